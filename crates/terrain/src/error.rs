@@ -1,0 +1,54 @@
+use crate::Grid;
+
+/// Why a terrain could not be built or shaped.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The grid has fewer than two samples on a side, or more than the limits allow.
+    #[error(
+        "a {columns} × {rows} grid is out of range: each side needs 2 to {} samples, and the \
+         whole at most 16385 × 16385",
+        Grid::MAX_SIDE
+    )]
+    GridSize {
+        /// Samples from west to east.
+        columns: u32,
+        /// Samples from north to south.
+        rows: u32,
+    },
+    /// The heights given do not fill the grid.
+    #[error("the grid has {expected} samples but {found} heights were given")]
+    SampleCount {
+        /// Samples in the grid.
+        expected: usize,
+        /// Heights given.
+        found: usize,
+    },
+    /// A parameter lies outside its range.
+    #[error("`{name}` must be {requirement}")]
+    Parameter {
+        /// The parameter's name.
+        name: &'static str,
+        /// The values it accepts.
+        requirement: &'static str,
+    },
+    /// Not one sample has a height.
+    #[error("every sample is no-data, so there is no terrain")]
+    NoValidSamples,
+}
+
+pub(crate) fn require(
+    holds: bool,
+    name: &'static str,
+    requirement: &'static str,
+) -> Result<(), Error> {
+    holds.then_some(()).ok_or(Error::Parameter { name, requirement })
+}
+
+pub(crate) fn require_length(metres: f64, name: &'static str) -> Result<(), Error> {
+    require((1e-6..=1e9).contains(&metres), name, "from 1e-6 to 1e9 m")
+}
+
+pub(crate) fn require_offset(metres: f64, name: &'static str) -> Result<(), Error> {
+    require(metres.abs() <= 1e9, name, "a number within ±1e9 m")
+}

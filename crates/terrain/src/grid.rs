@@ -1,0 +1,99 @@
+use glam::{DVec2, DVec3, UVec2};
+
+use crate::error::{Error, require_length};
+
+/// Where a terrain's samples stand: a regular lattice centred on the origin, row 0 to the north.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Grid {
+    size: UVec2,
+    cell: DVec2,
+}
+
+impl Grid {
+    /// Most samples on one side. Sample coordinates stay exact in `f32`.
+    pub const MAX_SIDE: u32 = 131_073;
+    /// Most samples in all: 1 GiB of heights.
+    pub const MAX_SAMPLES: u64 = 16_385 * 16_385;
+
+    /// A grid of `columns` × `rows` samples, `cell` metres apart in X and Z.
+    pub fn new(columns: u32, rows: u32, cell: DVec2) -> Result<Self, Error> {
+        let sides = 2..=Self::MAX_SIDE;
+        let samples = u64::from(columns) * u64::from(rows);
+        if !sides.contains(&columns) || !sides.contains(&rows) || samples > Self::MAX_SAMPLES {
+            return Err(Error::GridSize { columns, rows });
+        }
+        require_length(cell.x, "cell_size")?;
+        require_length(cell.y, "cell_size")?;
+        let size = UVec2::new(columns, rows);
+        Ok(Self { size, cell })
+    }
+
+    /// Samples from west to east.
+    pub fn columns(&self) -> u32 {
+        self.size.x
+    }
+
+    /// Samples from north to south.
+    pub fn rows(&self) -> u32 {
+        self.size.y
+    }
+
+    /// Cells in X and Z: one fewer than the samples.
+    pub fn cells(&self) -> UVec2 {
+        self.size - 1
+    }
+
+    /// Metres between samples in X and Z.
+    pub fn cell_size(&self) -> DVec2 {
+        self.cell
+    }
+
+    /// Samples in all.
+    pub fn sample_count(&self) -> usize {
+        self.size.x as usize * self.size.y as usize
+    }
+
+    /// Metres from the first sample to the last, in X and Z.
+    pub fn extent(&self) -> DVec2 {
+        self.cells().as_dvec2() * self.cell
+    }
+
+    /// The XZ position in metres of a (column, row), which may be fractional.
+    pub fn position_of(&self, sample: DVec2) -> DVec2 {
+        (sample - self.cells().as_dvec2() / 2.0) * self.cell
+    }
+
+    /// The fractional (column, row) at an XZ position in metres.
+    pub fn sample_at(&self, position: DVec2) -> DVec2 {
+        position / self.cell + self.cells().as_dvec2() / 2.0
+    }
+
+    pub(crate) fn x_of(&self, column: usize) -> f64 {
+        self.position_of(DVec2::new(column as f64, 0.0)).x
+    }
+
+    pub(crate) fn z_of(&self, row: usize) -> f64 {
+        self.position_of(DVec2::new(0.0, row as f64)).y
+    }
+}
+
+/// An axis-aligned box, in metres.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Bounds {
+    /// The least X, Y and Z.
+    pub min: DVec3,
+    /// The greatest X, Y and Z.
+    pub max: DVec3,
+}
+
+impl Bounds {
+    /// Metres from `point` to the box; 0 inside it.
+    pub fn distance_to(&self, point: DVec3) -> f64 {
+        point.distance(point.max(self.min).min(self.max))
+    }
+
+    /// The corner that lies furthest along `direction`.
+    pub fn corner_towards(&self, direction: DVec3) -> DVec3 {
+        DVec3::select(direction.cmpgt(DVec3::ZERO), self.max, self.min)
+    }
+}

@@ -1,0 +1,143 @@
+use glam::{DVec2, UVec2};
+use rayon::prelude::*;
+
+use crate::{Error, Grid, Surface, voids};
+
+/// Heights in metres on a [`Grid`], row by row from the north. NaN marks no-data.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Heightfield {
+    grid: Grid,
+    heights: Vec<f32>,
+}
+
+/// A summary of the samples that have data, in metres.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Statistics {
+    /// The lowest height.
+    pub min: f32,
+    /// The highest height.
+    pub max: f32,
+    /// The mean height.
+    pub mean: f64,
+    /// Samples left out.
+    pub nodata_count: usize,
+}
+
+impl Heightfield {
+    /// A field at height 0.
+    pub fn flat(grid: Grid) -> Self {
+        let heights = vec![0.0; grid.sample_count()];
+        Self { grid, heights }
+    }
+
+    /// Takes `heights` in metres, row by row from the north. Infinities become no-data.
+    pub fn new(grid: Grid, mut heights: Vec<f32>) -> Result<Self, Error> {
+        let (expected, found) = (grid.sample_count(), heights.len());
+        if expected != found {
+            return Err(Error::SampleCount { expected, found });
+        }
+        for height in heights.iter_mut().filter(|height| height.is_infinite()) {
+            *height = f32::NAN;
+        }
+        Ok(Self { grid, heights })
+    }
+
+    /// Evaluates `height` at each sample's XZ position, in metres.
+    pub fn from_fn(grid: Grid, height: impl Fn(DVec2) -> f64 + Sync) -> Self {
+        let mut field = Self::flat(grid);
+        field.reshape(|position, _| height(position));
+        field
+    }
+
+    /// All heights in metres, row by row from the north.
+    pub fn heights(&self) -> &[f32] {
+        &self.heights
+    }
+
+    /// Replaces each height with `new_height(xz, old)`, in metres, on all cores.
+    pub fn reshape(&mut self, new_height: impl Fn(DVec2, f64) -> f64 + Sync) {
+        let grid = self.grid;
+        self.par_rows_mut().for_each(|(row, heights)| {
+            let z = grid.z_of(row);
+            for (column, height) in heights.iter_mut().enumerate() {
+                *height = new_height(DVec2::new(grid.x_of(column), z), f64::from(*height)) as f32;
+            }
+        });
+    }
+
+    /// Range and mean of the samples that have data.
+    pub fn statistics(&self) -> Result<Statistics, Error> {
+        let (mut min, mut max, mut sum, mut count) = (f32::MAX, f32::MIN, 0.0, 0);
+        for &height in self.heights.iter().filter(|height| height.is_finite()) {
+            min = min.min(height);
+            max = max.max(height);
+            sum += f64::from(height);
+            count += 1;
+        }
+        if count == 0 {
+            return Err(Error::NoValidSamples);
+        }
+        Ok(Statistics {
+            min,
+            max,
+            mean: sum / count as f64,
+            nodata_count: self.heights.len() - count,
+        })
+    }
+
+    /// Stretches a smooth membrane over no-data, in linear time. Valid samples do not change.
+    pub fn fill_voids(&mut self) -> Result<(), Error> {
+        if !self.heights.iter().any(|height| height.is_finite()) {
+            return Err(Error::NoValidSamples);
+        }
+        voids::fill(&mut self.heights, self.grid.columns() as usize);
+        Ok(())
+    }
+
+    pub(crate) fn row(&self, row: usize) -> &[f32] {
+        let columns = self.grid.columns() as usize;
+        &self.heights[row * columns..][..columns]
+    }
+
+    pub(crate) fn par_rows_mut(
+        &mut self,
+    ) -> impl IndexedParallelIterator<Item = (usize, &mut [f32])> {
+        let columns = self.grid.columns() as usize;
+        self.heights.par_chunks_mut(columns).enumerate()
+    }
+
+    /// The height at any lattice point. Past an edge the ground continues by point reflection,
+    /// which keeps a plane a plane, so edges cost no LOD detail and their normals are right.
+    pub(crate) fn extended(&self, column: i64, row: i64) -> f32 {
+        let last = self.grid.cells();
+        reflect(row, last.y, |row| {
+            let heights = self.row(row);
+            reflect(column, last.x, |column| heights[column])
+        })
+    }
+}
+
+#[inline]
+fn reflect(index: i64, last: u32, value: impl Fn(usize) -> f32) -> f32 {
+    let last = i64::from(last);
+    let edge = index.clamp(0, last);
+    if edge == index {
+        return value(index as usize);
+    }
+    let beyond = index - edge;
+    let inward = beyond.clamp(-last, last);
+    let at_edge = value(edge as usize);
+    at_edge + (at_edge - value((edge - inward) as usize)) * (beyond as f32 / inward as f32)
+}
+
+impl Surface for Heightfield {
+    fn grid(&self) -> Grid {
+        self.grid
+    }
+
+    fn sample(&self, at: UVec2) -> Option<f32> {
+        let inside = at.cmple(self.grid.cells()).all();
+        inside.then(|| self.row(at.y as usize)[at.x as usize]).filter(|height| height.is_finite())
+    }
+}

@@ -1,0 +1,43 @@
+//! Terrain on the CPU: heightfields, shaping steps, queries, meshes, tiles and chunked LOD.
+//!
+//! Units are metres and degrees. Axes are right-handed with Y up, +X east and −Z north. A grid is
+//! centred on the origin with row 0 to the north. Nothing here touches a GPU, a file or a window.
+//!
+//! ```
+//! use tarnfall_terrain::{Bowl, Grid, Heightfield, Noise, Surface, glam::DVec2};
+//!
+//! let mut field = Heightfield::flat(Grid::new(257, 129, DVec2::splat(2.0))?);
+//! Bowl::new(120.0, 80.0).apply(&mut field)?;
+//! Noise::new(7, 5.0, 150.0).apply(&mut field)?;
+//! let shore = field.height_at(DVec2::new(120.0, 0.0)).expect("inside the grid");
+//! assert!((shore - 40.0).abs() <= 5.0);
+//! # Ok::<(), tarnfall_terrain::Error>(())
+//! ```
+
+mod bezier;
+mod error;
+mod grid;
+mod heightfield;
+mod light_map;
+mod lod;
+mod mesh;
+mod noise;
+mod steps;
+mod surface;
+mod terrain;
+mod tiles;
+mod voids;
+
+pub use bezier::{BezierPath, NearestPoint};
+pub use error::Error;
+pub use glam;
+pub use grid::{Bounds, Grid};
+pub use heightfield::{Heightfield, Statistics};
+pub use light_map::{LightMap, LightTexel};
+pub use lod::{BatchSizes, Chunk, Frustum, LodRequest, Plane, Viewpoint, chunk_indices};
+pub use mesh::{Mesh, Topology};
+pub use noise::{Fade, Gullies, Noise, NoiseStyle};
+pub use steps::{Bowl, Carve};
+pub use surface::{Ray, RayHit, Surface};
+pub use terrain::Terrain;
+pub use tiles::{Tile, TileId};

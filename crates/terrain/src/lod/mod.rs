@@ -1,0 +1,16 @@
+//! Chunked LOD (Ulrich, 2002) with hierarchical batching.
+//!
+//! Level `k` keeps every 2ᵏ-th sample. A leaf starts at the largest batch size and sheds vertices
+//! level by level down to the smallest; from there on, four batches merge into one at each level.
+//! All levels split their cells along the same diagonal, so each level's triangles nest in the
+//! next. The gap between two levels is therefore greatest at a sample, where it is measured.
+
+mod chunk;
+mod select;
+mod tree;
+mod viewpoint;
+
+pub use chunk::{BatchSizes, Chunk, chunk_indices};
+pub use select::LodRequest;
+pub(crate) use tree::Quadtree;
+pub use viewpoint::{Frustum, Plane, Viewpoint};

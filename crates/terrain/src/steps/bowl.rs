@@ -1,0 +1,31 @@
+use crate::Heightfield;
+use crate::error::{Error, require_length, require_offset};
+
+/// A round basin about the origin that rises smoothly to a plateau.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Bowl {
+    /// Metres to the steepest ring, at half height. The plateau starts twice as far out.
+    pub radius: f64,
+    /// Metres from the floor to the plateau.
+    pub height: f64,
+}
+
+impl Bowl {
+    /// A bowl of `radius` and `height`, in metres.
+    pub fn new(radius: f64, height: f64) -> Self {
+        Self { radius, height }
+    }
+
+    /// Adds the bowl to `field`.
+    pub fn apply(&self, field: &mut Heightfield) -> Result<(), Error> {
+        require_length(self.radius, "radius")?;
+        require_offset(self.height, "height")?;
+        field.reshape(|position, old| {
+            let d = (position.length() / self.radius).min(2.0);
+            let profile = if d < 1.0 { d * d / 2.0 } else { 1.0 - (2.0 - d).powi(2) / 2.0 };
+            old + self.height * profile
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,80 @@
+use glam::UVec2;
+
+use crate::lod::Quadtree;
+use crate::tiles::Pyramid;
+use crate::{
+    BatchSizes, Bounds, Chunk, Error, Grid, Heightfield, LodRequest, Surface, Tile, TileId,
+};
+
+/// A drawable terrain: a pyramid of height tiles and the LOD quadtree over it.
+#[derive(Debug, Clone)]
+pub struct Terrain {
+    grid: Grid,
+    tiles: Pyramid,
+    tree: Quadtree,
+}
+
+impl Terrain {
+    /// Fills any no-data, cuts `field` into tiles and measures the LOD errors, on all cores.
+    pub fn new(mut field: Heightfield, batches: BatchSizes) -> Result<Self, Error> {
+        field.fill_voids()?;
+        let (tiles, tree) = rayon::join(|| Pyramid::new(&field), || Quadtree::new(&field, batches));
+        let grid = field.grid();
+        Ok(Self { grid, tiles, tree })
+    }
+
+    /// The box around all the ground, in metres.
+    pub fn bounds(&self) -> Bounds {
+        self.tree.bounds()
+    }
+
+    /// The range of chunk sizes that [`Terrain::select`] returns.
+    pub fn batch_sizes(&self) -> BatchSizes {
+        self.tree.batches()
+    }
+
+    /// The one tile that covers everything.
+    pub fn root_tile(&self) -> TileId {
+        TileId::containing(UVec2::ZERO, self.tiles.top_level())
+    }
+
+    /// Tiles on all levels.
+    pub fn tile_count(&self) -> usize {
+        self.tiles.tile_count()
+    }
+
+    /// The tile at `id`, if the pyramid has one there.
+    pub fn tile(&self, id: TileId) -> Option<&Tile> {
+        self.tiles.tile(id)
+    }
+
+    /// The visible chunks, front to back, drawn from whichever tiles suit them best.
+    pub fn select(&self, request: &LodRequest) -> Vec<Chunk> {
+        self.select_resident(request, |_| true)
+    }
+
+    /// Like [`Terrain::select`], but draws only from tiles that are `resident`. Where one is
+    /// missing its nearest resident ancestor stands in, and the error bound may not hold. The
+    /// root tile always counts as resident.
+    pub fn select_resident(
+        &self,
+        request: &LodRequest,
+        resident: impl Fn(TileId) -> bool,
+    ) -> Vec<Chunk> {
+        self.tree.select(request, self.tiles.top_level(), &resident)
+    }
+}
+
+impl Surface for Terrain {
+    fn grid(&self) -> Grid {
+        self.grid
+    }
+
+    fn sample(&self, at: UVec2) -> Option<f32> {
+        if at.cmpgt(self.grid.cells()).any() {
+            return None;
+        }
+        let id = TileId::containing(at.min(self.grid.cells() - 1), 0);
+        Some(self.tile(id)?.height((at - id.origin()).as_ivec2()))
+    }
+}
