@@ -1,0 +1,171 @@
+//! The command line.
+
+mod values;
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use glam::{DVec2, DVec3, UVec2};
+use tarnfall_gpu::{DeviceOptions, Extent};
+
+use crate::scene::{HeightUnit, Override, Quality};
+
+/// A mistake on the command line that shows only once the input is known.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct UsageError(pub String);
+
+const EXAMPLES: &str = "\
+Examples:
+  tarnfall                                     fly round the night lake
+  tarnfall N42E001.hgt                         fly over an SRTM tile
+  tarnfall render -o lake.png --time 30        a still, with no display
+  tarnfall render --set water.reflection=cube -o lake.png
+  tarnfall info heights.png --json --at 10,20";
+
+/// Fly through landscapes and photograph them.
+#[derive(Parser)]
+#[command(name = "tarnfall", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    view: ViewArguments,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Open a window (the default)
+    View(ViewArguments),
+    /// Write a picture or a sequence; needs no display
+    Render(RenderArguments),
+    /// Describe a terrain; needs no Vulkan
+    Info(InfoArguments),
+}
+
+pub fn parse() -> Command {
+    let cli = Cli::parse();
+    cli.command.unwrap_or(Command::View(cli.view))
+}
+
+#[derive(Args, Default)]
+pub struct InputArguments {
+    /// `lake` (the default), a scene .toml, or a height file
+    pub input: Option<PathBuf>,
+    /// Metres between samples
+    #[arg(long, value_name = "X[,Z]", value_parser = values::cell_size, allow_hyphen_values = true, help_heading = "Input")]
+    pub cell_size: Option<DVec2>,
+    /// Metres of height for each stored unit
+    #[arg(long, value_name = "SCALE", value_parser = values::number, allow_hyphen_values = true, help_heading = "Input")]
+    pub height_scale: Option<f64>,
+    /// Metres added to every height
+    #[arg(long, value_name = "METRES", value_parser = values::number, allow_hyphen_values = true, help_heading = "Input")]
+    pub height_offset: Option<f64>,
+    /// The unit of the stored heights
+    #[arg(long, value_name = "UNIT", ignore_case = true, help_heading = "Input")]
+    pub height_unit: Option<HeightUnit>,
+    /// The file's first row is the south edge
+    #[arg(long, help_heading = "Input")]
+    pub flip_rows: bool,
+    /// Flood the land up to this height
+    #[arg(long, value_name = "METRES", value_parser = values::number, allow_hyphen_values = true, help_heading = "Input")]
+    pub water_level: Option<f64>,
+    /// Set any scene key, such as water.reflection=cube or lights.0.range=80
+    #[arg(long = "set", value_name = "KEY=VALUE", help_heading = "Input")]
+    pub overrides: Vec<Override>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Picture")]
+pub struct PictureArguments {
+    /// Pixels, up to 16384x16384
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = values::picture_size)]
+    pub size: Extent,
+    /// Where the camera is, in metres
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true)]
+    pub eye: Option<DVec3>,
+    /// Where the camera looks, in metres
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true)]
+    pub target: Option<DVec3>,
+    /// Vertical field of view
+    #[arg(long, value_name = "DEGREES", value_parser = values::within(0.01, 179.0), allow_hyphen_values = true)]
+    pub fov: Option<f64>,
+    /// The most that terrain may be off; beats the quality preset
+    #[arg(long, value_name = "PIXELS", value_parser = values::within(0.0, 1e6), allow_hyphen_values = true)]
+    pub pixel_error: Option<f64>,
+    /// The scene's clock
+    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = values::number, allow_hyphen_values = true)]
+    pub time: f64,
+    /// A preset for whatever the scene leaves open
+    #[arg(long, ignore_case = true)]
+    pub quality: Option<Quality>,
+    /// The most device memory for terrain tiles
+    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..))]
+    pub memory_budget: Option<u32>,
+    /// Part of the name of the Vulkan device to use
+    #[arg(long, value_name = "NAME")]
+    pub device: Option<String>,
+    /// Fail on any message from the Vulkan validation layer
+    #[arg(long, env = "TARNFALL_VALIDATE", value_parser = clap::builder::FalseyValueParser::new())]
+    pub validate: bool,
+}
+
+impl PictureArguments {
+    pub fn device_options(&self) -> DeviceOptions {
+        let mut options = DeviceOptions::default();
+        options.name.clone_from(&self.device);
+        options.validation = self.validate;
+        options
+    }
+}
+
+#[derive(Args)]
+pub struct ViewArguments {
+    #[command(flatten)]
+    pub input: InputArguments,
+    #[command(flatten)]
+    pub picture: PictureArguments,
+}
+
+#[derive(Args)]
+pub struct RenderArguments {
+    /// A .png or .exr; with %04d in its name, every frame is kept
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+    /// What to show
+    #[arg(long, default_value = "color", ignore_case = true)]
+    pub aov: Aov,
+    /// How many frames to render
+    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u32).range(1..))]
+    pub frames: u32,
+    /// Frames in one second of the scene's clock
+    #[arg(long, default_value = "30", value_parser = values::within(1e-6, 1e6), allow_hyphen_values = true)]
+    pub fps: f64,
+    /// Write frame and pass times as JSON
+    #[arg(long, value_name = "FILE")]
+    pub stats: Option<PathBuf>,
+    #[command(flatten)]
+    pub input: InputArguments,
+    #[command(flatten)]
+    pub picture: PictureArguments,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Aov {
+    Color,
+    Albedo,
+    Normal,
+    Depth,
+}
+
+#[derive(Args)]
+pub struct InfoArguments {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Also print the height of this sample; row 0 is north
+    #[arg(long, value_name = "COL,ROW", value_parser = values::sample, allow_hyphen_values = true)]
+    pub at: Vec<UVec2>,
+    #[command(flatten)]
+    pub input: InputArguments,
+}

@@ -1,0 +1,45 @@
+//! The JSON that `render --stats` writes.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+use tarnfall_gpu::DeviceInfo;
+use tarnfall_render::StillStats;
+
+#[derive(Serialize)]
+struct Report<'a> {
+    device: &'a str,
+    frames_timed: usize,
+    frame_ms: f64,
+    triangles: u64,
+    batches: u32,
+    passes: BTreeMap<&'a str, f64>,
+}
+
+/// Times are medians over `frames`, and counts are those of the last.
+pub fn write(path: &Path, device: &DeviceInfo, frames: &[StillStats]) -> Result<()> {
+    let mut passes: BTreeMap<&str, Vec<f64>> = BTreeMap::new();
+    for pass in frames.iter().flat_map(|frame| &frame.passes) {
+        passes.entry(&pass.name).or_default().push(pass.milliseconds);
+    }
+    let geometry = frames.last().map(|frame| frame.geometry).unwrap_or_default();
+    let report = Report {
+        device: &device.name,
+        frames_timed: frames.len(),
+        frame_ms: median(frames.iter().map(|frame| frame.elapsed.as_secs_f64() * 1e3).collect()),
+        triangles: geometry.triangles,
+        batches: geometry.batches,
+        passes: passes.into_iter().map(|(name, times)| (name, median(times))).collect(),
+    };
+    tarnfall_formats::write_whole(path, |file| {
+        serde_json::to_writer_pretty(file, &report).with_context(|| path.display().to_string())
+    })
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    let middle = |index: usize| values.get(index / 2).copied().unwrap_or_default();
+    (middle(values.len().saturating_sub(1)) + middle(values.len())) / 2.0
+}

@@ -1,0 +1,5 @@
+//! The `tarnfall` program.
+
+fn main() -> std::process::ExitCode {
+    tarnfall::main()
+}

@@ -1,0 +1,123 @@
+//! Finds the scene that INPUT names, and lays the input flags over it.
+
+use std::fmt::Display;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Error, Result, ensure};
+
+use super::document::Document;
+use super::schema::{CellSize, List, Number, Positive, SceneKeys, SkyKeys};
+use crate::cli::InputArguments;
+
+const LAKE: &str = include_str!("../../../../assets/lake.toml");
+const MAX_SCENE_BYTES: u64 = 16 << 20;
+
+pub struct SceneFile {
+    /// Paths in here are ready to open.
+    pub keys: SceneKeys,
+    document: Document,
+    path: PathBuf,
+}
+
+/// An error about one parameter of a table.
+pub trait Blame: Display {
+    fn parameter(&self) -> Option<&'static str>;
+}
+
+impl SceneFile {
+    pub fn open(arguments: &InputArguments) -> Result<Self> {
+        let path = arguments.input.clone().unwrap_or_else(|| "lake".into());
+        let is_built_in = path == Path::new("lake");
+        let is_scene = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
+        let name = path.display().to_string();
+        let text = match (is_built_in, is_scene) {
+            (true, _) => LAKE.into(),
+            (_, true) => read_text(&path).with_context(|| name.clone())?,
+            _ => String::new(),
+        };
+        let document = Document { name, text, overrides: arguments.overrides.clone() };
+        let mut keys = document.keys()?;
+        if is_scene {
+            let folder = path.parent().unwrap_or(Path::new(""));
+            // Scenes written on Windows separate folders with backslashes.
+            let resolve =
+                |it: &mut PathBuf| *it = folder.join(it.to_string_lossy().replace('\\', "/"));
+            referenced_files(&mut keys).into_iter().for_each(resolve);
+        } else if !is_built_in {
+            let hint = "; give a height file, a scene .toml, or `lake`";
+            ensure!(path.exists(), "{}: there is no such file{hint}", document.name);
+            keys.terrain.source = Some(path.clone());
+        }
+        apply_flags(&mut keys, arguments);
+        Ok(Self { keys, document, path })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.document.name
+    }
+
+    pub fn error_at(&self, key: &str, problem: impl Display) -> Error {
+        self.document.error_at(&key.into(), problem)
+    }
+
+    /// Places an engine's error at the key of `table` that caused it.
+    pub fn within<T>(&self, table: &str, result: Result<T, impl Blame>) -> Result<T> {
+        result.map_err(|error| {
+            self.error_at(&format!("{table}.{}", error.parameter().unwrap_or_default()), error)
+        })
+    }
+
+    pub fn is_made_from(&self, file: &Path) -> bool {
+        let Ok(file) = file.canonicalize() else { return false };
+        let faces = match &self.keys.sky {
+            Some(SkyKeys::Faces { faces }) => &faces.0[..],
+            _ => &[],
+        };
+        let mut sources = faces.iter().chain(&self.keys.terrain.source).chain([&self.path]);
+        sources.any(|source| source.canonicalize().is_ok_and(|source| source == file))
+    }
+}
+
+fn read_text(path: &Path) -> Result<String> {
+    ensure!(fs::metadata(path)?.len() <= MAX_SCENE_BYTES, "a scene file may be at most 16 MiB");
+    Ok(encoding_rs::UTF_8.decode(&fs::read(path)?).0.into_owned())
+}
+
+fn referenced_files(keys: &mut SceneKeys) -> Vec<&mut PathBuf> {
+    let mut files = Vec::from_iter(&mut keys.terrain.source);
+    if let Some(SkyKeys::Faces { faces }) = &mut keys.sky {
+        files.extend(&mut faces.0);
+    }
+    files
+}
+
+fn apply_flags(keys: &mut SceneKeys, flags: &InputArguments) {
+    let terrain = &mut keys.terrain;
+    let cell_size =
+        flags.cell_size.map(|size| CellSize::Oblong(List(size.to_array().map(Positive))));
+    terrain.cell_size = cell_size.or(terrain.cell_size);
+    terrain.height_scale = flags.height_scale.map(Number).or(terrain.height_scale);
+    terrain.height_offset = flags.height_offset.map_or(terrain.height_offset, Number);
+    terrain.height_unit = flags.height_unit.or(terrain.height_unit);
+    terrain.flip_rows |= flags.flip_rows;
+    if let Some(level) = flags.water_level {
+        keys.water.get_or_insert_default().level = Number(level);
+    }
+}
+
+impl Blame for tarnfall_terrain::Error {
+    fn parameter(&self) -> Option<&'static str> {
+        match self {
+            Self::Parameter { name, .. } => Some(name),
+            Self::GridSize { .. } => Some("size"),
+            _ => None,
+        }
+    }
+}
+
+impl Blame for tarnfall_render::Error {
+    fn parameter(&self) -> Option<&'static str> {
+        if let Self::Parameter { name, .. } = self { Some(name) } else { None }
+    }
+}

@@ -1,0 +1,90 @@
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use serde::Deserialize;
+
+use super::{CellSize, Interval, List, Number, Point, Positive, Share};
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields)]
+pub struct TerrainKeys {
+    pub size: Option<List<u32, 2>>,
+    pub source: Option<PathBuf>,
+    pub cell_size: Option<CellSize>,
+    pub height_scale: Option<Number>,
+    pub height_offset: Number,
+    pub height_unit: Option<HeightUnit>,
+    pub flip_rows: bool,
+    pub min_batch: Option<u32>,
+    pub max_batch: Option<u32>,
+    pub steps: Vec<StepKeys>,
+}
+
+#[derive(Clone, Copy, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum HeightUnit {
+    /// Metres
+    M,
+    /// Feet
+    Ft,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum StepKeys {
+    Bowl(BowlKeys),
+    Noise(NoiseKeys),
+    Gullies(GullyKeys),
+    Carve(CarveKeys),
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields)]
+pub struct BowlKeys {
+    pub radius: Option<Positive>,
+    pub height: Option<Number>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields)]
+pub struct NoiseKeys {
+    pub seed: Option<u64>,
+    pub amplitude: Option<Number>,
+    pub wavelength: Option<Positive>,
+    pub octaves: Option<u32>,
+    pub gain: Option<Share>,
+    pub style: NoiseStyleKey,
+    pub warp: Option<Number>,
+    pub fade: Option<Interval>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(rename_all = "lowercase")]
+pub enum NoiseStyleKey {
+    #[default]
+    Fbm,
+    Ridged,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields)]
+pub struct GullyKeys {
+    pub seed: Option<u64>,
+    pub depth: Option<Number>,
+    pub wavelength: Option<Positive>,
+    pub octaves: Option<u32>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields)]
+pub struct CarveKeys {
+    pub name: Option<String>,
+    pub points: Vec<Point>,
+    pub radius: Option<Positive>,
+}
+
+impl CarveKeys {
+    pub fn radius(&self) -> f64 {
+        self.radius.map_or(14.0, f64::from)
+    }
+}

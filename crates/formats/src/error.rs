@@ -1,0 +1,68 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// A [`Problem`], and the file that has it.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {problem}", path.display())]
+#[non_exhaustive]
+pub struct Error {
+    /// The file.
+    pub path: PathBuf,
+    /// What is wrong.
+    pub problem: Problem,
+}
+
+/// Why a file could not be read or written. Each message gives the cause and the remedy.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Problem {
+    /// The system refused.
+    #[error("{0}; check the path and its permissions")]
+    Io(io::Error),
+    /// The file has no bytes.
+    #[error("the file is empty; download or export it again")]
+    Empty,
+    /// The file is not of a kind that can be read.
+    #[error("{0}")]
+    Unsupported(String),
+    /// The file breaks the rules of its format.
+    #[error("{0}; the file is damaged or cut short, so download or export it again")]
+    Damaged(String),
+    /// The file leaves something open that the user must state.
+    #[error("{0}")]
+    Ambiguous(String),
+    /// The grid is too small or too large.
+    #[error("{0}")]
+    Terrain(#[from] tarnfall_terrain::Error),
+}
+
+impl Problem {
+    pub(crate) fn damaged(cause: impl ToString) -> Self {
+        Self::Damaged(cause.to_string())
+    }
+
+    pub(crate) fn in_file(self, path: &Path) -> Error {
+        Error { path: path.to_owned(), problem: self }
+    }
+}
+
+impl From<io::Error> for Problem {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::UnexpectedEof | io::ErrorKind::InvalidData => Self::damaged(error),
+            _ => Self::Io(error),
+        }
+    }
+}
+
+impl From<image::ImageError> for Problem {
+    fn from(error: image::ImageError) -> Self {
+        match error {
+            image::ImageError::IoError(error) => error.into(),
+            image::ImageError::Unsupported(_) | image::ImageError::Limits(_) => {
+                Self::Unsupported(format!("{error}; save it as a smaller or plainer PNG"))
+            }
+            other => Self::damaged(other),
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Chooses the physical device.
+
+use ash::{khr, vk};
+
+use crate::Error;
+use crate::instance::{Instance, has_extension};
+use crate::swapchain::Surface;
+
+/// What the device in use is, and what it can do.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DeviceInfo {
+    /// The name its driver gives.
+    pub name: String,
+    /// Whether it draws on the CPU.
+    pub is_software: bool,
+    /// Most layers in an image array.
+    pub max_layers: u32,
+}
+
+pub(crate) struct Adapter {
+    pub raw: vk::PhysicalDevice,
+    pub info: DeviceInfo,
+    pub limits: vk::PhysicalDeviceLimits,
+    pub has_anisotropy: bool,
+    pub is_portability_subset: bool,
+    pub queue_family: u32,
+    pub timestamp_bits: u32,
+}
+
+/// The most capable device whose name contains `wanted`, in any letter case.
+pub(crate) fn choose(
+    instance: &Instance,
+    wanted: Option<&str>,
+    surface: Option<&Surface>,
+) -> Result<Adapter, Error> {
+    // SAFETY: the instance is alive.
+    let devices = match unsafe { instance.raw.enumerate_physical_devices() } {
+        Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Vec::new(),
+        other => other?,
+    };
+    let mut candidates: Vec<Candidate> =
+        devices.into_iter().map(|raw| Candidate::new(instance, raw)).collect();
+    if candidates.is_empty() {
+        return Err(Error::NoDriver);
+    }
+    candidates.sort_by_key(|candidate| preference(candidate.properties.device_type));
+    if let Some(wanted) = wanted {
+        let names: Vec<String> = candidates.iter().map(Candidate::name).collect();
+        candidates.retain(|it| it.name().to_lowercase().contains(&wanted.to_lowercase()));
+        if candidates.is_empty() {
+            return Err(Error::NoSuchDevice { wanted: wanted.into(), available: names.join(", ") });
+        }
+    }
+    let mut shortfalls = Vec::new();
+    for candidate in candidates {
+        match candidate.qualify(instance, surface) {
+            Ok(adapter) => return Ok(adapter),
+            Err(missing) => shortfalls.push(format!("{} lacks {missing}", candidate.name())),
+        }
+    }
+    Err(Error::NoSuitableDevice(shortfalls.join("; ")))
+}
+
+/// Lower is better.
+fn preference(kind: vk::PhysicalDeviceType) -> u32 {
+    match kind {
+        vk::PhysicalDeviceType::DISCRETE_GPU => 0,
+        vk::PhysicalDeviceType::INTEGRATED_GPU => 1,
+        vk::PhysicalDeviceType::CPU => 3,
+        _ => 2,
+    }
+}
+
+struct Candidate {
+    raw: vk::PhysicalDevice,
+    properties: vk::PhysicalDeviceProperties,
+}
+
+impl Candidate {
+    fn new(instance: &Instance, raw: vk::PhysicalDevice) -> Self {
+        // SAFETY: `raw` came from this instance.
+        Self { raw, properties: unsafe { instance.raw.get_physical_device_properties(raw) } }
+    }
+
+    fn name(&self) -> String {
+        self.properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    fn qualify(
+        &self,
+        instance: &Instance,
+        surface: Option<&Surface>,
+    ) -> Result<Adapter, &'static str> {
+        // Version 1.3 guarantees dynamic rendering, synchronization2 and timeline semaphores.
+        if self.properties.api_version < vk::API_VERSION_1_3 {
+            return Err("Vulkan 1.3");
+        }
+        // SAFETY: `raw` came from this instance.
+        let (features, families, extensions) = unsafe {
+            (
+                instance.raw.get_physical_device_features(self.raw),
+                instance.raw.get_physical_device_queue_family_properties(self.raw),
+                instance.raw.enumerate_device_extension_properties(self.raw).unwrap_or_default(),
+            )
+        };
+        if features.shader_clip_distance == vk::FALSE {
+            return Err("clip distances");
+        }
+        if surface.is_some() && !has_extension(&extensions, khr::swapchain::NAME) {
+            return Err("swapchains");
+        }
+        let (queue_family, family) = (0..)
+            .zip(families)
+            .filter(|(_, family)| family.queue_flags.contains(vk::QueueFlags::GRAPHICS))
+            .find(|&(index, _)| surface.is_none_or(|surface| surface.accepts(self.raw, index)))
+            .ok_or("a graphics queue that can show this window")?;
+        Ok(Adapter {
+            raw: self.raw,
+            info: DeviceInfo {
+                name: self.name(),
+                is_software: self.properties.device_type == vk::PhysicalDeviceType::CPU,
+                max_layers: self.properties.limits.max_image_array_layers,
+            },
+            limits: self.properties.limits,
+            has_anisotropy: features.sampler_anisotropy == vk::TRUE,
+            is_portability_subset: has_extension(&extensions, khr::portability_subset::NAME),
+            queue_family,
+            timestamp_bits: family.timestamp_valid_bits,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use vk::PhysicalDeviceType as Kind;
+
+    #[test]
+    fn real_gpus_come_before_software() {
+        let best_first = [Kind::DISCRETE_GPU, Kind::INTEGRATED_GPU, Kind::VIRTUAL_GPU, Kind::CPU];
+        assert!(best_first.map(preference).is_sorted_by(|a, b| a < b));
+    }
+}

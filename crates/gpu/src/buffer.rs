@@ -1,0 +1,105 @@
+use std::sync::Arc;
+
+use ash::vk;
+use gpu_allocator::MemoryLocation;
+use gpu_allocator::vulkan::Allocation;
+
+use crate::{Device, Error};
+
+/// Data on the device that never changes; made by [`crate::Encoder::create_buffer`].
+#[derive(Clone)]
+pub struct Buffer(pub(crate) BufferSlice);
+
+/// Data for one submission only; made by [`crate::Encoder::upload`].
+#[derive(Clone)]
+pub struct BufferSlice {
+    pub(crate) memory: Arc<BufferMemory>,
+    pub(crate) offset: u64,
+    pub(crate) bytes: u64,
+}
+
+pub(crate) struct BufferMemory {
+    pub device: Device,
+    pub raw: vk::Buffer,
+    pub bytes: u64,
+    allocation: Allocation,
+}
+
+impl BufferMemory {
+    pub fn new(device: &Device, bytes: u64, location: MemoryLocation) -> Result<Self, Error> {
+        use vk::BufferUsageFlags as Usage;
+        let usage = Usage::UNIFORM_BUFFER
+            | Usage::STORAGE_BUFFER
+            | Usage::INDEX_BUFFER
+            | Usage::TRANSFER_SRC
+            | Usage::TRANSFER_DST;
+        let info = vk::BufferCreateInfo::default().size(bytes.max(1)).usage(usage);
+        // SAFETY: the size is not zero.
+        let raw = unsafe { device.raw().create_buffer(&info, None) }?;
+        let mut buffer =
+            Self { device: device.clone(), raw, bytes, allocation: Allocation::default() };
+        // SAFETY: the buffer is new, and is bound once to memory that meets its requirements.
+        unsafe {
+            let requirements = device.raw().get_buffer_memory_requirements(raw);
+            buffer.allocation = device.allocate(requirements, location, true)?;
+            let (memory, offset) = (buffer.allocation.memory(), buffer.allocation.offset());
+            device.raw().bind_buffer_memory(raw, memory, offset)?;
+        }
+        Ok(buffer)
+    }
+
+    /// The contents of a host-visible buffer.
+    pub fn mapped(&self) -> &[u8] {
+        self.allocation.mapped_slice().map_or(&[], |memory| &memory[..self.bytes as usize])
+    }
+}
+
+impl Drop for BufferMemory {
+    fn drop(&mut self) {
+        // SAFETY: a submission holds the buffers it uses until it has finished.
+        unsafe { self.device.raw().destroy_buffer(self.raw, None) };
+        self.device.free(std::mem::take(&mut self.allocation));
+    }
+}
+
+/// Hands out slices of host-visible blocks, and reuses the blocks once the device has read them.
+#[derive(Default)]
+pub(crate) struct UploadArena {
+    blocks: Vec<Arc<BufferMemory>>,
+    current: usize,
+    used: u64,
+}
+
+impl UploadArena {
+    const BLOCK_BYTES: u64 = 1 << 20;
+    /// The largest offset alignment that Vulkan lets a device demand.
+    const ALIGNMENT: u64 = 256;
+    /// Blocks past these were for a burst of loading, and are given back.
+    const KEPT_BLOCKS: usize = 4;
+
+    pub fn push(&mut self, device: &Device, data: &[u8]) -> Result<BufferSlice, Error> {
+        // A descriptor's range cannot be empty.
+        let bytes = (data.len() as u64).max(16);
+        while self.blocks.get(self.current).is_some_and(|block| self.used + bytes > block.bytes) {
+            (self.current, self.used) = (self.current + 1, 0);
+        }
+        if self.current == self.blocks.len() {
+            let size = bytes.max(Self::BLOCK_BYTES);
+            self.blocks.push(Arc::new(BufferMemory::new(device, size, MemoryLocation::CpuToGpu)?));
+        }
+        let (memory, offset) = (self.blocks[self.current].clone(), self.used);
+        let start = memory.allocation.mapped_ptr().ok_or(Error::OutOfMemory)?.cast::<u8>();
+        // SAFETY: the range is inside the mapping, and nothing has been handed it since `reset`.
+        unsafe { start.add(offset as usize).as_ptr().copy_from(data.as_ptr(), data.len()) };
+        self.used = (offset + bytes).next_multiple_of(Self::ALIGNMENT);
+        Ok(BufferSlice { memory, offset, bytes })
+    }
+
+    pub fn reset(&mut self) {
+        // A block that someone still holds a slice of must keep its contents.
+        self.blocks
+            .retain(|block| Arc::strong_count(block) == 1 && block.bytes == Self::BLOCK_BYTES);
+        self.blocks.truncate(Self::KEPT_BLOCKS);
+        (self.current, self.used) = (0, 0);
+    }
+}

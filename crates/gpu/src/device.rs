@@ -1,0 +1,168 @@
+use std::mem::ManuallyDrop;
+use std::sync::{Arc, Mutex};
+
+use ash::{khr, vk};
+use gpu_allocator::vulkan::{
+    Allocation, AllocationCreateDesc, AllocationScheme, Allocator, AllocatorCreateDesc,
+};
+use gpu_allocator::{AllocationSizes, MemoryLocation};
+
+use crate::adapter::{self, Adapter};
+use crate::instance::{Instance, lock};
+use crate::swapchain::Surface;
+use crate::{DeviceInfo, Error, Queue, Sampler, Swapchain, Window};
+
+const MEMORY_BLOCK_BYTES: u64 = 32 << 20;
+
+/// Which device to open, and how.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct DeviceOptions {
+    /// Part of the device's name, in any letter case. Without it a real GPU is preferred.
+    pub name: Option<String>,
+    /// Turns every message of the validation layer into an [`Error::Validation`].
+    pub validation: bool,
+}
+
+/// A shared handle to a Vulkan device, from which resources are made.
+#[derive(Clone)]
+pub struct Device(pub(crate) Arc<Shared>);
+
+pub(crate) struct Shared {
+    pub raw: ash::Device,
+    pub adapter: Adapter,
+    allocator: ManuallyDrop<Mutex<Allocator>>,
+    samplers: Vec<vk::Sampler>,
+    pub instance: Arc<Instance>,
+}
+
+impl Device {
+    /// Opens a device with no window, and returns its one queue.
+    pub fn headless(options: &DeviceOptions) -> Result<Queue, Error> {
+        let instance = Arc::new(Instance::new(options.validation, &[])?);
+        Queue::new(Self::open(instance, options, None)?)
+    }
+
+    /// Opens a device that can show `window`, and returns its one queue and the swapchain.
+    pub fn windowed(
+        options: &DeviceOptions,
+        window: Arc<dyn Window>,
+    ) -> Result<(Queue, Swapchain), Error> {
+        let instance = Arc::new(Instance::new(options.validation, Surface::extensions(&*window)?)?);
+        let surface = Surface::new(instance.clone(), window)?;
+        let device = Self::open(instance, options, Some(&surface))?;
+        Ok((Queue::new(device.clone())?, Swapchain::new(device, surface)))
+    }
+
+    /// What the device is, and what it can do.
+    pub fn info(&self) -> &DeviceInfo {
+        &self.0.adapter.info
+    }
+
+    fn open(
+        instance: Arc<Instance>,
+        options: &DeviceOptions,
+        surface: Option<&Surface>,
+    ) -> Result<Self, Error> {
+        let adapter = adapter::choose(&instance, options.name.as_deref(), surface)?;
+        let raw = create_logical_device(&instance, &adapter, surface.is_some())?;
+        let allocator = Allocator::new(&AllocatorCreateDesc {
+            instance: instance.raw.clone(),
+            device: raw.clone(),
+            physical_device: adapter.raw,
+            debug_settings: Default::default(),
+            buffer_device_address: false,
+            allocation_sizes: AllocationSizes::new(MEMORY_BLOCK_BYTES, MEMORY_BLOCK_BYTES),
+        })
+        // SAFETY: nothing has been made from the device.
+        .inspect_err(|_| unsafe { raw.destroy_device(None) })?;
+        let allocator = ManuallyDrop::new(Mutex::new(allocator));
+        let mut shared = Shared { raw, adapter, allocator, samplers: Vec::new(), instance };
+        for sampler in Sampler::ALL {
+            let info = sampler.create_info(&shared.adapter);
+            // SAFETY: anisotropy is asked for only where the feature was enabled.
+            shared.samplers.push(unsafe { shared.raw.create_sampler(&info, None) }?);
+        }
+        Ok(Self(Arc::new(shared)))
+    }
+
+    pub(crate) fn raw(&self) -> &ash::Device {
+        &self.0.raw
+    }
+
+    pub(crate) fn limits(&self) -> &vk::PhysicalDeviceLimits {
+        &self.0.adapter.limits
+    }
+
+    pub(crate) fn is(&self, other: &Device) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    pub(crate) fn sampler(&self, sampler: Sampler) -> vk::Sampler {
+        self.0.samplers[sampler as usize]
+    }
+
+    /// Host-visible locations are always coherent, so mapped memory needs no flush.
+    pub(crate) fn allocate(
+        &self,
+        requirements: vk::MemoryRequirements,
+        location: MemoryLocation,
+        linear: bool,
+    ) -> Result<Allocation, Error> {
+        Ok(lock(&self.0.allocator).allocate(&AllocationCreateDesc {
+            name: "",
+            requirements,
+            location,
+            linear,
+            allocation_scheme: AllocationScheme::GpuAllocatorManaged,
+        })?)
+    }
+
+    pub(crate) fn free(&self, allocation: Allocation) {
+        // This fails only for an allocation from another allocator.
+        let _ = lock(&self.0.allocator).free(allocation);
+    }
+}
+
+fn create_logical_device(
+    instance: &Instance,
+    adapter: &Adapter,
+    presents: bool,
+) -> Result<ash::Device, Error> {
+    let mut extensions = Vec::new();
+    extensions.extend(presents.then_some(khr::swapchain::NAME.as_ptr()));
+    extensions
+        .extend(adapter.is_portability_subset.then_some(khr::portability_subset::NAME.as_ptr()));
+    let queues = [vk::DeviceQueueCreateInfo::default()
+        .queue_family_index(adapter.queue_family)
+        .queue_priorities(&[1.0])];
+    let features = vk::PhysicalDeviceFeatures::default()
+        .robust_buffer_access(true)
+        .shader_clip_distance(true)
+        .sampler_anisotropy(adapter.has_anisotropy);
+    let mut features_12 = vk::PhysicalDeviceVulkan12Features::default().timeline_semaphore(true);
+    let mut features_13 = vk::PhysicalDeviceVulkan13Features::default()
+        .dynamic_rendering(true)
+        .synchronization2(true);
+    let info = vk::DeviceCreateInfo::default()
+        .queue_create_infos(&queues)
+        .enabled_extension_names(&extensions)
+        .enabled_features(&features)
+        .push_next(&mut features_12)
+        .push_next(&mut features_13);
+    // SAFETY: each feature and extension is mandatory or was checked when choosing the adapter.
+    Ok(unsafe { instance.raw.create_device(adapter.raw, &info, None) }?)
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        // SAFETY: every resource and the queue hold a `Device`, so all are gone and none is in use.
+        unsafe {
+            for &sampler in &self.samplers {
+                self.raw.destroy_sampler(sampler, None);
+            }
+            ManuallyDrop::drop(&mut self.allocator);
+            self.raw.destroy_device(None);
+        }
+    }
+}

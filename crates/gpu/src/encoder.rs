@@ -1,0 +1,225 @@
+use std::any::Any;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use ash::vk;
+use bytemuck::Pod;
+use gpu_allocator::MemoryLocation;
+
+use crate::barrier::{History, Usage};
+use crate::buffer::BufferMemory;
+use crate::error::require;
+use crate::instance::lock;
+use crate::queue::PresentSync;
+use crate::recording::Recording;
+use crate::{Buffer, BufferSlice, Device, Error, Image, ImageLayer, Queue, Submission};
+
+/// Records one submission. Dropping it discards the work.
+pub struct Encoder<'q> {
+    pub(crate) queue: &'q mut Queue,
+    pub(crate) recording: Recording,
+    /// Written back to the images only on submission, so discarded work leaves no trace.
+    touched: HashMap<vk::Image, Touched>,
+}
+
+struct Touched {
+    image: Image,
+    history: History,
+}
+
+pub(crate) struct ImageUse<'a> {
+    pub image: &'a Image,
+    pub usage: Usage,
+}
+
+impl<'q> Encoder<'q> {
+    pub(crate) fn new(queue: &'q mut Queue, recording: Recording) -> Self {
+        Self { queue, recording, touched: HashMap::new() }
+    }
+
+    /// The device it records for.
+    pub fn device(&self) -> &Device {
+        self.queue.device()
+    }
+
+    /// Copies `data` where this submission's shaders can read it.
+    pub fn upload<T: Pod>(&mut self, data: &[T]) -> Result<BufferSlice, Error> {
+        self.recording.uploads.push(self.queue.device(), bytemuck::cast_slice(data))
+    }
+
+    /// Copies `data` into a lasting buffer, for indices or for shaders.
+    pub fn create_buffer<T: Pod>(&mut self, data: &[T]) -> Result<Buffer, Error> {
+        let staged = self.upload(data)?;
+        let bytes = staged.bytes;
+        let memory = Arc::new(BufferMemory::new(self.device(), bytes, MemoryLocation::GpuOnly)?);
+        let region = vk::BufferCopy { src_offset: staged.offset, dst_offset: 0, size: bytes };
+        // SAFETY: both ranges are in bounds, and the recording holds both buffers.
+        unsafe {
+            self.raw().cmd_copy_buffer(self.commands(), staged.memory.raw, memory.raw, &[region])
+        };
+        self.hold(memory.clone());
+        self.publish_copy(vk::PipelineStageFlags2::ALL_GRAPHICS, vk::AccessFlags2::MEMORY_READ);
+        Ok(Buffer(BufferSlice { memory, offset: 0, bytes }))
+    }
+
+    /// Replaces one mip level of a layer with `texels`, row by row from the top.
+    pub fn write_image<T: Pod>(
+        &mut self,
+        layer: &ImageLayer,
+        mip: u32,
+        texels: &[T],
+    ) -> Result<(), Error> {
+        let region = whole_level(layer, mip)?;
+        let expected = layer.desc().mip_extent(mip).area() * layer.desc().format.texel_bytes();
+        require(size_of_val(texels) == expected, "the texels must fill the mip level")?;
+        let staged = self.upload(texels)?;
+        self.prepare(&[ImageUse { image: &layer.image, usage: Usage::COPY_TARGET }])?;
+        // SAFETY: the sizes match, the image is in this layout, and the recording holds both.
+        unsafe {
+            self.raw().cmd_copy_buffer_to_image(
+                self.commands(),
+                staged.memory.raw,
+                layer.image.0.raw,
+                Usage::COPY_TARGET.layout,
+                &[region.buffer_offset(staged.offset)],
+            );
+        }
+        Ok(())
+    }
+
+    /// Copies a layer into another image's layer of the same size and format.
+    pub fn copy_image(&mut self, from: &ImageLayer, to: &ImageLayer) -> Result<(), Error> {
+        let (source, target) = (from.desc(), to.desc());
+        let alike = source.extent == target.extent && source.format == target.format;
+        require(alike, "a copy needs images of one size and format")?;
+        let region = vk::ImageCopy::default()
+            .src_subresource(from.subresource(0)?)
+            .dst_subresource(to.subresource(0)?)
+            .extent(source.extent.raw().into());
+        self.prepare(&[
+            ImageUse { image: &from.image, usage: Usage::COPY_SOURCE },
+            ImageUse { image: &to.image, usage: Usage::COPY_TARGET },
+        ])?;
+        // SAFETY: the images are alike, distinct and in these layouts, and the recording holds them.
+        unsafe {
+            self.raw().cmd_copy_image(
+                self.commands(),
+                from.image.0.raw,
+                Usage::COPY_SOURCE.layout,
+                to.image.0.raw,
+                Usage::COPY_TARGET.layout,
+                &[region],
+            );
+        }
+        Ok(())
+    }
+
+    /// Sends the work to the device, and returns without waiting for it.
+    pub fn submit(self) -> Result<Submission, Error> {
+        self.finish(None).map(|(_, submission)| submission)
+    }
+
+    pub(crate) fn finish(
+        mut self,
+        present: Option<PresentSync>,
+    ) -> Result<(&'q mut Queue, Submission), Error> {
+        self.recording.held.extend(self.touched.values().map(|it| it.image.0.clone() as _));
+        let submission = self.queue.submit(self.recording, present)?;
+        for Touched { image, history } in self.touched.into_values() {
+            *lock(&image.0.history) = history;
+        }
+        self.queue.device().0.instance.check_validation()?;
+        Ok((self.queue, submission))
+    }
+
+    pub(crate) fn copy_to_host(&mut self, layer: &ImageLayer) -> Result<Arc<BufferMemory>, Error> {
+        let region = whole_level(layer, 0)?;
+        let bytes = layer.desc().extent.area() * layer.desc().format.texel_bytes();
+        let buffer =
+            Arc::new(BufferMemory::new(self.device(), bytes as u64, MemoryLocation::GpuToCpu)?);
+        self.prepare(&[ImageUse { image: &layer.image, usage: Usage::COPY_SOURCE }])?;
+        let (image, layout) = (layer.image.0.raw, Usage::COPY_SOURCE.layout);
+        // SAFETY: the sizes match, the image is in this layout, and the recording holds both.
+        unsafe {
+            self.raw().cmd_copy_image_to_buffer(
+                self.commands(),
+                image,
+                layout,
+                buffer.raw,
+                &[region],
+            )
+        };
+        self.hold(buffer.clone());
+        self.publish_copy(vk::PipelineStageFlags2::HOST, vk::AccessFlags2::HOST_READ);
+        Ok(buffer)
+    }
+
+    /// Emits the barriers that the next command's `uses` need.
+    pub(crate) fn prepare(&mut self, uses: &[ImageUse<'_>]) -> Result<(), Error> {
+        let mut merged: Vec<ImageUse<'_>> = Vec::new();
+        for &ImageUse { image, usage } in uses {
+            require(image.0.device.is(self.device()), "an image is from another device")?;
+            match merged.iter_mut().find(|known| known.image.0.raw == image.0.raw) {
+                Some(known) => {
+                    let both = known.usage.merged(usage);
+                    known.usage = both.ok_or(Error::Misuse("an image is read while written"))?;
+                }
+                None => merged.push(ImageUse { image, usage }),
+            }
+        }
+        let mut barriers = Vec::new();
+        for ImageUse { image, usage } in merged {
+            let touched = self.touched.entry(image.0.raw).or_insert_with(|| Touched {
+                image: image.clone(),
+                history: *lock(&image.0.history),
+            });
+            barriers.extend(touched.history.advance(usage).map(|barrier| {
+                vk::ImageMemoryBarrier2::default()
+                    .src_stage_mask(barrier.from.stages)
+                    .src_access_mask(barrier.from.access)
+                    .old_layout(barrier.from.layout)
+                    .dst_stage_mask(barrier.to.stages)
+                    .dst_access_mask(barrier.to.access)
+                    .new_layout(barrier.to.layout)
+                    .image(image.0.raw)
+                    .subresource_range(image.desc().whole_range())
+            }));
+        }
+        if !barriers.is_empty() {
+            let info = vk::DependencyInfo::default().image_memory_barriers(&barriers);
+            // SAFETY: no pass is open, and the old layouts are the tracked ones.
+            unsafe { self.raw().cmd_pipeline_barrier2(self.commands(), &info) };
+        }
+        Ok(())
+    }
+
+    /// Buffers are written once, by a copy, so one barrier after it serves all later reads.
+    fn publish_copy(&mut self, stages: vk::PipelineStageFlags2, access: vk::AccessFlags2) {
+        let barriers = [vk::MemoryBarrier2::default()
+            .src_stage_mask(Usage::COPY_TARGET.stages)
+            .src_access_mask(Usage::COPY_TARGET.access)
+            .dst_stage_mask(stages)
+            .dst_access_mask(access)];
+        let info = vk::DependencyInfo::default().memory_barriers(&barriers);
+        // SAFETY: no pass is open.
+        unsafe { self.raw().cmd_pipeline_barrier2(self.commands(), &info) };
+    }
+
+    pub(crate) fn hold(&mut self, resource: Arc<dyn Any + Send + Sync>) {
+        self.recording.held.push(resource);
+    }
+
+    pub(crate) fn raw(&self) -> &ash::Device {
+        self.device().raw()
+    }
+
+    pub(crate) fn commands(&self) -> vk::CommandBuffer {
+        self.recording.commands
+    }
+}
+
+fn whole_level(layer: &ImageLayer, mip: u32) -> Result<vk::BufferImageCopy, Error> {
+    Ok(vk::BufferImageCopy::default()
+        .image_subresource(layer.subresource(mip)?)
+        .image_extent(layer.desc().mip_extent(mip).raw().into()))
+}

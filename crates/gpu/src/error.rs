@@ -1,0 +1,86 @@
+use ash::vk;
+
+/// Why the GPU could not do what was asked.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The system has no Vulkan loader.
+    #[error("Vulkan is not installed ({0}). {INSTALL_ADVICE}")]
+    NoLoader(String),
+    /// The loader found no working driver.
+    #[error("no Vulkan driver was found. {INSTALL_ADVICE}")]
+    NoDriver,
+    /// No device has what is needed; holds each device's shortfall.
+    #[error("no Vulkan device is suitable: {0}. Update the graphics driver")]
+    NoSuitableDevice(String),
+    /// No device has the name asked for.
+    #[error("no Vulkan device is named like `{wanted}`; choose from: {available}")]
+    NoSuchDevice {
+        /// The name asked for.
+        wanted: String,
+        /// The names there are.
+        available: String,
+    },
+    /// Validation was asked for and its layer is missing.
+    #[error(
+        "the Vulkan validation layer is not installed (on Debian and Ubuntu: \
+         apt install vulkan-validationlayers)"
+    )]
+    NoValidationLayer,
+    /// The validation layer reported something.
+    #[error("Vulkan validation failed:\n{0}")]
+    Validation(String),
+    /// Host or device memory ran out.
+    #[error("the graphics device is out of memory; try a smaller size or a lower quality")]
+    OutOfMemory,
+    /// The driver reset the device.
+    #[error("the graphics device was lost (its driver crashed or was reset); start again")]
+    DeviceLost,
+    /// The device lacks a feature, or a limit was passed.
+    #[error("the graphics device does not support {0}")]
+    Unsupported(String),
+    /// A shader could not be read, or does not match what was bound.
+    #[error("shader `{name}`: {problem}")]
+    Shader {
+        /// The pipeline's name.
+        name: &'static str,
+        /// What is wrong.
+        problem: String,
+    },
+    /// The caller broke a rule of this crate.
+    #[error("invalid use of the GPU layer: {0}")]
+    Misuse(&'static str),
+    /// Any other failure of the driver or the window system.
+    #[error("Vulkan failed: {0}")]
+    Driver(String),
+}
+
+const INSTALL_ADVICE: &str = "Install your graphics card's driver; on Debian and Ubuntu, \
+    `apt install libvulkan1 mesa-vulkan-drivers` also works without a GPU";
+
+pub(crate) fn require(holds: bool, rule: &'static str) -> Result<(), Error> {
+    holds.then_some(()).ok_or(Error::Misuse(rule))
+}
+
+impl From<vk::Result> for Error {
+    fn from(result: vk::Result) -> Self {
+        match result {
+            vk::Result::ERROR_OUT_OF_HOST_MEMORY | vk::Result::ERROR_OUT_OF_DEVICE_MEMORY => {
+                Self::OutOfMemory
+            }
+            vk::Result::ERROR_DEVICE_LOST => Self::DeviceLost,
+            vk::Result::ERROR_INCOMPATIBLE_DRIVER => Self::NoDriver,
+            vk::Result::ERROR_LAYER_NOT_PRESENT => Self::NoValidationLayer,
+            other => Self::Driver(format!("{other:?}")),
+        }
+    }
+}
+
+impl From<gpu_allocator::AllocationError> for Error {
+    fn from(error: gpu_allocator::AllocationError) -> Self {
+        match error {
+            gpu_allocator::AllocationError::OutOfMemory => Self::OutOfMemory,
+            other => Self::Driver(other.to_string()),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+use ash::vk;
+
+/// A width and a height, in pixels.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Extent {
+    /// Pixels across.
+    pub width: u32,
+    /// Pixels down.
+    pub height: u32,
+}
+
+impl Extent {
+    /// `width` × `height` pixels.
+    pub const fn new(width: u32, height: u32) -> Self {
+        Self { width, height }
+    }
+
+    /// Pixels in all.
+    pub fn area(self) -> usize {
+        self.width as usize * self.height as usize
+    }
+
+    pub(crate) fn raw(self) -> vk::Extent2D {
+        vk::Extent2D { width: self.width, height: self.height }
+    }
+}
+
+/// A rectangle of pixels.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Rect {
+    /// Pixels from the left edge.
+    pub x: u32,
+    /// Pixels from the top edge.
+    pub y: u32,
+    /// Its size.
+    pub extent: Extent,
+}
+
+impl Rect {
+    pub(crate) fn fits(self, whole: Extent) -> bool {
+        self.extent.area() > 0
+            && self.x.saturating_add(self.extent.width) <= whole.width
+            && self.y.saturating_add(self.extent.height) <= whole.height
+    }
+
+    pub(crate) fn raw(self) -> vk::Rect2D {
+        let offset = vk::Offset2D { x: self.x as i32, y: self.y as i32 };
+        vk::Rect2D { offset, extent: self.extent.raw() }
+    }
+}
+
+/// How an image stores a texel.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// Two bytes, read as 0 to 1.
+    Rg8,
+    /// Four bytes, read as 0 to 1.
+    Rgba8,
+    /// Four bytes, with the colour decoded from sRGB on reading.
+    Rgba8Srgb,
+    /// [`Format::Rgba8`] with blue first, as windows have it.
+    Bgra8,
+    /// [`Format::Rgba8Srgb`] with blue first.
+    Bgra8Srgb,
+    /// Two half floats.
+    Rg16Float,
+    /// Four half floats.
+    Rgba16Float,
+    /// One float. Not every device can filter it.
+    R32Float,
+    /// Depth as one float.
+    Depth32Float,
+}
+
+impl Format {
+    /// Bytes in one texel.
+    pub fn texel_bytes(self) -> usize {
+        match self {
+            Self::Rg8 => 2,
+            Self::Rgba16Float => 8,
+            _ => 4,
+        }
+    }
+
+    /// Whether the hardware encodes what a shader writes as sRGB.
+    pub fn is_srgb(self) -> bool {
+        matches!(self, Self::Rgba8Srgb | Self::Bgra8Srgb)
+    }
+
+    pub(crate) fn raw(self) -> vk::Format {
+        match self {
+            Self::Rg8 => vk::Format::R8G8_UNORM,
+            Self::Rgba8 => vk::Format::R8G8B8A8_UNORM,
+            Self::Rgba8Srgb => vk::Format::R8G8B8A8_SRGB,
+            Self::Bgra8 => vk::Format::B8G8R8A8_UNORM,
+            Self::Bgra8Srgb => vk::Format::B8G8R8A8_SRGB,
+            Self::Rg16Float => vk::Format::R16G16_SFLOAT,
+            Self::Rgba16Float => vk::Format::R16G16B16A16_SFLOAT,
+            Self::R32Float => vk::Format::R32_SFLOAT,
+            Self::Depth32Float => vk::Format::D32_SFLOAT,
+        }
+    }
+
+    pub(crate) fn aspect(self) -> vk::ImageAspectFlags {
+        match self {
+            Self::Depth32Float => vk::ImageAspectFlags::DEPTH,
+            _ => vk::ImageAspectFlags::COLOR,
+        }
+    }
+}

@@ -1,0 +1,325 @@
+//! A render pass as data, and how it is recorded.
+
+use std::ops::Range;
+
+use ash::vk;
+
+use crate::barrier::Usage;
+use crate::bindings::Binding;
+use crate::encoder::ImageUse;
+use crate::error::require;
+use crate::pipeline::TargetFormats;
+use crate::reflect::Slot;
+use crate::{
+    Bindings, Buffer, Cull, DepthTest, Encoder, Error, Format, ImageLayer, Pipeline, Rect,
+};
+
+/// What a target holds when its pass begins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Load {
+    /// What was drawn before.
+    Keep,
+    /// Zero, which for depth is infinitely far.
+    Clear,
+    /// Anything: the pass writes every pixel that matters.
+    Discard,
+}
+
+/// A layer that a pass draws into.
+#[derive(Clone, Copy)]
+pub struct Attachment<'a> {
+    /// The layer; its image was made with [`crate::ImageDesc::target`].
+    pub target: &'a ImageLayer,
+    /// What it starts with.
+    pub load: Load,
+}
+
+/// A run of vertices, or of indices if the draw has them, drawn for a run of instances.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct DrawCall {
+    /// The vertices or indices.
+    pub elements: Range<u32>,
+    /// The instances.
+    pub instances: Range<u32>,
+}
+
+/// Draw calls that share a pipeline and its resources.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Draw {
+    /// The shaders and fixed state.
+    pub pipeline: Pipeline,
+    /// At least the resources that the shaders use.
+    pub bindings: Bindings,
+    /// 32-bit indices, if the calls are indexed.
+    pub indices: Option<Buffer>,
+    /// Drawn in order.
+    pub calls: Vec<DrawCall>,
+    /// The faces to drop.
+    pub cull: Cull,
+}
+
+impl Draw {
+    /// One instance of `count` vertices.
+    pub fn new(pipeline: &Pipeline, bindings: Bindings, count: u32) -> Self {
+        Self {
+            pipeline: pipeline.clone(),
+            bindings,
+            indices: None,
+            calls: vec![DrawCall { elements: 0..count, instances: 0..1 }],
+            cull: Cull::Nothing,
+        }
+    }
+
+    /// The same, counting `indices` in place of vertices.
+    pub fn indexed(self, indices: &Buffer) -> Self {
+        Self { indices: Some(indices.clone()), ..self }
+    }
+
+    fn binding(&self, slot: &Slot) -> Result<&Binding, Error> {
+        let wants_image = slot.kind == vk::DescriptorType::COMBINED_IMAGE_SAMPLER;
+        let fits = |binding: &&Binding| wants_image != matches!(binding, Binding::Buffer(_));
+        self.bindings.get(&slot.name).filter(fits).ok_or_else(|| Error::Shader {
+            name: self.pipeline.0.name,
+            problem: format!("nothing of the right kind is bound to `{}`", slot.name),
+        })
+    }
+}
+
+/// Draws into targets of one size. Depth that is kept and that no draw writes may also be sampled.
+#[derive(Clone, Copy)]
+pub struct Pass<'a> {
+    /// Its name in [`crate::Queue::pass_times`].
+    pub name: &'a str,
+    /// At least one, in the order of the shaders' output locations.
+    pub colors: &'a [Attachment<'a>],
+    /// The depth target, if any.
+    pub depth: Option<Attachment<'a>>,
+    /// Drawn in order.
+    pub draws: &'a [Draw],
+    /// The only pixels that are cleared and drawn; all of them if `None`.
+    pub area: Option<Rect>,
+}
+
+impl Pass<'_> {
+    fn depth_usage(&self) -> Usage {
+        let clears = self.depth.is_some_and(|depth| depth.load != Load::Keep);
+        let writes = self.draws.iter().any(|draw| draw.pipeline.0.depth == DepthTest::Opaque);
+        if clears || writes { Usage::DEPTH_TARGET } else { Usage::DEPTH_TEST }
+    }
+
+    fn image_uses(&self) -> Result<Vec<ImageUse<'_>>, Error> {
+        let mut uses = Vec::new();
+        for Attachment { target, .. } in self.colors {
+            uses.push(ImageUse { image: &target.image, usage: Usage::COLOR_TARGET });
+        }
+        if let Some(Attachment { target, .. }) = self.depth {
+            uses.push(ImageUse { image: &target.image, usage: self.depth_usage() });
+        }
+        for draw in self.draws {
+            for slot in &draw.pipeline.0.slots {
+                if let Binding::Image(image, _) | Binding::Layer(ImageLayer { image, .. }, _) =
+                    draw.binding(slot)?
+                {
+                    uses.push(ImageUse { image, usage: Usage::sampled(slot.pipeline_stages()) });
+                }
+            }
+        }
+        Ok(uses)
+    }
+}
+
+impl Attachment<'_> {
+    fn info(&self, usage: Usage) -> Result<vk::RenderingAttachmentInfo<'static>, Error> {
+        let load = match self.load {
+            Load::Keep => vk::AttachmentLoadOp::LOAD,
+            Load::Clear => vk::AttachmentLoadOp::CLEAR,
+            Load::Discard => vk::AttachmentLoadOp::DONT_CARE,
+        };
+        let store = match usage {
+            Usage::DEPTH_TEST => vk::AttachmentStoreOp::NONE,
+            _ => vk::AttachmentStoreOp::STORE,
+        };
+        Ok(vk::RenderingAttachmentInfo::default()
+            .image_view(self.target.view()?)
+            .image_layout(usage.layout)
+            .load_op(load)
+            .store_op(store))
+    }
+}
+
+struct ReadyDraw<'a> {
+    draw: &'a Draw,
+    pipeline: vk::Pipeline,
+    set: vk::DescriptorSet,
+}
+
+impl Encoder<'_> {
+    /// Records `pass`, after the barriers that its targets and bindings need.
+    pub fn pass(&mut self, pass: Pass<'_>) -> Result<(), Error> {
+        let first = pass.colors.first().ok_or(Error::Misuse("a pass needs a colour target"))?;
+        let extent = first.target.desc().extent;
+        let mut targets = pass.colors.iter().chain(&pass.depth);
+        require(targets.all(|it| it.target.desc().extent == extent), "targets differ in size")?;
+        require(pass.area.is_none_or(|area| area.fits(extent)), "the area must be in the targets")?;
+        let formats = TargetFormats {
+            colors: pass.colors.iter().map(|color| color.target.desc().format).collect(),
+            depth: pass.depth.map(|depth| depth.target.desc().format),
+        };
+        let roles_fit = !formats.colors.contains(&Format::Depth32Float)
+            && formats.depth.is_none_or(|format| format == Format::Depth32Float);
+        require(roles_fit, "colour and depth targets are swapped")?;
+        let colors = pass.colors.iter().map(|color| color.info(Usage::COLOR_TARGET));
+        let colors = colors.collect::<Result<Vec<_>, _>>()?;
+        let depth = pass.depth.map(|depth| depth.info(pass.depth_usage())).transpose()?;
+        let draws = pass.draws.iter().map(|draw| self.make_ready(draw, &formats));
+        let draws = draws.collect::<Result<Vec<_>, _>>()?;
+        self.prepare(&pass.image_uses()?)?;
+
+        let area = pass.area.map_or(extent.raw().into(), Rect::raw);
+        let viewport = vk::Viewport::default()
+            .width(extent.width as f32)
+            .height(extent.height as f32)
+            .max_depth(1.0);
+        let mut info = vk::RenderingInfo::default()
+            .render_area(area)
+            .layer_count(1)
+            .color_attachments(&colors);
+        if let Some(depth) = &depth {
+            info = info.depth_attachment(depth);
+        }
+        // SAFETY: the targets were checked and are in their layouts; the draws are ready.
+        unsafe {
+            self.raw().cmd_begin_rendering(self.commands(), &info);
+            self.raw().cmd_set_viewport(self.commands(), 0, &[viewport]);
+            self.raw().cmd_set_scissor(self.commands(), 0, &[area]);
+            draws.iter().for_each(|draw| self.record(draw));
+            self.raw().cmd_end_rendering(self.commands());
+        }
+        self.recording.mark(pass.name);
+        Ok(())
+    }
+
+    /// Does all that can fail, so that a pass is never left open.
+    fn make_ready<'a>(
+        &mut self,
+        draw: &'a Draw,
+        formats: &TargetFormats,
+    ) -> Result<ReadyDraw<'a>, Error> {
+        let program = &draw.pipeline.0;
+        require(program.device.is(self.device()), "a pipeline is from another device")?;
+        self.hold(program.clone());
+        if let Some(Buffer(indices)) = &draw.indices {
+            let fits = |call: &DrawCall| 4 * u64::from(call.elements.end) <= indices.bytes;
+            require(draw.calls.iter().all(fits), "a draw runs past its indices")?;
+            require(indices.memory.device.is(self.device()), "indices are from another device")?;
+            self.hold(indices.memory.clone());
+        }
+        let set = self.recording.allocate_set(program.set_layout)?;
+        for slot in &program.slots {
+            self.write_descriptor(set, slot, draw.binding(slot)?)?;
+        }
+        Ok(ReadyDraw { draw, pipeline: program.compiled_for(formats)?, set })
+    }
+
+    fn write_descriptor(
+        &mut self,
+        set: vk::DescriptorSet,
+        slot: &Slot,
+        binding: &Binding,
+    ) -> Result<(), Error> {
+        let write = vk::WriteDescriptorSet::default()
+            .dst_set(set)
+            .dst_binding(slot.binding)
+            .descriptor_type(slot.kind);
+        let device = self.device().clone();
+        let sampled = |image_view: vk::ImageView, sampler: &crate::Sampler| {
+            let image_layout = vk::ImageLayout::READ_ONLY_OPTIMAL;
+            [vk::DescriptorImageInfo {
+                sampler: device.sampler(*sampler),
+                image_view,
+                image_layout,
+            }]
+        };
+        let (images, buffers);
+        let write = match binding {
+            Binding::Image(image, sampler) => {
+                images = sampled(image.view(), sampler);
+                write.image_info(&images)
+            }
+            Binding::Layer(layer, sampler) => {
+                images = sampled(layer.view()?, sampler);
+                write.image_info(&images)
+            }
+            Binding::Buffer(slice) => {
+                let limit = match slot.kind {
+                    vk::DescriptorType::UNIFORM_BUFFER => device.limits().max_uniform_buffer_range,
+                    _ => device.limits().max_storage_buffer_range,
+                };
+                if slice.bytes > u64::from(limit) {
+                    return Err(Error::Unsupported(format!(
+                        "{} bytes of {}",
+                        slice.bytes, slot.name
+                    )));
+                }
+                require(slice.memory.device.is(&device), "a buffer is from another device")?;
+                self.hold(slice.memory.clone());
+                let (buffer, offset, range) = (slice.memory.raw, slice.offset, slice.bytes);
+                buffers = [vk::DescriptorBufferInfo { buffer, offset, range }];
+                write.buffer_info(&buffers)
+            }
+        };
+        // SAFETY: the set is new and unbound, and the resource is of the slot's kind.
+        unsafe { device.raw().update_descriptor_sets(&[write], &[]) };
+        Ok(())
+    }
+
+    /// # Safety
+    /// A pass with the formats that the draw was made ready for must be open.
+    unsafe fn record(&self, &ReadyDraw { draw, pipeline, set }: &ReadyDraw<'_>) {
+        let (device, commands) = (self.raw(), self.commands());
+        let graphics = vk::PipelineBindPoint::GRAPHICS;
+        let cull = match draw.cull {
+            Cull::Nothing => vk::CullModeFlags::NONE,
+            Cull::Clockwise => vk::CullModeFlags::BACK,
+            Cull::CounterClockwise => vk::CullModeFlags::FRONT,
+        };
+        // SAFETY: `make_ready` wrote every descriptor, checked the index ranges and holds it all.
+        unsafe {
+            device.cmd_bind_pipeline(commands, graphics, pipeline);
+            device.cmd_bind_descriptor_sets(
+                commands,
+                graphics,
+                draw.pipeline.0.layout,
+                0,
+                &[set],
+                &[],
+            );
+            device.cmd_set_cull_mode(commands, cull);
+            if let Some(Buffer(indices)) = &draw.indices {
+                device.cmd_bind_index_buffer(
+                    commands,
+                    indices.memory.raw,
+                    0,
+                    vk::IndexType::UINT32,
+                );
+            }
+            for DrawCall { elements, instances } in &draw.calls {
+                let (count, copies) = (elements.len() as u32, instances.len() as u32);
+                if draw.indices.is_some() {
+                    device.cmd_draw_indexed(
+                        commands,
+                        count,
+                        copies,
+                        elements.start,
+                        0,
+                        instances.start,
+                    );
+                } else {
+                    device.cmd_draw(commands, count, copies, elements.start, instances.start);
+                }
+            }
+        }
+    }
+}

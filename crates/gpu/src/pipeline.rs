@@ -1,0 +1,282 @@
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use ash::vk;
+
+use crate::instance::lock;
+use crate::reflect::{self, Slot};
+use crate::{Device, Error, Format};
+
+/// How a fragment's colour joins the target's.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum Blend {
+    /// Overwrites it.
+    #[default]
+    Replace,
+    /// `source + target × (1 − source alpha)`; the target keeps its alpha.
+    Premultiplied,
+    /// `source × target`, in all four channels.
+    Multiply,
+}
+
+/// Which fragments pass. Depth is reversed: 1 is near and 0 is infinitely far.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum DepthTest {
+    /// All of them.
+    #[default]
+    Off,
+    /// Those at least as near, which then write their depth.
+    Opaque,
+    /// Those at least as near.
+    InFront,
+    /// Those further away.
+    Behind,
+}
+
+/// Which triangles are dropped, by their winding as the picture shows it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Cull {
+    /// None.
+    #[default]
+    Nothing,
+    /// The back faces of an ordinary view.
+    Clockwise,
+    /// The back faces of a mirrored view.
+    CounterClockwise,
+}
+
+/// Describes a [`Pipeline`]. Its shaders pull their own vertices, and draw triangle lists.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct PipelineDesc<'a> {
+    /// Names it in errors.
+    pub name: &'static str,
+    /// SPIR-V with its names kept.
+    pub vertex: &'a [u8],
+    /// SPIR-V with its names kept.
+    pub fragment: &'a [u8],
+    /// Applies to every colour target.
+    pub blend: Blend,
+    /// Applies if the pass has a depth target.
+    pub depth: DepthTest,
+    /// Values for the specialization constants with ids 0, 1 and so on.
+    pub constants: &'a [u32],
+}
+
+impl<'a> PipelineDesc<'a> {
+    /// Two shaders, with no blending and no depth test.
+    pub fn new(name: &'static str, vertex: &'a [u8], fragment: &'a [u8]) -> Self {
+        Self {
+            name,
+            vertex,
+            fragment,
+            blend: Blend::Replace,
+            depth: DepthTest::Off,
+            constants: &[],
+        }
+    }
+
+    /// The same with another blend.
+    pub fn blend(self, blend: Blend) -> Self {
+        Self { blend, ..self }
+    }
+
+    /// The same with another depth test.
+    pub fn depth(self, depth: DepthTest) -> Self {
+        Self { depth, ..self }
+    }
+
+    /// The same with other specialization constants.
+    pub fn constants(self, constants: &'a [u32]) -> Self {
+        Self { constants, ..self }
+    }
+}
+
+/// Shaders and fixed state. The driver compiles it when a pass first uses it, for that pass's
+/// target formats.
+#[derive(Clone)]
+pub struct Pipeline(pub(crate) Arc<Program>);
+
+pub(crate) struct Program {
+    pub device: Device,
+    pub name: &'static str,
+    pub slots: Vec<Slot>,
+    pub set_layout: vk::DescriptorSetLayout,
+    pub layout: vk::PipelineLayout,
+    pub depth: DepthTest,
+    blend: Blend,
+    constants: Vec<u32>,
+    modules: [vk::ShaderModule; 2],
+    compiled: Mutex<HashMap<TargetFormats, vk::Pipeline>>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct TargetFormats {
+    pub colors: Vec<Format>,
+    pub depth: Option<Format>,
+}
+
+const STAGES: [vk::ShaderStageFlags; 2] =
+    [vk::ShaderStageFlags::VERTEX, vk::ShaderStageFlags::FRAGMENT];
+
+impl Pipeline {
+    /// Loads the shaders and derives the descriptor layout from them.
+    pub fn new(device: &Device, desc: PipelineDesc<'_>) -> Result<Self, Error> {
+        let refuse = |problem: String| Error::Shader { name: desc.name, problem };
+        let mut program = Program {
+            device: device.clone(),
+            name: desc.name,
+            slots: Vec::new(),
+            set_layout: Default::default(),
+            layout: Default::default(),
+            depth: desc.depth,
+            blend: desc.blend,
+            constants: desc.constants.to_vec(),
+            modules: Default::default(),
+            compiled: Mutex::default(),
+        };
+        for (index, code) in [desc.vertex, desc.fragment].into_iter().enumerate() {
+            let words = ash::util::read_spv(&mut std::io::Cursor::new(code))
+                .map_err(|error| refuse(error.to_string()))?;
+            reflect::add_slots(&mut program.slots, &words, STAGES[index]).map_err(refuse)?;
+            let info = vk::ShaderModuleCreateInfo::default().code(&words);
+            // SAFETY: the words parsed as SPIR-V, whose meaning this crate trusts.
+            program.modules[index] = unsafe { device.raw().create_shader_module(&info, None) }?;
+        }
+        let describe = |slot: &Slot| {
+            vk::DescriptorSetLayoutBinding::default()
+                .binding(slot.binding)
+                .descriptor_type(slot.kind)
+                .descriptor_count(1)
+                .stage_flags(slot.stages)
+        };
+        let bindings: Vec<_> = program.slots.iter().map(describe).collect();
+        // SAFETY: reflection gave each binding number once.
+        unsafe {
+            let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
+            program.set_layout = device.raw().create_descriptor_set_layout(&info, None)?;
+            let sets = [program.set_layout];
+            let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets);
+            program.layout = device.raw().create_pipeline_layout(&info, None)?;
+        }
+        Ok(Self(Arc::new(program)))
+    }
+}
+
+impl Program {
+    pub fn compiled_for(&self, targets: &TargetFormats) -> Result<vk::Pipeline, Error> {
+        let mut compiled = lock(&self.compiled);
+        if let Some(&pipeline) = compiled.get(targets) {
+            return Ok(pipeline);
+        }
+        let pipeline = self.compile(targets)?;
+        compiled.insert(targets.clone(), pipeline);
+        Ok(pipeline)
+    }
+
+    fn compile(&self, targets: &TargetFormats) -> Result<vk::Pipeline, Error> {
+        let entries: Vec<_> = (0..self.constants.len() as u32)
+            .map(|id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 })
+            .collect();
+        let constants = vk::SpecializationInfo::default()
+            .map_entries(&entries)
+            .data(bytemuck::cast_slice(&self.constants));
+        let stages = [0, 1].map(|index| {
+            vk::PipelineShaderStageCreateInfo::default()
+                .stage(STAGES[index])
+                .module(self.modules[index])
+                .name(c"main")
+                .specialization_info(&constants)
+        });
+        let vertices = vk::PipelineVertexInputStateCreateInfo::default();
+        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
+            .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+        let viewport =
+            vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+        let raster = vk::PipelineRasterizationStateCreateInfo::default()
+            .front_face(vk::FrontFace::COUNTER_CLOCKWISE)
+            .line_width(1.0);
+        let samples = vk::PipelineMultisampleStateCreateInfo::default()
+            .rasterization_samples(vk::SampleCountFlags::TYPE_1);
+        let depth = self.depth.state();
+        let blends = vec![self.blend.state(); targets.colors.len()];
+        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
+        let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&[
+            vk::DynamicState::VIEWPORT,
+            vk::DynamicState::SCISSOR,
+            vk::DynamicState::CULL_MODE,
+        ]);
+        let colors: Vec<vk::Format> = targets.colors.iter().map(|format| format.raw()).collect();
+        let mut rendering = vk::PipelineRenderingCreateInfo::default()
+            .color_attachment_formats(&colors)
+            .depth_attachment_format(targets.depth.map_or(vk::Format::UNDEFINED, Format::raw));
+        let info = vk::GraphicsPipelineCreateInfo::default()
+            .stages(&stages)
+            .vertex_input_state(&vertices)
+            .input_assembly_state(&assembly)
+            .viewport_state(&viewport)
+            .rasterization_state(&raster)
+            .multisample_state(&samples)
+            .depth_stencil_state(&depth)
+            .color_blend_state(&blend)
+            .dynamic_state(&dynamic)
+            .layout(self.layout)
+            .push_next(&mut rendering);
+        // SAFETY: `info` points only at locals, and the layout was reflected from the modules.
+        let created = unsafe {
+            self.device.raw().create_graphics_pipelines(Default::default(), &[info], None)
+        };
+        Ok(created.map_err(|(_, result)| result)?[0])
+    }
+}
+
+impl DepthTest {
+    fn state(self) -> vk::PipelineDepthStencilStateCreateInfo<'static> {
+        let compare = match self {
+            Self::Behind => vk::CompareOp::LESS,
+            _ => vk::CompareOp::GREATER_OR_EQUAL,
+        };
+        vk::PipelineDepthStencilStateCreateInfo::default()
+            .depth_test_enable(self != Self::Off)
+            .depth_write_enable(self == Self::Opaque)
+            .depth_compare_op(compare)
+    }
+}
+
+impl Blend {
+    fn state(self) -> vk::PipelineColorBlendAttachmentState {
+        use vk::BlendFactor as Factor;
+        let state = vk::PipelineColorBlendAttachmentState::default()
+            .blend_enable(self != Self::Replace)
+            .color_write_mask(vk::ColorComponentFlags::RGBA);
+        match self {
+            Self::Replace => state,
+            Self::Premultiplied => state
+                .src_color_blend_factor(Factor::ONE)
+                .dst_color_blend_factor(Factor::ONE_MINUS_SRC_ALPHA)
+                .dst_alpha_blend_factor(Factor::ONE),
+            Self::Multiply => state
+                .dst_color_blend_factor(Factor::SRC_COLOR)
+                .dst_alpha_blend_factor(Factor::SRC_ALPHA),
+        }
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        let device = self.device.raw();
+        // SAFETY: a submission holds the pipelines it uses until it has finished; null is allowed.
+        unsafe {
+            for &pipeline in lock(&self.compiled).values() {
+                device.destroy_pipeline(pipeline, None);
+            }
+            device.destroy_pipeline_layout(self.layout, None);
+            device.destroy_descriptor_set_layout(self.set_layout, None);
+            for module in self.modules {
+                device.destroy_shader_module(module, None);
+            }
+        }
+    }
+}

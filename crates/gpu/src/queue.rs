@@ -1,0 +1,173 @@
+use std::any::Any;
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use ash::vk;
+
+use crate::recording::Recording;
+use crate::{Device, Encoder, Error, ImageLayer};
+
+/// The CPU may record one frame while the device draws this many.
+const MAX_IN_FLIGHT: usize = 2;
+
+/// A point on the queue's timeline.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+pub struct Submission(u64);
+
+/// The device's time in the passes of one name.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct PassTime {
+    /// The name the passes were given.
+    pub name: String,
+    /// Their total, in milliseconds.
+    pub milliseconds: f64,
+}
+
+/// The device's one queue. Work runs in the order it was recorded.
+pub struct Queue {
+    device: Device,
+    pub(crate) raw: vk::Queue,
+    timeline: vk::Semaphore,
+    last: Submission,
+    in_flight: VecDeque<Pending>,
+    spare: Vec<Recording>,
+    pass_times: Vec<PassTime>,
+    presenting: Option<Arc<dyn Any + Send + Sync>>,
+}
+
+struct Pending {
+    submission: Submission,
+    recording: Recording,
+}
+
+/// The binary semaphores that tie a submission to a swapchain image.
+#[derive(Clone, Copy)]
+pub(crate) struct PresentSync {
+    pub acquired: vk::Semaphore,
+    pub drawn: vk::Semaphore,
+}
+
+impl Queue {
+    pub(crate) fn new(device: Device) -> Result<Self, Error> {
+        let mut kind =
+            vk::SemaphoreTypeCreateInfo::default().semaphore_type(vk::SemaphoreType::TIMELINE);
+        let info = vk::SemaphoreCreateInfo::default().push_next(&mut kind);
+        // SAFETY: the device was created with this queue and with timeline semaphores.
+        let (raw, timeline) = unsafe {
+            let raw = device.raw().get_device_queue(device.0.adapter.queue_family, 0);
+            (raw, device.raw().create_semaphore(&info, None)?)
+        };
+        Ok(Self {
+            device,
+            raw,
+            timeline,
+            last: Submission::default(),
+            in_flight: VecDeque::new(),
+            spare: Vec::new(),
+            pass_times: Vec::new(),
+            presenting: None,
+        })
+    }
+
+    /// The device it belongs to.
+    pub fn device(&self) -> &Device {
+        &self.device
+    }
+
+    /// Starts a submission. Blocks only while two earlier ones are unfinished.
+    pub fn begin(&mut self) -> Result<Encoder<'_>, Error> {
+        if self.in_flight.len() >= MAX_IN_FLIGHT {
+            self.wait(self.in_flight[0].submission)?;
+        }
+        let mut recording = self.spare.pop().map_or_else(|| Recording::new(&self.device), Ok)?;
+        recording.begin()?;
+        Ok(Encoder::new(self, recording))
+    }
+
+    /// Blocks until `submission` has finished, and releases what it held.
+    pub fn wait(&mut self, submission: Submission) -> Result<(), Error> {
+        let (semaphores, values) = ([self.timeline], [submission.min(self.last).0]);
+        let info = vk::SemaphoreWaitInfo::default().semaphores(&semaphores).values(&values);
+        // SAFETY: the value has been submitted, so it will be reached.
+        unsafe { self.device.raw().wait_semaphores(&info, u64::MAX) }?;
+        while let Some(mut done) = self.in_flight.pop_front_if(|it| it.submission <= submission) {
+            let times = done.recording.pass_times()?;
+            if !times.is_empty() {
+                self.pass_times = times;
+            }
+            done.recording.reset()?;
+            self.spare.push(done.recording);
+        }
+        self.device.0.instance.check_validation()
+    }
+
+    /// The passes of the last submission known to have finished; empty without timestamps.
+    pub fn pass_times(&self) -> &[PassTime] {
+        &self.pass_times
+    }
+
+    /// Waits for all work, then gives `use_texels` the bytes of a layer, row by row from the top.
+    pub fn read<T>(
+        &mut self,
+        layer: &ImageLayer,
+        use_texels: impl FnOnce(&[u8]) -> T,
+    ) -> Result<T, Error> {
+        let mut encoder = self.begin()?;
+        let buffer = encoder.copy_to_host(layer)?;
+        let submission = encoder.submit()?;
+        self.wait(submission)?;
+        Ok(use_texels(buffer.mapped()))
+    }
+
+    pub(crate) fn submit(
+        &mut self,
+        recording: Recording,
+        present: Option<PresentSync>,
+    ) -> Result<Submission, Error> {
+        use vk::PipelineStageFlags2 as Stage;
+        let submission = Submission(self.last.0 + 1);
+        let at = |semaphore: vk::Semaphore, stages: Stage| {
+            vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(stages)
+        };
+        let wait = present.map(|sync| at(sync.acquired, Stage::COLOR_ATTACHMENT_OUTPUT));
+        let mut signals = vec![at(self.timeline, Stage::ALL_COMMANDS).value(submission.0)];
+        signals.extend(present.map(|sync| at(sync.drawn, Stage::ALL_COMMANDS)));
+        let commands = [vk::CommandBufferSubmitInfo::default().command_buffer(recording.commands)];
+        let info = vk::SubmitInfo2::default()
+            .wait_semaphore_infos(wait.as_slice())
+            .command_buffer_infos(&commands)
+            .signal_semaphore_infos(&signals);
+        // SAFETY: `&mut self` excludes other use of the queue, and the recording, kept below,
+        // holds everything its commands refer to.
+        unsafe {
+            self.device.raw().end_command_buffer(recording.commands)?;
+            self.device.raw().queue_submit2(self.raw, &[info], vk::Fence::null())?;
+        }
+        self.last = submission;
+        self.in_flight.push_back(Pending { submission, recording });
+        Ok(submission)
+    }
+
+    pub(crate) fn hold_until_idle(&mut self, swapchain: Arc<dyn Any + Send + Sync>) {
+        self.presenting = Some(swapchain);
+    }
+
+    /// Also waits for presentation, which the timeline does not cover. Not for the frame loop.
+    pub(crate) fn wait_idle(&mut self) -> Result<(), Error> {
+        // SAFETY: `&mut self` excludes other use of the queue.
+        unsafe { self.device.raw().queue_wait_idle(self.raw) }?;
+        self.presenting = None;
+        self.wait(self.last)
+    }
+}
+
+impl Drop for Queue {
+    fn drop(&mut self) {
+        // SAFETY: after the wait, even a failed one, the device runs nothing from this queue.
+        unsafe {
+            let _ = self.device.raw().queue_wait_idle(self.raw);
+            self.device.raw().destroy_semaphore(self.timeline, None);
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Tarnfall's deferred renderer. It is headless, and knows nothing of files or windows.
+//!
+//! A [`Landscape`] is what stays put and a [`Frame`] is what changes. A picture is a function of
+//! the two alone. Units are metres, seconds and degrees; colours are linear RGB.
+//!
+//! ```no_run
+//! use std::sync::Arc;
+//! use tarnfall_gpu::{Device, DeviceOptions, Extent};
+//! use tarnfall_render::{Camera, Frame, Landscape, Renderer};
+//! use tarnfall_terrain::glam::{DVec2, DVec3};
+//! use tarnfall_terrain::{BatchSizes, Bowl, Grid, Heightfield, Terrain};
+//!
+//! let mut field = Heightfield::flat(Grid::new(513, 513, DVec2::ONE)?);
+//! Bowl::new(120.0, 80.0).apply(&mut field)?;
+//! let landscape = Landscape::new(Arc::new(Terrain::new(field, BatchSizes::default())?));
+//!
+//! let mut queue = Device::headless(&DeviceOptions::default())?;
+//! let mut renderer = Renderer::new(&mut queue, landscape)?;
+//! let frame = Frame::new(Camera::new(DVec3::new(0.0, 200.0, 400.0), DVec3::ZERO, 50.0));
+//! let mut still = renderer.still(&mut queue, &frame, Extent::new(1280, 720))?;
+//! while let Some(rows) = still.next_srgb()? {
+//!     println!("{} more pixels", rows.len());
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod clusters;
+mod course;
+mod environment;
+mod error;
+mod noise_texture;
+mod passes;
+mod reflection;
+mod renderer;
+mod scene;
+mod settings;
+mod shader;
+mod skybox;
+mod still;
+mod targets;
+mod tile_pool;
+mod view;
+mod water_body;
+
+pub use error::Error;
+pub use renderer::{Geometry, Renderer};
+pub use scene::*;
+pub use settings::{Channel, Reflection, Settings};
+pub use still::{Still, StillStats};

@@ -1,0 +1,71 @@
+//! The one repeating noise texture behind ground detail, foam, gusts and the moon's seas.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec4};
+use tarnfall_gpu::{Encoder, Extent, Format, Image, ImageDesc};
+
+use crate::Error;
+
+const SIDE: usize = 256;
+/// Lattice cells across the texture, for each octave. Few share a factor, so no grid shows.
+const OCTAVES: [usize; 5] = [5, 11, 23, 47, 97];
+
+/// Red and alpha are independent fractal noises; green and blue are the gradient of red.
+pub(crate) fn create(encoder: &mut Encoder<'_>) -> Result<Image, Error> {
+    let (first, second) = rayon::join(|| fractal(1), || fractal(2));
+    let at = |x: usize, y: usize| first[y % SIDE * SIDE + x % SIDE];
+    let mut texels: Vec<Vec4> = (0..SIDE * SIDE)
+        .map(|index| {
+            let (x, y) = (index % SIDE + SIDE, index / SIDE + SIDE);
+            let gradient =
+                Vec2::new(at(x + 1, y) - at(x - 1, y), at(x, y + 1) - at(x, y - 1)) * 2.0;
+            Vec4::new(first[index], gradient.x, gradient.y, second[index])
+        })
+        .collect();
+
+    let mips = SIDE.ilog2() + 1;
+    let desc = ImageDesc::texture(Format::Rgba8, Extent::new(SIDE as u32, SIDE as u32));
+    let image = Image::new(encoder.device(), desc.with_mips(mips))?;
+    for mip in 0..mips {
+        let quantise = |texel: &Vec4| (texel * 127.5 + 128.5).to_array().map(|value| value as u8);
+        encoder.write_image(&image.layer(0), mip, &Vec::from_iter(texels.iter().map(quantise)))?;
+        texels = halve(&texels, SIDE >> mip);
+    }
+    Ok(image)
+}
+
+fn halve(texels: &[Vec4], side: usize) -> Vec<Vec4> {
+    let half = side / 2;
+    let mean = |index: usize| {
+        let corner = 2 * (index / half * side + index % half);
+        [0, 1, side, side + 1].map(|offset| texels[corner + offset]).iter().sum::<Vec4>() / 4.0
+    };
+    (0..half * half).map(mean).collect()
+}
+
+/// Gradient noise (Perlin, 1985) on lattices that wrap.
+fn fractal(seed: u64) -> Vec<f32> {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut values = vec![0.0; SIDE * SIDE];
+    let mut weight = 0.85;
+    for cells in OCTAVES {
+        let gradients: Vec<Vec2> =
+            (0..cells * cells).map(|_| Vec2::from_angle(random.f32() * TAU)).collect();
+        for (index, value) in values.iter_mut().enumerate() {
+            let at = Vec2::new((index % SIDE) as f32, (index / SIDE) as f32) * cells as f32
+                / SIDE as f32;
+            let within = at - at.floor();
+            let corner = |x: usize, y: usize| {
+                let gradient =
+                    gradients[(at.y as usize + y) % cells * cells + (at.x as usize + x) % cells];
+                gradient.dot(within - Vec2::new(x as f32, y as f32))
+            };
+            let ease = within * within * (3.0 - 2.0 * within);
+            let edge = |y: usize| corner(0, y) + (corner(1, y) - corner(0, y)) * ease.x;
+            *value += weight * (edge(0) + (edge(1) - edge(0)) * ease.y);
+        }
+        weight *= 0.68;
+    }
+    values
+}

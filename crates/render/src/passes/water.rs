@@ -1,0 +1,167 @@
+//! The water's surface, drawn over the lit picture from a copy of it.
+
+use std::f64::consts::TAU;
+
+use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
+use tarnfall_gpu::{
+    DepthTest, Device, Encoder, Image, ImageLayer, Load, Pipeline, PipelineDesc, Sampler,
+};
+
+use super::{ViewContext, fullscreen};
+use crate::Error;
+use crate::reflection::reflection_reach;
+use crate::shader::{shader_struct, spirv};
+use crate::targets::{HDR, Reused};
+use crate::view::View;
+use crate::water_body::WaterBody;
+
+const WAVE_COUNT: usize = 18;
+/// Metres; each further wave is shorter by the same factor.
+const LONGEST_WAVE: f64 = 7.0;
+const SHORTEST_WAVE: f64 = 0.22;
+/// The steepest slope of one wave in a light breeze.
+const WAVE_SLOPE: f64 = 0.017;
+/// Metres after which the pattern of gusts repeats, and its drift in metres a second.
+const WEATHER_PERIOD: f64 = 512.0;
+const WIND: DVec2 = DVec2::new(0.9, 0.4);
+
+shader_struct! {
+    struct WaterUniform as Water {
+        bounds: [Vec2; 2],
+        waves: [[f32; 4]; WAVE_COUNT],
+        probe: Vec3,
+        reflectance: f32,
+        mirror_scale: Vec2,
+        mirror_offset: Vec2,
+        reflection_reach: Vec2,
+        drift: Vec2,
+        refraction_reach: f32,
+        glints: f32,
+        shore: f32,
+        splash_count: u32,
+    }
+}
+
+shader_struct! {
+    pub(crate) struct Splash as Splash {
+        centre: Vec2,
+        width: f32,
+        strength: f32,
+    }
+}
+
+/// What has been rendered for the water to reflect.
+pub(crate) enum Reflected {
+    Mirror {
+        lit: ImageLayer,
+        view: Box<View>,
+    },
+    Cube(Image),
+    Sky,
+    /// The eye is under the surface.
+    Depths,
+}
+
+pub(crate) struct WaterPass {
+    /// In the order of [`Reflected`].
+    pipelines: Vec<Pipeline>,
+    dry_scene: Reused,
+    /// Bound in place of a reflection cube that is not used.
+    spare_cube: Image,
+}
+
+/// The most that ripples move the bed, in the main view's pixels.
+pub(crate) fn refraction_reach(picture_height: f64) -> f64 {
+    (0.012 * picture_height).min(48.0)
+}
+
+impl WaterPass {
+    pub fn new(device: &Device, spare_cube: Image) -> Result<Self, Error> {
+        let desc = PipelineDesc::new("water", spirv!("water.vert"), spirv!("water.frag"));
+        let pipeline =
+            |mode: u32| Pipeline::new(device, desc.depth(DepthTest::InFront).constants(&[mode]));
+        let pipelines = (0..4).map(pipeline).collect::<Result<_, _>>()?;
+        Ok(Self { pipelines, dry_scene: Reused::default(), spare_cube })
+    }
+
+    pub fn record(
+        &mut self,
+        encoder: &mut Encoder<'_>,
+        context: &ViewContext<'_>,
+        body: &WaterBody,
+        reflected: &Reflected,
+        splashes: &[Splash],
+    ) -> Result<(), Error> {
+        let dry_scene = self.dry_scene.flat(encoder.device(), HDR, context.view.region.extent)?;
+        encoder.copy_image(&context.targets.lit, &dry_scene)?;
+
+        let mut uniform = uniform(context, body, splashes.len() as u32);
+        let (mut mirror, mut cube) = (&dry_scene, &self.spare_cube);
+        let mode = match reflected {
+            Reflected::Mirror { lit, view } => {
+                let scale = view.viewpoint.focal_length / context.view.viewpoint.focal_length;
+                uniform.mirror_scale = (scale / view.region.size()).as_vec2();
+                uniform.mirror_offset =
+                    (-view.region.origin.as_dvec2() / view.region.size()).as_vec2();
+                mirror = lit;
+                0
+            }
+            Reflected::Cube(lit) => {
+                cube = lit;
+                1
+            }
+            Reflected::Sky => 2,
+            Reflected::Depths => 3,
+        };
+        let bindings = (context.bindings())
+            .slice("Water", encoder.upload(&[uniform])?)
+            .slice("Splashes", encoder.upload(splashes)?)
+            .layer("lit_scene", &dry_scene, Sampler::Nearest)
+            .layer("mirror", mirror, Sampler::Bilinear)
+            .image("surroundings", cube, Sampler::Bilinear);
+        context.write_lit(
+            encoder,
+            "water",
+            Load::Keep,
+            &[fullscreen(&self.pipelines[mode], bindings)],
+        )
+    }
+}
+
+fn uniform(context: &ViewContext<'_>, body: &WaterBody, splash_count: u32) -> WaterUniform {
+    let (water, origin, frame) = (&body.water, context.origin, context.frame);
+    let reach = refraction_reach(context.view.viewpoint.viewport.y);
+    WaterUniform {
+        bounds: [body.bounds.min, body.bounds.max].map(|at| (at - origin.xz()).as_vec2()),
+        waves: waves(water.waves, origin.xz(), frame.time),
+        probe: (body.probe - origin).as_vec3(),
+        reflectance: water.reflectance,
+        mirror_scale: Vec2::ZERO,
+        mirror_offset: Vec2::ZERO,
+        reflection_reach: reflection_reach(&context.view).as_vec2(),
+        drift: (origin.xz() - WIND * frame.time).rem_euclid(DVec2::splat(WEATHER_PERIOD)).as_vec2(),
+        refraction_reach: if frame.settings.refraction { reach as f32 } else { 0.0 },
+        // A still mirror has no glints, only the lights' own images.
+        glints: water.glints * (4.0 * water.waves).min(1.0),
+        shore: water.shore,
+        splash_count,
+    }
+}
+
+/// Phases are worked out here in `f64`, so ripples stay smooth at any distance and time.
+fn waves(strength: f32, origin: DVec2, time: f64) -> [[f32; 4]; WAVE_COUNT] {
+    const GRAVITY: f64 = 9.81;
+    /// True speeds look hurried on a calm lake.
+    const CALM: f64 = 0.55;
+    const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
+    std::array::from_fn(|index| {
+        let rank = index as f64 / (WAVE_COUNT - 1) as f64;
+        let number = TAU / (LONGEST_WAVE * (SHORTEST_WAVE / LONGEST_WAVE).powf(rank));
+        let heading = 1.3 + 3.0 * ((index as f64 * GOLDEN_RATIO).fract() - 0.5);
+        let vector = DVec2::from_angle(heading) * number;
+        let phase =
+            vector.dot(origin) - CALM * (GRAVITY * number).sqrt() * time + 2.4 * index as f64;
+        let slope = WAVE_SLOPE * f64::from(strength);
+        [vector.x, vector.y, phase.rem_euclid(TAU), slope].map(|value| value as f32)
+    })
+}

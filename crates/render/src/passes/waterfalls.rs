@@ -1,0 +1,198 @@
+//! Waterfalls: wet rock and cut-out particles in the G-buffer, the ribbon and soft particles after
+//! lighting.
+
+use glam::{DVec3, Vec2, Vec3};
+use tarnfall_gpu::{Blend, Buffer, DepthTest, Draw, Encoder, Pipeline, PipelineDesc};
+use tarnfall_terrain::Bounds;
+
+use super::water::Splash;
+use super::{Quads, ViewContext};
+use crate::course::{COLUMNS, Course, ROWS};
+use crate::shader::{shader_struct, spirv};
+use crate::{Error, Landscape, ParticleMode, Waterfall};
+
+const RIBBON_QUADS: u32 = ((ROWS - 1) * (COLUMNS - 1)) as u32;
+/// In widths of the stream.
+const WET_WIDTH: f64 = 2.8;
+/// In widths of the stream: how far spray and mist stray from the course.
+const MIST_REACH: f64 = 5.0;
+const MIST_PUFFS: f32 = 48.0;
+
+shader_struct! {
+    struct FallUniform as Waterfall {
+        foot: Vec3,
+        travel_time: f32,
+        outflow: Vec2,
+        width: f32,
+        particle_size: f32,
+        stream_count: u32,
+        spray_count: u32,
+        seed: u32,
+        opacity: f32,
+    }
+}
+
+struct Fall {
+    source: Waterfall,
+    uniform: FallUniform,
+    foot: DVec3,
+    bounds: Bounds,
+    reaches_water: bool,
+    stream: Buffer,
+    banks: Buffer,
+}
+
+#[derive(Clone, Copy)]
+enum Part {
+    WetRock,
+    CutOutParticles,
+    Ribbon,
+    SoftParticles,
+}
+
+pub(crate) struct WaterfallPass {
+    falls: Vec<Fall>,
+    /// By [`Part`].
+    pipelines: Vec<Pipeline>,
+    quads: Quads,
+}
+
+impl WaterfallPass {
+    pub fn new(encoder: &mut Encoder<'_>, landscape: &Landscape) -> Result<Self, Error> {
+        let (ribbon, particle) = (spirv!("ribbon.vert"), spirv!("particle.vert"));
+        let blended =
+            |desc: PipelineDesc<'static>, blend| desc.blend(blend).depth(DepthTest::InFront);
+        let parts = [
+            blended(
+                PipelineDesc::new("wet rock", ribbon, spirv!("wet_rock.frag")),
+                Blend::Multiply,
+            ),
+            PipelineDesc::new("cut-out particles", particle, spirv!("particle_cut_out.frag"))
+                .depth(DepthTest::Opaque)
+                .constants(&[1]),
+            blended(
+                PipelineDesc::new("ribbon", ribbon, spirv!("ribbon.frag")),
+                Blend::Premultiplied,
+            ),
+            blended(
+                PipelineDesc::new("soft particles", particle, spirv!("particle_soft.frag")),
+                Blend::Premultiplied,
+            ),
+        ];
+        let pipelines = parts.into_iter().map(|desc| Pipeline::new(encoder.device(), desc));
+        let pipelines = pipelines.collect::<Result<_, _>>()?;
+        let falls = landscape.waterfalls.iter().map(|fall| Fall::new(encoder, fall, landscape));
+        Ok(Self { falls: falls.collect::<Result<_, _>>()?, pipelines, quads: Quads::default() })
+    }
+
+    /// Where falls land in the water, from `origin`.
+    pub fn splashes(&self, origin: DVec3) -> Vec<Splash> {
+        let splash = |fall: &Fall| Splash {
+            centre: glam::Vec3Swizzles::xz((fall.foot - origin).as_vec3()),
+            width: fall.source.width,
+            strength: fall.source.foam,
+        };
+        self.falls
+            .iter()
+            .filter(|it| it.reaches_water && it.source.foam > 0.0)
+            .map(splash)
+            .collect()
+    }
+
+    /// Adds its G-buffer draws to `draws`, which must hold only the terrain so far.
+    pub fn opaque(
+        &mut self,
+        encoder: &mut Encoder<'_>,
+        context: &ViewContext<'_>,
+        draws: &mut Vec<Draw>,
+    ) -> Result<(), Error> {
+        self.add(encoder, context, [Part::WetRock, Part::CutOutParticles], draws)
+    }
+
+    /// Adds the draws that follow lighting to `draws`.
+    pub fn blended(
+        &mut self,
+        encoder: &mut Encoder<'_>,
+        context: &ViewContext<'_>,
+        draws: &mut Vec<Draw>,
+    ) -> Result<(), Error> {
+        self.add(encoder, context, [Part::Ribbon, Part::SoftParticles], draws)
+    }
+
+    fn add(
+        &mut self,
+        encoder: &mut Encoder<'_>,
+        context: &ViewContext<'_>,
+        parts: [Part; 2],
+        draws: &mut Vec<Draw>,
+    ) -> Result<(), Error> {
+        let (frustum, eye) = (context.view.frustum(), context.view.viewpoint.eye);
+        let mut falls: Vec<&Fall> =
+            self.falls.iter().filter(|it| frustum.may_contain(&it.bounds)).collect();
+        falls.sort_by(|a, b| b.foot.distance(eye).total_cmp(&a.foot.distance(eye)));
+        for part in parts {
+            for fall in falls.iter().filter(|fall| fall.quad_count(part) > 0) {
+                let foot = (fall.foot - context.origin).as_vec3();
+                let course = if matches!(part, Part::WetRock) { &fall.banks } else { &fall.stream };
+                let bindings = (context.bindings().buffer("Course", course))
+                    .slice("Waterfall", encoder.upload(&[FallUniform { foot, ..fall.uniform }])?);
+                let pipeline = &self.pipelines[part as usize];
+                draws.push(self.quads.draw(encoder, pipeline, bindings, fall.quad_count(part))?);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Fall {
+    fn new(
+        encoder: &mut Encoder<'_>,
+        fall: &Waterfall,
+        landscape: &Landscape,
+    ) -> Result<Self, Error> {
+        fall.check()?;
+        let (terrain, width) = (&*landscape.terrain, f64::from(fall.width));
+        let course = Course::new(fall, terrain, landscape.water.map(|water| water.level));
+        let stream = course.stream(terrain, width);
+        let points = stream.iter().map(|point| course.foot + point.truncate().as_dvec3());
+        let reach = MIST_REACH * width + 4.0 * f64::from(fall.particle_size);
+        // However many particles there are, together they about cover the stream once.
+        let streak = 2.0 * fall.particle_size * (fall.particle_size + 0.08 * fall.speed);
+        let cover = fall.particles as f32 * streak / (course.length as f32 * fall.width);
+        Ok(Self {
+            uniform: FallUniform {
+                foot: Vec3::ZERO,
+                travel_time: course.travel_time as f32,
+                outflow: course.heading(ROWS - 1).as_vec2(),
+                width: fall.width,
+                particle_size: fall.particle_size,
+                stream_count: fall.particles,
+                spray_count: (fall.particles as f32 * fall.spray * 0.08) as u32,
+                seed: fall.seed.wrapping_mul(0x85EB_CA77),
+                opacity: (1.2 / cover).clamp(0.01, 0.8),
+            },
+            foot: course.foot,
+            bounds: Bounds {
+                min: points.clone().fold(DVec3::MAX, DVec3::min) - reach,
+                max: points.fold(DVec3::MIN, DVec3::max) + reach,
+            },
+            reaches_water: course.reaches_water,
+            stream: encoder.create_buffer(&stream)?,
+            banks: encoder.create_buffer(&course.banks(terrain, WET_WIDTH * width))?,
+            source: fall.clone(),
+        })
+    }
+
+    fn quad_count(&self, part: Part) -> u32 {
+        let droplets = self.uniform.stream_count + self.uniform.spray_count;
+        match (part, self.source.mode) {
+            (Part::WetRock, _) if self.source.wet_rock => RIBBON_QUADS,
+            (Part::Ribbon, _) if self.source.ribbon => RIBBON_QUADS,
+            (Part::CutOutParticles, ParticleMode::CutOut) => droplets,
+            (Part::SoftParticles, ParticleMode::Soft) => {
+                droplets + (MIST_PUFFS * self.source.mist) as u32
+            }
+            _ => 0,
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! The committed SPIR-V, and the structs shared with it.
+
+/// The bytes of a compiled shader.
+macro_rules! spirv {
+    ($name:literal) => {
+        include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/spirv/", $name, ".spv"))
+    };
+}
+
+/// Defines a struct that a shader reads, and a test that holds its field names, offsets and size
+/// against every GLSL struct or block of the given name.
+macro_rules! shader_struct {
+    ($visibility:vis struct $name:ident as $glsl:ident { $($field:ident: $kind:ty,)* }) => {
+        #[repr(C)]
+        #[derive(Debug, Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+        $visibility struct $name { $(pub $field: $kind,)* }
+
+        #[cfg(test)]
+        #[test]
+        #[allow(non_snake_case)]
+        fn $glsl() {
+            let fields = [$((stringify!($field), std::mem::offset_of!($name, $field)),)*];
+            $crate::shader::assert_layout(stringify!($glsl), &fields, size_of::<$name>());
+        }
+    };
+}
+
+pub(crate) use {shader_struct, spirv};
+
+#[cfg(test)]
+pub(crate) fn assert_layout(name: &str, fields: &[(&str, usize)], size: usize) {
+    use spirq::ty::Type;
+    use spirq::var::Variable;
+
+    fn collect(ty: &Type, structs: &mut Vec<Type>) {
+        match ty {
+            Type::Array(array) => collect(&array.element_ty, structs),
+            Type::Struct(block) => {
+                structs.push(ty.clone());
+                block.members.iter().for_each(|member| collect(&member.ty, structs));
+            }
+            _ => {}
+        }
+    }
+
+    let mut structs = Vec::new();
+    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/spirv")).unwrap() {
+        let path = file.unwrap().path();
+        if path.extension().unwrap() == "spv" {
+            let code = std::fs::read(path).unwrap();
+            for variable in &spirq::ReflectConfig::new().spv(code).reflect().unwrap()[0].vars {
+                if let Variable::Descriptor { ty, .. } = variable {
+                    collect(ty, &mut structs);
+                }
+            }
+        }
+    }
+    structs.retain(|ty| ty.as_struct().unwrap().name() == Some(name));
+    assert!(!structs.is_empty(), "no shader has a `{name}`");
+    for ty in structs {
+        let members = ty.as_struct().unwrap().members.iter();
+        let reflected: Vec<_> =
+            members.map(|it| (it.name.as_deref().unwrap(), it.offset.unwrap())).collect();
+        assert_eq!(reflected, fields);
+        assert_eq!(ty.nbyte(), Some(size));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{course, passes};
+    use tarnfall_terrain::Tile;
+
+    #[test]
+    fn glsl_constants_match() {
+        let read = |name: &str| {
+            let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../shaders/lib");
+            std::fs::read_to_string(format!("{folder}/{name}.glsl")).unwrap()
+        };
+        for (file, declaration) in [
+            ("tile", format!("TILE_CELLS = {};", Tile::CELLS)),
+            ("tile", format!("TILE_BORDER = {};", Tile::BORDER)),
+            ("waterfall", format!("COURSE_ROWS = {};", course::ROWS)),
+            ("waterfall", format!("COURSE_COLUMNS = {};", course::COLUMNS)),
+            ("frame", format!("TIME_PERIOD = {:?};", crate::environment::TIME_PERIOD)),
+            ("material", format!("PATTERN_PERIOD = {:?};", passes::PATTERN_PERIOD)),
+        ] {
+            assert!(read(file).contains(&declaration), "{file}.glsl lacks `{declaration}`");
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! One camera and the part of its picture that is being drawn.
+
+use glam::{DMat4, DVec2, DVec3, DVec4, IVec2, Vec2, Vec3};
+use tarnfall_gpu::{Cull, Extent, Rect};
+use tarnfall_terrain::{Frustum, LodRequest, Plane, Viewpoint};
+
+use crate::environment::NO_WATER;
+use crate::shader::shader_struct;
+
+/// Metres to the near plane. Reversed float depth makes it free to have this close.
+pub(crate) const NEAR: f64 = 0.05;
+
+shader_struct! {
+    pub(crate) struct ViewUniform as View {
+        clip_from_world: [f32; 16],
+        eye: Vec3,
+        near: f32,
+        forward: Vec3,
+        clip_height: f32,
+        ray_origin: Vec3,
+        pixel_angle: f32,
+        ray_per_x: Vec3,
+        is_mirror: f32,
+        ray_per_y: Vec3,
+        lod_angle: f32,
+        size: Vec2,
+        region_origin: Vec2,
+        picture_size: Vec2,
+        is_under_water: f32,
+        samples_per_pixel: f32,
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum ViewKind {
+    Main,
+    UnderWater,
+    /// Sees only what is above this height.
+    Mirror(f64),
+    /// Sees only what is above this height.
+    CubeFace(f64),
+}
+
+/// The pixels of a picture that a target holds. It may overhang the picture.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Region {
+    pub origin: IVec2,
+    pub extent: Extent,
+}
+
+impl Region {
+    pub fn whole(extent: Extent) -> Self {
+        Self { origin: IVec2::ZERO, extent }
+    }
+
+    pub fn size(&self) -> DVec2 {
+        size_of_extent(self.extent)
+    }
+}
+
+pub(crate) fn size_of_extent(extent: Extent) -> DVec2 {
+    DVec2::new(extent.width.into(), extent.height.into())
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct View {
+    pub kind: ViewKind,
+    /// Describes the whole picture, so that every tile of it chooses the same detail.
+    pub viewpoint: Viewpoint,
+    pub region: Region,
+    /// The part of the region that is needed, if not all.
+    pub area: Option<Rect>,
+    /// In this view's own pixels.
+    pub pixel_error: f64,
+    pub samples_per_pixel: u32,
+}
+
+impl View {
+    /// Prefixes the names of its passes.
+    pub fn label(&self) -> &'static str {
+        match self.kind {
+            ViewKind::Main | ViewKind::UnderWater => "",
+            ViewKind::Mirror(_) => "mirror ",
+            ViewKind::CubeFace(_) => "cube ",
+        }
+    }
+
+    pub fn clip_height(&self) -> Option<f64> {
+        match self.kind {
+            ViewKind::Main | ViewKind::UnderWater => None,
+            ViewKind::Mirror(height) | ViewKind::CubeFace(height) => Some(height),
+        }
+    }
+
+    /// Mirrors and cube faces are left-handed, which reverses the winding.
+    pub fn back_faces(&self) -> Cull {
+        let Viewpoint { right, up, forward, .. } = self.viewpoint;
+        if right.cross(up).dot(forward) < 0.0 { Cull::Clockwise } else { Cull::CounterClockwise }
+    }
+
+    pub fn frustum(&self) -> Frustum {
+        let area = self.area.unwrap_or(Rect { x: 0, y: 0, extent: self.region.extent });
+        let min = self.region.origin.as_dvec2() + DVec2::new(area.x.into(), area.y.into());
+        let mut frustum = self.viewpoint.frustum_through(min, min + size_of_extent(area.extent));
+        let floor = |height: f64| Plane { normal: DVec3::Y, point: DVec3::Y * height };
+        frustum.planes.extend(self.clip_height().map(floor));
+        frustum
+    }
+
+    pub fn lod_request(&self) -> LodRequest {
+        let mut request = LodRequest::new(self.viewpoint, self.pixel_error);
+        request.frustum = self.frustum();
+        request
+    }
+
+    /// `origin` is the point that positions on the GPU are measured from.
+    pub fn uniform(&self, origin: DVec3) -> ViewUniform {
+        let Viewpoint { eye, right, up, forward, viewport, focal_length } = self.viewpoint;
+        let (corner, size) = (self.region.origin.as_dvec2(), self.region.size());
+        let scale = 2.0 * focal_length / size;
+        let shift = (viewport - 2.0 * corner) / size - 1.0;
+        let row = |axis: DVec3| axis.extend(-axis.dot(eye - origin));
+        let rows = DMat4::from_cols(
+            row(right * scale.x + forward * shift.x),
+            row(-up * scale.y + forward * shift.y),
+            DVec4::W * NEAR,
+            row(forward),
+        );
+        ViewUniform {
+            clip_from_world: rows.transpose().as_mat4().to_cols_array(),
+            eye: (eye - origin).as_vec3(),
+            near: NEAR as f32,
+            forward: forward.as_vec3(),
+            clip_height: self.clip_height().map_or(NO_WATER, |height| (height - origin.y) as f32),
+            ray_origin: self.viewpoint.ray_through(corner).as_vec3(),
+            pixel_angle: (1.0 / focal_length) as f32,
+            ray_per_x: (right / focal_length).as_vec3(),
+            is_mirror: f32::from(matches!(self.kind, ViewKind::Mirror(_))),
+            ray_per_y: (-up / focal_length).as_vec3(),
+            lod_angle: (self.pixel_error / focal_length) as f32,
+            size: size.as_vec2(),
+            region_origin: corner.as_vec2(),
+            picture_size: viewport.as_vec2(),
+            is_under_water: f32::from(self.kind == ViewKind::UnderWater),
+            samples_per_pixel: self.samples_per_pixel as f32,
+        }
+    }
+}

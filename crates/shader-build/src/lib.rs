@@ -1,0 +1,116 @@
+//! Where shaders and their SPIR-V live, and whether the two still match.
+//!
+//! Compilers differ in the bytes they emit, so staleness is judged from a manifest of hashes that
+//! is written beside the SPIR-V, and not by compiling again.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use sha2::{Digest, Sha256};
+
+/// The compiler's settings are code in this file, so it is hashed with the shaders.
+const COMPILER_SOURCE: &str = include_str!("main.rs");
+const MANIFEST: &str = "manifest.txt";
+
+/// A folder of GLSL and the folder that holds its SPIR-V.
+pub struct ShaderTree {
+    /// Holds `lib/`, `passes/` and `materials/`.
+    pub sources: PathBuf,
+    /// Holds the `.spv` files and their manifest.
+    pub outputs: PathBuf,
+}
+
+impl ShaderTree {
+    /// The engine's own shaders.
+    pub fn of_workspace() -> Self {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+        Self { sources: root.join("shaders"), outputs: root.join("crates/render/spirv") }
+    }
+
+    /// The files of one source folder, as sorted paths from [`ShaderTree::sources`].
+    pub fn files_in(&self, folder: &str) -> Result<Vec<String>> {
+        let names = list(&self.sources.join(folder), &["glsl", "vert", "frag"])?;
+        Ok(names.into_iter().map(|name| format!("{folder}/{name}")).collect())
+    }
+
+    /// The names of the SPIR-V files.
+    pub fn compiled_files(&self) -> Result<Vec<String>> {
+        list(&self.outputs, &["spv"])
+    }
+
+    /// Records that the SPIR-V was made from the sources as they are now.
+    pub fn write_manifest(&self) -> Result<()> {
+        Ok(fs::write(self.outputs.join(MANIFEST), self.manifest()?)?)
+    }
+
+    /// The files that were changed, added or removed since the manifest was written.
+    pub fn stale_files(&self) -> Result<Vec<String>> {
+        let recorded = fs::read_to_string(self.outputs.join(MANIFEST))?;
+        let current = self.manifest()?;
+        let mut stale: Vec<String> = [(&recorded, &current), (&current, &recorded)]
+            .into_iter()
+            .flat_map(|(one, other)| one.lines().filter(|line| !other.contains(line)))
+            .filter_map(|line| Some(line.split_once(' ')?.1.to_owned()))
+            .collect();
+        stale.sort();
+        stale.dedup();
+        Ok(stale)
+    }
+
+    fn manifest(&self) -> Result<String> {
+        let mut manifest = String::new();
+        let mut add = |name: &str, bytes: &[u8]| {
+            let hash: String = Sha256::digest(bytes).iter().map(|b| format!("{b:02x}")).collect();
+            writeln!(manifest, "{hash} {name}")
+        };
+        add("compiler settings", COMPILER_SOURCE.as_bytes())?;
+        for folder in ["lib", "materials", "passes"] {
+            for name in self.files_in(folder)? {
+                add(&name, &fs::read(self.sources.join(&name))?)?;
+            }
+        }
+        for name in self.compiled_files()? {
+            add(&name, &fs::read(self.outputs.join(&name))?)?;
+        }
+        Ok(manifest)
+    }
+}
+
+fn list(folder: &Path, extensions: &[&str]) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in fs::read_dir(folder).with_context(|| folder.display().to_string())? {
+        let name = entry?.file_name().to_string_lossy().into_owned();
+        if name.rsplit_once('.').is_some_and(|(_, extension)| extensions.contains(&extension)) {
+            names.push(name);
+        }
+    }
+    names.sort();
+    Ok(names)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_committed_spirv_is_fresh() {
+        let stale = ShaderTree::of_workspace().stale_files().unwrap();
+        assert!(stale.is_empty(), "run `cargo xtask compile-shaders`; changed: {stale:?}");
+    }
+
+    #[test]
+    fn a_changed_include_is_stale() {
+        let root = tempfile::tempdir().unwrap();
+        let tree = ShaderTree { sources: root.path().into(), outputs: root.path().into() };
+        for folder in ["lib", "materials", "passes"] {
+            fs::create_dir(root.path().join(folder)).unwrap();
+        }
+        fs::write(root.path().join("lib/a.glsl"), "one").unwrap();
+        tree.write_manifest().unwrap();
+        assert!(tree.stale_files().unwrap().is_empty());
+        fs::write(root.path().join("lib/a.glsl"), "two").unwrap();
+        assert_eq!(tree.stale_files().unwrap(), ["lib/a.glsl"]);
+    }
+}

@@ -1,0 +1,91 @@
+//! Compiles `shaders/` into the render crate. Run it with `cargo xtask compile-shaders`.
+
+use std::fs;
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
+use tarnfall_shader_build::ShaderTree;
+
+/// A shader that includes this name is compiled once for each file in `materials/`.
+const MATERIAL_SLOT: &str = "material";
+
+struct Job {
+    source: String,
+    material: Option<String>,
+}
+
+impl Job {
+    fn output_name(&self) -> String {
+        let source = self.source.trim_start_matches("passes/");
+        match &self.material {
+            Some(path) => {
+                let material = path.trim_start_matches("materials/").trim_end_matches(".glsl");
+                format!("{material}_{source}.spv")
+            }
+            None => format!("{source}.spv"),
+        }
+    }
+
+    fn compile(&self, compiler: &Compiler, tree: &ShaderTree) -> Result<Vec<u8>> {
+        // No optimisation: it strips the names that bindings go by, and drivers optimise anyway.
+        let mut options = CompileOptions::new()?;
+        options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
+        options.set_warnings_as_errors();
+        options.set_include_callback(|name, _, _, _| {
+            let name = self.material.as_deref().filter(|_| name == MATERIAL_SLOT).unwrap_or(name);
+            let content = fs::read_to_string(tree.sources.join(name)).map_err(|e| e.to_string())?;
+            Ok(ResolvedInclude { resolved_name: format!("shaders/{name}"), content })
+        });
+        let kind =
+            if self.source.ends_with(".vert") { ShaderKind::Vertex } else { ShaderKind::Fragment };
+        let text = fs::read_to_string(tree.sources.join(&self.source))?;
+        let name = format!("shaders/{}", self.source);
+        let spirv = compiler.compile_into_spirv(&text, kind, &name, "main", Some(&options))?;
+        Ok(spirv.as_binary_u8().to_vec())
+    }
+}
+
+fn jobs(tree: &ShaderTree) -> Result<Vec<Job>> {
+    let mut jobs = Vec::new();
+    for source in tree.files_in("passes")? {
+        let text = fs::read_to_string(tree.sources.join(&source))?;
+        if text.contains(&format!("#include \"{MATERIAL_SLOT}\"")) {
+            let job = |material: String| Job { source: source.clone(), material: Some(material) };
+            jobs.extend(tree.files_in("materials")?.into_iter().map(job));
+        } else {
+            jobs.push(Job { source, material: None });
+        }
+    }
+    Ok(jobs)
+}
+
+fn compile_all() -> Result<()> {
+    let tree = ShaderTree::of_workspace();
+    let (compiler, jobs) = (Compiler::new()?, jobs(&tree)?);
+    let modules: Vec<Vec<u8>> = (jobs.iter())
+        .filter_map(|job| job.compile(&compiler, &tree).inspect_err(|e| eprintln!("{e}")).ok())
+        .collect();
+    if modules.len() < jobs.len() {
+        bail!("{} shaders failed, so nothing was written", jobs.len() - modules.len());
+    }
+    fs::create_dir_all(&tree.outputs)?;
+    for old in tree.compiled_files()? {
+        fs::remove_file(tree.outputs.join(old))?;
+    }
+    for (job, module) in jobs.iter().zip(modules) {
+        fs::write(tree.outputs.join(job.output_name()), module)?;
+    }
+    eprintln!("compiled {} shaders", jobs.len());
+    tree.write_manifest()
+}
+
+fn main() -> ExitCode {
+    match compile_all() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,63 @@
+// What lies between a surface and the eye: haze, mist over the water, or the water itself.
+#ifndef ATMOSPHERE_GLSL
+#define ATMOSPHERE_GLSL
+#include "lib/frame.glsl"
+#include "lib/view.glsl"
+
+struct Veil {
+    vec3 light;
+    vec3 transmittance;
+};
+
+vec3 seen_through(Veil veil, vec3 radiance) { return radiance * veil.transmittance + veil.light; }
+
+float forward_glow(vec3 direction) {
+    return 1.0 + frame.haze_glow * 0.12 / (1.06 - dot(direction, frame.sun_direction));
+}
+
+// The mean of exp(-height) between two heights.
+float mean_density(float from, float to) {
+    from = max(from, 0.0);
+    to = max(to, 0.0);
+    float rise = max(abs(to - from), 1e-2);
+    return exp(-min(from, to)) * (1.0 - exp(-rise)) / rise;
+}
+
+Veil air(vec3 start, vec3 direction, float span, float mistiness) {
+    vec2 ends = vec2(start.y, start.y + direction.y * span);
+    vec2 in_haze = (ends - frame.haze_floor) / frame.haze_height;
+    vec2 in_mist = (ends - frame.water_height) / frame.mist_height;
+    float haze = frame.haze_density * span * mean_density(in_haze.x, in_haze.y);
+    float mist = frame.mist_density * span * mean_density(in_mist.x, in_mist.y) * mistiness;
+    // Air scatters blue most, which is what turns far ranges blue before they fade.
+    vec3 clear = exp(-haze * vec3(0.7, 0.95, 1.4));
+    float unmisted = exp(-mist);
+    vec3 light = mix(frame.mist_color, frame.haze_color * (1.0 - clear), unmisted);
+    return Veil(light * forward_glow(direction), clear * unmisted);
+}
+
+Veil through_water(float span) {
+    vec3 clear = exp(-frame.water_absorption * span);
+    return Veil(frame.water_color * (1.0 - clear), clear);
+}
+
+// The veil over a point `span` metres along a ray. Where the ray crosses the surface, the water
+// pass adds the part on the eye's side.
+Veil veil_along(vec3 direction, float span) {
+    float to_surface = (frame.water_height - view.eye.y) / direction.y;
+    bool crosses = to_surface > 0.0 && to_surface < span && frame.water_height > -1e18;
+    float skipped = crosses ? to_surface : 0.0;
+    Veil veil = air(view.eye + direction * skipped, direction, span - skipped, 1.0);
+    Veil submerged = through_water(span * view.is_under_water * float(!crosses));
+    // An eye below the surface, real or mirrored, sees air only beyond it.
+    float in_air = float(crosses == (view.is_mirror + view.is_under_water > 0.0));
+    return Veil(mix(submerged.light, veil.light, in_air),
+                mix(submerged.transmittance, veil.transmittance, in_air));
+}
+
+Veil veil_over(vec3 position) {
+    float span = max(distance(position, view.eye), 1e-6);
+    return veil_along((position - view.eye) / span, span);
+}
+
+#endif

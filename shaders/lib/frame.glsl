@@ -1,0 +1,50 @@
+// What every view of one frame shares. Positions are in metres from the main camera's eye.
+#ifndef FRAME_GLSL
+#define FRAME_GLSL
+
+const float PI = 3.14159265;
+// Half floats end at 65,504.
+const float HALF_MAX = 60000.0;
+// `frame.time` wraps at this many seconds, so rates are whole cycles per period.
+const float TIME_PERIOD = 4096.0;
+
+layout(binding = 0) uniform Frame {
+    vec3 sun_direction;
+    float time;
+    vec3 sun_light;          // irradiance on a surface that faces it
+    float water_height;      // far below everything if there is no water
+    vec3 haze_color;
+    float haze_density;      // per metre, at haze_floor
+    vec3 mist_color;
+    float mist_density;      // per metre, at the water
+    vec3 water_color;        // the radiance of bottomless water
+    float mist_height;       // metres over which the mist thins by e
+    vec3 water_absorption;   // per metre
+    float haze_height;       // metres over which the haze thins by e
+    float haze_floor;
+    float haze_glow;         // how much brighter the air is towards the sun
+    float edge_fade;         // the share of the terrain's half width that dissolves in haze
+    float origin_altitude;   // the main eye's height in the world
+    ivec2 origin_sample;     // the grid sample at or before the main eye
+    vec2 origin_fraction;    // and the cells from that sample to the eye
+    vec2 cell_size;
+    vec2 cells;
+    vec2 light_map_scale;    // from grid samples to texture coordinates
+    vec2 light_map_offset;
+    vec4 ambient[3];         // per channel: dot with (normal, 1) for the sky's mean radiance
+} frame;
+
+float saturate(float x) { return clamp(x, 0.0, 1.0); }
+float square(float x) { return x * x; }
+float fade_out(float from, float to, float x) { return 1.0 - smoothstep(from, to, x); }
+
+// The fraction of a cycle reached now, at about `rate` cycles a second.
+float cycle(float rate) {
+    return fract(frame.time * (round(rate * TIME_PERIOD) / TIME_PERIOD));
+}
+
+vec2 grid_sample_at(vec3 position) {
+    return position.xz / frame.cell_size + frame.origin_fraction + vec2(frame.origin_sample);
+}
+
+#endif

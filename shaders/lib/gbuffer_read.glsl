@@ -1,0 +1,16 @@
+#ifndef GBUFFER_READ_GLSL
+#define GBUFFER_READ_GLSL
+#include "lib/surface.glsl"
+
+layout(binding = 7) uniform sampler2D gbuffer_depth;
+layout(binding = 8) uniform sampler2D gbuffer_albedo;
+layout(binding = 9) uniform sampler2D gbuffer_normal;
+
+float read_depth(vec2 pixel) { return texelFetch(gbuffer_depth, ivec2(pixel), 0).r; }
+
+Surface read_surface(vec2 pixel) {
+    return unpack_surface(texelFetch(gbuffer_albedo, ivec2(pixel), 0),
+                          texelFetch(gbuffer_normal, ivec2(pixel), 0));
+}
+
+#endif

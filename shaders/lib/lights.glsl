@@ -1,0 +1,98 @@
+// Point lights, found through clusters laid over the ground, and how surfaces answer them.
+#ifndef LIGHTS_GLSL
+#define LIGHTS_GLSL
+#include "lib/frame.glsl"
+
+struct PointLight {
+    vec3 position;
+    float inverse_range_squared;
+    vec3 intensity;
+    float radius_squared;
+};
+
+// Small and large lights have a grid each, so that neither sets the other's cluster size.
+struct ClusterGrid {
+    vec2 origin;
+    vec2 size;
+    float clusters_per_metre;
+    uint first_cluster;
+    vec2 unused;
+};
+
+layout(binding = 2) uniform ClusterGrids { ClusterGrid grids[2]; } cluster_grids;
+// Where each cluster's list starts, and then the lists of light indices.
+layout(binding = 3) readonly buffer Clusters { uint clusters[]; };
+layout(binding = 15) readonly buffer Lights { PointLight lights[]; };
+
+// The first list entry of the cluster at a position, and how many there are.
+uvec2 cluster_list(ClusterGrid grid, vec3 position) {
+    vec2 at = floor((position.xz - grid.origin) * grid.clusters_per_metre);
+    bool inside = all(greaterThanEqual(at, vec2(0.0))) && all(lessThan(at, grid.size));
+    uint cluster = grid.first_cluster + (inside ? uint(at.y * grid.size.x + at.x) : 0u);
+    uint first = clusters[cluster];
+    return uvec2(first, inside ? clusters[cluster + 1u] - first : 0u);
+}
+
+// The lights that may reach a position: call `next_light` while `remaining` is not zero.
+struct LightList {
+    uint remaining;
+    uint small_count;
+    uint small_first;
+    uint large_first;
+};
+
+LightList lights_at(vec3 position) {
+    uvec2 small = cluster_list(cluster_grids.grids[0], position);
+    uvec2 large = cluster_list(cluster_grids.grids[1], position);
+    return LightList(small.y + large.y, small.y, small.x, large.x - small.y);
+}
+
+struct Incident {
+    vec3 direction;   // towards the light
+    vec3 irradiance;  // on a surface that faces it
+};
+
+Incident next_light(inout LightList list, vec3 position) {
+    uint index = --list.remaining;
+    uint entry = index + (index < list.small_count ? list.small_first : list.large_first);
+    PointLight light = lights[clusters[entry]];
+    vec3 offset = light.position - position;
+    float distance_squared = max(dot(offset, offset), 1e-12);
+    float window = saturate(1.0 - square(distance_squared * light.inverse_range_squared));
+    float falloff = window * window / max(distance_squared, light.radius_squared);
+    return Incident(offset * inversesqrt(distance_squared), light.intensity * falloff);
+}
+
+Incident sunlight(float share) { return Incident(frame.sun_direction, frame.sun_light * share); }
+
+vec3 ambient_radiance(vec3 normal) {
+    vec4 n = vec4(normal, 1.0);
+    return max(vec3(dot(frame.ambient[0], n), dot(frame.ambient[1], n), dot(frame.ambient[2], n)), 0.0);
+}
+
+float fresnel(float cosine, float head_on) {
+    float grazing = 1.0 - saturate(cosine);
+    return head_on + (1.0 - head_on) * square(square(grazing)) * grazing;
+}
+
+// GGX (Walter and others, 2007) times the cosine, with Kelemen's visibility term.
+float highlight(vec3 normal, vec3 to_eye, vec3 to_light, float slope_spread, float head_on) {
+    vec3 between = to_eye + to_light;
+    float length_squared = max(dot(between, between), 1e-4);
+    float facing_squared = square(dot(normal, between)) / length_squared;
+    float spread = square(slope_spread);
+    float facets = spread / (PI * square(max(1.0 - facing_squared, 0.0) + facing_squared * spread));
+    float reflected = fresnel(0.5 * sqrt(length_squared), head_on);
+    return facets * reflected / length_squared * saturate(dot(normal, to_light));
+}
+
+// White water scatters what reaches it in all directions, whichever way it faces.
+vec3 scattered_light(vec3 position, float sun) {
+    vec3 irradiance = frame.sun_light * sun;
+    for (LightList list = lights_at(position); list.remaining > 0u;) {
+        irradiance += next_light(list, position).irradiance;
+    }
+    return irradiance * (0.7 / PI) + ambient_radiance(vec3(0.0, 1.0, 0.0));
+}
+
+#endif

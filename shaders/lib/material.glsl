@@ -1,0 +1,31 @@
+// A material is one function: `Surface material(TerrainPoint point)`.
+#ifndef MATERIAL_GLSL
+#define MATERIAL_GLSL
+#include "lib/frame.glsl"
+#include "lib/noise.glsl"
+#include "lib/surface.glsl"
+
+// X and Z of `pattern` wrap at this many grains, so whatever is made from them must repeat there.
+const float PATTERN_PERIOD = 8192.0;
+
+struct TerrainPoint {
+    vec3 pattern;    // position in grains
+    float altitude;  // metres
+    vec3 normal;     // from the normal map
+    float sun;       // the share of the sun or moon that reaches it
+    float sky;       // the share of the sky that is open
+};
+
+layout(binding = 13) uniform Material {
+    vec3 color;
+    float grain;           // metres; a power of two near the cell size
+    vec2 pattern_origin;   // the main eye, in grains
+    float tree_line;       // metres
+    float snow_line;       // metres
+    float relief;          // metres from the lowest ground to the highest
+    float cliff_slope;     // rise over run at which soil gives way to rock
+    float water_level;     // metres
+    float unused;
+} parameters;
+
+#endif

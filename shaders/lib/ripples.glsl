@@ -1,0 +1,59 @@
+// The shape of the water's surface: wind ripples, and rings and foam where falls land.
+#ifndef RIPPLES_GLSL
+#define RIPPLES_GLSL
+#include "lib/frame.glsl"
+#include "lib/noise.glsl"
+#include "lib/water.glsl"
+
+struct Splash {
+    vec2 centre;
+    float width;
+    float strength;
+};
+
+layout(binding = 11) readonly buffer Splashes { Splash splashes[]; };
+
+struct Ripples {
+    vec2 slope;
+    float unresolved;  // variance of the slopes that are too fine for a pixel
+    float foam;
+};
+
+// `per_x` and `per_y` are the metres that a pixel spans. The waves have unrelated lengths and
+// headings, and each bends the next, so the pattern never repeats.
+Ripples wind_ripples(vec2 at, vec2 per_x, vec2 per_y, float gust) {
+    Ripples ripples = Ripples(vec2(0.0), 0.0, 0.0);
+    vec2 bend = vec2(0.0);
+    for (int index = 0; index < WAVE_COUNT; ++index) {
+        vec4 wave = water.waves[index];
+        float radians_per_pixel = square(dot(wave.xy, per_x)) + square(dot(wave.xy, per_y));
+        float resolved = saturate(1.15 - 0.2 * radians_per_pixel);
+        // A parabola in place of a sine: as good to the eye, and much cheaper on a CPU.
+        float phase = fract((dot(wave.xy, at) + wave.z + bend.y) / (2.0 * PI)) * 2.0 - 1.0;
+        float rise = 4.0 * phase * (1.0 - abs(phase));
+        ripples.slope += normalize(wave.xy) * (wave.w * rise * resolved);
+        ripples.unresolved += 0.5 * wave.w * wave.w * (1.0 - resolved * resolved);
+        bend = vec2(rise, 0.8 * bend.x - 0.5 * bend.y + 0.6 * rise);
+    }
+    return Ripples(ripples.slope * gust, ripples.unresolved * gust * gust, 0.0);
+}
+
+void add_splashes(inout Ripples ripples, vec2 at, float footprint) {
+    for (uint index = 0u; index < water.splash_count; ++index) {
+        Splash splash = splashes[index];
+        vec2 offset = (at - splash.centre) / splash.width;
+        float outward = max(length(offset), 1e-3);
+        vec2 polar = vec2(atan(offset.y, offset.x) / PI, 0.12 * outward - cycle(0.04));
+        float blur = log2(max(footprint / splash.width * 20.0, 1.0));
+        vec4 churn = textureLod(noise_texture, polar, blur) * 2.0 - 1.0;
+
+        float rings = sin(2.0 * PI * (outward * 2.6 - cycle(0.55)) + 2.0 * churn.x);
+        float resolved = saturate(1.3 - 6.0 * footprint / splash.width);
+        float reach = splash.strength * square(saturate(1.0 - outward / 9.0)) / (1.0 + outward);
+        ripples.slope += (offset / outward * rings * resolved * 0.16 + churn.yz * 0.2 / (1.0 + outward)) * reach;
+        float froth = smoothstep(0.0, 0.9, 1.25 - 0.62 * outward + 1.1 * churn.w);
+        ripples.foam = max(ripples.foam, froth * saturate(3.5 - outward) * saturate(splash.strength));
+    }
+}
+
+#endif

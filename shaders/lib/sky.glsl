@@ -1,0 +1,76 @@
+// The skybox, and what is too fine for it to hold: stars and the disc of the moon or sun.
+#ifndef SKY_GLSL
+#define SKY_GLSL
+#include "lib/atmosphere.glsl"
+#include "lib/noise.glsl"
+#include "lib/random.glsl"
+
+// RGB is radiance; alpha is how thickly faint stars crowd.
+layout(binding = 5) uniform samplerCube skybox;
+
+layout(binding = 14) uniform Sky {
+    vec3 disc_radiance;
+    float disc_radius;  // radians
+    float stars;
+    float twinkle;
+    float moon_phase;   // radians from full; negative for the sun
+    uint seed;
+} sky;
+
+// At most one star in each cell of a grid on the cube. A star is a Gaussian about a pixel wide
+// that keeps its energy, so it is sharp at any resolution and does not flicker as the view turns.
+vec3 star_layer(vec2 on_face, uint face, float cells, float chance, float flux, float sigma) {
+    vec2 at = on_face * cells;
+    vec4 star = random4(scramble(ivec2(floor(at)), sky.seed + face + uint(cells) * 8u));
+    vec2 offset = (fract(at) - 0.2 - 0.6 * star.xy) / cells;
+    // The cube stretches away from a face's centre; undo that for round stars, evenly spread.
+    float stretch = 1.0 + dot(on_face, on_face);
+    float angle_squared = (dot(offset, offset) - square(dot(offset, on_face)) / stretch) / stretch;
+    float rank = star.z * stretch * sqrt(stretch) / max(chance, 1e-4);
+    float brightness = rank < 1.0 ? flux / (0.03 + rank) : 0.0;
+    vec2 to_edge = 0.5 - abs(fract(at) - 0.5);
+    brightness *= saturate(min(to_edge.x, to_edge.y) * 8.0);
+    float flicker = sin(2.0 * PI * (cycle(0.5 + 1.5 * star.x) + 9.0 * star.y));
+    vec3 tint = mix(vec3(0.62, 0.78, 1.25), vec3(1.3, 0.88, 0.55), star.w * star.w);
+    float spread = 2.0 * sigma * sigma;
+    return tint * (brightness * (1.0 + sky.twinkle * flicker) * exp(-angle_squared / spread) / (PI * spread));
+}
+
+vec3 starlight(vec3 direction, float crowding, float pixel_angle) {
+    vec3 size = abs(direction);
+    uint axis = size.x > max(size.y, size.z) ? 0u : size.y > size.z ? 1u : 2u;
+    vec3 turned = axis == 0u ? direction.yzx : axis == 1u ? direction.zxy : direction;
+    vec2 on_face = turned.xy / abs(turned.z);
+    uint face = 2u * axis + uint(turned.z < 0.0);
+    float sigma = max(0.55 * pixel_angle, 1.2e-4);
+    return sky.stars * (star_layer(on_face, face, 18.0, 0.7, 3.2e-7, sigma)
+                      + star_layer(on_face, face, 110.0, 0.1 + 0.9 * crowding, 1.6e-8, sigma));
+}
+
+// RGB is the disc's radiance and alpha how much of the pixel it covers.
+vec4 disc(vec3 direction, float pixel_angle) {
+    vec3 right = normalize(cross(frame.sun_direction, vec3(1e-4, 1.0, 0.0)));
+    vec2 at = vec2(dot(direction, right), dot(direction, cross(right, frame.sun_direction)));
+    at /= max(sky.disc_radius, 1e-9);
+    float from_centre = distance(direction, frame.sun_direction);
+    float cover = saturate((sky.disc_radius - from_centre) / pixel_angle + 0.5);
+    vec3 normal = vec3(at, sqrt(saturate(1.0 - dot(at, at))));
+    vec3 to_sun = vec3(sin(sky.moon_phase) * vec2(0.87, -0.5), cos(sky.moon_phase));
+    float land = textureLod(noise_texture, at / (1.0 + normal.z) * 0.16 + 0.31, 0.0).r;
+    float moon = (0.3 + 0.7 * smoothstep(0.36, 0.6, land)) * smoothstep(0.0, 0.35, dot(normal, to_sun));
+    return vec4(sky.disc_radiance * (sky.moon_phase < 0.0 ? 1.0 : moon + 0.004), cover);
+}
+
+vec3 sky_radiance(vec3 direction, float pixel_angle) {
+    vec4 box = textureLod(skybox, direction, 0.0);
+    vec3 beyond = starlight(direction, box.a, pixel_angle);
+    if (sky.disc_radius > 0.0) {
+        vec4 body = disc(direction, pixel_angle);
+        float from_centre = distance(direction, frame.sun_direction) / sky.disc_radius;
+        vec3 corona = sky.disc_radiance * 0.035 / (1.0 + square(from_centre));
+        beyond = mix(beyond, body.rgb, body.a) + corona;
+    }
+    return box.rgb * forward_glow(direction) + beyond * smoothstep(-0.01, 0.08, direction.y);
+}
+
+#endif

@@ -1,0 +1,8 @@
+struct Sphere {
+    vec3 centre;
+    float radius;
+    vec3 radiance;
+    float halo;  // radius of its glow, in metres
+};
+
+layout(binding = 10) readonly buffer Spheres { Sphere spheres[]; };

@@ -1,0 +1,40 @@
+// One camera: the main one, its mirror image or a cube face. Depth is near / distance ahead.
+#ifndef VIEW_GLSL
+#define VIEW_GLSL
+
+layout(binding = 1) uniform View {
+    mat4 clip_from_world;
+    vec3 eye;
+    float near;
+    vec3 forward;
+    float clip_height;       // nothing below it is drawn
+    vec3 ray_origin;         // the ray through pixel (0, 0), one metre ahead
+    float pixel_angle;       // radians across a pixel at the picture's centre
+    vec3 ray_per_x;
+    float is_mirror;         // 1 if rays really start where they cross the water
+    vec3 ray_per_y;
+    float lod_angle;         // radians by which drawn terrain may be off
+    vec2 size;               // of the target, in pixels
+    vec2 region_origin;      // the target's corner within the whole picture
+    vec2 picture_size;
+    float is_under_water;
+    float samples_per_pixel; // target pixels across one pixel of the finished picture
+} view;
+
+vec3 view_ray(vec2 pixel) {
+    return view.ray_origin + view.ray_per_x * pixel.x + view.ray_per_y * pixel.y;
+}
+
+// From the eye to the surface that a depth value stands for. Sky is very far, not infinite.
+vec3 view_offset(vec2 pixel, float depth) {
+    return view_ray(pixel) * (view.near / max(depth, 1e-12));
+}
+
+vec4 view_project(vec3 position) { return view.clip_from_world * vec4(position, 1.0); }
+
+// Projects a point that hugs the ground, brought nearer so that coarse terrain does not hide it.
+vec4 view_project_over_ground(vec3 position) {
+    return view_project(mix(position, view.eye, min(0.002 + 5.0 * view.lod_angle, 0.1)));
+}
+
+#endif

@@ -1,0 +1,21 @@
+#ifndef WATER_GLSL
+#define WATER_GLSL
+
+const int WAVE_COUNT = 18;
+
+layout(binding = 10) uniform Water {
+    vec4 bounds;               // least X and Z, then greatest
+    vec4 waves[WAVE_COUNT];    // radians per metre in X and Z, phase at the main eye, slope
+    vec3 probe;                // where the reflection cube was rendered from
+    float reflectance;         // looking straight down
+    vec2 mirror_scale;         // from pixels of the picture to the mirror's texture coordinates
+    vec2 mirror_offset;
+    vec2 reflection_reach;     // pixels that ripples may move a reflection
+    vec2 drift;                // the main eye in the slowly drifting pattern of gusts and mist
+    float refraction_reach;    // pixels that ripples may move the bed
+    float glints;
+    float shore;               // metres of depth over which the water fades in
+    uint splash_count;
+} water;
+
+#endif

@@ -1,0 +1,23 @@
+// A waterfall's course: rows of points across the stream, equally spaced in travel time.
+#ifndef WATERFALL_GLSL
+#define WATERFALL_GLSL
+
+const int COURSE_ROWS = 192;
+const int COURSE_COLUMNS = 9;
+
+layout(binding = 10) uniform Waterfall {
+    vec3 foot;
+    float travel_time;    // seconds from the source to the foot
+    vec2 outflow;         // unit direction in XZ at the foot
+    float width;
+    float particle_size;
+    uint stream_count;    // particles come in this order: stream, spray, mist
+    uint spray_count;
+    uint seed;
+    float opacity;
+} fall;
+
+// XYZ is metres from the foot, and W how white the water is there.
+layout(binding = 11) readonly buffer Course { vec4 course[]; };
+
+#endif

@@ -1,0 +1,43 @@
+#version 450
+// Sums the sun, the sky and the point lights on each surface. Alpha is the distance to it.
+#include "lib/atmosphere.glsl"
+#include "lib/gbuffer_read.glsl"
+#include "lib/lights.glsl"
+
+layout(location = 0) out vec4 out_color;
+
+vec3 reflected(Surface surface, vec3 to_eye, Incident light) {
+    float diffuse = saturate(dot(surface.normal, light.direction)) / PI;
+    float gloss = highlight(surface.normal, to_eye, light.direction, square(surface.roughness), 0.04);
+    return light.irradiance * (surface.albedo * diffuse + gloss * (1.0 - surface.roughness));
+}
+
+// Far ground dissolves towards the terrain's edge, along a rounded square.
+float edge_haze(vec3 position, float span) {
+    vec2 across = grid_sample_at(position) / frame.cells * 2.0 - 1.0;
+    across *= across;
+    float outward = pow(dot(across * across, across * across), 0.125);
+    float width = max(frame.edge_fade, 1e-6);
+    float afar = saturate(span / (width * dot(frame.cells, frame.cell_size) * 0.25));
+    return frame.edge_fade > 0.0 ? smoothstep(1.0 - width, 1.0, outward) * afar : 0.0;
+}
+
+void main() {
+    Surface surface = read_surface(gl_FragCoord.xy);
+    vec3 offset = view_offset(gl_FragCoord.xy, read_depth(gl_FragCoord.xy));
+    float span = length(offset);
+    vec3 direction = offset / span;
+    vec3 position = view.eye + offset;
+
+    vec3 radiance = surface.albedo * ambient_radiance(surface.normal) * surface.sky
+                  + reflected(surface, -direction, sunlight(surface.sun));
+    // Daylight and moonlight have come down through the water; a point light may be in it.
+    float depth = max(frame.water_height - position.y, 0.0);
+    radiance *= exp(-frame.water_absorption * depth);
+    for (LightList list = lights_at(position); list.remaining > 0u;) {
+        radiance += reflected(surface, -direction, next_light(list, position));
+    }
+    radiance = mix(radiance, frame.haze_color * forward_glow(direction), edge_haze(position, span));
+    if (surface.sky < 0.0) radiance = surface.albedo;
+    out_color = min(vec4(seen_through(veil_along(direction, span), radiance), span), HALF_MAX);
+}

@@ -1,0 +1,29 @@
+#version 450
+// The sheet of water under a fall's particles.
+#include "lib/atmosphere.glsl"
+#include "lib/light_map.glsl"
+#include "lib/lights.glsl"
+#include "lib/noise.glsl"
+#include "lib/waterfall.glsl"
+
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 flow;
+
+layout(location = 0) out vec4 out_color;
+
+void main() {
+    // The pattern is laid out in travel time, so it stretches where the water speeds up.
+    float seconds = flow.y * fall.travel_time;
+    vec4 ropes = noise(vec2(flow.x * 0.42, seconds / 16.0 - cycle(1.0 / 16.0)));
+    vec4 threads = noise(vec2(flow.x * 0.9 + 0.3, seconds / 5.0 - cycle(1.15 / 5.0)));
+    float streaks = 0.9 * ropes.x + 0.6 * threads.w;
+    float banks = fade_out(0.55, 1.0, abs(flow.x) - 0.35 * min(streaks, 0.0));
+    float cover = banks * smoothstep(0.0, 0.06, flow.y) * fade_out(0.99, 1.0, flow.y);
+    cover *= (1.0 - view.is_under_water) * saturate((position.y - frame.water_height) * 2.0);
+    float foam = smoothstep(0.15, 1.0, 0.25 + 0.42 * flow.z + streaks);
+
+    vec3 radiance = scattered_light(position, ground_light(position).x)
+                  * mix(vec3(0.1, 0.17, 0.2), vec3(0.85, 0.92, 0.97), foam);
+    float alpha = cover * mix(0.6, 0.95, foam);
+    out_color = vec4(min(seen_through(veil_over(position), radiance), HALF_MAX) * alpha, alpha);
+}

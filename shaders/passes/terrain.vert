@@ -1,0 +1,60 @@
+#version 450
+// Pulls a chunk's vertices from its height tile, morphs them and hangs the skirt.
+#include "lib/frame.glsl"
+#include "lib/tile.glsl"
+#include "lib/view.glsl"
+
+struct Chunk {
+    ivec2 origin;  // grid sample
+    uint shape;    // from the lowest byte: log2 of cells, level, tile level
+    uint slot;
+    float morph;
+    float skirt_depth;
+};
+
+layout(binding = 10) readonly buffer Chunks { Chunk chunks[]; };
+layout(binding = 11) uniform sampler2DArray height_tiles;
+
+layout(location = 0) out vec3 position;
+layout(location = 1) out vec3 slope_coordinates;
+layout(location = 2) out vec3 lattice;  // the chunk's own column and row, and its level
+out float gl_ClipDistance[3];
+
+float height(ivec2 texel, uint slot) { return texelFetch(height_tiles, ivec3(texel, slot), 0).r; }
+
+void main() {
+    Chunk chunk = chunks[gl_InstanceIndex];
+    int side = (1 << (chunk.shape & 0xFFu)) + 1;
+    int level = int(chunk.shape >> 8) & 0xFF;
+    int tile_level = int(chunk.shape >> 16);
+
+    bool is_skirt = gl_VertexIndex >= side * side;
+    int index = gl_VertexIndex - (is_skirt ? side * side : 0);
+    int row = int((float(index) + 0.5) / float(side));
+    ivec2 vertex = ivec2(index - row * side, row);
+    ivec2 grid_sample = chunk.origin + (vertex << level);
+
+    int stride = 1 << (level - tile_level);
+    ivec2 texel = ((chunk.origin >> tile_level) & (TILE_CELLS - 1)) + vertex * stride + TILE_BORDER;
+    // An odd vertex lies midway along an edge or the diagonal of a coarser cell.
+    ivec2 along = ivec2(vertex.x & 1, -(vertex.y & 1)) * stride;
+    float coarse = 0.5 * (height(texel + along, chunk.slot) + height(texel - along, chunk.slot));
+    float own = height(texel, chunk.slot);
+    float y = own - frame.origin_altitude + (coarse - own) * chunk.morph;
+
+    // Whole samples are subtracted first, so neighbouring chunks agree to the last bit.
+    vec2 xz = (vec2(grid_sample - frame.origin_sample) - frame.origin_fraction) * frame.cell_size;
+    position = vec3(xz.x, y, xz.y);
+    vec2 to_far_edge = frame.cells - vec2(grid_sample);
+    bool is_outer_edge = any(equal(grid_sample, ivec2(0))) || any(equal(to_far_edge, vec2(0.0)));
+    if (is_skirt && !is_outer_edge) position.y -= chunk.skirt_depth;
+
+    slope_coordinates = vec3(vec2(texel) / float(TILE_CELLS + 2 * TILE_BORDER), chunk.slot);
+    lattice = vec3(vertex, level);
+    gl_Position = view_project(position);
+    // The mirror keeps two pixels of shore below the water, or filtering would let the sky in.
+    float fringe = 2.0 * view.pixel_angle * gl_Position.w * view.is_mirror;
+    gl_ClipDistance[0] = position.y + fringe - view.clip_height;
+    gl_ClipDistance[1] = to_far_edge.x;
+    gl_ClipDistance[2] = to_far_edge.y;
+}

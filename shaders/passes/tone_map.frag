@@ -1,0 +1,66 @@
+#version 450
+// From linear light, or a G-buffer channel, to dithered sRGB at the picture's own size.
+#include "lib/display.glsl"
+#include "lib/frame.glsl"
+#include "lib/gbuffer_read.glsl"
+#include "lib/random.glsl"
+#include "lib/view.glsl"
+
+const uint COLOR = 0u, ALBEDO = 1u, NORMAL = 2u, DEPTH = 3u, ROUGHNESS = 4u, OCCLUSION = 5u;
+layout(constant_id = 0) const uint CHANNEL = COLOR;
+layout(constant_id = 1) const int SUPERSAMPLING = 1;
+
+layout(binding = 10) uniform sampler2D lit_scene;
+layout(binding = 11) uniform sampler2D bloom;
+layout(binding = 12) uniform ToneMap {
+    vec2 depth_range;   // metres shown as white and as black
+    float exposure;
+    float bloom;
+    float dither;
+    float vignette;
+    vec2 unused;
+} tone;
+
+layout(location = 0) out vec4 out_color;
+
+// An S-curve with a slight toe and a long shoulder, which takes middle grey to about 0.21.
+vec3 filmic(vec3 light) {
+    // As on film, each layer catches a little of the others' light, so highlights run to white.
+    light = mix(light, vec3(dot(light, vec3(1.0 / 3.0))), 0.06);
+    light = pow(max(light, 0.0), vec3(1.2));
+    return min(1.02 * light / (light + 0.5), 1.0);
+}
+
+vec3 developed(vec2 first_sample) {
+    vec2 uv = (first_sample + 0.5 * float(SUPERSAMPLING) + view.region_origin) / view.picture_size;
+    vec3 glare = tone.bloom > 0.0 ? textureLod(bloom, uv, 0.0).rgb : vec3(0.0);
+    float exposure = tone.exposure * (1.0 - 2.0 * tone.vignette * dot(uv - 0.5, uv - 0.5));
+    // Samples are averaged after the curve, or the edges of bright things would stay jagged.
+    vec3 sum = vec3(0.0);
+    for (int index = 0; index < SUPERSAMPLING * SUPERSAMPLING; ++index) {
+        ivec2 at = ivec2(first_sample) + ivec2(index % SUPERSAMPLING, index / SUPERSAMPLING);
+        sum += filmic(mix(texelFetch(lit_scene, at, 0).rgb, glare, tone.bloom) * exposure);
+    }
+    vec2 pixel = (first_sample + view.region_origin) / float(SUPERSAMPLING);
+    vec4 noise = random4(scramble(ivec2(round(pixel)), 0u));
+    // Triangular noise of one step hides banding; pure black is left alone.
+    vec3 encoded = encode_srgb(sum / float(SUPERSAMPLING * SUPERSAMPLING));
+    return encoded + tone.dither * (noise.x - noise.y) * min(encoded, 1.0 / 255.0);
+}
+
+vec3 channel(vec2 pixel) {
+    float depth = read_depth(pixel);
+    Surface surface = read_surface(pixel);
+    if (depth == 0.0) return vec3(0.0);
+    if (CHANNEL == ALBEDO) return encode_srgb(min(surface.albedo, 1.0));
+    if (CHANNEL == NORMAL) return surface.normal * 0.5 + 0.5;
+    if (CHANNEL == ROUGHNESS) return vec3(surface.roughness);
+    if (CHANNEL == OCCLUSION) return vec3(0.5 * (surface.sun + surface.sky), vec2(surface.sky));
+    vec2 range = log(tone.depth_range);
+    return vec3(saturate((range.y - log(view.near / depth)) / (range.y - range.x)));
+}
+
+void main() {
+    vec2 first_sample = floor(gl_FragCoord.xy) * float(SUPERSAMPLING);
+    out_color = vec4(CHANNEL == COLOR ? developed(first_sample) : channel(first_sample), 1.0);
+}

@@ -1,0 +1,154 @@
+#version 450
+// The water's surface: what it reflects, what shows through it, its glints and its foam.
+#include "lib/gbuffer_read.glsl"
+#include "lib/light_map.glsl"
+#include "lib/lights.glsl"
+#include "lib/ripples.glsl"
+#include "lib/sky.glsl"
+
+const uint PLANAR = 0u, CUBE = 1u, SKY = 2u, FROM_BELOW = 3u;
+layout(constant_id = 0) const uint MODE = PLANAR;
+
+// The lit scene without the water. In all three, alpha is the distance from their own eye.
+layout(binding = 12) uniform sampler2D lit_scene;
+layout(binding = 16) uniform sampler2D mirror;
+layout(binding = 17) uniform samplerCube surroundings;
+
+layout(location = 0) out vec4 out_color;
+
+const float REFRACTIVE_INDEX = 1.333;
+
+// Approaches ±reach without passing it, so a tile never reads beyond its margin.
+vec2 within_reach(vec2 shift, vec2 reach) { return shift * reach * inversesqrt(shift * shift + reach * reach + 1e-9); }
+
+vec2 within_picture(vec2 pixel) {
+    return clamp(pixel + view.region_origin, vec2(0.5), view.picture_size - 0.5);
+}
+
+// Pixels by which a small change of a ray's direction moves it in the picture.
+vec2 shift_of(vec3 turn, vec3 direction) {
+    float ahead = dot(direction, view.forward);
+    vec3 across = (turn - direction * dot(turn, view.forward) / ahead) / ahead;
+    return vec2(dot(across, view.ray_per_x), dot(across, view.ray_per_y)) / square(view.pixel_angle);
+}
+
+vec4 mirror_at(vec2 shift) {
+    vec2 pixel = within_picture(gl_FragCoord.xy + within_reach(shift, water.reflection_reach));
+    return textureLod(mirror, pixel * water.mirror_scale + water.mirror_offset, 0.0);
+}
+
+vec3 planar_reflection(vec3 direction, vec3 bounce, float span, float spread) {
+    // Ripples barely move the image of what is close to the water, such as the shore.
+    float leverage = clamp(1.0 - span / mirror_at(vec2(0.0)).a, 0.0, 0.3);
+    vec2 shift = shift_of(bounce * vec3(1.0, -1.0, 1.0) - direction, direction) * leverage;
+    // Ripples too fine to see draw each light out into a vertical streak.
+    vec2 streak = shift_of(vec3(0.0, 2.0 * spread, 0.0), direction) * leverage;
+    vec2 pixel = floor(gl_FragCoord.xy + view.region_origin);
+    float jitter = fract(dot(pixel, vec2(0.7548777, 0.5698403))) - 0.5;
+    vec3 sum = vec3(0.0);
+    for (int tap = -1; tap <= 1; ++tap) sum += mirror_at(shift + streak * (float(tap) + jitter)).rgb;
+    return sum / 3.0;
+}
+
+// Follows the reflected ray until it passes behind what the cube saw, which corrects parallax.
+vec3 cube_reflection(vec3 position, vec3 bounce) {
+    const int STEPS = 12, HALVINGS = 5;
+    vec3 start = position - water.probe;
+    // Equal steps of `share` turn the direction from the probe by similar angles.
+    float scale = max(length(start), 1.0);
+    float clear = 0.0, blocked = 1.0;
+    for (int index = 1; index < STEPS && blocked == 1.0; ++index) {
+        float share = float(index) / float(STEPS);
+        vec3 at = start + bounce * (scale * share / (1.0 - share));
+        if (length(at) > textureLod(surroundings, at, 0.0).a) blocked = share; else clear = share;
+    }
+    for (int index = 0; index < HALVINGS; ++index) {
+        float share = 0.5 * (clear + blocked);
+        vec3 at = start + bounce * (scale * share / (1.0 - share));
+        if (length(at) > textureLod(surroundings, at, 0.0).a) blocked = share; else clear = share;
+    }
+    return textureLod(surroundings, start * (1.0 - blocked) + bounce * scale * blocked, 0.0).rgb;
+}
+
+// Metres from the surface to what a pixel shows beyond it; negative if that is on the eye's side.
+float depth_beyond(vec2 pixel) {
+    float height = view.eye.y + view_offset(pixel, read_depth(pixel)).y - frame.water_height;
+    return MODE == FROM_BELOW ? height : -height;
+}
+
+// RGB is what lies beyond the surface, bent by the ripples, and alpha how far beyond.
+vec4 refraction(vec3 direction, vec2 slope, float span, float depth) {
+    float leverage = min(depth / span, 0.5);
+    vec2 shift = shift_of(vec3(slope.x, 0.0, slope.y), direction) * leverage;
+    vec2 pixel = within_picture(gl_FragCoord.xy + within_reach(shift, vec2(water.refraction_reach)));
+    pixel = floor(pixel - view.region_origin) + 0.5;
+    float bent_depth = depth_beyond(pixel);
+    // Unfiltered, and undone if it lands on something in front, so that nothing leaks in.
+    bool is_beyond = bent_depth > 0.0;
+    vec3 radiance = texelFetch(lit_scene, ivec2(is_beyond ? pixel : gl_FragCoord.xy), 0).rgb;
+    return vec4(radiance, is_beyond ? bent_depth : depth);
+}
+
+// The sky fills a cone overhead; outside it the surface mirrors the deep.
+vec3 from_below(vec3 direction, vec3 normal, vec3 above, float span) {
+    float sine_squared = square(REFRACTIVE_INDEX) * (1.0 - square(dot(direction, normal)));
+    float window = 1.0 - fresnel(sqrt(saturate(1.0 - sine_squared)), 0.02);
+    vec3 deep = frame.water_color * (1.0 + 6.0 * dot(normal.xz, direction.xz));
+    return seen_through(through_water(span), mix(max(deep, 0.0), above, window));
+}
+
+// Glints and foam, from the sun or moon and from every light in reach.
+vec3 with_lights(vec3 radiance, vec3 position, vec3 to_eye, vec3 normal, Ripples ripples) {
+    float spread = sqrt(2.0 * ripples.unresolved + 6e-4);
+    Incident light = sunlight(ground_light(position).x);
+    vec3 glints = light.irradiance * highlight(normal, to_eye, light.direction, spread, 0.02);
+    vec3 irradiance = light.irradiance;
+    for (LightList list = lights_at(position); list.remaining > 0u;) {
+        light = next_light(list, position);
+        glints += light.irradiance * highlight(normal, to_eye, light.direction, spread, 0.02);
+        irradiance += light.irradiance;
+    }
+    vec3 foam = 0.8 * (irradiance * (0.6 / PI) + ambient_radiance(normal));
+    return mix(radiance + glints * water.glints, foam, 0.9 * ripples.foam);
+}
+
+void main() {
+    vec3 ray = view_ray(gl_FragCoord.xy);
+    float ahead = clamp((frame.water_height - view.eye.y) / ray.y, 0.0, 1e8);
+    vec3 position = view.eye + ray * ahead;
+    vec3 direction = normalize(ray);
+    float span = length(ray) * ahead;
+    vec2 per_x = (view.ray_per_x.xz - ray.xz * view.ray_per_x.y / ray.y) * ahead;
+    vec2 per_y = (view.ray_per_y.xz - ray.xz * view.ray_per_y.y / ray.y) * ahead;
+
+    // X is the strength of the breeze and W the thickness of the mist.
+    vec4 weather = textureLod(noise_texture, (position.xz + water.drift) / 512.0,
+                              1.5 + log2(max(length(per_y), 2.0) / 2.0)) * 2.0 - 1.0;
+    Ripples ripples = wind_ripples(position.xz, per_x, per_y, 0.45 + smoothstep(-0.3, 0.6, weather.x));
+    add_splashes(ripples, position.xz, length(per_y));
+    vec3 normal = normalize(vec3(-ripples.slope.x, 1.0, -ripples.slope.y));
+
+    float depth = max(depth_beyond(gl_FragCoord.xy), 0.0);
+    vec4 beyond = refraction(direction, ripples.slope, span, depth);
+    if (MODE == FROM_BELOW) {
+        out_color = vec4(from_below(direction, normal, beyond.rgb, span), min(span, HALF_MAX));
+        return;
+    }
+    float facing = -dot(direction, normal);
+    float refracted_cosine = sqrt(1.0 - (1.0 - square(direction.y)) / square(REFRACTIVE_INDEX));
+    vec3 bed = seen_through(through_water(beyond.a / refracted_cosine), beyond.rgb);
+
+    vec3 bounce = reflect(direction, normal);
+    bounce.y = abs(bounce.y);
+    vec3 reflection;
+    if (MODE == PLANAR) reflection = planar_reflection(direction, bounce, span, sqrt(ripples.unresolved));
+    if (MODE == CUBE) reflection = cube_reflection(position, bounce);
+    if (MODE == SKY) reflection = sky_radiance(bounce, view.pixel_angle * view.samples_per_pixel);
+
+    vec3 radiance = mix(bed, reflection, fresnel(facing, water.reflectance));
+    radiance = with_lights(radiance, position, -direction, normal, ripples);
+    radiance = mix(beyond.rgb, radiance, smoothstep(0.0, max(water.shore, 1e-6), depth));
+    float mistiness = max(1.0 + 2.0 * weather.w * saturate(0.5 * depth), 0.1);
+    radiance = seen_through(air(view.eye, direction, span, mistiness), radiance);
+    out_color = min(vec4(radiance, span), HALF_MAX);
+}

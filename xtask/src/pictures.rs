@@ -1,0 +1,3 @@
+pub fn regenerate() -> anyhow::Result<()> {
+    Ok(())
+}
