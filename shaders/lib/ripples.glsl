@@ -43,16 +43,16 @@ void add_splashes(inout Ripples ripples, vec2 at, float footprint) {
         Splash splash = splashes[index];
         vec2 offset = (at - splash.centre) / splash.width;
         float outward = max(length(offset), 1e-3);
-        vec2 polar = vec2(atan(offset.y, offset.x) / PI, 0.12 * outward - cycle(0.04));
-        float blur = log2(max(footprint / splash.width * 20.0, 1.0));
+        vec2 polar = vec2(atan(offset.y, offset.x) * (1.5 / PI), 0.5 * outward - cycle(0.09));
+        float blur = log2(max(footprint / splash.width * 50.0, 1.0));
         vec4 churn = textureLod(noise_texture, polar, blur) * 2.0 - 1.0;
 
-        float rings = sin(2.0 * PI * (outward * 2.6 - cycle(0.55)) + 2.0 * churn.x);
-        float resolved = saturate(1.3 - 6.0 * footprint / splash.width);
-        float reach = splash.strength * square(saturate(1.0 - outward / 9.0)) / (1.0 + outward);
+        float rings = sin(2.0 * PI * (outward * 4.5 - cycle(0.55)) + 2.0 * churn.x);
+        float resolved = saturate(1.3 - 9.0 * footprint / splash.width);
+        float reach = splash.strength * square(saturate(1.0 - outward / 6.0)) / (1.0 + outward);
         ripples.slope += (offset / outward * rings * resolved * 0.16 + churn.yz * 0.2 / (1.0 + outward)) * reach;
-        float froth = smoothstep(0.0, 0.9, 1.25 - 0.62 * outward + 1.1 * churn.w);
-        ripples.foam = max(ripples.foam, froth * saturate(3.5 - outward) * saturate(splash.strength));
+        float froth = smoothstep(0.0, 0.9, 1.15 - 0.95 * outward + 1.1 * churn.w + 0.5 * churn.y);
+        ripples.foam = max(ripples.foam, froth * saturate(2.2 - outward) * saturate(splash.strength));
     }
 }
 

@@ -42,9 +42,9 @@ vec3 starlight(vec3 direction, float crowding, float pixel_angle) {
     vec3 turned = axis == 0u ? direction.yzx : axis == 1u ? direction.zxy : direction;
     vec2 on_face = turned.xy / abs(turned.z);
     uint face = 2u * axis + uint(turned.z < 0.0);
-    float sigma = max(0.55 * pixel_angle, 1.2e-4);
-    return sky.stars * (star_layer(on_face, face, 18.0, 0.7, 3.2e-7, sigma)
-                      + star_layer(on_face, face, 110.0, 0.1 + 0.9 * crowding, 1.6e-8, sigma));
+    float sigma = max(0.48 * pixel_angle, 1.2e-4);
+    return sky.stars * (star_layer(on_face, face, 20.0, 0.8, 2.0e-7, sigma)
+                      + star_layer(on_face, face, 130.0, 0.16 + 1.3 * crowding, 2.2e-8, sigma));
 }
 
 // RGB is the disc's radiance and alpha how much of the pixel it covers.
@@ -57,7 +57,7 @@ vec4 disc(vec3 direction, float pixel_angle) {
     vec3 normal = vec3(at, sqrt(saturate(1.0 - dot(at, at))));
     vec3 to_sun = vec3(sin(sky.moon_phase) * vec2(0.87, -0.5), cos(sky.moon_phase));
     float land = textureLod(noise_texture, at / (1.0 + normal.z) * 0.16 + 0.31, 0.0).r;
-    float moon = (0.3 + 0.7 * smoothstep(0.36, 0.6, land)) * smoothstep(0.0, 0.35, dot(normal, to_sun));
+    float moon = (0.22 + 0.78 * smoothstep(0.38, 0.62, land)) * smoothstep(0.0, 0.35, dot(normal, to_sun));
     return vec4(sky.disc_radiance * (sky.moon_phase < 0.0 ? 1.0 : moon + 0.004), cover);
 }
 
@@ -67,7 +67,7 @@ vec3 sky_radiance(vec3 direction, float pixel_angle) {
     if (sky.disc_radius > 0.0) {
         vec4 body = disc(direction, pixel_angle);
         float from_centre = distance(direction, frame.sun_direction) / sky.disc_radius;
-        vec3 corona = sky.disc_radiance * 0.035 / (1.0 + square(from_centre));
+        vec3 corona = sky.disc_radiance * 0.06 / (1.0 + square(from_centre));
         beyond = mix(beyond, body.rgb, body.a) + corona;
     }
     return box.rgb * forward_glow(direction) + beyond * smoothstep(-0.01, 0.08, direction.y);

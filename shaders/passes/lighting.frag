@@ -12,14 +12,15 @@ vec3 reflected(Surface surface, vec3 to_eye, Incident light) {
     return light.irradiance * (surface.albedo * diffuse + gloss * (1.0 - surface.roughness));
 }
 
-// Far ground dissolves towards the terrain's edge, along a rounded square.
-float edge_haze(vec3 position, float span) {
+// Far ground dissolves towards the terrain's edge, along a rounded square. Peaks that stand
+// against the sky show no edge, and stay.
+float edge_haze(vec3 position, vec3 direction, float span) {
     vec2 across = grid_sample_at(position) / frame.cells * 2.0 - 1.0;
     across *= across;
     float outward = pow(dot(across * across, across * across), 0.125);
     float width = max(frame.edge_fade, 1e-6);
     float afar = saturate(span / (width * dot(frame.cells, frame.cell_size) * 0.25));
-    return frame.edge_fade > 0.0 ? smoothstep(1.0 - width, 1.0, outward) * afar : 0.0;
+    return frame.edge_fade > 0.0 ? smoothstep(1.0 - width, 1.0, outward) * afar * fade_out(0.0, 0.03, direction.y) : 0.0;
 }
 
 void main() {
@@ -37,7 +38,7 @@ void main() {
     for (LightList list = lights_at(position); list.remaining > 0u;) {
         radiance += reflected(surface, -direction, next_light(list, position));
     }
-    radiance = mix(radiance, frame.haze_color * forward_glow(direction), edge_haze(position, span));
+    radiance = mix(radiance, frame.haze_color * forward_glow(direction), edge_haze(position, direction, span));
     if (surface.sky < 0.0) radiance = surface.albedo;
     out_color = min(vec4(seen_through(veil_along(direction, span), radiance), span), HALF_MAX);
 }

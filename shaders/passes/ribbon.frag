@@ -20,10 +20,10 @@ void main() {
     float banks = fade_out(0.55, 1.0, abs(flow.x) - 0.35 * min(streaks, 0.0));
     float cover = banks * smoothstep(0.0, 0.06, flow.y) * fade_out(0.99, 1.0, flow.y);
     cover *= (1.0 - view.is_under_water) * saturate((position.y - frame.water_height) * 2.0);
-    float foam = smoothstep(0.15, 1.0, 0.25 + 0.42 * flow.z + streaks);
+    float foam = smoothstep(0.15, 1.0, 0.22 + 0.3 * flow.z + streaks);
 
     vec3 radiance = scattered_light(position, ground_light(position).x)
                   * mix(vec3(0.1, 0.17, 0.2), vec3(0.85, 0.92, 0.97), foam);
-    float alpha = cover * mix(0.6, 0.95, foam);
+    float alpha = cover * mix(0.45, 0.95, foam);
     out_color = vec4(min(seen_through(veil_over(position), radiance), HALF_MAX) * alpha, alpha);
 }

@@ -26,9 +26,9 @@ layout(location = 0) out vec4 out_color;
 // An S-curve with a slight toe and a long shoulder, which takes middle grey to about 0.21.
 vec3 filmic(vec3 light) {
     // As on film, each layer catches a little of the others' light, so highlights run to white.
-    light = mix(light, vec3(dot(light, vec3(1.0 / 3.0))), 0.06);
-    light = pow(max(light, 0.0), vec3(1.2));
-    return min(1.02 * light / (light + 0.5), 1.0);
+    light = mix(light, vec3(dot(light, vec3(1.0 / 3.0))), 0.045);
+    light = pow(max(light, 0.0), vec3(1.35));
+    return min(1.015 * light / (light + 0.38), 1.0);
 }
 
 vec3 developed(vec2 first_sample) {

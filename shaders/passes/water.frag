@@ -17,6 +17,8 @@ layout(binding = 17) uniform samplerCube surroundings;
 layout(location = 0) out vec4 out_color;
 
 const float REFRACTIVE_INDEX = 1.333;
+// The moon and the spheres are drawn far dimmer than they shine, and so are their glints.
+const float GLINT_SHARE = 0.06;
 
 // Approaches ±reach without passing it, so a tile never reads beyond its margin.
 vec2 within_reach(vec2 shift, vec2 reach) { return shift * reach * inversesqrt(shift * shift + reach * reach + 1e-9); }
@@ -97,19 +99,28 @@ vec3 from_below(vec3 direction, vec3 normal, vec3 above, float span) {
     return seen_through(through_water(span), mix(max(deep, 0.0), above, window));
 }
 
+// The mirror image of a light, spread by Gaussian slopes (Cox and Munk, 1954).
+float glint(vec3 normal, vec3 to_eye, vec3 to_light, float variance) {
+    vec3 between = to_eye + to_light;
+    float length_squared = max(dot(between, between), 1e-6);
+    float tangent_squared = length_squared / max(square(dot(normal, between)), 1e-9) - 1.0;
+    float facets = exp(-max(tangent_squared, 0.0) / variance) / (PI * variance);
+    return facets * fresnel(0.5 * sqrt(length_squared), 0.02) / (4.0 * max(to_eye.y, 0.1)) * step(0.0, to_light.y);
+}
+
 // Glints and foam, from the sun or moon and from every light in reach.
 vec3 with_lights(vec3 radiance, vec3 position, vec3 to_eye, vec3 normal, Ripples ripples) {
-    float spread = sqrt(2.0 * ripples.unresolved + 6e-4);
+    float variance = 2.0 * ripples.unresolved + 2e-4;
     Incident light = sunlight(ground_light(position).x);
-    vec3 glints = light.irradiance * highlight(normal, to_eye, light.direction, spread, 0.02);
+    vec3 glints = light.irradiance * glint(normal, to_eye, light.direction, variance);
     vec3 irradiance = light.irradiance;
     for (LightList list = lights_at(position); list.remaining > 0u;) {
         light = next_light(list, position);
-        glints += light.irradiance * highlight(normal, to_eye, light.direction, spread, 0.02);
+        glints += light.irradiance * glint(normal, to_eye, light.direction, variance);
         irradiance += light.irradiance;
     }
     vec3 foam = 0.8 * (irradiance * (0.6 / PI) + ambient_radiance(normal));
-    return mix(radiance + glints * water.glints, foam, 0.9 * ripples.foam);
+    return mix(radiance + GLINT_SHARE * water.glints * glints, foam, 0.9 * ripples.foam);
 }
 
 void main() {

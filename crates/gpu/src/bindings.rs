@@ -58,7 +58,7 @@ pub(crate) enum Binding {
     Layer(ImageLayer, Sampler),
 }
 
-/// Resources by the names that shaders give them. A pipeline takes those it uses.
+/// Resources by the names that shaders give them. A pipeline takes those it declares.
 ///
 /// A buffer's name is that of its block; an image's is that of its variable.
 #[derive(Clone, Default)]

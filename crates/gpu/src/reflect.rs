@@ -1,4 +1,4 @@
-//! Reads from SPIR-V which resources a shader uses.
+//! Reads from SPIR-V which resources a shader declares.
 
 use ash::vk;
 use spirq::ty::{DescriptorType, Type};
@@ -26,13 +26,15 @@ impl Slot {
     }
 }
 
-/// Adds the descriptors that one stage uses to `slots`.
+/// Adds the descriptors that one stage declares to `slots`.
 pub(crate) fn add_slots(
     slots: &mut Vec<Slot>,
     words: &[u32],
     stage: vk::ShaderStageFlags,
 ) -> Result<(), String> {
-    let entries = spirq::ReflectConfig::new().spv(words).reflect().map_err(|e| e.to_string())?;
+    // All that is declared counts: spirq's own search misses a sampler passed to a function.
+    let entries = spirq::ReflectConfig::new().spv(words).ref_all_rscs(true).reflect();
+    let entries = entries.map_err(|error| error.to_string())?;
     for variable in entries.iter().flat_map(|entry| &entry.vars) {
         let Variable::Descriptor { name, desc_bind, desc_ty, ty, nbind } = variable else {
             continue;

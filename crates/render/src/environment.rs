@@ -9,7 +9,8 @@ use tarnfall_terrain::{LightMap, Surface};
 use crate::clusters::Clusters;
 use crate::shader::shader_struct;
 use crate::skybox::Skybox;
-use crate::{Error, Frame, Landscape, Water, noise_texture};
+use crate::textures::Textures;
+use crate::{Error, Frame, Landscape, Water};
 
 /// The height given to shaders for a water level or clip plane that is absent.
 pub(crate) const NO_WATER: f32 = -1e20;
@@ -46,7 +47,7 @@ shader_struct! {
 
 pub(crate) struct Environment {
     skybox: Skybox,
-    noise: Image,
+    textures: Textures,
     light_map: Image,
     light_map_stride: u32,
 }
@@ -68,7 +69,7 @@ impl Environment {
         encoder.write_image(&light_map.layer(0), 0, &texels)?;
         Ok(Self {
             skybox: Skybox::new(encoder, &landscape.sky, sun)?,
-            noise: noise_texture::create(encoder)?,
+            textures: Textures::new(encoder)?,
             light_map,
             light_map_stride: map.stride(),
         })
@@ -89,7 +90,8 @@ impl Environment {
             .slice("Frame", encoder.upload(&[self.uniform(landscape, water, frame)])?)
             .slice("Sky", encoder.upload(&[self.skybox.uniform])?)
             .image("skybox", &self.skybox.cube, Sampler::Bilinear)
-            .image("noise_texture", &self.noise, Sampler::Repeating)
+            .image("noise_texture", &self.textures.noise, Sampler::Repeating)
+            .image("rock_texture", &self.textures.rock, Sampler::Repeating)
             .image("light_map", &self.light_map, Sampler::Bilinear);
         Clusters::new(&frame.lights, origin_for(frame))?.bind(encoder, bindings)
     }

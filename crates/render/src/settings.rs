@@ -83,7 +83,7 @@ impl Default for Settings {
             supersampling: 1,
             antialiasing: true,
             exposure: 1.0,
-            bloom: 0.06,
+            bloom: 0.04,
             vignette: 0.0,
             dither: true,
             tile_size: 2048,

@@ -169,7 +169,7 @@ impl Fall {
                 stream_count: fall.particles,
                 spray_count: (fall.particles as f32 * fall.spray * 0.08) as u32,
                 seed: fall.seed.wrapping_mul(0x85EB_CA77),
-                opacity: (1.2 / cover).clamp(0.01, 0.8),
+                opacity: (0.8 / cover).clamp(0.01, 0.8),
             },
             foot: course.foot,
             bounds: Bounds {

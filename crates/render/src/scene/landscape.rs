@@ -83,6 +83,6 @@ impl Alpine {
         let steep = slopes.get(slopes.len() * 94 / 100).copied().unwrap_or_default();
         let bounds = terrain.bounds();
         let at = |share: f64| bounds.min.y + (bounds.max.y - bounds.min.y).max(1.0) * share;
-        Self { tree_line: at(0.5), snow_line: at(0.77), cliff_angle: steep.clamp(25.0, 60.0) }
+        Self { tree_line: at(0.56), snow_line: at(0.82), cliff_angle: steep.clamp(25.0, 60.0) }
     }
 }

@@ -94,7 +94,7 @@ impl Waterfall {
             width,
             speed: 9.0,
             particles: 20_000,
-            particle_size: width * 0.022,
+            particle_size: width * 0.016,
             mode: ParticleMode::Soft,
             seed: 1,
             ribbon: true,

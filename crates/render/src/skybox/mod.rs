@@ -56,19 +56,21 @@ impl Skybox {
         let is_lit = f32::from(sun.intensity > 0.0);
         match sky {
             Sky::Day => {
+                skybox.light.shape(0.45, sun, 0.1 * is_lit);
                 uniform.disc_radiance = shine * 8.0;
                 uniform.disc_radius = 0.4_f32.to_radians() * is_lit;
                 uniform.moon_phase = -1.0;
                 skybox.glow = 0.7 * is_lit;
             }
             Sky::Night(night) => {
+                skybox.light.shape(0.6, sun, 0.35 * is_lit);
                 // The eye sees the moon as white, however blue its light seems on the ground.
-                uniform.disc_radiance = shine.lerp(Vec3::splat(shine.max_element()), 0.55) * 3.0;
+                uniform.disc_radiance = shine.lerp(Vec3::splat(shine.max_element()), 0.55) * 1.1;
                 uniform.disc_radius = (night.moon_size / 2.0).to_radians() * is_lit;
                 uniform.moon_phase = night.moon_phase.abs().to_radians();
                 (uniform.stars, uniform.twinkle) = (night.stars, night.twinkle);
                 uniform.seed = night.seed.wrapping_mul(0x9E37_79B9);
-                skybox.glow = 0.6 * is_lit;
+                skybox.glow = 0.5 * is_lit;
             }
             Sky::Color(_) | Sky::Faces(_) => {}
         }
@@ -111,6 +113,15 @@ fn empty_cube(encoder: &Encoder<'_>, format: Format, side: u32) -> Result<Image,
 }
 
 impl SkyLight {
+    /// A generated skybox is bright below the horizon, where there is really dark ground, and
+    /// lacks the glow round the sun. This leans its light upwards and sunwards by given shares.
+    fn shape(&mut self, upward: f32, sun: &Sun, sunward: f32) {
+        let lean = Vec3::Y * upward + sun.direction().as_vec3() * sunward;
+        for channel in &mut self.ambient {
+            *channel = (lean.extend(1.0) * channel.w) / (1.0 + upward);
+        }
+    }
+
     fn of(radiance: impl Fn(Vec3) -> Vec3) -> Self {
         const SIDE: u32 = 32;
         const COMPASS_POINTS: u16 = 256;

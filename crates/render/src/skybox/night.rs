@@ -4,11 +4,11 @@ use glam::{Vec3, Vec4};
 
 use crate::Night;
 
-const ZENITH: Vec3 = Vec3::new(0.0045, 0.008, 0.024);
-const HORIZON: Vec3 = Vec3::new(0.024, 0.046, 0.1);
+const ZENITH: Vec3 = Vec3::new(0.003, 0.0058, 0.018);
+const HORIZON: Vec3 = Vec3::new(0.022, 0.05, 0.115);
 /// The galaxy's plane and bright centre, placed so that it arches out of the north-east.
-const GALACTIC_POLE: Vec3 = Vec3::new(-0.6245, 0.6392, 0.4488);
-const GALACTIC_CENTRE: Vec3 = Vec3::new(-0.1, 0.5, -0.86);
+const GALACTIC_POLE: Vec3 = Vec3::new(-0.7800, 0.6240, -0.0468);
+const GALACTIC_CENTRE: Vec3 = Vec3::new(0.34, 0.36, -0.869);
 /// Radians from the plane beyond which the band is too faint to compute.
 const BAND_LIMIT: f32 = 0.42;
 
@@ -19,7 +19,7 @@ pub(super) fn side(night: &Night) -> u32 {
 /// Radiance, and in W how thickly faint stars crowd.
 pub(super) fn texel(night: &Night, direction: Vec3) -> Vec4 {
     let height = direction.y.max(0.0);
-    let gradient = ZENITH.lerp(HORIZON, (-3.6 * height * height / (height + 0.03)).exp());
+    let gradient = ZENITH.lerp(HORIZON, (-4.2 * height * height / (height + 0.03)).exp());
     let latitude = direction.dot(GALACTIC_POLE);
     if latitude.abs() >= BAND_LIMIT || height == 0.0 || night.milky_way <= 0.0 {
         return gradient.extend(0.0);
@@ -32,12 +32,12 @@ pub(super) fn texel(night: &Night, direction: Vec3) -> Vec4 {
 
     let bell = |offset: f32, width: f32| (-(offset / width).powi(2)).exp();
     let band = bell(latitude, 0.085 + 0.05 * core) + 0.3 * bell(latitude, 0.24);
-    let band = band * (1.0 - (latitude / BAND_LIMIT).powi(2)) * (1.0 + 1.1 * clouds).max(0.1);
+    let band = band * (1.0 - (latitude / BAND_LIMIT).powi(2)) * (1.0 + 0.7 * clouds).max(0.1);
     let rift = bell(latitude - 0.015 + 0.07 * clouds, 0.05);
-    let clear = (-3.0 * (dust + 0.62 * rift - 0.14).max(0.0)).exp();
-    let tint = Vec3::new(0.55, 0.68, 1.0).lerp(Vec3::new(1.15, 0.9, 0.8), (core * band).min(1.0));
+    let clear = (-2.6 * (0.8 * dust + 0.62 * rift - 0.2).max(0.0)).exp();
+    let tint = Vec3::new(0.55, 0.68, 1.0).lerp(Vec3::new(1.0, 0.86, 0.88), (core * band).min(1.0));
     let shine = band * clear * (0.55 + 0.8 * core) * (height * 6.0).min(1.0) * night.milky_way;
-    (gradient + tint * shine * 0.04).extend((1.3 * shine).min(1.0))
+    (gradient + tint * shine * 0.024).extend((1.3 * shine).min(1.0))
 }
 
 /// Value noise of about ±1.

@@ -1,47 +1,25 @@
-//! The one repeating noise texture behind ground detail, foam, gusts and the moon's seas.
+//! The noise behind ground detail, foam, gusts and the moon's seas.
 
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec4};
-use tarnfall_gpu::{Encoder, Extent, Format, Image, ImageDesc};
-
-use crate::Error;
 
 const SIDE: usize = 256;
 /// Lattice cells across the texture, for each octave. Few share a factor, so no grid shows.
 const OCTAVES: [usize; 5] = [5, 11, 23, 47, 97];
 
 /// Red and alpha are independent fractal noises; green and blue are the gradient of red.
-pub(crate) fn create(encoder: &mut Encoder<'_>) -> Result<Image, Error> {
+pub(super) fn texels() -> Vec<Vec4> {
     let (first, second) = rayon::join(|| fractal(1), || fractal(2));
     let at = |x: usize, y: usize| first[y % SIDE * SIDE + x % SIDE];
-    let mut texels: Vec<Vec4> = (0..SIDE * SIDE)
+    (0..SIDE * SIDE)
         .map(|index| {
             let (x, y) = (index % SIDE + SIDE, index / SIDE + SIDE);
             let gradient =
                 Vec2::new(at(x + 1, y) - at(x - 1, y), at(x, y + 1) - at(x, y - 1)) * 2.0;
             Vec4::new(first[index], gradient.x, gradient.y, second[index])
         })
-        .collect();
-
-    let mips = SIDE.ilog2() + 1;
-    let desc = ImageDesc::texture(Format::Rgba8, Extent::new(SIDE as u32, SIDE as u32));
-    let image = Image::new(encoder.device(), desc.with_mips(mips))?;
-    for mip in 0..mips {
-        let quantise = |texel: &Vec4| (texel * 127.5 + 128.5).to_array().map(|value| value as u8);
-        encoder.write_image(&image.layer(0), mip, &Vec::from_iter(texels.iter().map(quantise)))?;
-        texels = halve(&texels, SIDE >> mip);
-    }
-    Ok(image)
-}
-
-fn halve(texels: &[Vec4], side: usize) -> Vec<Vec4> {
-    let half = side / 2;
-    let mean = |index: usize| {
-        let corner = 2 * (index / half * side + index % half);
-        [0, 1, side, side + 1].map(|offset| texels[corner + offset]).iter().sum::<Vec4>() / 4.0
-    };
-    (0..half * half).map(mean).collect()
+        .collect()
 }
 
 /// Gradient noise (Perlin, 1985) on lattices that wrap.
