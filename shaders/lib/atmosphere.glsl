@@ -4,6 +4,9 @@
 #include "lib/frame.glsl"
 #include "lib/view.glsl"
 
+// An eye under water adapts, and sees further than absorption alone would let it.
+const float DIVING_CLARITY = 0.3;
+
 struct Veil {
     vec3 light;
     vec3 transmittance;
@@ -48,7 +51,7 @@ Veil veil_along(vec3 direction, float span) {
     bool crosses = to_surface > 0.0 && to_surface < span && frame.water_height > -1e18;
     float skipped = crosses ? to_surface : 0.0;
     Veil veil = air(view.eye + direction * skipped, direction, span - skipped, 1.0);
-    Veil submerged = through_water(span * view.is_under_water * float(!crosses));
+    Veil submerged = through_water(span * DIVING_CLARITY * view.is_under_water * float(!crosses));
     // An eye below the surface, real or mirrored, sees air only beyond it.
     float in_air = float(crosses == (view.is_mirror + view.is_under_water > 0.0));
     return Veil(mix(submerged.light, veil.light, in_air),

@@ -21,16 +21,27 @@ struct ClusterGrid {
 
 layout(binding = 2) uniform ClusterGrids { ClusterGrid grids[2]; } cluster_grids;
 // Where each cluster's list starts, and then the lists of light indices.
-layout(binding = 3) readonly buffer Clusters { uint clusters[]; };
-layout(binding = 15) readonly buffer Lights { PointLight lights[]; };
+layout(binding = 3) uniform usampler2D cluster_table;
+// Two texels a light. These are images because software devices read buffers lane by lane.
+layout(binding = 15) uniform sampler2D light_table;
+
+const uint TABLE_WIDTH = 4096u;
+ivec2 table_texel(uint index) { return ivec2(index % TABLE_WIDTH, index / TABLE_WIDTH); }
+uint cluster_entry(uint index) { return texelFetch(cluster_table, table_texel(index), 0).r; }
+
+PointLight light_at(uint index) {
+    ivec2 texel = table_texel(2u * index);
+    vec4 first = texelFetch(light_table, texel, 0), second = texelFetch(light_table, texel + ivec2(1, 0), 0);
+    return PointLight(first.xyz, first.w, second.xyz, second.w);
+}
 
 // The first list entry of the cluster at a position, and how many there are.
 uvec2 cluster_list(ClusterGrid grid, vec3 position) {
     vec2 at = floor((position.xz - grid.origin) * grid.clusters_per_metre);
     bool inside = all(greaterThanEqual(at, vec2(0.0))) && all(lessThan(at, grid.size));
     uint cluster = grid.first_cluster + (inside ? uint(at.y * grid.size.x + at.x) : 0u);
-    uint first = clusters[cluster];
-    return uvec2(first, inside ? clusters[cluster + 1u] - first : 0u);
+    uint first = cluster_entry(cluster);
+    return uvec2(first, inside ? cluster_entry(cluster + 1u) - first : 0u);
 }
 
 // The lights that may reach a position: call `next_light` while `remaining` is not zero.
@@ -55,7 +66,7 @@ struct Incident {
 Incident next_light(inout LightList list, vec3 position) {
     uint index = --list.remaining;
     uint entry = index + (index < list.small_count ? list.small_first : list.large_first);
-    PointLight light = lights[clusters[entry]];
+    PointLight light = light_at(cluster_entry(entry));
     vec3 offset = light.position - position;
     float distance_squared = max(dot(offset, offset), 1e-12);
     float window = saturate(1.0 - square(distance_squared * light.inverse_range_squared));

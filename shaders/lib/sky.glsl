@@ -56,7 +56,7 @@ vec4 disc(vec3 direction, float pixel_angle) {
     float cover = saturate((sky.disc_radius - from_centre) / pixel_angle + 0.5);
     vec3 normal = vec3(at, sqrt(saturate(1.0 - dot(at, at))));
     vec3 to_sun = vec3(sin(sky.moon_phase) * vec2(0.87, -0.5), cos(sky.moon_phase));
-    float land = textureLod(noise_texture, at / (1.0 + normal.z) * 0.16 + 0.31, 0.0).r;
+    float land = textureLod(noise_texture, at * 0.13 + 0.57, 0.0).r;
     float moon = (0.22 + 0.78 * smoothstep(0.38, 0.62, land)) * smoothstep(0.0, 0.35, dot(normal, to_sun));
     return vec4(sky.disc_radiance * (sky.moon_phase < 0.0 ? 1.0 : moon + 0.004), cover);
 }

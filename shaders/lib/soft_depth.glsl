@@ -11,6 +11,8 @@ float clearance(vec2 pixel, float ahead) {
     float to_water = (frame.water_height - view.eye.y) / ray.y;
     // In the mirror the water is where the view begins, so what comes before it is hidden.
     float gap = view.is_mirror > 0.0 ? ahead - to_water : to_water > 0.0 ? to_water - ahead : 1e20;
+    // From below, the surface is drawn last and hides nothing.
+    gap += 1e20 * view.is_under_water;
     return min(behind - ahead, gap) * length(ray);
 }
 

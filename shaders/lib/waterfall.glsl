@@ -15,6 +15,9 @@ layout(binding = 10) uniform Waterfall {
     uint spray_count;
     uint seed;
     float opacity;
+    uint thinned;         // how many of the stream's particles this view leaves out
+    uint unused_a;
+    vec2 unused_b;
 } fall;
 
 // XYZ is metres from the foot, and W how white the water is there.

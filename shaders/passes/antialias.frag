@@ -19,8 +19,10 @@ void main() {
     // The nearer an edge is to level or upright, the longer its steps, and the further we look.
     vec2 along = vec2(-gradient.y, gradient.x) / (min(abs(gradient.x), abs(gradient.y)) + 0.02);
     along /= max(1.0, length(along) / 3.0);
-    vec3 blurred = 0.3 * (tap(0.25 * along) + tap(-0.25 * along))
-                 + 0.2 * (tap(0.7 * along) + tap(-0.7 * along));
-    // A star has no gradient at its centre, so it stays sharp.
-    out_color = vec4(mix(centre, blurred, smoothstep(0.015, 0.06, length(gradient))), 1.0);
+    vec3 ahead = tap(0.7 * along), behind = tap(-0.7 * along);
+    vec3 blurred = 0.3 * (tap(0.25 * along) + tap(-0.25 * along)) + 0.2 * (ahead + behind);
+    // Both ends being darker marks a star or a lamp and not an edge, and those stay sharp.
+    float peak = (luma(centre) - max(luma(ahead), luma(behind))) / (length(gradient) + 0.01);
+    float edge = smoothstep(0.015, 0.06, length(gradient)) * (1.0 - smoothstep(0.05, 0.25, peak));
+    out_color = vec4(mix(centre, blurred, edge), 1.0);
 }

@@ -38,7 +38,8 @@ void main() {
     for (LightList list = lights_at(position); list.remaining > 0u;) {
         radiance += reflected(surface, -direction, next_light(list, position));
     }
-    radiance = mix(radiance, frame.haze_color * forward_glow(direction), edge_haze(position, direction, span));
+    vec3 beyond_edge = depth > 0.0 ? frame.water_color : frame.haze_color * forward_glow(direction);
+    radiance = mix(radiance, beyond_edge, edge_haze(position, direction, span));
     if (surface.sky < 0.0) radiance = surface.albedo;
     out_color = min(vec4(seen_through(veil_along(direction, span), radiance), span), HALF_MAX);
 }

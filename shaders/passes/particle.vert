@@ -1,12 +1,12 @@
 #version 450
-// A quad stretched along a particle's motion. Soft particles are lit here, at their centre.
+// A quad stretched along a particle's motion.
 #include "lib/atmosphere.glsl"
-#include "lib/light_map.glsl"
-#include "lib/lights.glsl"
 #include "lib/particles.glsl"
 #include "lib/sprite.glsl"
 
 layout(constant_id = 0) const bool CUT_OUT = false;
+
+layout(binding = 12) uniform sampler2D particle_light;
 
 layout(location = 0) out vec2 corner;
 layout(location = 1) flat out vec4 color;  // radiance and opacity; a cut-out's normal and sun
@@ -17,7 +17,9 @@ out float gl_ClipDistance[1];
 const float SHUTTER = 0.11;
 
 void main() {
-    Particle particle = particle_at(sprite_index());
+    uint index = sprite_index();
+    index += index < fall.stream_count - fall.thinned ? 0u : fall.thinned;
+    Particle particle = particle_at(index);
     vec3 centre = fall.foot + particle.position;
     vec3 sight = centre - view.eye;
     mat2x3 axes = sprite_axes(sight, particle.velocity);
@@ -31,13 +33,15 @@ void main() {
     gl_ClipDistance[0] = position.y - view.clip_height;
     radius_and_ahead = vec2(particle.radius, dot(sight, view.forward));
 
-    float sun = ground_light(centre).x;
+    vec4 light = texelFetch(particle_light, ivec2(index % PARTICLES_PER_ROW, index / PARTICLES_PER_ROW), 0);
     if (CUT_OUT) {
-        color = vec4(normalize(vec3(0.0, 1.0, 0.0) - 0.7 * normalize(sight)), sun);
+        color = vec4(normalize(vec3(0.0, 1.0, 0.0) - 0.7 * normalize(sight)), light.a);
         return;
     }
-    vec3 radiance = scattered_light(centre, sun) * vec3(0.88, 0.94, 1.0);
+    vec3 radiance = light.rgb * vec3(0.88, 0.94, 1.0);
+    // Those that are drawn stand in for those that are not.
+    if (index < fall.stream_count) particle.opacity /= 1.0 - float(fall.thinned) / float(fall.stream_count);
     float near_fade = saturate(length(sight) / (4.0 * particle.radius) - 0.25);
     color = vec4(min(seen_through(veil_over(centre), radiance), HALF_MAX),
-                 particle.opacity * near_fade * size.x * size.y / (drawn.x * drawn.y));
+                 saturate(particle.opacity * near_fade * size.x * size.y / (drawn.x * drawn.y)));
 }

@@ -2,6 +2,7 @@
 // Writes the scene's material to the G-buffer.
 #include "lib/gbuffer_write.glsl"
 #include "lib/light_map.glsl"
+#include "lib/tile.glsl"
 #include "lib/view.glsl"
 #include "material"
 
@@ -10,16 +11,16 @@ layout(constant_id = 0) const uint OVERLAYS = 0u;
 
 layout(binding = 12) uniform sampler2DArray slope_tiles;
 
-layout(location = 0) in vec3 position;
-layout(location = 1) in vec3 slope_coordinates;
-layout(location = 2) in vec3 lattice;
+layout(location = 0) in vec4 position_and_level;
+layout(location = 1) in vec4 in_tile;
 
 // Overlays glow, so that they read as well by night as by day.
 Surface with_overlays(Surface surface, vec3 normal) {
-    vec3 hue = 0.5 + 0.45 * cos(round(lattice.z) * 1.1 + vec3(0.0, 2.1, 4.2));
+    vec3 hue = 0.5 + 0.45 * cos(round(position_and_level.w) * 1.1 + vec3(0.0, 2.1, 4.2));
     vec3 color = ((OVERLAYS & LOD_COLORS) != 0u ? hue * hue : vec3(0.25)) * (0.45 + 0.4 * dot(normal, frame.sun_direction));
     if ((OVERLAYS & WIREFRAME) != 0u) {
-        vec3 lines = vec3(lattice.xy, lattice.x + lattice.y);
+        vec2 lattice = (in_tile.xy - float(TILE_BORDER)) / round(in_tile.w);
+        vec3 lines = vec3(lattice, lattice.x + lattice.y);
         vec3 pixels = abs(lines - round(lines)) / max(fwidth(lines), 1e-6);
         color *= mix(0.08, 1.5, saturate(1.0 - min(pixels.x, min(pixels.y, pixels.z)) / view.samples_per_pixel));
     }
@@ -27,7 +28,8 @@ Surface with_overlays(Surface surface, vec3 normal) {
 }
 
 void main() {
-    vec2 slope = texture(slope_tiles, slope_coordinates).rg;
+    vec3 position = position_and_level.xyz;
+    vec2 slope = texture(slope_tiles, vec3(in_tile.xy / float(TILE_CELLS + 2 * TILE_BORDER), in_tile.z)).rg;
     vec2 light = ground_light(position);
     float altitude = position.y + frame.origin_altitude;
     vec3 pattern = vec3(position.x, altitude, position.z) / parameters.grain;

@@ -15,9 +15,8 @@ struct Chunk {
 layout(binding = 10) readonly buffer Chunks { Chunk chunks[]; };
 layout(binding = 11) uniform sampler2DArray height_tiles;
 
-layout(location = 0) out vec3 position;
-layout(location = 1) out vec3 slope_coordinates;
-layout(location = 2) out vec3 lattice;  // the chunk's own column and row, and its level
+layout(location = 0) out vec4 position_and_level;
+layout(location = 1) out vec4 in_tile;  // texel, slot, and texels between vertices
 out float gl_ClipDistance[3];
 
 float height(ivec2 texel, uint slot) { return texelFetch(height_tiles, ivec3(texel, slot), 0).r; }
@@ -44,13 +43,13 @@ void main() {
 
     // Whole samples are subtracted first, so neighbouring chunks agree to the last bit.
     vec2 xz = (vec2(grid_sample - frame.origin_sample) - frame.origin_fraction) * frame.cell_size;
-    position = vec3(xz.x, y, xz.y);
+    vec3 position = vec3(xz.x, y, xz.y);
     vec2 to_far_edge = frame.cells - vec2(grid_sample);
     bool is_outer_edge = any(equal(grid_sample, ivec2(0))) || any(equal(to_far_edge, vec2(0.0)));
     if (is_skirt && !is_outer_edge) position.y -= chunk.skirt_depth;
 
-    slope_coordinates = vec3(vec2(texel) / float(TILE_CELLS + 2 * TILE_BORDER), chunk.slot);
-    lattice = vec3(vertex, level);
+    position_and_level = vec4(position, level);
+    in_tile = vec4(texel, chunk.slot, stride);
     gl_Position = view_project(position);
     // The mirror keeps two pixels of shore below the water, or filtering would let the sky in.
     float fringe = 2.0 * view.pixel_angle * gl_Position.w * view.is_mirror;

@@ -69,7 +69,12 @@ vec3 cube_reflection(vec3 position, vec3 bounce) {
         vec3 at = start + bounce * (scale * share / (1.0 - share));
         if (length(at) > textureLod(surroundings, at, 0.0).a) blocked = share; else clear = share;
     }
-    return textureLod(surroundings, start * (1.0 - blocked) + bounce * scale * blocked, 0.0).rgb;
+    vec3 towards = start * (1.0 - blocked) + bounce * scale * blocked;
+    vec4 hit = textureLod(surroundings, towards, 0.0);
+    // A ray that only passed behind something takes the colour beside it, or that would smear.
+    bool passed = blocked < 1.0 && length(towards) > 1.25 * hit.a * (1.0 - blocked);
+    clear *= 0.97;
+    return passed ? textureLod(surroundings, start * (1.0 - clear) + bounce * scale * clear, 0.0).rgb : hit.rgb;
 }
 
 // Metres from the surface to what a pixel shows beyond it; negative if that is on the eye's side.
@@ -91,12 +96,13 @@ vec4 refraction(vec3 direction, vec2 slope, float span, float depth) {
     return vec4(radiance, is_beyond ? bent_depth : depth);
 }
 
-// The sky fills a cone overhead; outside it the surface mirrors the deep.
+// The sky fills a cone overhead. Outside it true water mirrors only the deep, which at night is a
+// blank; here a rippling share of the shore shows too.
 vec3 from_below(vec3 direction, vec3 normal, vec3 above, float span) {
     float sine_squared = square(REFRACTIVE_INDEX) * (1.0 - square(dot(direction, normal)));
     float window = 1.0 - fresnel(sqrt(saturate(1.0 - sine_squared)), 0.02);
-    vec3 deep = frame.water_color * (1.0 + 6.0 * dot(normal.xz, direction.xz));
-    return seen_through(through_water(span), mix(max(deep, 0.0), above, window));
+    float shimmer = saturate(0.4 + 9.0 * dot(normal.xz, direction.xz));
+    return seen_through(through_water(span * DIVING_CLARITY), mix(frame.water_color, above, max(window, shimmer)));
 }
 
 // The mirror image of a light, spread by Gaussian slopes (Cox and Munk, 1954).
@@ -151,9 +157,11 @@ void main() {
 
     vec3 bounce = reflect(direction, normal);
     bounce.y = abs(bounce.y);
+    // The cube is ruffled about as much as the mirror.
+    vec3 calm_bounce = mix(direction * vec3(1.0, -1.0, 1.0), bounce, 0.35);
     vec3 reflection;
     if (MODE == PLANAR) reflection = planar_reflection(direction, bounce, span, sqrt(ripples.unresolved));
-    if (MODE == CUBE) reflection = cube_reflection(position, bounce);
+    if (MODE == CUBE) reflection = cube_reflection(position, calm_bounce);
     if (MODE == SKY) reflection = sky_radiance(bounce, view.pixel_angle * view.samples_per_pixel);
 
     vec3 radiance = mix(bed, reflection, fresnel(facing, water.reflectance));

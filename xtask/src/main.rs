@@ -17,7 +17,8 @@ Usage: cargo xtask COMMAND
   run [-- ARGS]     Build in release and run tarnfall; with no ARGS, open the lake
   test [-- ARGS]    Run every test; ARGS go to the test programs
   compile-shaders   Compile shaders/ to SPIR-V
-  pictures          Render every picture in the docs again";
+  pictures          Render every picture in the docs again
+  golden            Replace the tests' reference pictures";
 
 fn main() -> ExitCode {
     let mut words = env::args_os().skip(1).peekable();
@@ -29,6 +30,7 @@ fn main() -> ExitCode {
         Some("test") => test(&arguments),
         Some("compile-shaders") => compile_shaders(),
         Some("pictures") => pictures::regenerate().map(|()| ExitCode::SUCCESS),
+        Some("golden") => pictures::regenerate_golden().map(|()| ExitCode::SUCCESS),
         Some("help" | "--help" | "-h") => {
             println!("{USAGE}");
             Ok(ExitCode::SUCCESS)

@@ -1,3 +1,95 @@
-pub fn regenerate() -> anyhow::Result<()> {
+//! Renders the docs' pictures and the tests' reference pictures.
+
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+
+use crate::setup::{self, Need};
+use crate::{succeed, tarnfall, workspace_root};
+
+struct Picture {
+    name: &'static str,
+    arguments: &'static str,
+}
+
+const STILLS: [Picture; 4] = [
+    Picture { name: "lake", arguments: "--size 1920x1080" },
+    Picture {
+        name: "fall",
+        arguments: "--size 960x540 --eye 6,15,-66 --target 22,28,-140 --time 7",
+    },
+    Picture {
+        name: "above",
+        arguments: "--size 960x540 --eye 110,150,170 --target 0,10,-40 --time 20",
+    },
+    Picture {
+        name: "lod",
+        arguments: "--size 960x540 --eye 0,260,420 --target 0,120,-200 --pixel-error 8 \
+                    --set render.wireframe=true --set render.lod_colors=true",
+    },
+];
+/// A slow glide towards the fall.
+const ANIMATION: &str = "--size 640x360 --frames 72 --fps 18 --set render.dither=false --set \
+    camera.path=[{time=0},{time=4,eye=[-6,13,62],target=[14,42,-200]}]";
+
+pub fn regenerate() -> Result<()> {
+    setup::ensure(&[Need::Vulkan, Need::Ffmpeg])?;
+    let (docs, scratch) =
+        (workspace_root().join("docs/pictures"), workspace_root().join("target/pictures"));
+    fs::create_dir_all(&docs)?;
+    fs::create_dir_all(&scratch)?;
+    let jpeg = |name: &str, input: &Path, arguments: &str| {
+        let png = scratch.join("still.png");
+        render(input, arguments, &png)?;
+        encode(&[], &png, "-q:v 2 -pix_fmt yuvj444p -update 1", &docs.join(format!("{name}.jpg")))
+    };
+    for Picture { name, arguments } in STILLS {
+        jpeg(name, Path::new("lake"), arguments)?;
+    }
+    match env::var_os("TARNFALL_SAMPLES") {
+        Some(samples) => {
+            jpeg("pyrenees", &Path::new(&samples).join("data/N42E001.hgt"), "--size 960x540")?
+        }
+        None => eprintln!("Kept pyrenees.jpg: it needs data/N42E001.hgt under TARNFALL_SAMPLES."),
+    }
+    let frames = scratch.join("frame%04d.png");
+    render(Path::new("lake"), ANIMATION, &frames)?;
+    encode(
+        &["-framerate", "18"],
+        &frames,
+        "-c:v libwebp_anim -quality 82 -loop 0",
+        &docs.join("lake.webp"),
+    )
+}
+
+/// Only for a deliberate change of the look; look at the new pictures before committing them.
+pub fn regenerate_golden() -> Result<()> {
+    setup::ensure(&[Need::Vulkan, Need::TestTools])?;
+    let folder = workspace_root().join("tests/golden");
+    for line in fs::read_to_string(folder.join("views.txt"))?.lines() {
+        let (name, arguments) = line.split_once(' ').context("expected a name, then arguments")?;
+        let mut command = tarnfall();
+        command.args(["render", "--device", "llvmpipe"]).args(arguments.split_whitespace());
+        succeed(command.arg("-o").arg(folder.join(name)))?;
+    }
     Ok(())
+}
+
+fn render(input: &Path, arguments: &str, output: &Path) -> Result<()> {
+    succeed(
+        tarnfall()
+            .arg("render")
+            .arg(input)
+            .args(arguments.split_whitespace())
+            .arg("-o")
+            .arg(output),
+    )
+}
+
+fn encode(input_options: &[&str], input: &Path, options: &str, output: &Path) -> Result<()> {
+    let mut ffmpeg = Command::new("ffmpeg");
+    ffmpeg.args(["-y", "-loglevel", "error"]).args(input_options).arg("-i").arg(input);
+    succeed(ffmpeg.args(options.split(' ')).arg(output))
 }

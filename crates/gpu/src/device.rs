@@ -12,7 +12,7 @@ use crate::instance::{Instance, lock};
 use crate::swapchain::Surface;
 use crate::{DeviceInfo, Error, Queue, Sampler, Swapchain, Window};
 
-const MEMORY_BLOCK_BYTES: u64 = 32 << 20;
+const MEMORY_BLOCK_BYTES: u64 = 8 << 20;
 
 /// Which device to open, and how.
 #[derive(Debug, Clone, Default)]

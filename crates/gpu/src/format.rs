@@ -69,6 +69,10 @@ pub enum Format {
     Rgba16Float,
     /// One float. Not every device can filter it.
     R32Float,
+    /// Four floats. Not every device can filter it.
+    Rgba32Float,
+    /// One unsigned integer, which cannot be filtered.
+    R32Uint,
     /// Depth as one float.
     Depth32Float,
 }
@@ -79,6 +83,7 @@ impl Format {
         match self {
             Self::Rg8 => 2,
             Self::Rgba16Float => 8,
+            Self::Rgba32Float => 16,
             _ => 4,
         }
     }
@@ -98,6 +103,8 @@ impl Format {
             Self::Rg16Float => vk::Format::R16G16_SFLOAT,
             Self::Rgba16Float => vk::Format::R16G16B16A16_SFLOAT,
             Self::R32Float => vk::Format::R32_SFLOAT,
+            Self::Rgba32Float => vk::Format::R32G32B32A32_SFLOAT,
+            Self::R32Uint => vk::Format::R32_UINT,
             Self::Depth32Float => vk::Format::D32_SFLOAT,
         }
     }

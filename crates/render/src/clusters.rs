@@ -5,7 +5,9 @@
 //! Each list is as long as it needs to be, so no light is ever dropped.
 
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
-use tarnfall_gpu::{Bindings, Encoder};
+use tarnfall_gpu::{Bindings, Encoder, Format, Sampler};
+
+use crate::table::Table;
 
 use crate::shader::shader_struct;
 use crate::{Error, Light};
@@ -16,13 +18,20 @@ const CLUSTERS_PER_LIGHT: f32 = 8.0;
 /// Lavapipe ends a shader's loops after 65,535 rounds, without a word.
 const MAX_LIGHTS_AT_A_POINT: u32 = 60_000;
 
-shader_struct! {
-    struct GpuLight as PointLight {
-        position: Vec3,
-        inverse_range_squared: f32,
-        intensity: Vec3,
-        radius_squared: f32,
-    }
+/// Two texels of the light table.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct GpuLight {
+    position: Vec3,
+    inverse_range_squared: f32,
+    intensity: Vec3,
+    radius_squared: f32,
+}
+
+#[derive(Default)]
+pub(crate) struct LightTables {
+    clusters: Table,
+    lights: Table,
 }
 
 shader_struct! {
@@ -100,13 +109,20 @@ impl Clusters {
         Ok(Self { grids, table, lights })
     }
 
-    pub fn bind(&self, encoder: &mut Encoder<'_>, bindings: Bindings) -> Result<Bindings, Error> {
-        let placeholder = [bytemuck::Zeroable::zeroed()];
-        let lights = if self.lights.is_empty() { &placeholder[..] } else { &self.lights };
+    pub fn bind(
+        &self,
+        encoder: &mut Encoder<'_>,
+        tables: &mut LightTables,
+        bindings: Bindings,
+    ) -> Result<Bindings, Error> {
+        let clusters =
+            tables.clusters.fill(encoder, Format::R32Uint, bytemuck::cast_slice(&self.table))?;
+        let lights =
+            tables.lights.fill(encoder, Format::Rgba32Float, bytemuck::cast_slice(&self.lights))?;
         Ok(bindings
             .slice("ClusterGrids", encoder.upload(&self.grids)?)
-            .slice("Clusters", encoder.upload(&self.table)?)
-            .slice("Lights", encoder.upload(lights)?))
+            .image("cluster_table", &clusters, Sampler::Nearest)
+            .image("light_table", &lights, Sampler::Nearest))
     }
 }
 
@@ -124,7 +140,7 @@ impl Grid {
         }
         let typical_radius = (squares / discs.len() as f64).sqrt() as f32;
         // Very many lights get coarser clusters, which bounds the table's size.
-        let across = CLUSTERS_PER_LIGHT.min((4e6 / discs.len() as f32).sqrt());
+        let across = CLUSTERS_PER_LIGHT.min((2e6 / discs.len() as f32).sqrt());
         let span = max - min;
         let metres = (2.0 * typical_radius / across)
             .max((span.x / MAX_CLUSTERS).sqrt() * span.y.sqrt())

@@ -6,7 +6,7 @@ use glam::{DVec3, IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 use tarnfall_gpu::{Bindings, Encoder, Extent, Format, Image, ImageDesc, Sampler};
 use tarnfall_terrain::{LightMap, Surface};
 
-use crate::clusters::Clusters;
+use crate::clusters::{Clusters, LightTables};
 use crate::shader::shader_struct;
 use crate::skybox::Skybox;
 use crate::textures::Textures;
@@ -50,6 +50,7 @@ pub(crate) struct Environment {
     textures: Textures,
     light_map: Image,
     light_map_stride: u32,
+    light_tables: LightTables,
 }
 
 /// The point that positions on the GPU are measured from: the eye, with its height rounded to the
@@ -72,6 +73,7 @@ impl Environment {
             textures: Textures::new(encoder)?,
             light_map,
             light_map_stride: map.stride(),
+            light_tables: LightTables::default(),
         })
     }
 
@@ -80,7 +82,7 @@ impl Environment {
     }
 
     pub fn bind(
-        &self,
+        &mut self,
         encoder: &mut Encoder<'_>,
         landscape: &Landscape,
         water: Option<&Water>,
@@ -93,7 +95,11 @@ impl Environment {
             .image("noise_texture", &self.textures.noise, Sampler::Repeating)
             .image("rock_texture", &self.textures.rock, Sampler::Repeating)
             .image("light_map", &self.light_map, Sampler::Bilinear);
-        Clusters::new(&frame.lights, origin_for(frame))?.bind(encoder, bindings)
+        Clusters::new(&frame.lights, origin_for(frame))?.bind(
+            encoder,
+            &mut self.light_tables,
+            bindings,
+        )
     }
 
     fn uniform(&self, landscape: &Landscape, water: Option<&Water>, frame: &Frame) -> FrameUniform {

@@ -36,6 +36,7 @@ mod settings;
 mod shader;
 mod skybox;
 mod still;
+mod table;
 mod targets;
 mod textures;
 mod tile_pool;

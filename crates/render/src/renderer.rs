@@ -178,6 +178,7 @@ impl Renderer {
         let targets =
             self.main_targets.get(encoder.device(), view.region.extent, ImageShape::Flat)?;
         let context = view_context(encoder, frame, &shared, view, targets.layer(0))?;
+        self.waterfalls.light(encoder, &context)?;
         let geometry = if frame.settings.channel == Channel::Color {
             let mut water = None;
             if let Some((body, pixels)) = body.and_then(|body| Some((body, body.pixels_in(&view)?)))
@@ -245,13 +246,17 @@ impl Renderer {
     ) -> Result<Geometry, Error> {
         let geometry = self.draw_gbuffer(encoder, context)?;
         self.lighting.record(encoder, context)?;
+        let mut falls = Vec::new();
+        self.waterfalls.blended(encoder, context, &mut falls)?;
+        if context.view.kind == ViewKind::UnderWater {
+            // From below they are seen through the surface, so they come before it.
+            context.write_lit(encoder, "waterfalls", Load::Keep, &std::mem::take(&mut falls))?;
+        }
         if let Some((body, reflected)) = water {
             let splashes = self.waterfalls.splashes(context.origin);
             self.water.record(encoder, context, body, reflected, &splashes)?;
         }
-        let mut draws = Vec::new();
-        self.waterfalls.blended(encoder, context, &mut draws)?;
-        context.write_lit(encoder, "waterfalls", Load::Keep, &draws)?;
+        context.write_lit(encoder, "waterfalls", Load::Keep, &falls)?;
         let level = self.water_around(context.frame).map(|body| body.water.level);
         let halos = self.spheres.halos(encoder, context, level)?;
         context.write_lit(encoder, "halos", Load::Keep, halos.as_slice())?;

@@ -82,6 +82,8 @@ mod tests {
             ("tile", format!("TILE_BORDER = {};", Tile::BORDER)),
             ("waterfall", format!("COURSE_ROWS = {};", course::ROWS)),
             ("waterfall", format!("COURSE_COLUMNS = {};", course::COLUMNS)),
+            ("particles", format!("PARTICLES_PER_ROW = {}u;", passes::PARTICLES_PER_ROW)),
+            ("lights", format!("TABLE_WIDTH = {}u;", crate::table::WIDTH)),
             ("frame", format!("TIME_PERIOD = {:?};", crate::environment::TIME_PERIOD)),
             ("material", format!("PATTERN_PERIOD = {:?};", passes::PATTERN_PERIOD)),
         ] {

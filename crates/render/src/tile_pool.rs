@@ -101,8 +101,11 @@ impl TilePool {
                 missing.push((id, tile));
             }
         }
-        let slopes: Vec<_> = missing.par_iter().map(|(_, tile)| slope_mips(tile)).collect();
-        for ((id, tile), mips) in missing.into_iter().zip(slopes) {
+        let derive = |batch: &[(TileId, &Tile)]| -> Vec<_> {
+            batch.par_iter().map(|(_, tile)| slope_mips(tile)).collect()
+        };
+        let slopes = missing.chunks(2 * rayon::current_num_threads()).flat_map(derive);
+        for (&(id, tile), mips) in missing.iter().zip(slopes) {
             let slot = self.slot_of(id).unwrap_or_else(|| self.vacate());
             encoder.write_image(&self.heights.layer(slot), 0, tile.heights())?;
             for (mip, texels) in (0..).zip(mips) {

@@ -44,7 +44,9 @@ impl LightMap {
             spacing: grid.cell_size() * f64::from(stride),
             heights,
         };
-        let (sun, sky) = rayon::join(|| relief.sunlight(to_sun), || relief.skylight());
+        let (mut sun, mut sky) =
+            (vec![u8::MAX; relief.heights.len()], vec![0; relief.heights.len()]);
+        rayon::join(|| relief.sunlight(to_sun, &mut sun), || relief.skylight(&mut sky));
         let texels = sun.into_iter().zip(sky).map(|(sun, sky)| LightTexel { sun, sky });
         Self { size, stride, texels: texels.collect() }
     }
@@ -78,9 +80,9 @@ fn to_byte(share: f32) -> u8 {
 impl Relief {
     /// Sweeps away from the sun line by line, carrying the height of the shadow cast by the
     /// sun's upper and lower limbs.
-    fn sunlight(&self, to_sun: DVec3) -> Vec<u8> {
+    fn sunlight(&self, to_sun: DVec3, light: &mut [u8]) {
         let Some(heading) = to_sun.xz().try_normalize() else {
-            return vec![u8::MAX; self.heights.len()];
+            return;
         };
         let pace = heading / self.spacing;
         let major = pace.abs().max_position();
@@ -92,7 +94,6 @@ impl Relief {
             .map(|limb| ((elevation + limb).clamp(-1.57, 1.57).tan() * step_metres) as f32);
 
         let (lines, width) = (self.size[major], self.size[minor]);
-        let mut light = vec![u8::MAX; self.heights.len()];
         let mut shadow = vec![[0.0_f32; 2]; width as usize];
         let mut next = shadow.clone();
         for step in 0..lines {
@@ -116,13 +117,12 @@ impl Relief {
             }
             std::mem::swap(&mut shadow, &mut next);
         }
-        light
     }
 
     /// Horizons are taken in opposite pairs, so that a slope does not occlude itself.
-    fn skylight(&self) -> Vec<u8> {
+    fn skylight(&self, light: &mut [u8]) {
         let axes = [IVec2::X, IVec2::Y, IVec2::ONE, IVec2::new(1, -1)];
-        let open_row = |row: i32| {
+        light.par_chunks_mut(self.size.x as usize).zip(0..self.size.y).for_each(|(light, row)| {
             let mut open = vec![1.0_f32; self.size.x as usize];
             for axis in axes {
                 let (ahead, behind) = (self.horizons(row, axis), self.horizons(row, -axis));
@@ -130,9 +130,8 @@ impl Relief {
                     *open -= (ahead + behind).max(0.0) / (2 * axes.len()) as f32;
                 }
             }
-            open.into_iter().map(to_byte)
-        };
-        (0..self.size.y).into_par_iter().flat_map_iter(open_row).collect()
+            light.iter_mut().zip(open).for_each(|(light, open)| *light = to_byte(open));
+        });
     }
 
     /// The sine of the horizon's elevation towards `direction`, for each texel of a row.

@@ -42,11 +42,11 @@ fn among_peaks(mut points: Vec<DVec3>, extent: DVec2, relief: f64, fov: f64) -> 
     let massif = massif.unwrap_or_default();
     let inland = massif.xz().clamp(-0.25 * extent, 0.25 * extent);
     let target = DVec3::new(inland.x, massif.y - 0.4 * relief, inland.y);
-    Camera::new(target + from_south(17.0) * 9.0 * relief, target, fov)
+    Camera::new(target + from_south(18.0) * 10.0 * relief, target, fov)
 }
 
 fn whole(points: &[DVec3], viewport: DVec2, fov: f64) -> Camera {
-    let back = from_south(36.0);
+    let back = from_south(42.0);
     let view = Viewpoint::looking_at(back, DVec3::ZERO, fov, viewport);
     let half = viewport / 2.0 / view.focal_length;
     // Each side of the view is pushed in until it touches the land; the eye is where they meet.
@@ -57,8 +57,15 @@ fn whole(points: &[DVec3], viewport: DVec2, fov: f64) -> Camera {
         };
         DVec2::new(reach(1.0) - reach(-1.0), (reach(1.0) + reach(-1.0)) / half) / 2.0
     };
-    let (across, upward) = (fit(view.right, half.x), fit(view.up, half.y));
-    let eye = view.right * across.x + view.up * upward.x + back * across.y.max(upward.y);
     let centre = points.iter().sum::<DVec3>() / points.len() as f64;
+    let (across, upward) = (fit(view.right, half.x), fit(view.up, half.y));
+    let mut eye = view.right * across.x + view.up * upward.x + back * across.y.max(upward.y);
+    // If the sides set the distance, there is room above and below: share it evenly.
+    for _ in 0..4 {
+        let rises = points.iter().map(|point| (point - eye).dot(view.up) / (eye - point).dot(back));
+        let middle =
+            (rises.clone().fold(f64::MAX, f64::min) + rises.fold(f64::MIN, f64::max)) / 2.0;
+        eye += view.up * middle * (eye - centre).dot(back);
+    }
     Camera::new(eye, eye - back * (eye - centre).dot(back), fov)
 }

@@ -8,18 +8,18 @@ pub fn settings(keys: &SceneKeys, fallback: Quality) -> Settings {
     let mut settings = Settings::default();
     match keys.render.quality.unwrap_or(fallback) {
         Quality::Low => {
-            settings.pixel_error = 4.0;
+            settings.pixel_error = 5.0;
             settings.reflection_scale = 0.5;
             settings.refraction = false;
             settings.antialiasing = false;
             settings.bloom = 0.0;
         }
         Quality::Medium => {
-            settings.pixel_error = 2.0;
+            settings.pixel_error = 3.0;
             settings.reflection_scale = 0.75;
         }
         Quality::High => {
-            settings.pixel_error = 1.0;
+            settings.pixel_error = 2.0;
             settings.supersampling = 2;
         }
     }

@@ -40,7 +40,7 @@ impl Rig {
             velocity: DVec3::ZERO,
             pose,
             goal: pose,
-            speed: ground.grid().extent().max_element() / 40.0,
+            speed: ground.grid().extent().max_element() / 80.0,
             fov: camera.fov,
         }
     }
@@ -121,7 +121,7 @@ mod tests {
     use super::*;
 
     fn slope() -> Heightfield {
-        Heightfield::from_fn(Grid::new(101, 101, DVec2::splat(4.0)).unwrap(), |at| -0.5 * at.y)
+        Heightfield::from_fn(Grid::new(201, 201, DVec2::splat(4.0)).unwrap(), |at| -0.5 * at.y)
     }
 
     fn rig_at(height: f64) -> Rig {

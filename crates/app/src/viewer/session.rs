@@ -184,13 +184,15 @@ impl<'a> Session<'a> {
 
     /// Supersampled at the window's size, under the first name that is free.
     fn screenshot(&mut self) -> Result<PathBuf> {
+        let start = Instant::now();
         let mut names = (1_u32..).map(|number| PathBuf::from(format!("tarnfall-{number:04}.png")));
         let path = names.find(|path| !path.exists()).context("no name is free")?;
         let (mut frame, size) = (self.frame(), self.size());
         frame.settings.supersampling = self.scene.settings(Quality::High).supersampling;
         let mut still = self.renderer.still(&mut self.queue, &frame, size)?;
         save_still(&mut still, size, &path, PictureFormat::Png, &ProgressBar::hidden())?;
-        self.last_frame = None;
+        // The time it took is not part of any frame.
+        self.last_frame = self.last_frame.map(|last| last + start.elapsed());
         Ok(path)
     }
 

@@ -19,6 +19,8 @@ pub(crate) use spheres::SpherePass;
 pub(crate) use terrain::PATTERN_PERIOD;
 pub(crate) use terrain::TerrainPass;
 pub(crate) use water::{Reflected, WaterPass, refraction_reach};
+#[cfg(test)]
+pub(crate) use waterfalls::PARTICLES_PER_ROW;
 pub(crate) use waterfalls::WaterfallPass;
 
 use crate::shader::spirv;

@@ -11,7 +11,6 @@ use super::{ViewContext, fullscreen};
 use crate::Error;
 use crate::reflection::reflection_reach;
 use crate::shader::{shader_struct, spirv};
-use crate::targets::{HDR, Reused};
 use crate::view::View;
 use crate::water_body::WaterBody;
 
@@ -65,7 +64,6 @@ pub(crate) enum Reflected {
 pub(crate) struct WaterPass {
     /// In the order of [`Reflected`].
     pipelines: Vec<Pipeline>,
-    dry_scene: Reused,
     /// Bound in place of a reflection cube that is not used.
     spare_cube: Image,
 }
@@ -81,18 +79,19 @@ impl WaterPass {
         let pipeline =
             |mode: u32| Pipeline::new(device, desc.depth(DepthTest::InFront).constants(&[mode]));
         let pipelines = (0..4).map(pipeline).collect::<Result<_, _>>()?;
-        Ok(Self { pipelines, dry_scene: Reused::default(), spare_cube })
+        Ok(Self { pipelines, spare_cube })
     }
 
     pub fn record(
-        &mut self,
+        &self,
         encoder: &mut Encoder<'_>,
         context: &ViewContext<'_>,
         body: &WaterBody,
         reflected: &Reflected,
         splashes: &[Splash],
     ) -> Result<(), Error> {
-        let dry_scene = self.dry_scene.flat(encoder.device(), HDR, context.view.region.extent)?;
+        // Lighting is done with the albedo, so its image is free to hold the copy.
+        let dry_scene = context.targets.albedo.clone();
         encoder.copy_image(&context.targets.lit, &dry_scene)?;
 
         let mut uniform = uniform(context, body, splashes.len() as u32);

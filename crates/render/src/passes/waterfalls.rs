@@ -2,13 +2,17 @@
 //! lighting.
 
 use glam::{DVec3, Vec2, Vec3};
-use tarnfall_gpu::{Blend, Buffer, DepthTest, Draw, Encoder, Pipeline, PipelineDesc};
+use tarnfall_gpu::{
+    Bindings, Blend, Buffer, DepthTest, Draw, Encoder, Extent, Image, ImageDesc, ImageLayer, Load,
+    Pipeline, PipelineDesc, Sampler,
+};
 use tarnfall_terrain::Bounds;
 
 use super::water::Splash;
-use super::{Quads, ViewContext};
+use super::{FULLSCREEN, Quads, ViewContext, filter, fullscreen};
 use crate::course::{COLUMNS, Course, ROWS};
 use crate::shader::{shader_struct, spirv};
+use crate::targets::HDR;
 use crate::{Error, Landscape, ParticleMode, Waterfall};
 
 const RIBBON_QUADS: u32 = ((ROWS - 1) * (COLUMNS - 1)) as u32;
@@ -16,6 +20,9 @@ const RIBBON_QUADS: u32 = ((ROWS - 1) * (COLUMNS - 1)) as u32;
 const WET_WIDTH: f64 = 2.8;
 /// In widths of the stream: how far spray and mist stray from the course.
 const MIST_REACH: f64 = 5.0;
+pub(crate) const PARTICLES_PER_ROW: u32 = 512;
+/// Every particle is drawn from this radius in pixels up.
+const FULL_DETAIL_PIXELS: f64 = 0.8;
 const MIST_PUFFS: f32 = 48.0;
 
 shader_struct! {
@@ -29,6 +36,9 @@ shader_struct! {
         spray_count: u32,
         seed: u32,
         opacity: f32,
+        thinned: u32,
+        unused_a: u32,
+        unused_b: Vec2,
     }
 }
 
@@ -40,6 +50,8 @@ struct Fall {
     reaches_water: bool,
     stream: Buffer,
     banks: Buffer,
+    /// One texel for each particle.
+    light: ImageLayer,
 }
 
 #[derive(Clone, Copy)]
@@ -54,6 +66,7 @@ pub(crate) struct WaterfallPass {
     falls: Vec<Fall>,
     /// By [`Part`].
     pipelines: Vec<Pipeline>,
+    lighting: Pipeline,
     quads: Quads,
 }
 
@@ -81,8 +94,25 @@ impl WaterfallPass {
         ];
         let pipelines = parts.into_iter().map(|desc| Pipeline::new(encoder.device(), desc));
         let pipelines = pipelines.collect::<Result<_, _>>()?;
+        let lighting =
+            PipelineDesc::new("particle light", FULLSCREEN, spirv!("particle_light.frag"));
+        let lighting = Pipeline::new(encoder.device(), lighting)?;
         let falls = landscape.waterfalls.iter().map(|fall| Fall::new(encoder, fall, landscape));
-        Ok(Self { falls: falls.collect::<Result<_, _>>()?, pipelines, quads: Quads::default() })
+        Ok(Self {
+            falls: falls.collect::<Result<_, _>>()?,
+            pipelines,
+            lighting,
+            quads: Quads::default(),
+        })
+    }
+
+    /// Lights the particles, once for all the frame's views.
+    pub fn light(&self, encoder: &mut Encoder<'_>, main: &ViewContext<'_>) -> Result<(), Error> {
+        for fall in &self.falls {
+            let draw = fullscreen(&self.lighting, fall.bind(encoder, main, &fall.stream)?);
+            filter(encoder, "particle light", &fall.light, Load::Discard, draw)?;
+        }
+        Ok(())
     }
 
     /// Where falls land in the water, from `origin`.
@@ -131,17 +161,28 @@ impl WaterfallPass {
             self.falls.iter().filter(|it| frustum.may_contain(&it.bounds)).collect();
         falls.sort_by(|a, b| b.foot.distance(eye).total_cmp(&a.foot.distance(eye)));
         for part in parts {
-            for fall in falls.iter().filter(|fall| fall.quad_count(part) > 0) {
-                let foot = (fall.foot - context.origin).as_vec3();
+            for fall in falls.iter().filter(|fall| fall.quad_count(part, context) > 0) {
                 let course = if matches!(part, Part::WetRock) { &fall.banks } else { &fall.stream };
-                let bindings = (context.bindings().buffer("Course", course))
-                    .slice("Waterfall", encoder.upload(&[FallUniform { foot, ..fall.uniform }])?);
+                let bindings = fall.bind(encoder, context, course)?.layer(
+                    "particle_light",
+                    &fall.light,
+                    Sampler::Nearest,
+                );
                 let pipeline = &self.pipelines[part as usize];
-                draws.push(self.quads.draw(encoder, pipeline, bindings, fall.quad_count(part))?);
+                draws.push(self.quads.draw(
+                    encoder,
+                    pipeline,
+                    bindings,
+                    fall.quad_count(part, context),
+                )?);
             }
         }
         Ok(())
     }
+}
+
+fn mist_count(fall: &Waterfall) -> u32 {
+    (MIST_PUFFS * fall.mist) as u32
 }
 
 impl Fall {
@@ -159,17 +200,21 @@ impl Fall {
         // However many particles there are, together they about cover the stream once.
         let streak = 2.0 * fall.particle_size * (fall.particle_size + 0.08 * fall.speed);
         let cover = fall.particles as f32 * streak / (course.length as f32 * fall.width);
+        let spray_count = (fall.particles as f32 * fall.spray * 0.08) as u32;
+        let rows = (fall.particles + spray_count + mist_count(fall)) / PARTICLES_PER_ROW + 1;
+        let light = ImageDesc::target(HDR, Extent::new(PARTICLES_PER_ROW, rows));
         Ok(Self {
+            light: Image::new(encoder.device(), light)?.layer(0),
             uniform: FallUniform {
-                foot: Vec3::ZERO,
                 travel_time: course.travel_time as f32,
                 outflow: course.heading(ROWS - 1).as_vec2(),
                 width: fall.width,
                 particle_size: fall.particle_size,
                 stream_count: fall.particles,
-                spray_count: (fall.particles as f32 * fall.spray * 0.08) as u32,
+                spray_count,
                 seed: fall.seed.wrapping_mul(0x85EB_CA77),
                 opacity: (0.8 / cover).clamp(0.01, 0.8),
+                ..bytemuck::Zeroable::zeroed()
             },
             foot: course.foot,
             bounds: Bounds {
@@ -183,15 +228,37 @@ impl Fall {
         })
     }
 
-    fn quad_count(&self, part: Part) -> u32 {
-        let droplets = self.uniform.stream_count + self.uniform.spray_count;
+    fn bind(
+        &self,
+        encoder: &mut Encoder<'_>,
+        context: &ViewContext<'_>,
+        course: &Buffer,
+    ) -> Result<Bindings, Error> {
+        let foot = (self.foot - context.origin).as_vec3();
+        let uniform = FallUniform { foot, thinned: self.thinned(context), ..self.uniform };
+        Ok(context
+            .bindings()
+            .buffer("Course", course)
+            .slice("Waterfall", encoder.upload(&[uniform])?))
+    }
+
+    /// How many of the stream's particles to leave out, because they are far smaller than a pixel.
+    fn thinned(&self, context: &ViewContext<'_>) -> u32 {
+        let view = &context.view.viewpoint;
+        let pixels = f64::from(self.source.particle_size) * view.focal_length
+            / self.bounds.distance_to(view.eye);
+        let kept = (pixels / FULL_DETAIL_PIXELS).powi(2).clamp(0.1, 1.0);
+        let is_soft = self.source.mode == ParticleMode::Soft;
+        if is_soft { (f64::from(self.source.particles) * (1.0 - kept)) as u32 } else { 0 }
+    }
+
+    fn quad_count(&self, part: Part, context: &ViewContext<'_>) -> u32 {
+        let droplets = self.uniform.stream_count - self.thinned(context) + self.uniform.spray_count;
         match (part, self.source.mode) {
             (Part::WetRock, _) if self.source.wet_rock => RIBBON_QUADS,
             (Part::Ribbon, _) if self.source.ribbon => RIBBON_QUADS,
             (Part::CutOutParticles, ParticleMode::CutOut) => droplets,
-            (Part::SoftParticles, ParticleMode::Soft) => {
-                droplets + (MIST_PUFFS * self.source.mist) as u32
-            }
+            (Part::SoftParticles, ParticleMode::Soft) => droplets + mist_count(&self.source),
             _ => 0,
         }
     }

@@ -46,7 +46,7 @@ impl Default for Night {
             twinkle: 0.35,
             milky_way: 1.0,
             moon_size: 2.2,
-            moon_phase: 35.0,
+            moon_phase: 42.0,
         }
     }
 }
@@ -89,7 +89,7 @@ impl Sun {
     /// A warm afternoon sun in the west.
     pub const DAY: Self = Self {
         azimuth: 260.0,
-        elevation: 20.0,
+        elevation: 18.0,
         color: Vec3::new(1.0, 0.88, 0.7),
         intensity: 6.0,
         shadows: true,
@@ -100,7 +100,7 @@ impl Sun {
         azimuth: 320.0,
         elevation: 28.0,
         color: Vec3::new(0.62, 0.76, 1.0),
-        intensity: 1.6,
+        intensity: 0.85,
         shadows: true,
     };
 
@@ -133,6 +133,6 @@ impl Haze {
         let bounds = terrain.bounds();
         let span = terrain.grid().extent().length();
         let height = (0.6 * (bounds.max.y - bounds.min.y)).max(0.005 * span);
-        Self { density: (0.11 / height).min(6.0 / span), height, edge_fade: 0.16 }
+        Self { density: (0.075 / height).min(6.0 / span), height, edge_fade: 0.16 }
     }
 }

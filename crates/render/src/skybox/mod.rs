@@ -56,7 +56,7 @@ impl Skybox {
         let is_lit = f32::from(sun.intensity > 0.0);
         match sky {
             Sky::Day => {
-                skybox.light.shape(0.45, sun, 0.1 * is_lit);
+                skybox.light.shape(0.8, sun, 0.2 * is_lit);
                 uniform.disc_radiance = shine * 8.0;
                 uniform.disc_radius = 0.4_f32.to_radians() * is_lit;
                 uniform.moon_phase = -1.0;
@@ -65,7 +65,7 @@ impl Skybox {
             Sky::Night(night) => {
                 skybox.light.shape(0.6, sun, 0.35 * is_lit);
                 // The eye sees the moon as white, however blue its light seems on the ground.
-                uniform.disc_radiance = shine.lerp(Vec3::splat(shine.max_element()), 0.55) * 1.1;
+                uniform.disc_radiance = shine.lerp(Vec3::splat(shine.max_element()), 0.55) * 2.2;
                 uniform.disc_radius = (night.moon_size / 2.0).to_radians() * is_lit;
                 uniform.moon_phase = night.moon_phase.abs().to_radians();
                 (uniform.stars, uniform.twinkle) = (night.stars, night.twinkle);

@@ -13,7 +13,7 @@ const GALACTIC_CENTRE: Vec3 = Vec3::new(0.34, 0.36, -0.869);
 const BAND_LIMIT: f32 = 0.42;
 
 pub(super) fn side(night: &Night) -> u32 {
-    if night.milky_way > 0.0 { 512 } else { 64 }
+    if night.milky_way > 0.0 { 384 } else { 64 }
 }
 
 /// Radiance, and in W how thickly faint stars crowd.

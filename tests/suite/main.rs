@@ -1,0 +1,17 @@
+//! Runs the real program. Pictures are drawn on lavapipe with validation on, read back as linear
+//! floats and compared with independent `f64` maths.
+
+mod command_line;
+mod geometry;
+mod golden;
+mod layering;
+mod lighting;
+mod samples;
+mod scene_files;
+mod sky;
+mod stills;
+mod support;
+mod water;
+mod waterfall;
+#[cfg(target_os = "linux")]
+mod window;

@@ -1,0 +1,142 @@
+mod camera;
+mod picture;
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+pub use camera::Camera;
+pub use glam::{DVec2, DVec3, Vec3Swizzles, dvec2, dvec3};
+pub use picture::Picture;
+use serde_json::Value;
+
+/// White diffuse ground under a black sky, with no sun.
+pub const DARK: &str = r#"
+material = { kind = "flat", color = [1, 1, 1] }
+sky = { kind = "color", color = [0, 0, 0] }
+sun = { intensity = 0 }
+"#;
+
+/// A scratch folder that the program runs in.
+pub struct Studio(tempfile::TempDir);
+
+pub struct Outcome {
+    pub code: i32,
+    pub out: String,
+    pub errors: String,
+}
+
+impl Studio {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// With `text` as `scene.toml`.
+    pub fn with_scene(text: &str) -> Self {
+        let studio = Self::new();
+        studio.write("scene.toml", text);
+        studio
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn files(&self) -> Vec<String> {
+        let names = fs::read_dir(&self.0).unwrap().map(|it| it.unwrap().file_name());
+        let mut names: Vec<String> = names.map(|name| name.into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// Writes a 16-bit PNG of `value(column, row)`.
+    pub fn write_heights(
+        &self,
+        name: &str,
+        [columns, rows]: [u32; 2],
+        value: impl Fn(u32, u32) -> u16,
+    ) {
+        let image = image::ImageBuffer::from_fn(columns, rows, |x, y| image::Luma([value(x, y)]));
+        image.save(self.path(name)).unwrap();
+    }
+
+    /// `arguments` are separated by white space.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tarnfall-tests"));
+        command.current_dir(&self.0).args(arguments.split_whitespace());
+        command.env("TARNFALL_VALIDATE", "1").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Outcome {
+        Outcome::of(&mut self.command(arguments))
+    }
+
+    pub fn succeed(&self, arguments: &str) -> Outcome {
+        let outcome = self.run(arguments);
+        assert_eq!(outcome.code, 0, "{arguments}\n{}", outcome.errors);
+        outcome
+    }
+
+    /// Checks the exit code, and that the message has each of `words`.
+    pub fn refuse(&self, arguments: &str, code: i32, words: &[&str]) {
+        let Outcome { code: found, errors, .. } = self.run(arguments);
+        assert_eq!(found, code, "{arguments}\n{errors}");
+        assert!(words.iter().all(|word| errors.contains(word)), "{words:?} not in: {errors}");
+    }
+
+    pub fn info(&self, arguments: &str) -> Value {
+        serde_json::from_str(&self.succeed(&format!("info --json {arguments}")).out).unwrap()
+    }
+
+    pub fn render(&self, arguments: &str) -> Outcome {
+        self.succeed(&format!("render --device llvmpipe {arguments}"))
+    }
+
+    /// Linear values of `scene.toml`, at one sample a pixel.
+    pub fn linear(&self, camera: &Camera, arguments: &str) -> Picture {
+        let exact = "--set render.supersampling=1";
+        self.render(&format!("scene.toml -o out.exr {exact} {} {arguments}", camera.flags()));
+        Picture::from_exr(&self.path("out.exr"))
+    }
+
+    /// The tone-mapped picture, from 0 to 255.
+    pub fn developed(&self, arguments: &str) -> Picture {
+        self.render(&format!("{arguments} -o out.png"));
+        Picture::from_png(&self.path("out.png"))
+    }
+}
+
+impl Outcome {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let errors = String::from_utf8(output.stderr).unwrap();
+        assert!(!errors.contains("validation") && !errors.contains("panicked"), "{errors}");
+        let code = output.status.code().expect("the program was killed");
+        Self { code, out: String::from_utf8(output.stdout).unwrap(), errors }
+    }
+}
+
+/// One `[[lights]]` table.
+pub fn light(position: DVec3, color: DVec3, intensity: f64, range: f64, radius: f64) -> String {
+    format!(
+        "[[lights]]\nposition = {position}\ncolor = {color}\nintensity = {intensity}\n\
+         range = {range}\nradius = {radius}\n"
+    )
+}
+
+/// The radiance of white diffuse ground at `point` under one white light.
+pub fn diffuse(point: DVec3, normal: DVec3, source: DVec3, intensity: f64, range: f64) -> f64 {
+    let (to_light, distance) = (source - point).normalize_and_length();
+    let window = (1.0 - (distance / range).powi(4)).max(0.0).powi(2);
+    intensity * window * normal.dot(to_light).max(0.0) / distance.powi(2) / std::f64::consts::PI
+}
+
+#[track_caller]
+pub fn assert_near(found: f64, expected: f64, tolerance: f64) {
+    assert!((found - expected).abs() <= tolerance, "{found} is not {expected} ± {tolerance}");
+}
