@@ -10,6 +10,7 @@ const float PATTERN_PERIOD = 8192.0;
 
 struct TerrainPoint {
     vec3 pattern;    // position in grains
+    vec2 uv;         // (0, 0) at the north-west sample and (1, 1) at the south-east
     float altitude;  // metres
     vec3 normal;     // from the normal map
     float sun;       // the share of the sun or moon that reaches it
@@ -26,6 +27,9 @@ layout(binding = 13) uniform Material {
     float cliff_slope;     // rise over run at which soil gives way to rock
     float water_level;     // metres
     float unused;
+    vec2 map_per_x;        // from `uv` to the colour map's texture coordinates
+    vec2 map_per_z;
+    vec2 map_origin;
 } parameters;
 
 #endif

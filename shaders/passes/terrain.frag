@@ -8,8 +8,10 @@
 
 const uint WIREFRAME = 1u, LOD_COLORS = 2u;
 layout(constant_id = 0) const uint OVERLAYS = 0u;
+layout(constant_id = 1) const bool HAS_HOLES = false;
 
 layout(binding = 12) uniform sampler2DArray slope_tiles;
+layout(binding = 16) uniform sampler2DArray ground_tiles;
 
 layout(location = 0) in vec4 position_and_level;
 layout(location = 1) in vec4 in_tile;
@@ -35,6 +37,9 @@ void main() {
     vec3 pattern = vec3(position.x, altitude, position.z) / parameters.grain;
     pattern.xz += parameters.pattern_origin;
     vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
-    Surface surface = material(TerrainPoint(pattern, altitude, normal, light.x, light.y));
+    Surface surface = material(TerrainPoint(pattern, grid_sample_at(position) / frame.cells, altitude, normal, light.x, light.y));
     write_surface(OVERLAYS != 0u ? with_overlays(surface, normal) : surface);
+    if (HAS_HOLES) {
+        if (texelFetch(ground_tiles, ivec3(in_tile.xy, round(in_tile.z)), 0).r == 0.0) discard;
+    }
 }

@@ -8,7 +8,7 @@ use serde_json::Value;
 /// Each package, and the workspace crates and guarded libraries that it may depend on.
 const ALLOWED: [(&str, &[&str]); 8] = [
     ("tarnfall-terrain", &[]),
-    ("tarnfall-formats", &["tarnfall-terrain", "image"]),
+    ("tarnfall-formats", &["tarnfall-terrain", "image", "tiff"]),
     ("tarnfall-gpu", &["ash", "ash-window", "gpu-allocator"]),
     ("tarnfall-render", &["tarnfall-gpu", "tarnfall-terrain"]),
     (

@@ -19,6 +19,7 @@ pub fn main() -> ExitCode {
     let outcome = match cli::parse() {
         Command::View(arguments) => viewer::run(&arguments),
         Command::Render(arguments) => commands::render(&arguments),
+        Command::Convert(arguments) => commands::convert(&arguments),
         Command::Info(arguments) => commands::info(&arguments),
     };
     match outcome {

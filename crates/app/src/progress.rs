@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use tarnfall_formats::Progress;
 
 /// A bar for `steps` steps of work, which clears itself when dropped.
 pub fn bar(label: &'static str, steps: u64) -> ProgressBar {
@@ -13,4 +14,11 @@ pub fn bar(label: &'static str, steps: u64) -> ProgressBar {
         .with_finish(ProgressFinish::AndClear);
     bar.enable_steady_tick(Duration::from_millis(200));
     bar
+}
+
+/// Runs `work` under a bar, which it tells the share that is done.
+pub fn watch<T>(label: &'static str, work: impl FnOnce(Progress<'_>) -> T) -> T {
+    const STEPS: u64 = 1000;
+    let bar = bar(label, STEPS);
+    work(&|share| bar.set_position((share * STEPS as f64) as u64))
 }

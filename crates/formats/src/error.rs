@@ -17,7 +17,7 @@ pub struct Error {
 #[non_exhaustive]
 pub enum Problem {
     /// The system refused.
-    #[error("{0}; check the path and its permissions")]
+    #[error("{0}; check the path, its permissions and the free space")]
     Io(io::Error),
     /// The file has no bytes.
     #[error("the file is empty; download or export it again")]
@@ -32,7 +32,7 @@ pub enum Problem {
     #[error("{0}")]
     Ambiguous(String),
     /// The grid is too small or too large.
-    #[error("{0}")]
+    #[error("{0}; check that it is the right file, or crop or resample it")]
     Terrain(#[from] tarnfall_terrain::Error),
 }
 
@@ -41,7 +41,8 @@ impl Problem {
         Self::Damaged(cause.to_string())
     }
 
-    pub(crate) fn in_file(self, path: &Path) -> Error {
+    /// The same, naming the file that has it.
+    pub fn in_file(self, path: &Path) -> Error {
         Error { path: path.to_owned(), problem: self }
     }
 }
@@ -58,7 +59,8 @@ impl From<io::Error> for Problem {
 impl From<image::ImageError> for Problem {
     fn from(error: image::ImageError) -> Self {
         match error {
-            image::ImageError::IoError(error) => error.into(),
+            // Images are decoded from memory, so this is the data running out.
+            image::ImageError::IoError(error) => Self::damaged(error),
             image::ImageError::Unsupported(_) | image::ImageError::Limits(_) => {
                 Self::Unsupported(format!("{error}; save it as a smaller or plainer PNG"))
             }

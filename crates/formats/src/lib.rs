@@ -1,12 +1,33 @@
-//! Reads terrain files and pictures, and writes them. Nothing here touches a GPU.
+//! Reads terrain files and pictures, and writes heights, meshes and pictures. Nothing here touches
+//! a GPU.
 //!
 //! Readers refuse a file that is past a limit before taking memory for it. Written files appear
 //! whole or not at all.
+//!
+//! ```no_run
+//! use tarnfall_formats::{ReadOptions, read_heights};
+//!
+//! let raster = read_heights("N42E001.hgt".as_ref(), &ReadOptions::default(), &|_| {})?;
+//! println!("{} × {} samples, {:?} m apart", raster.columns, raster.rows, raster.cell_size());
+//! # Ok::<(), tarnfall_formats::Error>(())
+//! ```
 
+mod drape;
 mod error;
+mod geo;
+mod raster;
 mod read;
 mod write;
 
+pub use drape::Drape;
 pub use error::{Error, Problem};
-pub use read::{Picture, Raster, read_heights, read_picture};
-pub use write::{PictureSize, write_exr_rows, write_png_rows, write_whole};
+pub use geo::Georeference;
+pub use raster::{Picture, Raster};
+pub use read::{ByteOrder, Encoding, RawType, ReadOptions, read_heights, read_picture};
+pub use write::{
+    HeightFormat, HeightMetadata, MeshFormat, PictureSize, Quantisation, write_exr_rows,
+    write_heights, write_mesh, write_png_rows, write_whole,
+};
+
+/// Hears the share of some work that is done, from 0 to 1, possibly from several threads.
+pub type Progress<'a> = &'a (dyn Fn(f64) + Sync);

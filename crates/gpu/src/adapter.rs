@@ -14,6 +14,8 @@ pub struct DeviceInfo {
     pub name: String,
     /// Whether it draws on the CPU.
     pub is_software: bool,
+    /// Most pixels on a side of a flat image.
+    pub max_image_side: u32,
     /// Most layers in an image array.
     pub max_layers: u32,
 }
@@ -120,6 +122,7 @@ impl Candidate {
             info: DeviceInfo {
                 name: self.name(),
                 is_software: self.properties.device_type == vk::PhysicalDeviceType::CPU,
+                max_image_side: self.properties.limits.max_image_dimension2_d,
                 max_layers: self.properties.limits.max_image_array_layers,
             },
             limits: self.properties.limits,

@@ -13,19 +13,21 @@ pub enum Sampler {
     Bilinear,
     /// Trilinear, clamped at the edges.
     Trilinear,
+    /// Trilinear and clamped; anisotropic on a real GPU.
+    Draped,
     /// Trilinear and repeating; anisotropic on a real GPU.
     Repeating,
 }
 
 impl Sampler {
-    pub(crate) const ALL: [Self; 4] =
-        [Self::Nearest, Self::Bilinear, Self::Trilinear, Self::Repeating];
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Nearest, Self::Bilinear, Self::Trilinear, Self::Draped, Self::Repeating];
 
     pub(crate) fn create_info(self, adapter: &Adapter) -> vk::SamplerCreateInfo<'static> {
         let filter = if self == Self::Nearest { vk::Filter::NEAREST } else { vk::Filter::LINEAR };
         let between_mips = match self {
             Self::Nearest | Self::Bilinear => vk::SamplerMipmapMode::NEAREST,
-            Self::Trilinear | Self::Repeating => vk::SamplerMipmapMode::LINEAR,
+            _ => vk::SamplerMipmapMode::LINEAR,
         };
         let address = match self {
             Self::Repeating => vk::SamplerAddressMode::REPEAT,
@@ -40,7 +42,7 @@ impl Sampler {
             .address_mode_u(address)
             .address_mode_v(address)
             .address_mode_w(address)
-            .anisotropy_enable(anisotropic && self == Self::Repeating)
+            .anisotropy_enable(anisotropic && matches!(self, Self::Draped | Self::Repeating))
             .max_anisotropy(adapter.limits.max_sampler_anisotropy.min(8.0))
             .max_lod(vk::LOD_CLAMP_NONE)
     }

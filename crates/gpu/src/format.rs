@@ -53,6 +53,8 @@ impl Rect {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
+    /// One byte, read as 0 to 1.
+    R8,
     /// Two bytes, read as 0 to 1.
     Rg8,
     /// Four bytes, read as 0 to 1.
@@ -81,6 +83,7 @@ impl Format {
     /// Bytes in one texel.
     pub fn texel_bytes(self) -> usize {
         match self {
+            Self::R8 => 1,
             Self::Rg8 => 2,
             Self::Rgba16Float => 8,
             Self::Rgba32Float => 16,
@@ -95,6 +98,7 @@ impl Format {
 
     pub(crate) fn raw(self) -> vk::Format {
         match self {
+            Self::R8 => vk::Format::R8_UNORM,
             Self::Rg8 => vk::Format::R8G8_UNORM,
             Self::Rgba8 => vk::Format::R8G8B8A8_UNORM,
             Self::Rgba8Srgb => vk::Format::R8G8B8A8_SRGB,

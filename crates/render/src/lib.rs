@@ -35,6 +35,7 @@ mod scene;
 mod settings;
 mod shader;
 mod skybox;
+pub mod srgb;
 mod still;
 mod table;
 mod targets;

@@ -12,8 +12,8 @@ use tarnfall_terrain::{Chunk, LodRequest, Terrain, Tile, TileId};
 
 use crate::Error;
 
-/// Heights, slopes and the slopes' mip levels.
-const TILE_BYTES: u64 = (Tile::SIDE as u64).pow(2) * (4 + 4 * 21 / 16 + 1);
+/// Heights, slopes with their mip levels, and holes.
+const TILE_BYTES: u64 = (Tile::SIDE as u64).pow(2) * (4 + 6 + 1);
 
 struct Resident {
     slot: u32,
@@ -26,6 +26,8 @@ struct Resident {
 pub(crate) struct TilePool {
     heights: Image,
     slopes: Image,
+    /// 0 for a cell that is a hole; absent if there are none.
+    ground: Option<Image>,
     capacity: u32,
     resident: HashMap<TileId, Resident>,
     clock: u64,
@@ -42,6 +44,10 @@ impl TilePool {
         Ok(Self {
             heights: Image::new(device, array(Format::R32Float, Tile::SIDE))?,
             slopes: Image::new(device, slopes)?,
+            ground: terrain
+                .has_holes()
+                .then(|| Image::new(device, array(Format::R8, Tile::SIDE - 1)))
+                .transpose()?,
             capacity,
             resident: HashMap::new(),
             clock: 0,
@@ -49,11 +55,10 @@ impl TilePool {
     }
 
     pub fn bind(&self, bindings: Bindings) -> Bindings {
-        bindings.image("height_tiles", &self.heights, Sampler::Nearest).image(
-            "slope_tiles",
-            &self.slopes,
-            Sampler::Trilinear,
-        )
+        bindings
+            .image("ground_tiles", self.ground.as_ref().unwrap_or(&self.heights), Sampler::Nearest)
+            .image("height_tiles", &self.heights, Sampler::Nearest)
+            .image("slope_tiles", &self.slopes, Sampler::Trilinear)
     }
 
     pub fn slot_of(&self, id: TileId) -> Option<u32> {
@@ -108,6 +113,13 @@ impl TilePool {
         for (&(id, tile), mips) in missing.iter().zip(slopes) {
             let slot = self.slot_of(id).unwrap_or_else(|| self.vacate());
             encoder.write_image(&self.heights.layer(slot), 0, tile.heights())?;
+            if let Some((image, cells)) = self.ground.as_ref().zip(tile.ground_cells()) {
+                encoder.write_image(
+                    &image.layer(slot),
+                    0,
+                    &Vec::from_iter(cells.iter().map(|&it| u8::from(it))),
+                )?;
+            }
             for (mip, texels) in (0..).zip(mips) {
                 encoder.write_image(&self.slopes.layer(slot), mip, &texels)?;
             }

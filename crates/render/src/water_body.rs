@@ -63,7 +63,9 @@ impl WaterBody {
     pub fn find(water: Water, terrain: &Terrain) -> Option<Self> {
         let grid = terrain.grid();
         let flooded_at = |column: u32, row: u32| {
-            let height = f64::from(terrain.sample(UVec2::new(column, row))?);
+            // Coastal data often leaves the sea out.
+            let height =
+                terrain.sample(UVec2::new(column, row)).map_or(water.level.next_down(), f64::from);
             let at = DVec2::new(column.into(), row.into());
             (height < water.level).then_some(Flooded {
                 span: Span { min: at, max: at },

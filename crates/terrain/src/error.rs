@@ -32,6 +32,12 @@ pub enum Error {
         /// The values it accepts.
         requirement: &'static str,
     },
+    /// A mesh was asked for with fewer triangles than its outline takes.
+    #[error("the outline of the data alone needs {needed} triangles")]
+    TooFewTriangles {
+        /// The fewest that would do.
+        needed: usize,
+    },
     /// Not one sample has a height.
     #[error("every sample is no-data, so there is no terrain")]
     NoValidSamples,

@@ -55,6 +55,11 @@ impl Heightfield {
         &self.heights
     }
 
+    /// Gives up the heights.
+    pub fn into_heights(self) -> Vec<f32> {
+        self.heights
+    }
+
     /// Replaces each height with `new_height(xz, old)`, in metres, on all cores.
     pub fn reshape(&mut self, new_height: impl Fn(DVec2, f64) -> f64 + Sync) {
         let grid = self.grid;
@@ -93,6 +98,23 @@ impl Heightfield {
         }
         voids::fill(&mut self.heights, self.grid.columns() as usize);
         Ok(())
+    }
+
+    /// Fills voids as [`Heightfield::fill_voids`] does, but keeps what looks like the outline of
+    /// the data: no-data that reaches the grid's edge, if it covers over 2% of the grid, and any
+    /// one void that covers over 5%.
+    pub fn fill_small_voids(&mut self) -> Result<(), Error> {
+        let kept = voids::outlines(&self.heights, self.grid.columns() as usize);
+        self.fill_voids()?;
+        kept.into_iter().for_each(|index| self.heights[index as usize] = f32::NAN);
+        Ok(())
+    }
+
+    /// Whether the cell whose north-west corner is `at` has data at all four corners.
+    pub(crate) fn has_cell(&self, at: UVec2) -> bool {
+        let pair =
+            |row: u32| self.row(row as usize)[at.x as usize..][..2].iter().all(|it| it.is_finite());
+        at.cmplt(self.grid.cells()).all() && pair(at.y) && pair(at.y + 1)
     }
 
     pub(crate) fn row(&self, row: usize) -> &[f32] {

@@ -7,6 +7,8 @@ use crate::Surface;
 const MAX_CELLS: u32 = 1536;
 /// Half the angle over which a shadow's edge softens, in radians.
 const PENUMBRA: f64 = 0.025;
+/// Stands in for no-data: too low to shade anything.
+const HOLE: f32 = -1e15;
 /// Texels to the places probed for a horizon.
 const HORIZON_PROBES: [i32; 6] = [1, 2, 5, 12, 28, 64];
 
@@ -37,7 +39,7 @@ impl LightMap {
         let heights = (0..size.element_product())
             .into_par_iter()
             .map(|index| UVec2::new(index % size.x, index / size.x) * stride)
-            .map(|at| surface.sample(at).unwrap_or(f32::MIN))
+            .map(|at| surface.sample(at).unwrap_or(HOLE))
             .collect();
         let relief = Relief {
             size: size.as_ivec2(),
@@ -47,7 +49,14 @@ impl LightMap {
         let (mut sun, mut sky) =
             (vec![u8::MAX; relief.heights.len()], vec![0; relief.heights.len()]);
         rayon::join(|| relief.sunlight(to_sun, &mut sun), || relief.skylight(&mut sky));
-        let texels = sun.into_iter().zip(sky).map(|(sun, sky)| LightTexel { sun, sky });
+        // A hole is fully lit, so that filtering does not darken its edge.
+        let texels = sun.into_iter().zip(sky).zip(&relief.heights).map(|((sun, sky), &height)| {
+            if height == HOLE {
+                LightTexel { sun: u8::MAX, sky: u8::MAX }
+            } else {
+                LightTexel { sun, sky }
+            }
+        });
         Self { size, stride, texels: texels.collect() }
     }
 

@@ -12,20 +12,32 @@ pub struct Terrain {
     grid: Grid,
     tiles: Pyramid,
     tree: Quadtree,
+    has_holes: bool,
 }
 
 impl Terrain {
-    /// Fills any no-data, cuts `field` into tiles and measures the LOD errors, on all cores.
+    /// Cuts `field` into tiles and measures the LOD errors, on all cores. No-data becomes holes.
     pub fn new(mut field: Heightfield, batches: BatchSizes) -> Result<Self, Error> {
+        // Heights continue smoothly under a hole, so that its edge has no pit, wall or wrong normal.
+        let gapped =
+            field.heights().iter().any(|height| !height.is_finite()).then(|| field.clone());
         field.fill_voids()?;
-        let (tiles, tree) = rayon::join(|| Pyramid::new(&field), || Quadtree::new(&field, batches));
+        let (tiles, tree) = rayon::join(
+            || Pyramid::new(&field, gapped.as_ref()),
+            || Quadtree::new(&field, batches),
+        );
         let grid = field.grid();
-        Ok(Self { grid, tiles, tree })
+        Ok(Self { grid, tiles, tree, has_holes: gapped.is_some() })
     }
 
     /// The box around all the ground, in metres.
     pub fn bounds(&self) -> Bounds {
         self.tree.bounds()
+    }
+
+    /// Whether any sample is no-data.
+    pub fn has_holes(&self) -> bool {
+        self.has_holes
     }
 
     /// The range of chunk sizes that [`Terrain::select`] returns.
@@ -75,6 +87,6 @@ impl Surface for Terrain {
             return None;
         }
         let id = TileId::containing(at.min(self.grid.cells() - 1), 0);
-        Some(self.tile(id)?.height((at - id.origin()).as_ivec2()))
+        self.tile(id)?.sample((at - id.origin()).as_ivec2())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use glam::{DVec2, IVec2, UVec2, Vec2};
+use glam::{DVec2, I64Vec2, IVec2, UVec2, Vec2};
 use rayon::prelude::*;
 
 use crate::{Heightfield, Surface};
@@ -41,6 +41,9 @@ pub struct Tile {
     version: u64,
     spacing: DVec2,
     heights: Vec<f32>,
+    /// Both are empty if the terrain has no holes.
+    sample_has_data: Vec<bool>,
+    cell_has_data: Vec<bool>,
 }
 
 impl Tile {
@@ -53,7 +56,7 @@ impl Tile {
     /// Resolutions that [`Tile::slopes`] offers.
     pub const SLOPE_LEVELS: u32 = 3;
 
-    fn cut(field: &Heightfield, id: TileId) -> Self {
+    fn cut(field: &Heightfield, gapped: Option<&Heightfield>, id: TileId) -> Self {
         static NEXT_VERSION: AtomicU64 = AtomicU64::new(1);
         let origin = id.origin().as_i64vec2();
         let offsets =
@@ -63,7 +66,27 @@ impl Tile {
             let row = offsets.clone();
             heights.extend(row.map(|dx| field.extended(origin.x + dx, origin.y + dz)));
         }
+        let mask = |side: u32,
+                    shift: i64,
+                    last: UVec2,
+                    has_data: &dyn Fn(&Heightfield, UVec2) -> bool| {
+            let Some(gapped) = gapped else { return Vec::new() };
+            let offsets = offsets.clone().take(side as usize);
+            let places =
+                offsets.clone().flat_map(|dz| offsets.clone().map(move |dx| I64Vec2::new(dx, dz)));
+            let on_grid =
+                |offset: I64Vec2| (origin + offset + shift).max(I64Vec2::ZERO).as_uvec2().min(last);
+            places.map(|offset| has_data(gapped, on_grid(offset))).collect()
+        };
+        let cells = field.grid().cells();
         Self {
+            sample_has_data: mask(Self::SIDE, 0, cells, &|field, at| field.sample(at).is_some()),
+            cell_has_data: mask(
+                Self::SIDE - 1,
+                (1 << id.level) / 2,
+                cells - 1,
+                &Heightfield::has_cell,
+            ),
             version: NEXT_VERSION.fetch_add(1, Ordering::Relaxed),
             spacing: field.grid().cell_size() * f64::from(1 << id.level),
             heights,
@@ -76,7 +99,8 @@ impl Tile {
         self.version
     }
 
-    /// [`Tile::SIDE`]² heights in metres, row by row from the north, border included.
+    /// [`Tile::SIDE`]² heights in metres, row by row from the north, border included. They
+    /// continue smoothly under holes.
     pub fn heights(&self) -> &[f32] {
         &self.heights
     }
@@ -102,9 +126,23 @@ impl Tile {
         slopes
     }
 
+    /// For each cell, laid out as the finest slopes are: whether it is ground and not a hole.
+    /// `None` if the terrain has no holes.
+    pub fn ground_cells(&self) -> Option<&[bool]> {
+        (!self.cell_has_data.is_empty()).then_some(&self.cell_has_data)
+    }
+
     pub(crate) fn height(&self, at: IVec2) -> f32 {
+        self.heights[Self::index(at)]
+    }
+
+    pub(crate) fn sample(&self, at: IVec2) -> Option<f32> {
+        (self.sample_has_data.get(Self::index(at)) != Some(&false)).then(|| self.height(at))
+    }
+
+    fn index(at: IVec2) -> usize {
         let at = at + Self::BORDER as i32;
-        self.heights[(at.y * Self::SIDE as i32 + at.x) as usize]
+        (at.y * Self::SIDE as i32 + at.x) as usize
     }
 }
 
@@ -120,7 +158,8 @@ struct Level {
 }
 
 impl Pyramid {
-    pub fn new(field: &Heightfield) -> Self {
+    /// `gapped` is `field` before its voids were filled, if it had any.
+    pub fn new(field: &Heightfield, gapped: Option<&Heightfield>) -> Self {
         let cells = field.grid().cells();
         let top = cells.max_element().div_ceil(Tile::CELLS).next_power_of_two().ilog2();
         let cut_level = |level: u32| {
@@ -129,7 +168,7 @@ impl Pyramid {
                 .into_par_iter()
                 .map(|index| {
                     let (column, row) = (index % size.x, index / size.x);
-                    Tile::cut(field, TileId { level, column, row })
+                    Tile::cut(field, gapped, TileId { level, column, row })
                 })
                 .collect();
             Level { size, tiles }

@@ -8,7 +8,8 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use glam::{DVec2, DVec3, UVec2};
 use tarnfall_gpu::{DeviceOptions, Extent};
 
-use crate::scene::{HeightUnit, Override, Quality};
+use crate::scene::Override;
+use crate::scene::schema::{EncodingKey, EndianKey, HeightUnit, NoData, Quality, RawTypeKey};
 
 /// A mistake on the command line that shows only once the input is known.
 #[derive(Debug, thiserror::Error)]
@@ -21,7 +22,9 @@ Examples:
   tarnfall N42E001.hgt                         fly over an SRTM tile
   tarnfall render -o lake.png --time 30        a still, with no display
   tarnfall render --set water.reflection=cube -o lake.png
-  tarnfall info heights.png --json --at 10,20";
+  tarnfall info heights.png --json --at 10,20
+  tarnfall dem.tif --color-map photo.tif       drape an image by its coordinates
+  tarnfall convert dem.tif -o print.stl --max-error 2 --solid";
 
 /// Fly through landscapes and photograph them.
 #[derive(Parser)]
@@ -41,6 +44,8 @@ pub enum Command {
     Render(RenderArguments),
     /// Describe a terrain; needs no Vulkan
     Info(InfoArguments),
+    /// Write heights or a mesh; needs no Vulkan
+    Convert(ConvertArguments),
 }
 
 pub fn parse() -> Command {
@@ -64,6 +69,27 @@ pub struct InputArguments {
     /// The unit of the stored heights
     #[arg(long, value_name = "UNIT", ignore_case = true, help_heading = "Input")]
     pub height_unit: Option<HeightUnit>,
+    /// How a colour image holds heights
+    #[arg(long, ignore_case = true, help_heading = "Input")]
+    pub encoding: Option<EncodingKey>,
+    /// Columns and rows of a headerless file
+    #[arg(long, value_name = "WxH", value_parser = values::size, help_heading = "Input")]
+    pub raw_size: Option<UVec2>,
+    /// The samples of a headerless file
+    #[arg(long, value_name = "TYPE", ignore_case = true, help_heading = "Input")]
+    pub raw_type: Option<RawTypeKey>,
+    /// The byte order of a headerless file
+    #[arg(long, value_name = "ORDER", ignore_case = true, help_heading = "Input")]
+    pub raw_endian: Option<EndianKey>,
+    /// What becomes of samples with no data
+    #[arg(long, value_name = "MODE", ignore_case = true, help_heading = "Input")]
+    pub nodata: Option<NoData>,
+    /// Smooth the steps of an 8-bit heightmap, by at most half a step
+    #[arg(long, help_heading = "Input")]
+    pub smooth_terraces: bool,
+    /// Drape an image over the terrain
+    #[arg(long, value_name = "FILE", help_heading = "Input")]
+    pub color_map: Option<PathBuf>,
     /// The file's first row is the south edge
     #[arg(long, help_heading = "Input")]
     pub flip_rows: bool,
@@ -156,6 +182,24 @@ pub enum Aov {
     Albedo,
     Normal,
     Depth,
+}
+
+#[derive(Args)]
+pub struct ConvertArguments {
+    /// Heights as .png, .r16, .r32, .exr or .tif; a mesh as .obj, .glb or .stl
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+    /// Use as few triangles as keep every sample within this
+    #[arg(long, value_name = "METRES", value_parser = values::within(0.0, 1e12), allow_hyphen_values = true)]
+    pub max_error: Option<f64>,
+    /// Fit as well as this many triangles can
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..))]
+    pub max_triangles: Option<u32>,
+    /// Add walls and a floor, watertight for printing
+    #[arg(long)]
+    pub solid: bool,
+    #[command(flatten)]
+    pub input: InputArguments,
 }
 
 #[derive(Args)]

@@ -18,6 +18,7 @@ struct Report {
     nodata_count: usize,
     height_scale: f64,
     height_offset: f64,
+    epsg: Option<u16>,
     samples: Vec<Option<f64>>,
 }
 
@@ -39,6 +40,7 @@ pub fn info(arguments: &InfoArguments) -> Result<()> {
         nodata_count: statistics.nodata_count,
         height_scale: ground.height_scale,
         height_offset: ground.height_offset,
+        epsg: ground.metadata.georeference.as_ref().and_then(|place| place.epsg()),
         samples: arguments.at.iter().map(|&at| ground.field.sample(at).map(f64::from)).collect(),
     };
     let mut out = std::io::stdout().lock();
@@ -55,6 +57,9 @@ pub fn info(arguments: &InfoArguments) -> Result<()> {
         statistics.min, statistics.max, report.mean as f32
     )?;
     writeln!(out, "no data    {} samples", report.nodata_count)?;
+    if let Some(code) = report.epsg {
+        writeln!(out, "map        EPSG:{code}")?;
+    }
     for (at, height) in arguments.at.iter().zip(report.samples) {
         let height = height.map_or("no data".into(), |metres| format!("{} m", metres as f32));
         writeln!(out, "at {},{}: {height}", at.x, at.y)?;

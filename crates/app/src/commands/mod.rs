@@ -1,8 +1,11 @@
 //! The commands that need no window.
 
+mod convert;
 mod info;
+mod mesh_texture;
 mod render;
 mod stats;
 
+pub use convert::convert;
 pub use info::info;
 pub use render::{PictureFormat, render, save_still};

@@ -25,7 +25,7 @@ pub fn render(arguments: &RenderArguments) -> Result<()> {
         (Scene::load(&arguments.input, picture), queue.join())
     });
     let scene = scene?;
-    scene.protect_sources([output].into_iter().chain(&arguments.stats))?;
+    [output].into_iter().chain(&arguments.stats).try_for_each(|path| scene.file.protect(path))?;
     let mut queue = queue.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
     let mut renderer = Renderer::new(&mut queue, scene.landscape.clone())?;
     let mut settings = scene.settings(Quality::High);

@@ -85,7 +85,10 @@ struct Floor {
 
 impl Floor {
     fn height(&self, at: DVec2) -> f64 {
-        self.terrain.height_near(at).unwrap_or_default().max(self.water_level)
+        self.terrain
+            .height_near(at)
+            .unwrap_or_else(|| self.terrain.bounds().min.y)
+            .max(self.water_level)
     }
 }
 

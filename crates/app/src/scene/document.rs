@@ -56,7 +56,11 @@ impl Document {
             Ok::<(), Error>(())
         };
         if let Some(material) = root.get_mut("material") {
-            let implied = if material.get("color").is_some() { "flat" } else { "alpine" };
+            let implied = match (material.get("color"), material.get("image")) {
+                (Some(_), _) => "flat",
+                (_, Some(_)) => "color-map",
+                _ => "alpine",
+            };
             nest(material, "material".into(), Some(implied))?;
         }
         if let Some(sky) = root.get_mut("sky") {

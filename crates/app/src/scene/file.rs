@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Error, Result, ensure};
 
 use super::document::Document;
-use super::schema::{CellSize, List, Number, Positive, SceneKeys, SkyKeys};
+use super::schema::{CellSize, List, MaterialKeys, Number, Positive, SceneKeys, SkyKeys};
 use crate::cli::InputArguments;
 
 const LAKE: &str = include_str!("../../../../assets/lake.toml");
@@ -17,7 +17,7 @@ pub struct SceneFile {
     /// Paths in here are ready to open.
     pub keys: SceneKeys,
     document: Document,
-    path: PathBuf,
+    sources: Vec<PathBuf>,
 }
 
 /// An error about one parameter of a table.
@@ -50,7 +50,9 @@ impl SceneFile {
             keys.terrain.source = Some(path.clone());
         }
         apply_flags(&mut keys, arguments);
-        Ok(Self { keys, document, path })
+        let sources = referenced_files(&mut keys).into_iter().map(|it| &*it).chain([&path]);
+        let sources = sources.filter_map(|source| source.canonicalize().ok()).collect();
+        Ok(Self { keys, document, sources })
     }
 
     pub fn name(&self) -> &str {
@@ -68,14 +70,11 @@ impl SceneFile {
         })
     }
 
-    pub fn is_made_from(&self, file: &Path) -> bool {
-        let Ok(file) = file.canonicalize() else { return false };
-        let faces = match &self.keys.sky {
-            Some(SkyKeys::Faces { faces }) => &faces.0[..],
-            _ => &[],
-        };
-        let mut sources = faces.iter().chain(&self.keys.terrain.source).chain([&self.path]);
-        sources.any(|source| source.canonicalize().is_ok_and(|source| source == file))
+    /// Fails if `output` is a file that the scene is made from.
+    pub fn protect(&self, output: &Path) -> Result<()> {
+        let is_source = output.canonicalize().is_ok_and(|output| self.sources.contains(&output));
+        ensure!(!is_source, "{}: this is an input; choose another name", output.display());
+        Ok(())
     }
 }
 
@@ -89,6 +88,9 @@ fn referenced_files(keys: &mut SceneKeys) -> Vec<&mut PathBuf> {
     if let Some(SkyKeys::Faces { faces }) = &mut keys.sky {
         files.extend(&mut faces.0);
     }
+    if let Some(MaterialKeys::ColorMap { image }) = &mut keys.material {
+        files.push(image);
+    }
     files
 }
 
@@ -101,6 +103,15 @@ fn apply_flags(keys: &mut SceneKeys, flags: &InputArguments) {
     terrain.height_offset = flags.height_offset.map_or(terrain.height_offset, Number);
     terrain.height_unit = flags.height_unit.or(terrain.height_unit);
     terrain.flip_rows |= flags.flip_rows;
+    terrain.encoding = flags.encoding.or(terrain.encoding);
+    terrain.raw_size = flags.raw_size.map(|size| List(size.into())).or(terrain.raw_size);
+    terrain.raw_type = flags.raw_type.or(terrain.raw_type);
+    terrain.raw_endian = flags.raw_endian.or(terrain.raw_endian);
+    terrain.nodata = flags.nodata.unwrap_or(terrain.nodata);
+    terrain.smooth_terraces |= flags.smooth_terraces;
+    if let Some(image) = flags.color_map.clone() {
+        keys.material = Some(MaterialKeys::ColorMap { image });
+    }
     if let Some(level) = flags.water_level {
         keys.water.get_or_insert_default().level = Number(level);
     }

@@ -13,13 +13,17 @@ const RANGE_WIDTH: f64 = 20.0;
 /// Looks north: among the peaks of a mountain range, and otherwise at the whole terrain.
 pub fn frame(terrain: &Terrain, viewport: DVec2, fov: f64) -> Camera {
     let (grid, bounds) = (terrain.grid(), terrain.bounds());
-    let points: Vec<DVec3> = (0..PROBES * PROBES)
+    let mut points: Vec<DVec3> = (0..PROBES * PROBES)
         .map(|index| UVec2::new(index % PROBES, index / PROBES) * grid.cells() / (PROBES - 1))
         .filter_map(|at| {
             let xz = grid.position_of(at.as_dvec2());
             Some(DVec3::new(xz.x, terrain.sample(at)?.into(), xz.y))
         })
         .collect();
+    // The probes may all have fallen in holes.
+    if points.len() < 16 {
+        points.extend([bounds.min, bounds.max]);
+    }
     let relief = bounds.max.y - bounds.min.y;
     if relief >= RANGE_RELIEF && grid.extent().min_element() >= RANGE_WIDTH * relief {
         among_peaks(points, grid.extent(), relief, fov)

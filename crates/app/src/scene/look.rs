@@ -1,4 +1,4 @@
-//! Builds the landscape round a terrain: material, sky, sun, air, water and falls.
+//! Builds the landscape round a terrain: sky, sun, air, water and falls.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -6,30 +6,17 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use glam::Vec3;
 use tarnfall_render::{
-    Alpine, CubeFaces, Haze, Landscape, Material, Night, ParticleMode, Sky, Sun, Water, Waterfall,
+    CubeFaces, Haze, Landscape, Night, ParticleMode, Sky, Sun, Water, Waterfall,
 };
 use tarnfall_terrain::Terrain;
 
 use super::SceneFile;
 use super::ground::bezier;
-use super::schema::{
-    MaterialKeys, ParticleModeKey, SkyKeys, StepKeys, WaterKeys, WaterfallKeys, apply_keys,
-};
+use super::schema::{ParticleModeKey, SkyKeys, StepKeys, WaterKeys, WaterfallKeys, apply_keys};
 
 pub fn landscape(file: &SceneFile, terrain: Arc<Terrain>) -> Result<Landscape> {
     let keys = &file.keys;
     let mut landscape = Landscape::new(terrain);
-    match &keys.material {
-        Some(MaterialKeys::Flat { color }) => {
-            landscape.material = Material::Flat(color.map_or(Vec3::splat(0.5), Vec3::from));
-        }
-        Some(MaterialKeys::Alpine(keys)) => {
-            let mut alpine = Alpine::fitted_to(&landscape.terrain);
-            apply_keys!(keys => alpine; tree_line, snow_line, cliff_angle);
-            landscape.material = Material::Alpine(alpine);
-        }
-        None => {}
-    }
     match &keys.sky {
         Some(SkyKeys::Color { color }) => {
             landscape.sky = Sky::Color(color.map_or(Vec3::ZERO, Vec3::from));

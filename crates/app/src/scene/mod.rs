@@ -7,20 +7,22 @@ mod framing;
 mod ground;
 mod look;
 mod overrides;
+mod paint;
 mod quality;
 pub mod schema;
+mod source;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use tarnfall_render::{Camera, Frame, Landscape, Settings};
 
 pub use camera::CameraPath;
 pub use file::SceneFile;
 pub use ground::Ground;
 pub use overrides::Override;
-pub use schema::{HeightUnit, Quality};
+pub use paint::Paint;
+pub use schema::Quality;
 
 use crate::cli::{InputArguments, PictureArguments};
 use crate::lights::Lights;
@@ -29,7 +31,7 @@ pub struct Scene {
     pub landscape: Landscape,
     pub camera: CameraPath,
     lights: Lights,
-    file: SceneFile,
+    pub file: SceneFile,
 }
 
 impl Scene {
@@ -40,8 +42,10 @@ impl Scene {
         render.pixel_error = picture.pixel_error.or(render.pixel_error);
         file.within("render", quality::settings(&file.keys, Quality::High).check())?;
 
-        let terrain = Arc::new(Ground::load(&file)?.into_terrain(&file)?);
-        let mut landscape = look::landscape(&file, terrain)?;
+        let ground = Ground::load(&file)?;
+        let material = Paint::of(&file, &ground)?.into_material()?;
+        let mut landscape = look::landscape(&file, Arc::new(ground.into_terrain(&file)?))?;
+        landscape.material = material;
         if let Some(mebibytes) = picture.memory_budget {
             landscape.tile_memory = u64::from(mebibytes) << 20;
         }
@@ -68,14 +72,5 @@ impl Scene {
         frame.lights = self.lights.at(time);
         frame.settings = settings;
         frame
-    }
-
-    /// Fails if any of `outputs` is a file that the scene was made from.
-    pub fn protect_sources<'a>(&self, outputs: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
-        for output in outputs {
-            let is_source = self.file.is_made_from(output);
-            ensure!(!is_source, "{}: this is an input; choose another name", output.display());
-        }
-        Ok(())
     }
 }

@@ -1,32 +1,51 @@
 //! SRTM tiles: big-endian 16-bit metres over one degree, placed by the file's name.
 
-use std::io::Read;
+use glam::{DVec2, UVec2};
 
-use tarnfall_terrain::glam::DVec2;
+use super::source::Source;
+use crate::geo::Crs;
+use crate::{Georeference, Problem, Raster};
 
-use crate::{Problem, Raster};
+const VOID: i16 = i16::MIN;
+/// Three arc-seconds, one, and one with half the columns as used north of 50°.
+const SIZES: [UVec2; 3] = [UVec2::splat(1201), UVec2::splat(3601), UVec2::new(1801, 3601)];
 
-const VOID: i16 = -32768;
+pub(super) fn size_of(bytes: u64) -> Option<UVec2> {
+    SIZES.into_iter().find(|size| 2 * u64::from(size.element_product()) == bytes)
+}
 
-pub(super) fn read(mut file: impl Read, bytes: u64, name: &str) -> Result<Raster, Problem> {
-    let side = [1201, 3601].into_iter().find(|side: &u32| 2 * u64::from(*side).pow(2) == bytes);
-    let side =
-        side.ok_or_else(|| Problem::damaged(format!("{bytes} bytes is not an SRTM tile")))?;
-    let mut data = vec![0; bytes as usize];
-    file.read_exact(&mut data)?;
+pub(super) fn read(source: Source<'_>) -> Result<Raster, Problem> {
+    let size = size_of(source.length).ok_or_else(|| {
+        Problem::damaged(format!(
+            "it has {} bytes, and an SRTM tile has 2884802 or 25934402",
+            source.length
+        ))
+    })?;
+    let corner = source.name.as_bytes().windows(7).find_map(south_west_corner);
     let height = |pair: &[u8; 2]| match i16::from_be_bytes(*pair) {
         VOID => f32::NAN,
         metres => f32::from(metres),
     };
-    let degrees: f64 = name.get(1..3).and_then(|digits| digits.parse().ok()).unwrap_or(0.0);
-    let latitude = if name.starts_with(['s', 'S']) { -degrees } else { degrees } + 0.5;
-    let cell = DVec2::new(111_320.0 * latitude.to_radians().cos(), 111_100.0) / f64::from(side - 1);
-    Ok(Raster {
-        columns: side,
-        rows: side,
-        values: data.as_chunks().0.iter().map(height).collect(),
-        cell_size: Some(cell),
-        metres_per_unit: Some(1.0),
-        notes: Vec::new(),
-    })
+    let mut raster =
+        Raster::new(size, source.into_bytes()?.as_chunks().0.iter().map(height).collect());
+    if corner.is_none() {
+        let note = "its name does not place it as N42E001.hgt would, so its cells are those of the equator";
+        raster.notes.push(format!("{note}; rename it or give --cell-size"));
+    }
+    let first = corner.unwrap_or_default() + DVec2::Y;
+    raster.georeference =
+        Some(Georeference::north_up(first, 1.0 / (size - 1).as_dvec2(), Crs::wgs84()));
+    raster.nodata = Some(VOID.into());
+    Ok(raster)
+}
+
+/// Longitude and latitude from a name such as `N42E001`.
+fn south_west_corner(name: &[u8]) -> Option<DVec2> {
+    let degrees = |text: &[u8], [positive, negative]: [u8; 2], most: u8| {
+        let number =
+            f64::from(str::from_utf8(&text[1..]).ok()?.parse().ok().filter(|&it: &u8| it <= most)?);
+        let side = text[0].to_ascii_uppercase();
+        (side == positive).then_some(number).or((side == negative).then_some(-number))
+    };
+    Some(DVec2::new(degrees(&name[3..], *b"EW", 180)?, degrees(&name[..3], *b"NS", 90)?))
 }

@@ -1,49 +1,76 @@
+//! Chooses a reader by a file's signature, or failing that its extension.
+
+mod ascii_grid;
+mod exr_heights;
+mod geotiff;
 mod hgt;
 mod images;
+mod limits;
+mod options;
+mod raw;
+mod settle;
+mod source;
 
-use std::fs::File;
-use std::io::{BufRead, BufReader};
 use std::path::Path;
 
-use tarnfall_terrain::glam::DVec2;
+pub use options::{ByteOrder, Encoding, RawType, ReadOptions};
 
-pub use images::{Picture, read_picture};
+use crate::geo::{read_prj, read_world_file};
+use crate::{Error, Picture, Problem, Progress, Raster};
+use source::{Kind, Source};
 
-use crate::{Error, Problem};
+const READABLE: &str = "Tarnfall reads PNG, BMP, JPEG, TGA, EXR, GeoTIFF, SRTM .hgt, ESRI ASCII grids \
+    and .raw, .r16, .r32 or .bin; convert it with `gdal_translate`, or give --raw-size and --raw-type";
 
-/// The samples of a height file as they are stored, and what the file says about them.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Raster {
-    /// Samples from west to east.
-    pub columns: u32,
-    /// Samples from north to south.
-    pub rows: u32,
-    /// Row by row from the north; NaN where there is no data.
-    pub values: Vec<f32>,
-    /// Metres between samples in X and Z, if the file tells.
-    pub cell_size: Option<DVec2>,
-    /// Metres in one stored unit, if the file is an elevation model.
-    pub metres_per_unit: Option<f64>,
-    /// Guesses and oddities that the user should hear of.
-    pub notes: Vec<String>,
+/// Reads any height file that `docs/formats.md` lists, in time and memory linear in its size.
+pub fn read_heights(
+    path: &Path,
+    options: &ReadOptions,
+    progress: Progress<'_>,
+) -> Result<Raster, Error> {
+    let read = |source: Source<'_>| {
+        let kind = source.kind(options.describes_raw());
+        let mut raster = match kind {
+            Some(Kind::Image(format)) => {
+                images::read_heights(&source.into_bytes()?, format, options)?
+            }
+            Some(Kind::Tiff) => geotiff::read_heights(&source.into_bytes()?, options, progress)?,
+            Some(Kind::Exr) => exr_heights::read(&source.into_bytes()?)?,
+            Some(Kind::AsciiGrid) => ascii_grid::read(&source.into_bytes()?, progress)?,
+            Some(Kind::Hgt) => hgt::read(source)?,
+            Some(Kind::Raw) => raw::read(source, options)?,
+            None => return Err(source.refusal(READABLE)),
+        };
+        if options.encoding.is_some() && !matches!(kind, Some(Kind::Image(_) | Kind::Tiff)) {
+            return Err(Problem::Unsupported(
+                "--encoding is for colour images; leave it out".into(),
+            ));
+        }
+        match &mut raster.georeference {
+            Some(place) if !place.crs.is_known() => {
+                place.crs = read_prj(path).unwrap_or(place.crs.clone())
+            }
+            Some(_) => {}
+            none => *none = read_world_file(path)?,
+        }
+        settle::settle(raster)
+    };
+    Source::open(path, read).map_err(|problem| problem.in_file(path))
 }
 
-/// Reads an SRTM `.hgt` tile or a PNG.
-pub fn read_heights(path: &Path) -> Result<Raster, Error> {
-    let read = || {
-        let mut file = BufReader::new(File::open(path)?);
-        let start = file.fill_buf()?;
-        if start.is_empty() {
-            Err(Problem::Empty)
-        } else if start.starts_with(b"\x89PNG") {
-            images::read_heights(file)
-        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("hgt")) {
-            let bytes = file.get_ref().metadata()?.len();
-            hgt::read(file, bytes, &path.file_name().unwrap_or_default().to_string_lossy())
-        } else {
-            Err(Problem::Unsupported("this is neither a PNG nor an SRTM .hgt tile".into()))
+/// Reads a PNG, JPEG, BMP, TGA or GeoTIFF as colour, with its world file if it has one.
+pub fn read_picture(path: &Path) -> Result<Picture, Error> {
+    let read = |source: Source<'_>| {
+        let mut picture = match source.kind(false) {
+            Some(Kind::Image(format)) => images::read_picture(&source.into_bytes()?, format)?,
+            Some(Kind::Tiff) => geotiff::read_picture(&source.into_bytes()?)?,
+            _ => return Err(source.refusal("a picture must be a PNG, JPEG, BMP, TGA or TIFF")),
+        };
+        if picture.georeference.is_none() {
+            picture.georeference = read_world_file(path)?;
         }
+        picture.georeference.take_if(|place| !place.is_sound());
+        Ok(picture)
     };
-    read().map_err(|problem| problem.in_file(path))
+    Source::open(path, read).map_err(|problem| problem.in_file(path))
 }

@@ -1,5 +1,11 @@
+mod geotiff;
+mod glb;
+mod heights;
+mod meshes;
 mod pictures;
 mod whole;
 
+pub use heights::{HeightFormat, HeightMetadata, Quantisation, write_heights};
+pub use meshes::{MeshFormat, write_mesh};
 pub use pictures::{PictureSize, write_exr_rows, write_png_rows};
 pub use whole::write_whole;

@@ -22,6 +22,14 @@ pub fn write_whole<E: From<Error>>(
     Ok(())
 }
 
+/// [`write_whole`] for a writer that fails only in its output.
+pub(crate) fn write_encoded(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+) -> Result<(), Error> {
+    write_whole(path, |file| write(file).map_err(|error| Problem::Io(error).in_file(path)))
+}
+
 /// Names `path` in an error from an encoder.
 pub(crate) fn write_failed(path: &Path, cause: impl ToString) -> Error {
     Problem::Io(io::Error::other(cause.to_string())).in_file(path)

@@ -4,11 +4,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles};
-use tarnfall_gpu::{Buffer, DepthTest, Draw, DrawCall, Encoder, Pipeline, PipelineDesc};
+use tarnfall_gpu::{
+    Buffer, DepthTest, Draw, DrawCall, Encoder, Image, Pipeline, PipelineDesc, Sampler,
+};
 use tarnfall_terrain::{Chunk, Surface, Terrain, chunk_indices};
 
 use super::ViewContext;
 use crate::shader::{shader_struct, spirv};
+use crate::textures::color_map;
 use crate::tile_pool::TilePool;
 use crate::{Error, Geometry, Landscape, Material};
 
@@ -35,6 +38,9 @@ shader_struct! {
         cliff_slope: f32,
         water_level: f32,
         unused: f32,
+        map_per_x: Vec2,
+        map_per_z: Vec2,
+        map_origin: Vec2,
     }
 }
 
@@ -42,6 +48,7 @@ pub(crate) struct TerrainPass {
     terrain: Arc<Terrain>,
     pool: TilePool,
     material: MaterialUniform,
+    color_map: Option<Image>,
     /// Plain, wireframe, LOD colours, and both.
     pipelines: Vec<Pipeline>,
     indices: Buffer,
@@ -61,15 +68,21 @@ impl TerrainPass {
         let fragment: &[u8] = match landscape.material {
             Material::Flat(_) => spirv!("flat_terrain.frag"),
             Material::Alpine(_) => spirv!("alpine_terrain.frag"),
+            Material::ColorMap(_) => spirv!("color_map_terrain.frag"),
         };
         let desc =
             PipelineDesc::new("terrain", spirv!("terrain.vert"), fragment).depth(DepthTest::Opaque);
-        let pipelines =
-            (0..4).map(|overlays| Pipeline::new(encoder.device(), desc.constants(&[overlays])));
+        let pipelines = (0..4).map(|overlays| {
+            Pipeline::new(encoder.device(), desc.constants(&[overlays, terrain.has_holes().into()]))
+        });
         Ok(Self {
             pipelines: pipelines.collect::<Result<_, _>>()?,
             pool: TilePool::new(encoder.device(), &terrain, landscape.tile_memory)?,
             material: material_uniform(landscape),
+            color_map: match &landscape.material {
+                Material::ColorMap(map) => Some(color_map::upload(encoder, map)?),
+                _ => None,
+            },
             indices: encoder.create_buffer(&indices)?,
             index_ranges,
             terrain,
@@ -95,12 +108,16 @@ impl TerrainPass {
         let instances: Vec<GpuChunk> = chunks.iter().map(instance).collect();
         let in_grains = context.origin.xz() / f64::from(self.material.grain);
         let pattern_origin = in_grains.rem_euclid(DVec2::splat(PATTERN_PERIOD)).as_vec2();
-        let bindings = (self.pool.bind(context.bindings()))
+        let mut bindings = (self.pool.bind(context.bindings()))
             .slice("Chunks", encoder.upload(&instances)?)
             .slice(
                 "Material",
                 encoder.upload(&[MaterialUniform { pattern_origin, ..self.material }])?,
             );
+
+        if let Some(image) = &self.color_map {
+            bindings = bindings.image("color_map", image, Sampler::Draped);
+        }
 
         let pipeline = usize::from(settings.wireframe) + 2 * usize::from(settings.lod_colors);
         let mut draw = Draw::new(&self.pipelines[pipeline], bindings, 0).indexed(&self.indices);
@@ -126,8 +143,13 @@ fn material_uniform(landscape: &Landscape) -> MaterialUniform {
         water_level: landscape.water.map_or(-1e9, |water| water.level as f32),
         ..bytemuck::Zeroable::zeroed()
     };
-    match landscape.material {
-        Material::Flat(color) => uniform.color = color,
+    match &landscape.material {
+        Material::Flat(color) => uniform.color = *color,
+        Material::ColorMap(map) => {
+            uniform.color = map.outside;
+            [uniform.map_per_x, uniform.map_per_z, uniform.map_origin] =
+                map.to_texture.as_affine2().to_cols_array_2d().map(Vec2::from);
+        }
         Material::Alpine(alpine) => {
             uniform.tree_line = alpine.tree_line as f32;
             uniform.snow_line = alpine.snow_line as f32;

@@ -1,9 +1,12 @@
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use glam::Vec3;
-use tarnfall_terrain::Terrain;
+use glam::{DAffine2, Vec3};
+use tarnfall_gpu::Extent;
+use tarnfall_terrain::{Surface, Terrain};
 
-use crate::{Haze, Sky, Sun, Water, Waterfall};
+use crate::error::require;
+use crate::{Error, Haze, Sky, Sun, Water, Waterfall, srgb};
 
 /// What stays put.
 #[derive(Debug, Clone)]
@@ -33,7 +36,10 @@ impl Landscape {
     /// `terrain` by daylight, coloured by height and slope.
     pub fn new(terrain: Arc<Terrain>) -> Self {
         Self {
-            material: Material::Alpine(Alpine::fitted_to(&terrain)),
+            material: Material::Alpine(Alpine::fitted_to(
+                &*terrain,
+                terrain.bounds().min.y..=terrain.bounds().max.y,
+            )),
             sky: Sky::Day,
             ambient: 1.0,
             sun: Sun::DAY,
@@ -47,13 +53,43 @@ impl Landscape {
 }
 
 /// How the ground is coloured.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Material {
     /// Plain diffuse, with this albedo.
     Flat(Vec3),
     /// Meadow, forest, rock and snow, by height and slope.
     Alpine(Alpine),
+    /// An image.
+    ColorMap(Arc<ColorMap>),
+}
+
+/// An image, and where it lies on the terrain.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ColorMap {
+    pub(crate) extent: Extent,
+    pub(crate) pixels: Vec<[u8; 4]>,
+    pub(crate) to_texture: DAffine2,
+    pub(crate) outside: Vec3,
+}
+
+impl ColorMap {
+    /// Takes sRGB `pixels`, row by row from the top. `to_texture` maps the terrain, (0, 0) at its
+    /// north-west sample to (1, 1) at its south-east one, onto the image, (0, 0) at its top left
+    /// corner to (1, 1). Ground beyond the image has the sRGB `outside`.
+    pub fn new(
+        extent: Extent,
+        pixels: Vec<[u8; 4]>,
+        to_texture: DAffine2,
+        outside: [u8; 4],
+    ) -> Result<Self, Error> {
+        require(
+            !pixels.is_empty() && pixels.len() == extent.area(),
+            "pixels",
+            "as many as the extent has",
+        )?;
+        Ok(Self { extent, pixels, to_texture, outside: srgb::decode(outside) })
+    }
 }
 
 /// Where the zones of [`Material::Alpine`] lie.
@@ -69,9 +105,8 @@ pub struct Alpine {
 }
 
 impl Alpine {
-    /// Zones that suit the heights and slopes that `terrain` has.
-    pub fn fitted_to(terrain: &Terrain) -> Self {
-        use tarnfall_terrain::Surface;
+    /// Zones that suit the slopes of `terrain`, whose `heights` are in metres.
+    pub fn fitted_to(terrain: &impl Surface, heights: RangeInclusive<f64>) -> Self {
         const PROBES: u32 = 64;
         let cells = terrain.grid().cells();
         let mut slopes: Vec<f64> = (0..PROBES * PROBES)
@@ -81,8 +116,7 @@ impl Alpine {
             .collect();
         slopes.sort_by(f64::total_cmp);
         let steep = slopes.get(slopes.len() * 94 / 100).copied().unwrap_or_default();
-        let bounds = terrain.bounds();
-        let at = |share: f64| bounds.min.y + (bounds.max.y - bounds.min.y).max(1.0) * share;
+        let at = |share: f64| heights.start() + (heights.end() - heights.start()).max(1.0) * share;
         Self { tree_line: at(0.56), snow_line: at(0.82), cliff_angle: steep.clamp(25.0, 60.0) }
     }
 }

@@ -133,6 +133,8 @@ impl Haze {
         let bounds = terrain.bounds();
         let span = terrain.grid().extent().length();
         let height = (0.6 * (bounds.max.y - bounds.min.y)).max(0.005 * span);
-        Self { density: (0.075 / height).min(6.0 / span), height, edge_fade: 0.16 }
+        // Data with an outline of its own has no square edge to hide.
+        let edge_fade = if terrain.has_holes() { 0.0 } else { 0.16 };
+        Self { density: (0.075 / height).min(6.0 / span), height, edge_fade }
     }
 }

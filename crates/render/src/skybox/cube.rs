@@ -37,10 +37,5 @@ pub(super) fn sample(images: &CubeFaces, direction: Vec3) -> Vec3 {
     let Face { forward, right, up } = FACES[layer];
     let at = Vec2::new(direction.dot(right), -direction.dot(up)) / direction.dot(forward);
     let at = ((at + 1.0) / 2.0 * images.side as f32).as_uvec2().map(|at| at.min(images.side - 1));
-    let [red, green, blue, _] = images.faces[layer][(at.y * images.side + at.x) as usize];
-    let decode = |code: f32| match code {
-        ..=0.04045 => code / 12.92,
-        _ => ((code + 0.055) / 1.055).powf(2.4),
-    };
-    Vec3::from([red, green, blue].map(|byte| decode(f32::from(byte) / 255.0)))
+    crate::srgb::decode(images.faces[layer][(at.y * images.side + at.x) as usize])
 }

@@ -1,5 +1,6 @@
-//! Generated textures that repeat. Their channels run from −1 to 1.
+//! Textures. The generated ones repeat, and their channels run from −1 to 1.
 
+pub(crate) mod color_map;
 mod noise;
 mod rock;
 

@@ -5,8 +5,9 @@ use serde::Deserialize;
 use super::{Amount, Elevation, List, Number, Point, Positive, Rgb, Share};
 
 #[derive(Deserialize)]
-#[serde(rename_all = "lowercase", deny_unknown_fields)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub enum MaterialKeys {
+    ColorMap { image: PathBuf },
     Flat { color: Option<Rgb> },
     Alpine(AlpineKeys),
 }

@@ -15,6 +15,12 @@ pub struct TerrainKeys {
     pub height_offset: Number,
     pub height_unit: Option<HeightUnit>,
     pub flip_rows: bool,
+    pub encoding: Option<EncodingKey>,
+    pub raw_size: Option<List<u32, 2>>,
+    pub raw_type: Option<RawTypeKey>,
+    pub raw_endian: Option<EndianKey>,
+    pub nodata: NoData,
+    pub smooth_terraces: bool,
     pub min_batch: Option<u32>,
     pub max_batch: Option<u32>,
     pub steps: Vec<StepKeys>,
@@ -27,6 +33,41 @@ pub enum HeightUnit {
     M,
     /// Feet
     Ft,
+}
+
+#[derive(Clone, Copy, Deserialize, ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum EncodingKey {
+    TerrainRgb,
+    Terrarium,
+}
+
+#[derive(Clone, Copy, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum RawTypeKey {
+    U8,
+    U16,
+    I16,
+    F32,
+}
+
+#[derive(Clone, Copy, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum EndianKey {
+    Little,
+    Big,
+}
+
+#[derive(Clone, Copy, PartialEq, Default, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum NoData {
+    /// Draw small voids filled and an outline as a hole; export neither
+    #[default]
+    Auto,
+    /// Leave all of it out
+    Hole,
+    /// Fill all of it smoothly, in exports too
+    Fill,
 }
 
 #[derive(Deserialize)]

@@ -1,6 +1,14 @@
-use glam::{UVec2, Vec2, Vec3};
+mod adaptive;
+mod delaunay;
+mod outline;
+mod solid;
 
-use crate::Surface;
+use glam::{IVec2, UVec2, Vec2, Vec3};
+use rayon::prelude::*;
+
+pub use adaptive::{AdaptiveMesh, MeshLimits};
+
+use crate::{Heightfield, Surface};
 
 /// How a [`Mesh`]'s indices form triangles.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -12,13 +20,13 @@ pub enum Topology {
     TriangleStrip,
 }
 
-/// The full-detail surface as plain arrays. Triangles wind counter-clockwise seen from above.
+/// A surface as plain arrays. Triangles wind counter-clockwise seen from outside.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Mesh {
-    /// One position in metres for each sample with data, row by row from the north.
+    /// In metres. Every vertex is used.
     pub positions: Vec<Vec3>,
-    /// Unit normals.
+    /// Unit normals; a solid has none.
     pub normals: Vec<Vec3>,
     /// (0, 0) at the north-west corner and (1, 1) at the south-east.
     pub uvs: Vec<Vec2>,
@@ -29,7 +37,7 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    /// Meshes every cell whose four corners have data.
+    /// Meshes every cell whose four corners have data. Vertices run row by row from the north.
     pub fn new(surface: &impl Surface, topology: Topology) -> Self {
         let grid = surface.grid();
         let mut mesh = Self {
@@ -51,7 +59,51 @@ impl Mesh {
             }
             north = south;
         }
+        mesh.drop_unused_vertices();
         mesh
+    }
+
+    /// A triangle list over the samples at `points`.
+    fn of_samples(
+        field: &Heightfield,
+        points: &[IVec2],
+        triangles: impl Iterator<Item = [u32; 3]>,
+    ) -> Self {
+        let (grid, samples) = (field.grid(), || points.par_iter().map(|at| at.as_uvec2()));
+        let position = |at: UVec2| {
+            let xz = grid.position_of(at.as_dvec2()).as_vec2();
+            Vec3::new(xz.x, field.sample(at).unwrap_or_default(), xz.y)
+        };
+        let mut mesh = Self {
+            positions: samples().map(position).collect(),
+            normals: samples()
+                .map(|at| field.sample_normal(at).unwrap_or_default().as_vec3())
+                .collect(),
+            uvs: samples().map(|at| at.as_vec2() / grid.cells().as_vec2()).collect(),
+            indices: triangles.collect::<Vec<_>>().into_flattened(),
+            topology: Topology::TriangleList,
+        };
+        mesh.drop_unused_vertices();
+        mesh
+    }
+
+    fn drop_unused_vertices(&mut self) {
+        fn keep<T>(values: &mut Vec<T>, used: &[bool]) {
+            let mut used = used.iter();
+            values.retain(|_| used.next() == Some(&true));
+        }
+        let mut used = vec![false; self.positions.len()];
+        self.indices.iter().for_each(|&vertex| used[vertex as usize] = true);
+        if used.contains(&false) {
+            let count = |kept: &mut u32, &is_used: &bool| {
+                Some(std::mem::replace(kept, *kept + u32::from(is_used)))
+            };
+            let renumbered: Vec<u32> = used.iter().scan(0, count).collect();
+            self.indices.iter_mut().for_each(|vertex| *vertex = renumbered[*vertex as usize]);
+            keep(&mut self.positions, &used);
+            keep(&mut self.normals, &used);
+            keep(&mut self.uvs, &used);
+        }
     }
 
     fn push_vertex(&mut self, surface: &impl Surface, at: UVec2) -> Option<u32> {

@@ -1,0 +1,98 @@
+//! What readers return.
+
+use glam::{DVec2, UVec2};
+
+use crate::Georeference;
+
+/// The samples of a height file, and what the file says about them.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Raster {
+    /// Samples from west to east.
+    pub columns: u32,
+    /// Samples from north to south.
+    pub rows: u32,
+    /// Row by row from the north, with the file's own scale and offset applied. NaN is no-data.
+    pub values: Vec<f32>,
+    /// Metres in one unit of `values`, if the file is an elevation model.
+    pub metres_per_unit: Option<f64>,
+    /// Where it lies on a map, if the file tells.
+    pub georeference: Option<Georeference>,
+    /// The value with which the file marked no-data.
+    pub nodata: Option<f64>,
+    /// Guesses and oddities that the user should hear of.
+    pub notes: Vec<String>,
+}
+
+impl Raster {
+    pub(crate) fn new(size: UVec2, values: Vec<f32>) -> Self {
+        let (columns, rows) = size.into();
+        Self {
+            columns,
+            rows,
+            values,
+            metres_per_unit: None,
+            georeference: None,
+            nodata: None,
+            notes: Vec::new(),
+        }
+    }
+
+    /// Metres between samples in X and Z at its centre, if it is georeferenced.
+    pub fn cell_size(&self) -> Option<DVec2> {
+        Some(self.georeference.as_ref()?.cell_size(self.size()))
+    }
+
+    /// Swaps north and south. The georeference stays as it is.
+    pub fn flip_rows(&mut self) {
+        self.values.reverse();
+        self.flip_columns();
+    }
+
+    pub(crate) fn flip_columns(&mut self) {
+        self.values.chunks_mut(self.columns.max(1) as usize).for_each(<[f32]>::reverse);
+    }
+
+    pub(crate) fn size(&self) -> UVec2 {
+        UVec2::new(self.columns, self.rows)
+    }
+
+    /// The lowest and highest value; inverted if none is valid.
+    pub(crate) fn range(&self) -> [f32; 2] {
+        // A NaN fails both comparisons, and this form vectorises.
+        self.values.iter().fold([f32::MAX, f32::MIN], |[low, high], &value| {
+            [if value < low { value } else { low }, if value > high { value } else { high }]
+        })
+    }
+}
+
+/// A colour image.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Picture {
+    /// Pixels across.
+    pub width: u32,
+    /// Pixels down.
+    pub height: u32,
+    /// sRGB and alpha, row by row from the top.
+    pub pixels: Vec<[u8; 4]>,
+    /// Where it lies on a map, if the file tells.
+    pub georeference: Option<Georeference>,
+}
+
+impl Picture {
+    /// Evaluates `pixel` at each (column, row), on all cores.
+    pub fn from_fn(size: UVec2, pixel: impl Fn(UVec2) -> [u8; 4] + Sync) -> Self {
+        use rayon::prelude::*;
+        let at = |index: usize| {
+            UVec2::new((index % size.x as usize) as u32, (index / size.x as usize) as u32)
+        };
+        let pixels =
+            (0..size.x as usize * size.y as usize).into_par_iter().map(|index| pixel(at(index)));
+        Self { width: size.x, height: size.y, pixels: pixels.collect(), georeference: None }
+    }
+
+    pub(crate) fn size(&self) -> UVec2 {
+        UVec2::new(self.width, self.height)
+    }
+}

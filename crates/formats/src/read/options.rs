@@ -1,0 +1,66 @@
+use glam::UVec2;
+
+/// What the user knows of a file. It beats any guess.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// How a colour image holds heights.
+    pub encoding: Option<Encoding>,
+    /// Columns and rows of a headerless file.
+    pub raw_size: Option<UVec2>,
+    /// The samples of a headerless file.
+    pub raw_type: Option<RawType>,
+    /// The byte order of a headerless file.
+    pub raw_endian: Option<ByteOrder>,
+}
+
+impl ReadOptions {
+    pub(super) fn describes_raw(&self) -> bool {
+        self.raw_size.is_some() || self.raw_type.is_some() || self.raw_endian.is_some()
+    }
+}
+
+/// Metres packed into red, green and blue bytes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Encoding {
+    /// Mapbox's: (R × 65536 + G × 256 + B) / 10 − 10000.
+    TerrainRgb,
+    /// Mapzen's: R × 256 + G + B / 256 − 32768.
+    Terrarium,
+}
+
+impl Encoding {
+    /// A transparent pixel is no-data.
+    pub(super) fn metres(self, [red, green, blue, alpha]: [u8; 4]) -> f32 {
+        let packed = f64::from(u32::from_be_bytes([0, red, green, blue]));
+        match self {
+            _ if alpha == 0 => f32::NAN,
+            Self::TerrainRgb => ((packed - 100_000.0) / 10.0) as f32,
+            Self::Terrarium => (packed / 256.0 - 32_768.0) as f32,
+        }
+    }
+}
+
+/// A sample of a headerless file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RawType {
+    /// One unsigned byte.
+    U8,
+    /// Two bytes, unsigned.
+    U16,
+    /// Two bytes, signed.
+    I16,
+    /// A four-byte float.
+    F32,
+}
+
+/// Which of a sample's bytes comes first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ByteOrder {
+    /// The lowest.
+    Little,
+    /// The highest.
+    Big,
+}

@@ -1,0 +1,193 @@
+//! Headerless grids. Size and type come from the file's length, and where that leaves a choice,
+//! from which reading looks like ground: the wrong one looks like noise.
+
+use std::fmt;
+
+use glam::UVec2;
+
+use super::limits;
+use super::source::Source;
+use crate::{ByteOrder, Problem, Raster, RawType, ReadOptions};
+
+/// How many times smoother one reading must be than another to be believed over it.
+const DECISIVE: f64 = 2.0;
+const PROBES: usize = 20_000;
+
+#[derive(Clone, Copy)]
+struct Layout {
+    size: UVec2,
+    sample: RawType,
+    order: ByteOrder,
+}
+
+pub(super) fn read(source: Source<'_>, options: &ReadOptions) -> Result<Raster, Problem> {
+    let candidates = candidates(source.length, &source.extension(), options)?;
+    let bytes = source.into_bytes()?;
+    let mut ranked: Vec<(Layout, f64)> = (candidates.into_iter())
+        .map(|layout| layout.refined(&bytes, options))
+        .map(|layout| (layout, layout.roughness(&bytes).relative))
+        .collect();
+    ranked.sort_by(|a, b| a.1.total_cmp(&b.1));
+    let (layout, roughness) = ranked[0];
+    let mut note = format!("reading it as {layout}");
+    if let Some(&(other, other_roughness)) = ranked.get(1) {
+        if other_roughness <= DECISIVE * roughness {
+            return Err(Problem::Ambiguous(format!(
+                "it could be {layout} or {other}; give one of the two"
+            )));
+        }
+        note += &format!("; {other} also fits its length, but looks like noise");
+    }
+    let values = (0..layout.sample_count()).map(|index| layout.value(&bytes, index)).collect();
+    let mut raster = Raster::new(layout.size, values);
+    if options.raw_size.is_none()
+        || options.raw_type.is_none()
+        || layout.order != options.raw_endian.unwrap_or(ByteOrder::Little)
+    {
+        raster.notes.push(note);
+    }
+    Ok(raster)
+}
+
+/// One or two layouts that fit `length` bytes.
+fn candidates(length: u64, extension: &str, options: &ReadOptions) -> Result<Vec<Layout>, Problem> {
+    let types = match (options.raw_type, extension) {
+        (Some(stated), _) => vec![stated],
+        (None, "r8") => vec![RawType::U8],
+        (None, "r16") => vec![RawType::U16],
+        (None, "r32") => vec![RawType::F32],
+        _ => vec![RawType::U8, RawType::U16, RawType::F32],
+    };
+    let mut layouts = Vec::new();
+    for &sample in &types {
+        let side = (length / sample.bytes() as u64).isqrt();
+        let [columns, rows] =
+            options.raw_size.map_or([side; 2], |size| size.to_array().map(u64::from));
+        if u128::from(columns * rows) * sample.bytes() as u128 == length.into() {
+            let order = options.raw_endian.unwrap_or(ByteOrder::Little);
+            layouts.push(limits::grid_size(columns, rows).map(|size| Layout {
+                size,
+                sample,
+                order,
+            }));
+        }
+    }
+    if layouts.iter().any(Result::is_ok) {
+        layouts.retain(Result::is_ok);
+    }
+    let types: Vec<&str> = types.iter().map(|sample| sample.name()).collect();
+    let types = types.join(" or ");
+    match (layouts.is_empty(), options.raw_size) {
+        (false, _) => layouts.into_iter().collect(),
+        (true, Some(UVec2 { x, y })) => Err(Problem::Ambiguous(format!(
+            "its {length} bytes are not {x}x{y} samples of {types}; check --raw-size and --raw-type"
+        ))),
+        (true, None) => Err(Problem::Ambiguous(format!(
+            "its {length} bytes are no square of {types}; if it is not cut short, give --raw-size WxH and --raw-type"
+        ))),
+    }
+}
+
+struct Roughness {
+    /// The mean step between neighbours.
+    absolute: f64,
+    /// The same over the mean step between samples far apart: near 1 for noise.
+    relative: f64,
+}
+
+impl Layout {
+    /// Settles the byte order and the sign, which the length says nothing of.
+    fn refined(mut self, bytes: &[u8], options: &ReadOptions) -> Self {
+        let swapped = Self { order: ByteOrder::Big, ..self };
+        if options.raw_endian.is_none()
+            && DECISIVE * swapped.roughness(bytes).relative < self.roughness(bytes).relative
+        {
+            self = swapped;
+        }
+        let signed = Self { sample: RawType::I16, ..self };
+        let may_be_signed = options.raw_type.is_none() && self.sample == RawType::U16;
+        if may_be_signed
+            && DECISIVE * signed.roughness(bytes).absolute < self.roughness(bytes).absolute
+        {
+            self = signed;
+        }
+        self
+    }
+
+    fn roughness(&self, bytes: &[u8]) -> Roughness {
+        let (columns, count) = (self.size.x as usize, self.sample_count());
+        let (mut near, mut far, mut absurd, mut probes) = (0.0, 0.0, 0.0, 0.0_f64);
+        for index in (0..count - columns).step_by((count / PROBES) | 1) {
+            let distant = (index * 7919 + count / 3) % count;
+            let beside = if index % columns == 0 { index + 1 } else { index - 1 };
+            let values = [index, beside, index + columns, distant]
+                .map(|at| f64::from(self.value(bytes, at)));
+            let is_height = |value: f64| value == 0.0 || (1e-12..1e9).contains(&value.abs());
+            // Integers read as floats are mostly enormous or tiny. No-data says nothing either way.
+            if values.into_iter().all(is_height) {
+                near += ((values[0] - values[1]).abs() + (values[0] - values[2]).abs()) / 2.0;
+                far += (values[0] - values[3]).abs();
+                probes += 1.0;
+            } else if !is_height(values[0]) && values[0].abs() < 3e38 {
+                absurd += 1.0;
+            }
+        }
+        let relative = if probes <= 4.0 * absurd {
+            f64::from(f32::MAX)
+        } else {
+            near / far.max(f64::MIN_POSITIVE)
+        };
+        Roughness { absolute: near / probes.max(1.0), relative }
+    }
+
+    fn sample_count(&self) -> usize {
+        self.size.element_product() as usize
+    }
+
+    fn value(&self, bytes: &[u8], index: usize) -> f32 {
+        let is_big = self.order == ByteOrder::Big;
+        let pair = || {
+            let pair = bytes.as_chunks().0[index];
+            if is_big { u16::from_be_bytes(pair) } else { u16::from_le_bytes(pair) }
+        };
+        match self.sample {
+            RawType::U8 => bytes[index].into(),
+            RawType::U16 => pair().into(),
+            RawType::I16 => pair().cast_signed().into(),
+            RawType::F32 if is_big => f32::from_be_bytes(bytes.as_chunks().0[index]),
+            RawType::F32 => f32::from_le_bytes(bytes.as_chunks().0[index]),
+        }
+    }
+}
+
+impl fmt::Display for Layout {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let order = if self.order == ByteOrder::Big { " --raw-endian big" } else { "" };
+        write!(
+            formatter,
+            "`--raw-size {}x{} --raw-type {}{order}`",
+            self.size.x,
+            self.size.y,
+            self.sample.name()
+        )
+    }
+}
+
+impl RawType {
+    fn bytes(self) -> usize {
+        match self {
+            Self::U8 => 1,
+            Self::U16 | Self::I16 => 2,
+            Self::F32 => 4,
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::U8 => "u8",
+            Self::U16 => "u16",
+            Self::I16 => "i16",
+            Self::F32 => "f32",
+        }
+    }
+}

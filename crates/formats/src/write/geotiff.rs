@@ -1,0 +1,127 @@
+//! A float GeoTIFF in deflated strips.
+
+use std::io::{self, Seek, Write};
+
+use glam::DVec2;
+use rayon::prelude::*;
+use tarnfall_terrain::{Heightfield, Surface};
+use tiff::TiffResult;
+use tiff::encoder::{DirectoryEncoder, TiffEncoder, TiffKindStandard};
+use tiff::tags::Tag;
+
+use crate::geo::{Crs, Key};
+use crate::{Georeference, HeightMetadata, Progress};
+
+const STRIP_SAMPLES: usize = 1 << 16;
+/// Strips that are packed side by side before any is written.
+const STRIPS_AT_ONCE: usize = 32;
+
+pub(super) fn write(
+    file: impl Write + Seek,
+    field: &Heightfield,
+    metadata: &HeightMetadata,
+    progress: Progress<'_>,
+) -> TiffResult<()> {
+    let (grid, heights) = (field.grid(), field.heights());
+    let declared =
+        metadata.nodata.map(|value| value as f32).filter(|value| !heights.contains(value));
+    let nodata = declared.unwrap_or(f32::NAN);
+    let strip_rows = STRIP_SAMPLES.div_ceil(grid.columns() as usize);
+    let strips: Vec<&[f32]> = heights.chunks(strip_rows * grid.columns() as usize).collect();
+
+    // The crate's own image writer cannot use the float predictor, or more than one core.
+    let mut encoder = TiffEncoder::new(file)?;
+    let mut directory = encoder.image_directory()?;
+    let (mut offsets, mut lengths) = (Vec::new(), Vec::new());
+    for batch in strips.chunks(STRIPS_AT_ONCE) {
+        let packed: Vec<_> =
+            batch.par_iter().map(|strip| pack(strip, grid.columns() as usize, nodata)).collect();
+        for strip in packed {
+            let strip = strip?;
+            offsets.push(u32::try_from(directory.write_data(&strip[..])?)?);
+            lengths.push(u32::try_from(strip.len())?);
+        }
+        progress(offsets.len() as f64 / strips.len() as f64);
+    }
+    directory.write_tag(Tag::ImageWidth, grid.columns())?;
+    directory.write_tag(Tag::ImageLength, grid.rows())?;
+    directory.write_tag(Tag::RowsPerStrip, strip_rows as u32)?;
+    directory.write_tag(Tag::StripOffsets, &offsets[..])?;
+    directory.write_tag(Tag::StripByteCounts, &lengths[..])?;
+    const DEFLATE: u16 = 8;
+    const BLACK_IS_ZERO: u16 = 1;
+    const FLOAT: u16 = 3;
+    for (tag, value) in [
+        (Tag::BitsPerSample, 32),
+        (Tag::SamplesPerPixel, 1),
+        (Tag::SampleFormat, FLOAT),
+        (Tag::Predictor, FLOAT),
+        (Tag::Compression, DEFLATE),
+        (Tag::PhotometricInterpretation, BLACK_IS_ZERO),
+    ] {
+        directory.write_tag(tag, value)?;
+    }
+    if declared.is_some() || heights.iter().any(|height| height.is_nan()) {
+        directory
+            .write_tag(Tag::GdalNodata, &*format!("{:?}", f64::from(nodata)).to_lowercase())?;
+    }
+    // A map in metres says so, or a small one could be taken for degrees.
+    let local_crs =
+        Crs::of_keys(Crs::unknown().keys.with(Key::ModelType, 32_767).with(Key::LinearUnit, 9001));
+    let local =
+        Georeference::north_up(grid.extent() * DVec2::new(-0.5, 0.5), grid.cell_size(), local_crs);
+    write_georeference(&mut directory, metadata.georeference.as_ref().unwrap_or(&local))?;
+    directory.finish()
+}
+
+/// TIFF's float predictor: each row's bytes in planes, highest first, as differences.
+fn pack(strip: &[f32], columns: usize, nodata: f32) -> io::Result<Vec<u8>> {
+    let mut deflate = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::new(4));
+    let mut planes = vec![0_u8; 4 * columns];
+    for row in strip.chunks(columns) {
+        for (column, height) in row.iter().enumerate() {
+            let bytes = if height.is_nan() { nodata } else { *height }.to_be_bytes();
+            (0..4).for_each(|plane| planes[plane * columns + column] = bytes[plane]);
+        }
+        let mut before = 0;
+        planes
+            .iter_mut()
+            .for_each(|byte| *byte = byte.wrapping_sub(std::mem::replace(&mut before, *byte)));
+        deflate.write_all(&planes)?;
+    }
+    deflate.finish()
+}
+
+fn write_georeference(
+    directory: &mut DirectoryEncoder<'_, impl Write + Seek, TiffKindStandard>,
+    place: &Georeference,
+) -> TiffResult<()> {
+    let keys = place.crs.keys.clone().in_metres();
+    let is_point = keys.get(Key::RasterType) == Some(2);
+    let corner = place.map_position(DVec2::splat(if is_point { 0.0 } else { -0.5 }));
+    let [a, c, b, d] = place.to_map.matrix2.to_cols_array();
+    if b == 0.0 && c == 0.0 {
+        directory.write_tag(Tag::ModelPixelScaleTag, &[a, -d, 0.0][..])?;
+        directory
+            .write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, corner.x, corner.y, 0.0][..])?;
+    } else {
+        let rows = [[a, b, 0.0, corner.x], [c, d, 0.0, corner.y], [0.0; 4], [0.0, 0.0, 0.0, 1.0]];
+        directory.write_tag(Tag::ModelTransformationTag, rows.as_flattened())?;
+    }
+    if keys.entries.is_empty() {
+        return Ok(());
+    }
+    let header =
+        [1, 1, u16::from(keys.get(Key::VerticalCode).is_some()), keys.entries.len() as u16];
+    directory
+        .write_tag(Tag::GeoKeyDirectoryTag, &[&header, keys.entries.as_flattened()].concat()[..])?;
+    if !keys.doubles.is_empty() {
+        directory.write_tag(Tag::GeoDoubleParamsTag, &keys.doubles[..])?;
+    }
+    if !keys.text.is_empty() {
+        // Keys point into the text by offset, so a foreign letter becomes one plain one.
+        let text = keys.text.replace(|letter: char| !letter.is_ascii() || letter == '\0', "?");
+        directory.write_tag(Tag::GeoAsciiParamsTag, &*text)?;
+    }
+    Ok(())
+}

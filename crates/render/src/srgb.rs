@@ -1,0 +1,25 @@
+//! Between sRGB bytes and linear RGB.
+
+use std::sync::LazyLock;
+
+use glam::Vec3;
+
+static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
+    std::array::from_fn(|byte| match byte as f32 / 255.0 {
+        code @ ..=0.04045 => code / 12.92,
+        code => ((code + 0.055) / 1.055).powf(2.4),
+    })
+});
+
+/// Ignores alpha.
+pub fn decode([red, green, blue, _]: [u8; 4]) -> Vec3 {
+    [red, green, blue].map(|byte| LINEAR[usize::from(byte)]).into()
+}
+
+/// Clamps to 0 to 1, and is opaque.
+pub fn encode(linear: Vec3) -> [u8; 4] {
+    let code = |light: f32| {
+        if light <= 0.003_130_8 { 12.92 * light } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
+    };
+    linear.map(code).extend(1.0).to_array().map(|code| (code * 255.0 + 0.5) as u8)
+}
