@@ -2,8 +2,10 @@
 //! floats and compared with independent `f64` maths.
 
 mod command_line;
+mod exports;
 mod geometry;
 mod golden;
+mod height_files;
 mod layering;
 mod lighting;
 mod samples;

@@ -29,3 +29,48 @@ fn the_pyrenees_are_framed_and_show_relief() {
     let ground = Picture::from_exr(&studio.path("depth.exr")).count(|depth| depth.x.is_finite());
     assert!((30_000..52_000).contains(&ground), "{ground}");
 }
+
+#[test]
+#[ignore = "needs TARNFALL_SAMPLES"]
+fn every_sample_matches_an_independent_reading() {
+    let truths: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(sample("truth.json")).unwrap()).unwrap();
+    assert!(truths.as_object().unwrap().len() >= 16);
+    for (name, truth) in truths.as_object().unwrap() {
+        let samples = truth["samples"].as_array().unwrap();
+        let mut flags: String =
+            samples.iter().map(|at| format!(" --at {},{}", at[0], at[1])).collect();
+        flags.extend(truth["flags"]["encoding"].as_str().map(|it| format!(" --encoding {it}")));
+        flags.extend(
+            truth["flags"]["vertical_unit"].as_str().map(|it| format!(" --height-unit {it}")),
+        );
+        flags.extend((truth["unit"] == "raw").then_some(" --height-scale 1"));
+        let info = studio_with(&[name]).info(&format!("{name} {flags}"));
+        let totals = ["width", "height", "min", "max", "mean", "nodata_count"]
+            .map(|key| (&info[key], &truth[key]));
+        let heights = (0..samples.len()).map(|index| (&info["samples"][index], &samples[index][2]));
+        let cells = (0..2).map(|axis| (&info["cell_size"][axis], &truth["cell_size_m"][axis]));
+        for (found, expected) in
+            totals.into_iter().chain(heights).chain(cells).filter(|it| !it.1.is_null())
+        {
+            assert!(
+                (found.as_f64().unwrap() - expected.as_f64().unwrap()).abs() < 1e-3,
+                "{name}: {found} is not {expected}"
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs TARNFALL_SAMPLES"]
+fn fuji_takes_few_triangles() {
+    let studio = studio_with(&["fuji_terrain_rgb.png"]);
+    for (error, peers) in [(20, 20_352.0), (5, 123_173.0)] {
+        let out = studio
+            .succeed(&format!(
+                "convert fuji_terrain_rgb.png --encoding terrain-rgb --max-error {error} -o a.stl"
+            ))
+            .out;
+        assert!(out.split(' ').next().unwrap().parse::<f64>().unwrap() <= 1.05 * peers, "{out}");
+    }
+}

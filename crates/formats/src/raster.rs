@@ -59,10 +59,19 @@ impl Raster {
 
     /// The lowest and highest value; inverted if none is valid.
     pub(crate) fn range(&self) -> [f32; 2] {
-        // A NaN fails both comparisons, and this form vectorises.
-        self.values.iter().fold([f32::MAX, f32::MIN], |[low, high], &value| {
-            [if value < low { value } else { low }, if value > high { value } else { high }]
-        })
+        // A NaN fails both comparisons, and separate lanes let this vectorise.
+        let widen = |[low, high]: [f32; 2], [lower, higher]: [f32; 2]| {
+            [if lower < low { lower } else { low }, if higher > high { higher } else { high }]
+        };
+        let (mut lows, mut highs) = ([f32::MAX; 16], [f32::MIN; 16]);
+        let (blocks, rest) = self.values.as_chunks::<16>();
+        for block in blocks {
+            for lane in 0..16 {
+                [lows[lane], highs[lane]] = widen([lows[lane], highs[lane]], [block[lane]; 2]);
+            }
+        }
+        let lanes = lows.into_iter().zip(highs).map(Into::into);
+        lanes.chain(rest.iter().map(|&value| [value; 2])).fold([f32::MAX, f32::MIN], widen)
     }
 }
 

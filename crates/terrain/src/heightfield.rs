@@ -73,13 +73,9 @@ impl Heightfield {
 
     /// Range and mean of the samples that have data.
     pub fn statistics(&self) -> Result<Statistics, Error> {
-        let (mut min, mut max, mut sum, mut count) = (f32::MAX, f32::MIN, 0.0, 0);
-        for &height in self.heights.iter().filter(|height| height.is_finite()) {
-            min = min.min(height);
-            max = max.max(height);
-            sum += f64::from(height);
-            count += 1;
-        }
+        let runs: Vec<Tally> = self.heights.par_chunks(1 << 14).map(Tally::of).collect();
+        // Summed in order, so that the mean does not depend on the threads.
+        let Tally { min, max, sum, count } = runs.into_iter().fold(Tally::EMPTY, Tally::merged);
         if count == 0 {
             return Err(Error::NoValidSamples);
         }
@@ -137,6 +133,32 @@ impl Heightfield {
             let heights = self.row(row);
             reflect(column, last.x, |column| heights[column])
         })
+    }
+}
+
+struct Tally {
+    min: f32,
+    max: f32,
+    sum: f64,
+    count: usize,
+}
+
+impl Tally {
+    const EMPTY: Self = Self { min: f32::MAX, max: f32::MIN, sum: 0.0, count: 0 };
+
+    fn of(heights: &[f32]) -> Self {
+        let one = |&height: &f32| Self { min: height, max: height, sum: height.into(), count: 1 };
+        heights.iter().filter(|height| height.is_finite()).map(one).fold(Self::EMPTY, Self::merged)
+    }
+
+    fn merged(self, other: Self) -> Self {
+        // With no NaN about, plain comparisons are quicker than `min` and `max`.
+        Self {
+            min: if other.min < self.min { other.min } else { self.min },
+            max: if other.max > self.max { other.max } else { self.max },
+            sum: self.sum + other.sum,
+            count: self.count + other.count,
+        }
     }
 }
 

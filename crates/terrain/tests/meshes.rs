@@ -101,6 +101,22 @@ proptest! {
 }
 
 #[test]
+fn a_large_mesh_fitted_in_patches_has_no_seams_and_few_more_triangles() {
+    for voids in [0.0, 0.004] {
+        let field = ground(620, 450, 2, voids);
+        // A triangle budget, however large, has the field fitted whole.
+        let (patched, whole) = (
+            adaptive(&field, 1.0, u32::MAX).unwrap(),
+            adaptive(&field, 1.0, u32::MAX - 1).unwrap(),
+        );
+        assert_ne!(patched.mesh.indices.len(), whole.mesh.indices.len());
+        assert!(patched.mesh.indices.len() as f64 <= 1.025 * whole.mesh.indices.len() as f64);
+        assert!(greatest_gap(&field, &patched.mesh) <= 1.0 + 1e-5);
+        assert_watertight(&patched.mesh.into_solid(&field, 1.0).unwrap());
+    }
+}
+
+#[test]
 fn a_triangle_budget_is_filled_but_not_passed() {
     let field = ground(80, 60, 1, 0.002);
     let (few, many) = (adaptive(&field, 0.0, 301).unwrap(), adaptive(&field, 0.0, 2000).unwrap());

@@ -1,6 +1,8 @@
 mod adaptive;
 mod delaunay;
+mod greedy;
 mod outline;
+mod patches;
 mod solid;
 
 use glam::{IVec2, UVec2, Vec2, Vec3};
@@ -64,11 +66,7 @@ impl Mesh {
     }
 
     /// A triangle list over the samples at `points`.
-    fn of_samples(
-        field: &Heightfield,
-        points: &[IVec2],
-        triangles: impl Iterator<Item = [u32; 3]>,
-    ) -> Self {
+    fn of_samples(field: &Heightfield, points: &[IVec2], triangles: Vec<[u32; 3]>) -> Self {
         let (grid, samples) = (field.grid(), || points.par_iter().map(|at| at.as_uvec2()));
         let position = |at: UVec2| {
             let xz = grid.position_of(at.as_dvec2()).as_vec2();
@@ -80,7 +78,7 @@ impl Mesh {
                 .map(|at| field.sample_normal(at).unwrap_or_default().as_vec3())
                 .collect(),
             uvs: samples().map(|at| at.as_vec2() / grid.cells().as_vec2()).collect(),
-            indices: triangles.collect::<Vec<_>>().into_flattened(),
+            indices: triangles.into_flattened(),
             topology: Topology::TriangleList,
         };
         mesh.drop_unused_vertices();

@@ -1,0 +1,49 @@
+//! Files as users have them, good and bad.
+
+mod bad_input;
+mod drapes;
+mod exports;
+mod grids;
+mod images;
+mod tiffs;
+
+use std::path::Path;
+
+use tarnfall_formats::{Raster, ReadOptions, read_heights};
+
+/// Reads `bytes` as a file called `name`. An error comes back as its message.
+fn read_with(name: &str, bytes: impl AsRef<[u8]>, options: ReadOptions) -> Result<Raster, String> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join(name), bytes).unwrap();
+    let raster = read_heights(&folder.path().join(name), &options, &|_| {});
+    raster.map_err(|error| error.to_string()).inspect_err(|message| assert!(message.contains(name)))
+}
+
+fn read(name: &str, bytes: impl AsRef<[u8]>) -> Result<Raster, String> {
+    read_with(name, bytes, ReadOptions::default())
+}
+
+fn open(path: &Path) -> Raster {
+    read_heights(path, &ReadOptions::default(), &|_| {}).unwrap()
+}
+
+fn fixture(name: &str) -> std::path::PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files/tiffs").join(name)
+}
+
+/// With `None` for no-data, so that rasters can be compared.
+fn values(raster: &Raster) -> Vec<Option<f32>> {
+    raster.values.iter().map(|&value| (!value.is_nan()).then_some(value)).collect()
+}
+
+fn encode(image: impl Into<image::DynamicImage>, format: image::ImageFormat) -> Vec<u8> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    image.into().write_to(&mut bytes, format).unwrap();
+    bytes.into_inner()
+}
+
+#[track_caller]
+fn assert_refused(outcome: Result<Raster, String>, words: &[&str]) {
+    let message = outcome.map(|raster| (raster.columns, raster.rows)).unwrap_err();
+    assert!(words.iter().all(|word| message.contains(word)), "{words:?} not in: {message}");
+}

@@ -1,0 +1,63 @@
+use glam::{DVec2, dvec2};
+
+use super::*;
+
+fn expected() -> Vec<Option<f32>> {
+    let height =
+        |column, row| ((column, row) != (5, 2)).then_some((100 + 3 * column + row * row) as f32);
+    (0..35).flat_map(|row| (0..40).map(move |column| height(column, row))).collect()
+}
+
+#[test]
+fn every_layout_gives_the_same_grid_in_the_same_place() {
+    let paths = fixture("").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let paths: Vec<_> =
+        paths.filter(|it| it.file_name().unwrap().to_str().unwrap().starts_with("same-")).collect();
+    assert_eq!(paths.len(), 11);
+    for path in paths {
+        let raster = open(&path);
+        assert!(values(&raster) == expected(), "{path:?}");
+        assert_eq!(
+            (raster.cell_size(), raster.metres_per_unit),
+            (Some(DVec2::splat(30.0)), Some(1.0))
+        );
+        let place = raster.georeference.unwrap();
+        assert_eq!(
+            (place.map_position(DVec2::ZERO), place.epsg()),
+            (dvec2(500_015.0, 4_001_035.0), Some(32_633))
+        );
+    }
+}
+
+#[test]
+fn scale_offset_and_units_are_honoured() {
+    let scaled = Vec::from_iter(expected().into_iter().map(|it| Some(it? * 0.5 - 20.0)));
+    assert_eq!(values(&open(&fixture("scaled.tif"))), scaled);
+    let (feet, foot) = (open(&fixture("feet.tif")), 1200.0 / 3937.0);
+    assert_eq!(
+        (feet.metres_per_unit, feet.cell_size()),
+        (Some(foot), Some(DVec2::splat(30.0 * foot)))
+    );
+    // At 60°, a degree of longitude is 55,800 m and one of latitude 111,412 m.
+    assert!(
+        open(&fixture("degrees.tif")).cell_size().unwrap().abs_diff_eq(dvec2(55.8, 111.412), 1e-3)
+    );
+}
+
+#[test]
+fn a_grid_stored_from_the_south_is_turned_north_up() {
+    let raster = open(&fixture("south-up.tif"));
+    assert_eq!(values(&raster)[..40], expected()[34 * 40..]);
+    assert_eq!(raster.georeference.unwrap().map_position(DVec2::ZERO), dvec2(5.0, 345.0));
+}
+
+#[test]
+fn a_jpeg_compressed_tiff_reads_as_colour() {
+    let picture = tarnfall_formats::read_picture(&fixture("colour-jpeg.tif")).unwrap();
+    let grey = expected()[20 * 40 + 20].unwrap() / 1400.0 * 255.0;
+    assert!(
+        picture.pixels[20 * 40 + 20][..3]
+            .iter()
+            .all(|&level| (f32::from(level) - grey).abs() < 4.0)
+    );
+}
