@@ -18,7 +18,9 @@ float edge_haze(vec3 position, vec3 direction, float span) {
     vec2 across = grid_sample_at(position) / frame.cells * 2.0 - 1.0;
     across *= across;
     float outward = pow(dot(across * across, across * across), 0.125);
-    float width = max(frame.edge_fade, 1e-6);
+    // Beside water, a wide fade would bleach the coasts.
+    bool is_coast = frame.water_height > -1e18 && position.y > frame.water_height;
+    float width = max(frame.edge_fade, 1e-6) * (is_coast ? 0.3 : 1.0);
     float afar = saturate(span / (width * dot(frame.cells, frame.cell_size) * 0.25));
     return frame.edge_fade > 0.0 ? smoothstep(1.0 - width, 1.0, outward) * afar * fade_out(0.0, 0.03, direction.y) : 0.0;
 }

@@ -71,10 +71,10 @@ vec3 cube_reflection(vec3 position, vec3 bounce) {
     }
     vec3 towards = start * (1.0 - blocked) + bounce * scale * blocked;
     vec4 hit = textureLod(surroundings, towards, 0.0);
-    // A ray that only passed behind something takes the colour beside it, or that would smear.
-    bool passed = blocked < 1.0 && length(towards) > 1.25 * hit.a * (1.0 - blocked);
-    clear *= 0.97;
-    return passed ? textureLod(surroundings, start * (1.0 - clear) + bounce * scale * clear, 0.0).rgb : hit.rgb;
+    // A ray that only passed behind something ends where the cube could not see. Any colour from
+    // the cube would smear there, so it takes that of distant ground.
+    float overshoot = blocked < 1.0 ? length(towards) / (hit.a * (1.0 - blocked)) : 0.0;
+    return mix(hit.rgb, 0.4 * frame.haze_color, smoothstep(1.08, 1.25, overshoot));
 }
 
 // Metres from the surface to what a pixel shows beyond it; negative if that is on the eye's side.

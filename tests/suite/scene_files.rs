@@ -59,6 +59,7 @@ fn set_reaches_any_key_and_paths_are_relative_to_the_scene() {
     let edge =
         |flags: &str| studio.info(&format!("scene.toml --at 4,2 {flags}"))["samples"][0].clone();
     assert_eq!(edge("--set terrain.steps.0.height=-20"), -10.0);
+    assert_eq!(edge("--height-scale 2 --height-offset 1"), 81.0);
     assert_eq!(edge("--set terrain.steps[1].kind=bowl --set terrain.steps[1].height=2"), 41.0);
     assert_eq!(studio.info("lake --set terrain.size=9,7 --set material.kind=flat")["height"], 7);
 

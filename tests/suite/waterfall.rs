@@ -83,7 +83,7 @@ fn a_fall_follows_its_carve_wets_the_rock_and_moves() {
         [terrain]
         size = [129, 129]
         height_offset = 30
-        steps = [{ kind = 'carve', name = 'gully', points = [[-40, 28, -40], [30, 20, -30], [-30, 10, 30], [40, 2, 40]] }]",
+        steps = [{ kind = 'carve', name = 'gully', points = [[-40, -2, -40], [30, -10, -30], [-30, -20, 30], [40, -28, 40]] }]",
     );
     let camera = Camera::new([0.0, 190.0, 1.0], [0.0, 15.0, 0.0], 35.0);
     let albedo = studio.linear(&camera, "--aov albedo");

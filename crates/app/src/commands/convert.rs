@@ -34,7 +34,16 @@ pub fn convert(arguments: &ConvertArguments) -> Result<()> {
     }
     let texture;
     let format = match export {
-        Export::Heights(format) => return write_heights(output, format, &ground),
+        Export::Heights(format) => {
+            let is_placed =
+                format == HeightFormat::GeoTiff && ground.metadata.georeference.is_some();
+            if is_placed && file.keys.terrain.cell_size.is_some() {
+                eprintln!(
+                    "note: the GeoTIFF keeps the source's coordinates, and so not --cell-size"
+                );
+            }
+            return write_heights(output, format, &ground);
+        }
         Export::Obj => MeshFormat::Obj,
         Export::Stl => MeshFormat::Stl,
         Export::Glb => {
@@ -140,9 +149,8 @@ fn fit(field: &Heightfield, arguments: &ConvertArguments) -> Result<Fitted> {
     loop {
         let attempt = progress::watch("meshing", |done| Mesh::adaptive(field, limits, done));
         let AdaptiveMesh { mesh, error, .. } = attempt.map_err(|error| match error {
-            Error::TooFewTriangles { .. } => anyhow!(
-                "--max-triangles {budget} is too few: {error}; raise it, or use --nodata fill"
-            ),
+            Error::TooFewTriangles { .. } => { let solid = if arguments.solid { ", and walls and a floor about three times as many again" } else { "" };
+anyhow!("--max-triangles {budget} is too few: {error}{solid}; raise it, or use --nodata fill") },
             other => other.into(),
         })?;
         let surface = (mesh.indices.len() / 3) as u64;

@@ -1,10 +1,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use glam::Vec3Swizzles;
 use indicatif::ProgressBar;
 use tarnfall_formats::{PictureSize, write_exr_rows, write_png_rows};
 use tarnfall_gpu::{Device, Extent};
 use tarnfall_render::{Channel, Renderer, Still};
+use tarnfall_terrain::Surface;
 
 use super::stats;
 use crate::cli::{Aov, RenderArguments, UsageError};
@@ -28,6 +30,12 @@ pub fn render(arguments: &RenderArguments) -> Result<()> {
     [output].into_iter().chain(&arguments.stats).try_for_each(|path| scene.file.protect(path))?;
     let mut queue = queue.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
     let mut renderer = Renderer::new(&mut queue, scene.landscape.clone())?;
+    let eye = scene.camera.at(picture.time).eye;
+    if let Some(ground) =
+        scene.landscape.terrain.height_at(eye.xz()).filter(|&ground| ground > eye.y)
+    {
+        eprintln!("note: the eye is under the ground, which is at {ground:.1} m there");
+    }
     let mut settings = scene.settings(Quality::High);
     settings.channel = match arguments.aov {
         Aov::Color => Channel::Color,

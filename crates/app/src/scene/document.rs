@@ -26,7 +26,9 @@ impl Document {
         for change in kinds.into_iter().chain(others) {
             change.apply(&mut root).map_err(|problem| self.error_at(&change.key, problem))?;
         }
-        if let Some(version) = root.get("version").and_then(Value::as_integer).filter(|&it| it != VERSION) {
+        if let Some(version) =
+            root.get("version").and_then(Value::as_integer).filter(|&it| it != VERSION)
+        {
             let problem =
                 format!("this Tarnfall reads version {VERSION}, not {version}; update it");
             return Err(self.error_at(&"version".into(), problem));

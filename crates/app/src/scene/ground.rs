@@ -28,10 +28,17 @@ impl Ground {
             (None, Some(List([columns, rows]))) => {
                 let cell = keys.cell_size.map_or(DVec2::ONE, DVec2::from);
                 let grid = file.within("terrain", Grid::new(columns, rows, cell))?;
-                let height_offset = keys.height_offset.0;
+                let (height_scale, height_offset) =
+                    (keys.scale_of_generated(), keys.height_offset.0);
+                if keys.describes_file() {
+                    eprintln!(
+                        "note: {}: it is generated, so options for reading a file are not used",
+                        file.name()
+                    );
+                }
                 Self {
-                    field: Heightfield::from_fn(grid, |_| height_offset),
-                    height_scale: 1.0,
+                    field: Heightfield::flat(grid),
+                    height_scale,
                     metadata: HeightMetadata::default(),
                     height_offset,
                 }
@@ -45,6 +52,11 @@ impl Ground {
         };
         for (index, step) in keys.steps.iter().enumerate() {
             file.within(&format!("terrain.steps.{index}"), apply(step, &mut ground.field))?;
+        }
+        // What the steps made is a generated terrain's stored values.
+        let Self { height_scale, height_offset, .. } = ground;
+        if keys.source.is_none() && (height_scale != 1.0 || height_offset != 0.0) {
+            ground.field.reshape(|_, stored| stored * height_scale + height_offset);
         }
         Ok(ground)
     }

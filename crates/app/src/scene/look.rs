@@ -12,7 +12,9 @@ use tarnfall_terrain::Terrain;
 
 use super::SceneFile;
 use super::ground::bezier;
-use super::schema::{ParticleModeKey, SkyKeys, StepKeys, WaterKeys, WaterfallKeys, apply_keys};
+use super::schema::{
+    List, ParticleModeKey, SkyKeys, StepKeys, WaterKeys, WaterfallKeys, apply_keys,
+};
 
 pub fn landscape(file: &SceneFile, terrain: Arc<Terrain>) -> Result<Landscape> {
     let keys = &file.keys;
@@ -83,7 +85,14 @@ fn waterfall(file: &SceneFile, table: &str, keys: &WaterfallKeys) -> Result<Wate
             (&carve.points, carve.radius() / 2.0)
         }
     };
-    let path = file.within(table, bezier(points))?;
+    let (terrain, mut points) = (&file.keys.terrain, points.clone());
+    if keys.points.is_none() && terrain.source.is_none() {
+        // The carve's bed moved with the rest of the generated ground.
+        for List([_, height, _]) in &mut points {
+            height.0 = height.0 * terrain.scale_of_generated() + terrain.height_offset.0;
+        }
+    }
+    let path = file.within(table, bezier(&points))?;
     let mut fall = Waterfall::new(path, keys.width.map_or(width as f32, f32::from));
     apply_keys!(keys => fall; speed, particles, particle_size, seed, ribbon, wet_rock, spray, mist, foam);
     fall.mode = match keys.mode {

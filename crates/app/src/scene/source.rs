@@ -11,7 +11,8 @@ use super::Ground;
 use super::schema::{EncodingKey, EndianKey, HeightUnit, RawTypeKey, TerrainKeys};
 use crate::progress;
 
-const METRES_PER_FOOT: f64 = 0.3048;
+/// Ground that needs stretching by more than this to show any relief gets a hint.
+const FLAT_EXAGGERATION: f64 = 10.0;
 
 pub fn read(path: &Path, keys: &TerrainKeys) -> Result<Ground> {
     let name = || path.display().to_string();
@@ -33,19 +34,24 @@ pub fn read(path: &Path, keys: &TerrainKeys) -> Result<Ground> {
         field.smooth_terraces()?;
     }
 
-    let stated_unit = keys.height_unit.map(|unit| match unit {
-        HeightUnit::M => 1.0,
-        HeightUnit::Ft => METRES_PER_FOOT,
-    });
+    let stated_unit = keys.height_unit.map(HeightUnit::metres);
     let height_scale = match (keys.height_scale, stated_unit.or(raster.metres_per_unit)) {
-        (Some(scale), _) => scale.0 * stated_unit.unwrap_or(1.0),
+        (Some(scale), unit) => scale.0 * unit.unwrap_or(1.0),
         (None, Some(unit)) if cell.is_none() => {
             let metres = rounded(unit / scale_for_relief(&field)?).clamp(1e-3, 1e6);
             note(&format!("it has no cell size, so using --cell-size {metres}"));
             field = Heightfield::new(grid_of(DVec2::splat(metres))?, field.into_heights())?;
             unit
         }
-        (None, Some(unit)) => unit,
+        (None, Some(unit)) => {
+            let scale = rounded(scale_for_relief(&field)? / unit / 4.0);
+            if scale > FLAT_EXAGGERATION {
+                note(&format!(
+                    "it is nearly flat at true scale; --height-scale {scale} would show its relief"
+                ));
+            }
+            unit
+        }
         (None, None) => {
             let scale = rounded(scale_for_relief(&field)?);
             note(&format!("it has no units, so using --height-scale {scale}"));

@@ -51,6 +51,19 @@ pub(super) fn read(bytes: &[u8], progress: Progress<'_>) -> Result<Raster, Probl
         Raster::new(size, body.values(nodata as f32, header.has_decimal_comma, progress)?);
     raster.georeference = Some(Georeference::north_up(first, step, Crs::unknown()));
     raster.nodata = Some(nodata);
+    if let Some(last) =
+        text.rsplit(|it| is_gap(it) || it == ',').next().filter(|last| !last.is_empty())
+    {
+        let whole = nodata.to_string();
+        if last.starts_with('-') && whole.len() > last.len() && whole.starts_with(last) {
+            return Err(Problem::damaged(format!(
+                "it ends in `{last}`, the start of its no-data value"
+            )));
+        }
+        raster.notes.push(format!(
+            "it has no final line break, so its last value, {last}, may be cut short"
+        ));
+    }
     Ok(raster)
 }
 

@@ -33,8 +33,11 @@ pub(super) fn read(source: Source<'_>) -> Result<Raster, Problem> {
         raster.notes.push(format!("{note}; rename it or give --cell-size"));
     }
     let first = corner.unwrap_or_default() + DVec2::Y;
-    raster.georeference =
-        Some(Georeference::north_up(first, 1.0 / (size - 1).as_dvec2(), Crs::wgs84()));
+    let place = Georeference::north_up(first, 1.0 / (size - 1).as_dvec2(), Crs::wgs84());
+    raster.georeference = Some(match corner {
+        Some(_) => place,
+        None => Georeference::north_up(DVec2::ZERO, place.cell_size(size), Crs::unknown()),
+    });
     raster.nodata = Some(VOID.into());
     Ok(raster)
 }

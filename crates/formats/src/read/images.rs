@@ -64,10 +64,27 @@ pub(super) fn read_heights(
         }
         return Ok(decode_metres(size, image.into_rgba8().as_chunks().0, encoding));
     }
-    Ok(match image.as_flat_samples_u16() {
+    let mut raster = match image.as_flat_samples_u16() {
         Some(wide) => grey_levels(size, wide.samples, channels, u16::MAX),
         None => grey_levels(size, image.as_bytes(), channels, u8::MAX),
-    })
+    };
+    if let Some(void) = transparent_grey(bytes) {
+        raster
+            .values
+            .iter_mut()
+            .filter(|value| **value == void)
+            .for_each(|value| *value = f32::NAN);
+        raster.nodata = Some(void.into());
+    }
+    Ok(raster)
+}
+
+/// The one level that a grey PNG declares transparent, which is how GDAL marks no-data there.
+fn transparent_grey(bytes: &[u8]) -> Option<f32> {
+    let reader = png::Decoder::new(Cursor::new(bytes)).read_info().ok()?;
+    let info = reader.info();
+    let level = info.trns.as_ref()?.iter().fold(0.0, |high, &byte| high * 256.0 + f32::from(byte));
+    (info.color_type == png::ColorType::Grayscale && info.bit_depth as u8 >= 8).then_some(level)
 }
 
 pub(super) fn decode_metres(size: UVec2, pixels: &[[u8; 4]], encoding: Encoding) -> Raster {

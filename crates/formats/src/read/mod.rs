@@ -46,6 +46,9 @@ pub fn read_heights(
                 "--encoding is for colour images; leave it out".into(),
             ));
         }
+        if options.describes_raw() && !matches!(kind, Some(Kind::Raw)) {
+            raster.notes.push("it has a header, so the --raw flags are not used".into());
+        }
         match &mut raster.georeference {
             Some(place) if !place.crs.is_known() => {
                 place.crs = read_prj(path).unwrap_or(place.crs.clone())

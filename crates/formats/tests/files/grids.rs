@@ -46,6 +46,10 @@ fn a_doubtful_ascii_grid_is_refused_with_the_cause() {
     assert_refused(read("a.asc", GRID.replace("60", "6O")), &["line 8", "6O"]);
     assert_refused(read("a.asc", GRID.replace("1.5", "1,500")), &["line 7", "thousands"]);
     assert_refused(read("a.asc", GRID.replace("60", "60 7")), &["more than the 6"]);
+    assert_refused(
+        read("a.asc", GRID.replace("-1", "-9999").replace("60\n", "-99")),
+        &["cut short"],
+    );
     assert_refused(read("a.asc", GRID.replace(" 60", "")), &["5 of the 6"]);
     assert_refused(read("a.asc", GRID.replace("cellsize 10\n", "")), &["cellsize"]);
 }

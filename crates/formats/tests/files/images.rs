@@ -54,6 +54,16 @@ fn a_palette_is_looked_up_and_gamma_is_ignored() {
 }
 
 #[test]
+fn a_grey_pngs_transparent_level_is_no_data() {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, 2, 2);
+    encoder.set_depth(png::BitDepth::Sixteen);
+    encoder.set_trns(&[0x7F, 0xFF][..]);
+    encoder.write_header().unwrap().write_image_data(&[0, 1, 0x7F, 0xFF, 1, 0, 0, 0xFF]).unwrap();
+    assert_eq!(values(&read("a.png", bytes).unwrap()), [Some(1.0), None, Some(256.0), Some(255.0)]);
+}
+
+#[test]
 fn packed_colours_decode_to_metres_and_get_a_hint_without_the_flag() {
     let bytes = encode(
         ImageBuffer::from_fn(2, 2, |x, _| Rgb([[1_u8, 134, 170], [128, 10, 64]][x as usize])),

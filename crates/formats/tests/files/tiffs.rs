@@ -13,7 +13,7 @@ fn every_layout_gives_the_same_grid_in_the_same_place() {
     let paths = fixture("").read_dir().unwrap().map(|entry| entry.unwrap().path());
     let paths: Vec<_> =
         paths.filter(|it| it.file_name().unwrap().to_str().unwrap().starts_with("same-")).collect();
-    assert_eq!(paths.len(), 11);
+    assert_eq!(paths.len(), 12);
     for path in paths {
         let raster = open(&path);
         assert!(values(&raster) == expected(), "{path:?}");

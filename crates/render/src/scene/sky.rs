@@ -134,7 +134,7 @@ impl Haze {
         let span = terrain.grid().extent().length();
         let height = (0.6 * (bounds.max.y - bounds.min.y)).max(0.005 * span);
         // Data with an outline of its own has no square edge to hide.
-        let edge_fade = if terrain.has_holes() { 0.0 } else { 0.16 };
+        let edge_fade = if terrain.has_holes() { 0.0 } else { 0.07 };
         Self { density: (0.075 / height).min(6.0 / span), height, edge_fade }
     }
 }

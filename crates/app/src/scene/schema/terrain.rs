@@ -26,6 +26,27 @@ pub struct TerrainKeys {
     pub steps: Vec<StepKeys>,
 }
 
+impl TerrainKeys {
+    pub fn scale_of_generated(&self) -> f64 {
+        self.height_scale.map_or(1.0, f64::from) * self.height_unit.map_or(1.0, HeightUnit::metres)
+    }
+
+    pub fn describes_file(&self) -> bool {
+        let is_raw =
+            self.raw_size.is_some() || self.raw_type.is_some() || self.raw_endian.is_some();
+        is_raw || self.encoding.is_some() || self.flip_rows || self.smooth_terraces
+    }
+}
+
+impl HeightUnit {
+    pub fn metres(self) -> f64 {
+        match self {
+            Self::M => 1.0,
+            Self::Ft => 0.3048,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum HeightUnit {

@@ -16,6 +16,8 @@ pub(super) type Decoder<'a> = tiff::decoder::Decoder<Cursor<&'a [u8]>>;
 
 /// In `NewSubfileType`: an overview or a mask.
 const NOT_THE_IMAGE: u32 = 0b101;
+const MASK: u16 = 0b100;
+const MAX_IMAGES: usize = 32;
 const MAX_BANDS: usize = 64;
 const REWRITE: &str = "rewrite it with `gdal_translate -b 1 -ot Float32 -co COMPRESS=DEFLATE`";
 
@@ -49,7 +51,7 @@ fn open_decoder(bytes: &[u8]) -> Result<Decoder<'_>, Problem> {
     allowance.intermediate_buffer_size = bytes.len();
     allowance.ifd_value_size = bytes.len();
     let mut decoder = Decoder::new(Cursor::new(bytes))?.with_limits(allowance);
-    for _ in 0..32 {
+    for _ in 0..MAX_IMAGES {
         let kind: u32 = decoder.find_tag_unsigned(Tag::NewSubfileType)?.unwrap_or(0);
         if kind & NOT_THE_IMAGE == 0 || !decoder.more_images() {
             break;
@@ -74,12 +76,12 @@ fn sample_layout(
     let (bits, format) =
         (first_of(decoder, Tag::BitsPerSample, 1)?, first_of(decoder, Tag::SampleFormat, 1)?);
     let number = match (format, bits) {
-        (1 | 4, 8 | 16 | 32 | 64) if bands <= MAX_BANDS => Number::Unsigned,
+        (1 | 4, 1 | 8 | 16 | 32 | 64) if bands <= MAX_BANDS => Number::Unsigned,
         (2, 8 | 16 | 32 | 64) if bands <= MAX_BANDS => Number::Signed,
         (3, 16 | 32 | 64) if bands <= MAX_BANDS => Number::Float,
         _ => {
             return Err(Problem::Unsupported(format!(
-                "{bands} bands of this {bits}-bit kind cannot be read; {REWRITE}"
+                "its samples ({bands} a pixel, {bits} bits each) cannot be read; {REWRITE}"
             )));
         }
     };
@@ -91,12 +93,31 @@ fn sample_layout(
         _ => Predictor::None,
     };
     let channels = if first_of(decoder, Tag::PlanarConfiguration, 1)? == 2 { 1 } else { bands };
-    Ok(SampleLayout { number, bytes: usize::from(bits / 8), channels, order, predictor })
+    Ok(SampleLayout { number, bits: usize::from(bits), channels, order, predictor })
 }
 
 impl<'a> Tiff<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self, Problem> {
-        let mut decoder = open_decoder(bytes)?;
+        Self::of(bytes, open_decoder(bytes)?)
+    }
+
+    /// The full-size mask that GDAL may store after the image, in which 0 is no-data.
+    pub fn mask(&self) -> Result<Option<Self>, Problem> {
+        let mut decoder = open_decoder(self.bytes)?;
+        for _ in 0..MAX_IMAGES {
+            if !decoder.more_images() || decoder.next_image().is_err() {
+                break;
+            }
+            if first_of(&mut decoder, Tag::NewSubfileType, 0)? == MASK
+                && decoder.dimensions()? == self.size.into()
+            {
+                return Self::of(self.bytes, decoder).map(Some);
+            }
+        }
+        Ok(None)
+    }
+
+    fn of(bytes: &'a [u8], mut decoder: Decoder<'a>) -> Result<Self, Problem> {
         let (width, height) = decoder.dimensions()?;
         let size = limits::picture_size(width, height)?;
         let bands = usize::from(first_of(&mut decoder, Tag::SamplesPerPixel, 1)?);
@@ -146,7 +167,7 @@ impl<'a> Tiff<'a> {
     }
 
     fn row_bytes(&self) -> usize {
-        self.chunk.x as usize * self.layout.channels * self.layout.bytes
+        (self.chunk.x as usize * self.layout.channels * self.layout.bits).div_ceil(8)
     }
 
     fn check_claims(&self) -> Result<(), Problem> {
@@ -233,7 +254,9 @@ impl<'a> Tiff<'a> {
         };
         let row_bytes = used.x as usize * self.layout.channels;
         match decoder.read_chunk(index as u32)? {
-            DecodingResult::U8(bytes) if bytes.len() >= row_bytes * used.y as usize => {
+            DecodingResult::U8(bytes)
+                if self.layout.bits == 8 && bytes.len() >= row_bytes * used.y as usize =>
+            {
                 scratch.bytes = bytes
             }
             _ => {

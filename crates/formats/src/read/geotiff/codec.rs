@@ -106,8 +106,8 @@ pub(super) enum Predictor {
 #[derive(Clone, Copy)]
 pub(super) struct SampleLayout {
     pub number: Number,
-    /// 1, 2, 4 or 8.
-    pub bytes: usize,
+    /// 1, 8, 16, 32 or 64.
+    pub bits: usize,
     /// Samples in each pixel of a chunk.
     pub channels: usize,
     pub order: ByteOrder,
@@ -123,10 +123,15 @@ impl SampleLayout {
         values: &mut [T],
         convert: impl Fn(f64) -> T,
     ) {
-        match self.bytes {
-            1 => self.read_sized::<T, 1>(row, channel, values, convert),
-            2 => self.read_sized::<T, 2>(row, channel, values, convert),
-            4 => self.read_sized::<T, 4>(row, channel, values, convert),
+        match self.bits {
+            1 => {
+                for (value, index) in values.iter_mut().zip((channel..).step_by(self.channels)) {
+                    *value = convert((row[index / 8] >> (7 - index % 8) & 1).into());
+                }
+            }
+            8 => self.read_sized::<T, 1>(row, channel, values, convert),
+            16 => self.read_sized::<T, 2>(row, channel, values, convert),
+            32 => self.read_sized::<T, 4>(row, channel, values, convert),
             _ => self.read_sized::<T, 8>(row, channel, values, convert),
         }
     }

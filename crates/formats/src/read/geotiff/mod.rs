@@ -1,4 +1,4 @@
-//! TIFF and GeoTIFF: the full-size image, whatever overviews and masks come with it.
+//! TIFF and GeoTIFF: the full-size image, whatever overviews come with it.
 
 mod chunks;
 mod codec;
@@ -39,9 +39,9 @@ pub(super) fn read_heights(
     let size = limits::grid_size(tiff.size.x.into(), tiff.size.y.into())?;
     let tags = Tags::read(&mut tiff.decoder)?;
     let is_colour =
-        matches!(tiff.photometric, Photometric::Rgb | Photometric::YCbCr) && tiff.layout.bytes == 1;
+        matches!(tiff.photometric, Photometric::Rgb | Photometric::YCbCr) && tiff.layout.bits == 8;
     let mut raster = match options.encoding {
-        Some(encoding) if tiff.bands >= 3 && tiff.layout.bytes == 1 => {
+        Some(encoding) if tiff.bands >= 3 && tiff.layout.bits == 8 => {
             images::decode_metres(size, &colours(&tiff)?, encoding)
         }
         Some(_) => {
@@ -70,7 +70,10 @@ fn first_band(
         if is_void { f32::NAN } else { (stored * tags.scale + tags.offset) as f32 }
     };
     let mut raster = Raster::new(size, tiff.band(0, f32::NAN, height, progress)?);
-    if let Some(band) = tiff.alpha_band {
+    let mask = tiff.mask()?;
+    if let Some((tiff, band)) =
+        tiff.alpha_band.map(|band| (tiff, band)).or(mask.as_ref().map(|mask| (mask, 0)))
+    {
         let is_clear = tiff.band(band, true, |alpha| alpha == 0.0, &|_| {})?;
         raster
             .values
@@ -126,7 +129,7 @@ pub(super) fn read_picture(bytes: &[u8]) -> Result<Picture, Problem> {
 fn colours(tiff: &Tiff<'_>) -> Result<Vec<[u8; 4]>, Problem> {
     let mut pixels = vec![[u8::MAX; 4]; tiff.size.element_product() as usize];
     let sources = if tiff.bands >= 3 { [0, 1, 2] } else { [0; 3] };
-    if tiff.layout.bytes == 1 {
+    if tiff.layout.bits == 8 {
         for (channel, band) in sources.into_iter().chain(tiff.alpha_band).enumerate() {
             let levels = tiff.band(band, 0, |level| level as u8, &|_| {})?;
             pixels.iter_mut().zip(levels).for_each(|(pixel, level)| pixel[channel] = level);

@@ -26,6 +26,7 @@ make same-cloud-optimised -ot UInt16 -of COG -co BLOCKSIZE=32
 make same-planar -ot UInt16 -b 1 -b 1 -co INTERLEAVE=BAND -co COMPRESS=DEFLATE "${tiles[@]}"
 make same-white-is-zero -ot UInt16 -co PHOTOMETRIC=MINISWHITE -co COMPRESS=DEFLATE
 make same-pixel-is-point -ot Int16 -mo AREA_OR_POINT=Point -co COMPRESS=DEFLATE
+make same-masked -ot Int16 -mask mask,1 -a_nodata none --config GDAL_TIFF_INTERNAL_MASK YES -co COMPRESS=DEFLATE
 make scaled -ot Int16 -a_scale 0.5 -a_offset -20 -co COMPRESS=DEFLATE
 make feet -ot Int16 -a_srs EPSG:2229+6360 -co COMPRESS=DEFLATE
 make degrees -ot Int16 -a_srs EPSG:4326 -a_ullr 10 60.0175 10.04 59.9825 -co COMPRESS=DEFLATE
