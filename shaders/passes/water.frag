@@ -13,6 +13,8 @@ layout(constant_id = 0) const uint MODE = PLANAR;
 layout(binding = 12) uniform sampler2D lit_scene;
 layout(binding = 16) uniform sampler2D mirror;
 layout(binding = 17) uniform samplerCube surroundings;
+// Unfiltered, since a blend of two distances is a surface that is not there.
+layout(binding = 18) uniform samplerCube surroundings_nearest;
 
 layout(location = 0) out vec4 out_color;
 
@@ -52,6 +54,8 @@ vec3 planar_reflection(vec3 direction, vec3 bounce, float span, float spread) {
     return sum / 3.0;
 }
 
+float distance_seen(vec3 direction) { return textureLod(surroundings_nearest, direction, 0.0).a; }
+
 // Follows the reflected ray until it passes behind what the cube saw, which corrects parallax.
 vec3 cube_reflection(vec3 position, vec3 bounce) {
     const int STEPS = 12, HALVINGS = 5;
@@ -62,19 +66,23 @@ vec3 cube_reflection(vec3 position, vec3 bounce) {
     for (int index = 1; index < STEPS && blocked == 1.0; ++index) {
         float share = float(index) / float(STEPS);
         vec3 at = start + bounce * (scale * share / (1.0 - share));
-        if (length(at) > textureLod(surroundings, at, 0.0).a) blocked = share; else clear = share;
+        if (length(at) > distance_seen(at)) blocked = share; else clear = share;
     }
     for (int index = 0; index < HALVINGS; ++index) {
         float share = 0.5 * (clear + blocked);
         vec3 at = start + bounce * (scale * share / (1.0 - share));
-        if (length(at) > textureLod(surroundings, at, 0.0).a) blocked = share; else clear = share;
+        if (length(at) > distance_seen(at)) blocked = share; else clear = share;
     }
     vec3 towards = start * (1.0 - blocked) + bounce * scale * blocked;
     vec4 hit = textureLod(surroundings, towards, 0.0);
     // A ray that only passed behind something ends where the cube could not see. Any colour from
     // the cube would smear there, so it takes that of distant ground.
-    float overshoot = blocked < 1.0 ? length(towards) / (hit.a * (1.0 - blocked)) : 0.0;
-    return mix(hit.rgb, 0.4 * frame.haze_color, smoothstep(1.08, 1.25, overshoot));
+    float overshoot = blocked < 1.0 ? length(towards) / (distance_seen(towards) * (1.0 - blocked)) : 0.0;
+    // Behind a glowing sphere, which is small, what lies beside it is the better guess.
+    vec3 beside = textureLod(surroundings, start * (1.0 - 0.97 * clear) + bounce * scale * 0.97 * clear, 0.0).rgb;
+    vec3 glow = textureLod(surroundings_nearest, towards, 0.0).rgb;
+    vec3 hidden = max(glow.r, max(glow.g, glow.b)) > 1.5 ? min(beside, 0.3 * glow) : 0.4 * frame.haze_color;
+    return mix(hit.rgb, hidden, smoothstep(1.05, 1.2, overshoot));
 }
 
 // Metres from the surface to what a pixel shows beyond it; negative if that is on the eye's side.

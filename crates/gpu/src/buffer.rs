@@ -75,7 +75,7 @@ impl UploadArena {
     /// The largest offset alignment that Vulkan lets a device demand.
     const ALIGNMENT: u64 = 256;
     /// Blocks past these were for a burst of loading, and are given back.
-    const KEPT_BLOCKS: usize = 4;
+    const KEPT_BLOCKS: usize = 3;
 
     pub fn push(&mut self, device: &Device, data: &[u8]) -> Result<BufferSlice, Error> {
         // A descriptor's range cannot be empty.

@@ -117,7 +117,8 @@ impl WaterPass {
             .slice("Splashes", encoder.upload(splashes)?)
             .layer("lit_scene", &dry_scene, Sampler::Nearest)
             .layer("mirror", mirror, Sampler::Bilinear)
-            .image("surroundings", cube, Sampler::Bilinear);
+            .image("surroundings", cube, Sampler::Bilinear)
+            .image("surroundings_nearest", cube, Sampler::Nearest);
         context.write_lit(
             encoder,
             "water",
