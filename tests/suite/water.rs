@@ -43,7 +43,7 @@ fn ground_below_the_surface_is_clipped_from_the_mirror() {
         light(dvec3(0.0, 9.0, 25.0), DVec3::ONE, 3000.0, 90.0, 0.0)
     ));
     let shoal = "--set terrain.steps=[{kind='bowl',radius=9,height=-8}] --set terrain.height_offset=8 --set terrain.cell_size=2";
-    let camera = Camera::new([0.0, 13.0, 50.0], [0.0, 9.0, 0.0], 30.0);
+    let camera = Camera::new([0.0, 17.0, 50.0], [0.0, 9.0, 0.0], 30.0);
     assert_eq!(studio.linear(&camera, shoal).count(|value| value.x > 0.0), 0);
     let risen = studio.linear(&camera, &format!("{shoal} --set water.level=6"));
     assert!(risen.count(|value| value.x > 0.01) > 300);

@@ -14,7 +14,7 @@ const REFLECTION_REACH: DVec2 = DVec2::new(0.012, 0.05);
 /// The mirror of a huge still is no taller than this, which bounds its tiles' margins.
 const MAX_MIRROR_HEIGHT: f64 = 8192.0;
 /// Ripples hide coarser terrain in a reflection.
-const PIXEL_ERROR_FACTOR: f64 = 1.5;
+const PIXEL_ERROR_FACTOR: f64 = 2.0;
 
 /// In the main view's pixels.
 pub(crate) fn reflection_reach(main: &View) -> DVec2 {
