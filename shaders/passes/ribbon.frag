@@ -18,7 +18,7 @@ void main() {
     vec4 threads = noise(vec2(flow.x * 0.9 + 0.3, seconds / 5.0 - cycle(1.15 / 5.0)));
     float streaks = 0.9 * ropes.x + 0.6 * threads.w;
     float banks = fade_out(0.35, 1.0, abs(flow.x) + 0.5 * max(0.2 - streaks, 0.0));
-    float cover = banks * smoothstep(0.0, 0.06, flow.y) * fade_out(0.99, 1.0, flow.y);
+    float cover = banks * smoothstep(0.0, 0.06, flow.y);
     cover *= saturate((position.y - frame.water_height) * 2.0);
     float foam = smoothstep(0.15, 1.0, 0.22 + 0.3 * flow.z + streaks);
 
