@@ -1,8 +1,10 @@
 //! Greedy insertion (Garland and Heckbert, 1995): add the worst sample until none is too far off.
 
+use fearless_simd::{Level, dispatch};
 use glam::{IVec2, UVec2};
 
 use super::delaunay::Delaunay;
+use super::scan::{Worst, worst_sample};
 use super::{MeshLimits, outline};
 use crate::{Error, Heightfield, Surface};
 
@@ -31,8 +33,14 @@ pub(super) fn fit(
     }
     let void_triangles = mesh.triangle_count() - ground.len() as u32;
     let tolerance = limits.max_error as f32;
-    let mut refiner =
-        Refiner { field, mesh, worst: Vec::new(), queue: Queue::default(), tolerance };
+    let mut refiner = Refiner {
+        field,
+        mesh,
+        worst: Vec::new(),
+        queue: Queue::default(),
+        tolerance,
+        level: Level::new(),
+    };
     ground.into_iter().for_each(|triangle| refiner.measure(triangle));
     refiner.refine(limits.max_triangles.saturating_add(void_triangles), progress);
 
@@ -46,19 +54,13 @@ pub(super) fn fit(
     })
 }
 
-/// A triangle's sample that is furthest from it.
-#[derive(Clone, Copy, Default)]
-struct Worst {
-    error: f32,
-    at: IVec2,
-}
-
 struct Refiner<'a> {
     field: &'a Heightfield,
     mesh: Delaunay,
     worst: Vec<Worst>,
     queue: Queue,
     tolerance: f32,
+    level: Level,
 }
 
 impl Refiner<'_> {
@@ -90,7 +92,8 @@ impl Refiner<'_> {
     }
 
     fn measure(&mut self, triangle: u32) {
-        let worst = scan(self.field, self.mesh.corners(triangle));
+        let (field, corners) = (self.field, self.mesh.corners(triangle));
+        let worst = dispatch!(self.level, simd => worst_sample(simd, field, corners));
         if self.worst.len() <= triangle as usize {
             self.worst.resize(self.mesh.triangle_count() as usize, Worst::default());
         }
@@ -99,81 +102,6 @@ impl Refiner<'_> {
             self.queue.push(Entry { triangle, error: worst.error });
         }
     }
-}
-
-/// Visits the samples in a triangle, edges included, row by row.
-fn scan(field: &Heightfield, corners: [IVec2; 3]) -> Worst {
-    /// Less than the gap between a lattice point and any edge that misses it.
-    const ON_EDGE: f64 = 1e-7;
-    let order = |a: IVec2, b: IVec2| if a.y <= b.y { [a, b] } else { [b, a] };
-    let [upper, lower] = order(corners[0], corners[1]);
-    let [between, bottom] = order(lower, corners[2]);
-    let [top, middle] = order(upper, between);
-    let (to_middle, to_bottom) = ((middle - top).as_dvec2(), (bottom - top).as_dvec2());
-    let doubled_area = to_middle.perp_dot(to_bottom);
-    if doubled_area.abs() == 1.0 {
-        // By Pick's theorem its corners are its only samples.
-        return Worst::default();
-    }
-    let (heights, columns) = (field.heights(), field.grid().columns() as usize);
-    let height = |at: IVec2| f64::from(heights[at.y as usize * columns + at.x as usize]);
-    let base = height(top);
-    let gradient = (to_middle.perp() * (height(bottom) - base)
-        - to_bottom.perp() * (height(middle) - base))
-        / doubled_area;
-    let lean = |edge: IVec2| f64::from(edge.x) / f64::from(edge.y.max(1));
-    let (long_lean, upper_lean, lower_lean) =
-        (lean(bottom - top), lean(middle - top), lean(bottom - middle));
-
-    // The error's bits above the position: the greatest key is the worst sample, with no branch.
-    let mut worst = 0_u64;
-    for row in top.y..=bottom.y {
-        let down = f64::from(row - top.y);
-        let long = f64::from(top.x) + long_lean * down;
-        let short = f64::from(middle.x)
-            + f64::from(row - middle.y) * if row < middle.y { upper_lean } else { lower_lean };
-        let (west, east) = if doubled_area > 0.0 { (long, short) } else { (short, long) };
-        let (west, end) = ((west + (1.0 - ON_EDGE)) as i32, (east + (1.0 + ON_EDGE)) as i32);
-        let first = row as usize * columns + west as usize;
-        let plane = base + gradient.x * f64::from(west - top.x) + gradient.y * down;
-        let span = &heights[first..][..(end - west) as usize];
-        worst =
-            worst.max(worst_in_row(span, plane, gradient.x, first as u32, (worst >> 32) as u32));
-    }
-    let index = worst as u32;
-    let at = IVec2::new((index % columns as u32) as i32, (index / columns as u32) as i32);
-    // Rounding may leave a corner a hair off its own triangle.
-    if corners.contains(&at) {
-        Worst::default()
-    } else {
-        Worst { error: f32::from_bits((worst >> 32) as u32), at }
-    }
-}
-
-#[inline(always)]
-fn worst_in_row(span: &[f32], plane: f64, rise: f64, first: u32, to_beat: u32) -> u64 {
-    const LONG_SPAN: usize = 12;
-    if span.len() >= LONG_SPAN {
-        // Most long rows hold nothing worse, which a vectorised maximum shows quickly.
-        let (start, rest, rise) =
-            (plane as f32, (plane - f64::from(plane as f32)) as f32, rise as f32);
-        let gap = |(step, height): (usize, &f32)| {
-            (height - start - (rest + rise * step as i32 as f32)).abs().to_bits() as i32
-        };
-        let greatest = span.iter().enumerate().map(gap).fold(0, i32::max);
-        if greatest as u32 <= to_beat {
-            return 0;
-        }
-        let step = span.iter().enumerate().position(|sample| gap(sample) == greatest).unwrap_or(0);
-        return (greatest as u64) << 32 | u64::from(first + step as u32);
-    }
-    let (mut plane, mut worst) = (plane, 0);
-    for (index, &height) in (first..).zip(span) {
-        let gap = (f64::from(height) - plane).abs() as f32;
-        worst = worst.max(u64::from(gap.to_bits()) << 32 | u64::from(index));
-        plane += rise;
-    }
-    worst
 }
 
 #[derive(Clone, Copy)]

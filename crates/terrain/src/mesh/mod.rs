@@ -3,6 +3,7 @@ mod delaunay;
 mod greedy;
 mod outline;
 mod patches;
+mod scan;
 mod solid;
 
 use glam::{IVec2, UVec2, Vec2, Vec3};
