@@ -63,6 +63,12 @@ impl Grid {
         (sample - self.cells().as_dvec2() / 2.0) * self.cell
     }
 
+    /// The point in metres of the sample at (column, row), if it stands at `height` metres.
+    pub fn point_of(&self, sample: UVec2, height: f32) -> DVec3 {
+        let xz = self.position_of(sample.as_dvec2());
+        DVec3::new(xz.x, height.into(), xz.y)
+    }
+
     /// The fractional (column, row) at an XZ position in metres.
     pub fn sample_at(&self, position: DVec2) -> DVec2 {
         position / self.cell + self.cells().as_dvec2() / 2.0

@@ -149,8 +149,7 @@ fn fit(field: &Heightfield, arguments: &ConvertArguments) -> Result<Fitted> {
     loop {
         let attempt = progress::watch("meshing", |done| Mesh::adaptive(field, limits, done));
         let AdaptiveMesh { mesh, error, .. } = attempt.map_err(|error| match error {
-            Error::TooFewTriangles { .. } => { let solid = if arguments.solid { ", and walls and a floor about three times as many again" } else { "" };
-anyhow!("--max-triangles {budget} is too few: {error}{solid}; raise it, or use --nodata fill") },
+            Error::TooFewTriangles { .. } => too_few(budget, &error, arguments.solid),
             other => other.into(),
         })?;
         let surface = (mesh.indices.len() / 3) as u64;
@@ -165,4 +164,10 @@ anyhow!("--max-triangles {budget} is too few: {error}{solid}; raise it, or use -
         }
         return Ok(Fitted { mesh, error });
     }
+}
+
+fn too_few(budget: u32, cause: &Error, is_solid: bool) -> anyhow::Error {
+    let solid =
+        if is_solid { ", and walls and a floor about three times as many again" } else { "" };
+    anyhow!("--max-triangles {budget} is too few: {cause}{solid}; raise it, or use --nodata fill")
 }

@@ -15,10 +15,7 @@ pub fn frame(terrain: &Terrain, viewport: DVec2, fov: f64) -> Camera {
     let (grid, bounds) = (terrain.grid(), terrain.bounds());
     let mut points: Vec<DVec3> = (0..PROBES * PROBES)
         .map(|index| UVec2::new(index % PROBES, index / PROBES) * grid.cells() / (PROBES - 1))
-        .filter_map(|at| {
-            let xz = grid.position_of(at.as_dvec2());
-            Some(DVec3::new(xz.x, terrain.sample(at)?.into(), xz.y))
-        })
+        .filter_map(|at| Some(grid.point_of(at, terrain.sample(at)?)))
         .collect();
     // The probes may all have fallen in holes.
     if points.len() < 16 {

@@ -54,11 +54,18 @@ impl Ground {
             file.within(&format!("terrain.steps.{index}"), apply(step, &mut ground.field))?;
         }
         // What the steps made is a generated terrain's stored values.
-        let Self { height_scale, height_offset, .. } = ground;
-        if keys.source.is_none() && (height_scale != 1.0 || height_offset != 0.0) {
-            ground.field.reshape(|_, stored| stored * height_scale + height_offset);
+        if keys.source.is_none() {
+            ground.scale_to_metres();
         }
         Ok(ground)
+    }
+
+    /// Call once, while the field still holds stored values.
+    pub(super) fn scale_to_metres(&mut self) {
+        let (scale, offset) = (self.height_scale, self.height_offset);
+        if scale != 1.0 || offset != 0.0 {
+            self.field.reshape(|_, stored| stored * scale + offset);
+        }
     }
 
     pub fn into_terrain(mut self, file: &SceneFile) -> Result<Terrain> {

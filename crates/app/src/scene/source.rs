@@ -58,16 +58,14 @@ pub fn read(path: &Path, keys: &TerrainKeys) -> Result<Ground> {
             scale
         }
     };
-    let height_offset = keys.height_offset.0;
-    if height_scale != 1.0 || height_offset != 0.0 {
-        field.reshape(|_, stored| stored * height_scale + height_offset);
-    }
     let mut metadata = HeightMetadata::default();
     metadata.nodata = raster.nodata;
     // A stated cell size overrules coordinates whose units were only guessed.
     metadata.georeference =
         raster.georeference.filter(|place| stated_cell.is_none() || !place.is_guessed());
-    Ok(Ground { field, height_scale, height_offset, metadata })
+    let mut ground = Ground { field, height_scale, height_offset: keys.height_offset.0, metadata };
+    ground.scale_to_metres();
+    Ok(ground)
 }
 
 fn options(keys: &TerrainKeys) -> ReadOptions {

@@ -15,14 +15,14 @@ const NODATA_GAP: f32 = 2000.0;
 
 pub(super) fn settle(mut raster: Raster) -> Result<Raster, Problem> {
     blank(&mut raster, |value| value.abs() >= LARGEST_HEIGHT);
-    let [lowest, _] = raster.range();
+    let [mut lowest, mut highest] = raster.range();
     let is_near = |&value: &f32| value > lowest && value < lowest + NODATA_GAP;
     if CUSTOMARY_NODATA.contains(&lowest) && !raster.values.iter().any(is_near) {
         blank(&mut raster, |value| value == lowest);
         raster.nodata.get_or_insert(lowest.into());
         raster.notes.push(format!("{lowest} lies far below the rest, so it is taken as no-data"));
+        [lowest, highest] = raster.range();
     }
-    let [lowest, highest] = raster.range();
     if lowest > highest {
         return Err(tarnfall_terrain::Error::NoValidSamples.into());
     }

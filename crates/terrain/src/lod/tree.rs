@@ -1,6 +1,6 @@
 //! Measures each node's height range and error.
 
-use glam::{DVec3, UVec2};
+use glam::UVec2;
 use rayon::prelude::*;
 
 use crate::{BatchSizes, Bounds, Grid, Heightfield, Surface};
@@ -83,13 +83,10 @@ impl Quadtree {
 
     pub(super) fn node_bounds(&self, id: NodeId) -> Bounds {
         let node = self.node(id);
-        let corner = |sample: UVec2, height: f32| {
-            let xz = self.grid.position_of(sample.as_dvec2());
-            DVec3::new(xz.x, f64::from(height), xz.y)
-        };
+
         Bounds {
-            min: corner(self.origin(id), node.lowest),
-            max: corner(self.last_sample(id), node.highest),
+            min: self.grid.point_of(self.origin(id), node.lowest),
+            max: self.grid.point_of(self.last_sample(id), node.highest),
         }
     }
 

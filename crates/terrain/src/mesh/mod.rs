@@ -69,10 +69,8 @@ impl Mesh {
     /// A triangle list over the samples at `points`.
     fn of_samples(field: &Heightfield, points: &[IVec2], triangles: Vec<[u32; 3]>) -> Self {
         let (grid, samples) = (field.grid(), || points.par_iter().map(|at| at.as_uvec2()));
-        let position = |at: UVec2| {
-            let xz = grid.position_of(at.as_dvec2()).as_vec2();
-            Vec3::new(xz.x, field.sample(at).unwrap_or_default(), xz.y)
-        };
+        let position =
+            |at: UVec2| grid.point_of(at, field.sample(at).unwrap_or_default()).as_vec3();
         let mut mesh = Self {
             positions: samples().map(position).collect(),
             normals: samples()
@@ -108,8 +106,7 @@ impl Mesh {
     fn push_vertex(&mut self, surface: &impl Surface, at: UVec2) -> Option<u32> {
         let grid = surface.grid();
         let (height, normal) = (surface.sample(at)?, surface.sample_normal(at)?);
-        let xz = grid.position_of(at.as_dvec2()).as_vec2();
-        self.positions.push(Vec3::new(xz.x, height, xz.y));
+        self.positions.push(grid.point_of(at, height).as_vec3());
         self.normals.push(normal.as_vec3());
         self.uvs.push(at.as_vec2() / grid.cells().as_vec2());
         Some(self.positions.len() as u32 - 1)
