@@ -6,11 +6,12 @@ use std::process::Command;
 use serde_json::Value;
 
 /// Each package, and the workspace crates and guarded libraries that it may depend on.
-const ALLOWED: [(&str, &[&str]); 8] = [
+const ALLOWED: [(&str, &[&str]); 9] = [
     ("tarnfall-terrain", &[]),
     ("tarnfall-formats", &["tarnfall-terrain", "image", "tiff"]),
+    ("tarnfall-paging", &[]),
     ("tarnfall-gpu", &["ash", "ash-window", "gpu-allocator"]),
-    ("tarnfall-render", &["tarnfall-gpu", "tarnfall-terrain"]),
+    ("tarnfall-render", &["tarnfall-gpu", "tarnfall-paging", "tarnfall-terrain"]),
     (
         "tarnfall",
         &[
