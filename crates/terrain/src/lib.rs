@@ -1,4 +1,4 @@
-//! Terrain on the CPU: heightfields, shaping steps, queries, meshes, tiles and chunked LOD.
+//! Terrain on the CPU: heightfields, shaping steps, queries, meshes, tiles, LOD and derived maps.
 //!
 //! Units are metres and degrees. Axes are right-handed with Y up, +X east and −Z north. A grid is
 //! centred on the origin with row 0 to the north. Nothing here touches a GPU, a file or a window.
@@ -15,6 +15,7 @@
 //! ```
 
 mod bezier;
+mod derived;
 mod error;
 mod grid;
 mod heightfield;
@@ -30,6 +31,9 @@ mod tiles;
 mod voids;
 
 pub use bezier::{BezierPath, NearestPoint};
+pub use derived::{
+    Band, BlendMap, Cover, CoverLayer, CoverMap, Footprint, Map, Mixing, Survey, Window,
+};
 pub use error::Error;
 pub use glam;
 pub use grid::{Bounds, Grid};

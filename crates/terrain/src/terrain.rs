@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use glam::UVec2;
 
 use crate::lod::Quadtree;
@@ -56,8 +58,8 @@ impl Terrain {
     }
 
     /// The tile at `id`, if the pyramid has one there.
-    pub fn tile(&self, id: TileId) -> Option<&Tile> {
-        self.tiles.tile(id)
+    pub fn tile(&self, id: TileId) -> Option<Arc<Tile>> {
+        self.tiles.tile(id).cloned()
     }
 
     /// The visible chunks, front to back, drawn from whichever tiles suit them best.
@@ -87,6 +89,6 @@ impl Surface for Terrain {
             return None;
         }
         let id = TileId::containing(at.min(self.grid.cells() - 1), 0);
-        self.tile(id)?.sample((at - id.origin()).as_ivec2())
+        self.tiles.tile(id)?.sample((at - id.origin()).as_ivec2())
     }
 }

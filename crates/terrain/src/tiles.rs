@@ -1,5 +1,6 @@
 //! The pyramid of height tiles that everything drawn is derived from.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::{DVec2, I64Vec2, IVec2, UVec2, Vec2};
@@ -140,6 +141,23 @@ impl Tile {
         (self.sample_has_data.get(Self::index(at)) != Some(&false)).then(|| self.height(at))
     }
 
+    /// Copies the samples at `columns`, which ascend, of one row. Holes become `absent`, if given.
+    pub(crate) fn copy_row(&self, row: i32, columns: &[i32], absent: Option<f32>, out: &mut [f32]) {
+        let at = |column: i32| IVec2::new(column, row);
+        match (columns, absent.filter(|_| !self.sample_has_data.is_empty())) {
+            (&[first, second, .., before_last, last], None)
+                if second == first + 1 && last == before_last + 1 =>
+            {
+                out.copy_from_slice(&self.heights[Self::index(at(first))..][..out.len()]);
+            }
+            (_, absent) => {
+                for (height, &column) in out.iter_mut().zip(columns) {
+                    *height = self.sample(at(column)).or(absent).unwrap_or(self.height(at(column)));
+                }
+            }
+        }
+    }
+
     fn index(at: IVec2) -> usize {
         let at = at + Self::BORDER as i32;
         (at.y * Self::SIDE as i32 + at.x) as usize
@@ -154,7 +172,7 @@ pub(crate) struct Pyramid {
 #[derive(Debug, Clone)]
 struct Level {
     size: UVec2,
-    tiles: Vec<Tile>,
+    tiles: Vec<Arc<Tile>>,
 }
 
 impl Pyramid {
@@ -168,7 +186,7 @@ impl Pyramid {
                 .into_par_iter()
                 .map(|index| {
                     let (column, row) = (index % size.x, index / size.x);
-                    Tile::cut(field, gapped, TileId { level, column, row })
+                    Arc::new(Tile::cut(field, gapped, TileId { level, column, row }))
                 })
                 .collect();
             Level { size, tiles }
@@ -184,7 +202,7 @@ impl Pyramid {
         self.levels.iter().map(|level| level.tiles.len()).sum()
     }
 
-    pub fn tile(&self, id: TileId) -> Option<&Tile> {
+    pub fn tile(&self, id: TileId) -> Option<&Arc<Tile>> {
         let level = self.levels.get(id.level as usize)?;
         let inside = id.column < level.size.x && id.row < level.size.y;
         inside.then(|| &level.tiles[(id.row * level.size.x + id.column) as usize])

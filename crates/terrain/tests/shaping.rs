@@ -1,4 +1,4 @@
-//! Steps, voids and the light map against their closed forms.
+//! Steps and voids against their closed forms.
 
 use std::f64::consts::FRAC_PI_2;
 
@@ -131,28 +131,4 @@ fn voids_fill_to_the_slope_around_them() {
     }
     let mut empty = Heightfield::from_fn(grid, |_| f64::NAN);
     assert_eq!(empty.fill_voids(), Err(Error::NoValidSamples));
-}
-
-#[test]
-fn a_wall_shades_the_side_away_from_the_sun() {
-    let grid = Grid::new(101, 101, DVec2::ONE).unwrap();
-    for away in [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y] {
-        let wall = Heightfield::from_fn(grid, |at| if at.dot(away) == 0.0 { 10.0 } else { 0.0 });
-        // Ten metres at this elevation cast twenty.
-        let map = LightMap::new(&wall, dvec3(-away.x, 0.5, -away.y));
-        let at = |metres: f64| {
-            let texel = grid.sample_at(away * metres).as_uvec2();
-            map.texels()[(texel.y * 101 + texel.x) as usize]
-        };
-        assert_eq!([-5.0, 5.0, 18.0, 22.0].map(|metres| at(metres).sun), [255, 0, 0, 255]);
-        assert!(at(1.0).sky < 200 && at(0.0).sky == 255);
-    }
-}
-
-#[test]
-fn a_sunlit_plane_has_no_shadow_and_all_the_sky() {
-    let grid = Grid::new(60, 50, dvec2(2.0, 3.0)).unwrap();
-    let plane = Heightfield::from_fn(grid, |at| 0.4 * at.x + 0.3 * at.y);
-    let map = LightMap::new(&plane, dvec3(0.3, 0.6, -0.5));
-    assert!(map.texels().iter().all(|texel| texel.sun == 255 && texel.sky == 255));
 }

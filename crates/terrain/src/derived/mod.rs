@@ -1,0 +1,31 @@
+//! Maps derived from the heights: normals, sunlight, skylight and ground cover.
+//!
+//! Each texel is a function of its place and level alone, whichever window it is computed in. So
+//! neighbouring tiles agree to the bit, and a region derived again equals a full rebuild.
+
+mod blend_map;
+mod cover;
+mod skylight;
+mod sunlight;
+mod survey;
+mod weights;
+mod window;
+
+pub use blend_map::BlendMap;
+pub use cover::{Band, Cover, CoverLayer, Mixing};
+pub use survey::{Footprint, Survey};
+pub use weights::CoverMap;
+pub use window::{Map, Window};
+
+/// From a share of 0 to 1; anything else is clamped.
+#[inline(always)]
+fn to_byte(share: f32) -> u8 {
+    // Adding 2²³ leaves the rounded value in the low bits, which vectorises where a cast does not.
+    (at_least(share, 0.0).min(1.0) * 255.0 + 8_388_608.0).to_bits() as u8
+}
+
+/// Unlike `f32::max`, this is one instruction. A NaN gives `least`.
+#[inline(always)]
+fn at_least(value: f32, least: f32) -> f32 {
+    if value > least { value } else { least }
+}

@@ -1,0 +1,146 @@
+use glam::{IVec2, Vec2, Vec3};
+
+use crate::{Map, Surface, Terrain, Tile, TileId, Window};
+
+/// Stands in for holes and for what is off the grid: too low to shade anything.
+pub(super) const NO_GROUND: f32 = -1e15;
+
+/// Derives maps from a terrain, and remembers which heights they were made from.
+///
+/// It works on the calling thread, in time linear in a window's texels plus a margin. Windows of
+/// 256 to 512 texels a side suit the processor's cache; share those among threads.
+///
+/// ```
+/// use tarnfall_terrain::glam::{DVec2, DVec3, IVec2};
+/// use tarnfall_terrain::{BatchSizes, Grid, Heightfield, Survey, Terrain, Window};
+///
+/// let grid = Grid::new(65, 65, DVec2::ONE)?;
+/// let cliff = Heightfield::from_fn(grid, |at| if at.x < 0.0 { 10.0 } else { 0.0 });
+/// let terrain = Terrain::new(cliff, BatchSizes::default())?;
+/// let from_west = DVec3::new(-1.0, 1.0, 0.0);
+/// let light = Survey::new(&terrain).sunlight(Window::whole(&grid, 0), from_west);
+/// assert_eq!([36, 46].map(|column| light.get(IVec2::new(column, 9))), [Some(0), Some(255)]);
+/// # Ok::<(), tarnfall_terrain::Error>(())
+/// ```
+pub struct Survey<'a> {
+    pub(super) terrain: &'a Terrain,
+    floor: f32,
+    footprint: Footprint,
+}
+
+/// The heights that a [`Survey`] read. Its maps hold until one of them changes, or the terrain
+/// grows past its former [`Terrain::bounds`].
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Footprint(Vec<Window>);
+
+impl Footprint {
+    /// Whether a change to the ground in `changed` may outdate the maps.
+    pub fn touches(&self, changed: &Window) -> bool {
+        self.0.iter().any(|read| read.overlaps(changed))
+    }
+}
+
+impl<'a> Survey<'a> {
+    /// Starts with an empty footprint.
+    pub fn new(terrain: &'a Terrain) -> Self {
+        Self { terrain, floor: NO_GROUND, footprint: Footprint::default() }
+    }
+
+    /// The same, but light falls on water that stands at `level` metres, and not on its bed.
+    pub fn flooded_to(self, level: f64) -> Self {
+        Self { floor: level as f32, ..self }
+    }
+
+    /// What has been read so far.
+    pub fn into_footprint(self) -> Footprint {
+        self.footprint
+    }
+
+    /// Heights in metres; NaN in holes and off the grid. A negative level counts as 0.
+    pub fn heights(&mut self, window: Window) -> Map<f32> {
+        self.gather(window, Some(f32::NAN))
+    }
+
+    /// Unit normals in world axes, from each texel's neighbours. A negative level counts as 0.
+    pub fn normals(&mut self, window: Window) -> Map<Vec3> {
+        let heights = self.continued(window.padded(1));
+        let per_metre = (0.5 / window.spacing(&self.terrain.grid())).as_vec2();
+        let mut normals = Map::filled(window, Vec3::Y);
+        for (start, row) in normals.rows_mut() {
+            let [west, east, north, south] =
+                NEIGHBOURS.map(|to| heights.run(start + to, row.len()));
+            for (at, normal) in row.iter_mut().enumerate() {
+                let fall = Vec2::new(west[at] - east[at], north[at] - south[at]) * per_metre;
+                *normal = Vec3::new(fall.x, 1.0, fall.y).normalize();
+            }
+        }
+        normals
+    }
+
+    /// What casts and catches shadows.
+    pub(super) fn solid(&mut self, window: Window) -> Map<f32> {
+        let mut heights = self.gather(window, Some(NO_GROUND));
+        if self.floor > NO_GROUND {
+            heights.texels.iter_mut().for_each(|height| *height = height.max(self.floor));
+        }
+        heights
+    }
+
+    /// Heights that run on smoothly under holes and a little way past the grid's edge.
+    pub(super) fn continued(&mut self, window: Window) -> Map<f32> {
+        self.gather(window, None)
+    }
+
+    fn gather(&mut self, window: Window, absent: Option<f32>) -> Map<f32> {
+        self.footprint.0.push(window);
+        let (grid, level) = (self.terrain.grid(), window.level.max(0));
+        let tile_level = (level as u32).min(self.terrain.root_tile().level);
+        let step = 1_i64 << (level as u32 - tile_level).min(32);
+        let last = Window::whole(&grid, level).end() - 1;
+        let last_tile = TileId::containing(grid.cells() - 1, tile_level);
+
+        // Where a texel is along one axis: which tile, and which sample of it.
+        let locate = |at: i32, last: i32, last_tile: u32| {
+            let (cells, border) = (i64::from(Tile::CELLS), i64::from(Tile::BORDER));
+            let sample = i64::from(at) * step;
+            let tile = (sample / cells).clamp(0, last_tile.into());
+            let within = (sample - tile * cells).clamp(-border, cells + border);
+            (absent.is_none() || (0..=last).contains(&at)).then_some((tile as u32, within as i32))
+        };
+        let spans = |axis: usize, last_tile: u32| {
+            let mut spans: Vec<Span> = Vec::new();
+            for at in window.origin[axis]..window.end()[axis] {
+                let Some((tile, within)) = locate(at, last[axis], last_tile) else { continue };
+                match spans.last_mut().filter(|span| span.tile == tile) {
+                    Some(span) => span.samples.push(within),
+                    None => spans.push(Span { tile, first: at, samples: vec![within] }),
+                }
+            }
+            spans
+        };
+        let mut map = Map::filled(window, absent.unwrap_or_default());
+        let columns = spans(0, last_tile.column);
+        for down in spans(1, last_tile.row) {
+            for across in &columns {
+                let id = TileId { level: tile_level, column: across.tile, row: down.tile };
+                let Some(tile) = self.terrain.tile(id) else { continue };
+                for (row, &sample_row) in (down.first..).zip(&down.samples) {
+                    let start = map.index(IVec2::new(across.first, row));
+                    let texels = &mut map.texels[start..][..across.samples.len()];
+                    tile.copy_row(sample_row, &across.samples, absent, texels);
+                }
+            }
+        }
+        map
+    }
+}
+
+/// West, east, north and south.
+pub(super) const NEIGHBOURS: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];
+
+/// The texels along one axis that come from one tile.
+struct Span {
+    tile: u32,
+    first: i32,
+    samples: Vec<i32>,
+}
