@@ -1,9 +1,8 @@
 //! Lays a colour image over a grid.
 
 use glam::{DAffine2, DVec2, UVec2, Vec4};
-use proj4rs::Proj;
 
-use crate::geo::MapUnit;
+use crate::geo::{MapUnit, project};
 use crate::{Georeference, Picture, Problem};
 
 /// A picture, and where it lies on a grid.
@@ -110,12 +109,6 @@ fn opaque(picture: &Picture, at: DVec2) -> [u8; 4] {
 
 fn crop(picture: &Picture, origin: DVec2, size: UVec2) -> Picture {
     Picture::from_fn(size, |at| opaque(picture, origin + at.as_dvec2()))
-}
-
-fn project(from: &Proj, to: &Proj, at: DVec2) -> Option<DVec2> {
-    let at = if from.is_latlong() { at.map(f64::to_radians) } else { at };
-    let moved = DVec2::from(proj4rs::adaptors::transform_xy(from, to, at.x, at.y).ok()?);
-    Some(if to.is_latlong() { moved.map(f64::to_degrees) } else { moved })
 }
 
 /// Resamples the picture onto the grid's own axes, about one pixel for one.

@@ -4,6 +4,7 @@ mod crs;
 mod sidecar;
 
 use glam::{DAffine2, DVec2, UVec2};
+use proj4rs::Proj;
 
 pub(crate) use crs::{Crs, GeoKeys, Key, MapUnit};
 pub(crate) use sidecar::{read_prj, read_world_file};
@@ -41,6 +42,19 @@ impl Georeference {
         self.crs.is_guessed
     }
 
+    /// Degrees north at the centre of a grid of `samples`. `None` if the coordinates are neither
+    /// degrees nor in a projection with a known EPSG code.
+    pub fn latitude(&self, samples: UVec2) -> Option<f64> {
+        let centre = self.map_position((samples.as_dvec2() - 1.0) / 2.0);
+        let degrees = match self.crs.unit {
+            MapUnit::Degrees => centre.y,
+            MapUnit::Metres(_) => {
+                project(&self.crs.projection()?, &Crs::wgs84().projection()?, centre)?.y
+            }
+        };
+        (degrees.abs() <= 90.0).then_some(degrees)
+    }
+
     pub(crate) fn is_sound(&self) -> bool {
         self.to_map.is_finite() && self.to_map.matrix2.determinant().is_normal()
     }
@@ -74,6 +88,13 @@ impl Georeference {
                 || (cell < 0.1 && relief > width)
                 || (cell < 1.0 && relief > 10.0 * width))
     }
+}
+
+/// Geographic coordinates are in degrees.
+pub(crate) fn project(from: &Proj, to: &Proj, at: DVec2) -> Option<DVec2> {
+    let at = if from.is_latlong() { at.map(f64::to_radians) } else { at };
+    let moved = DVec2::from(proj4rs::adaptors::transform_xy(from, to, at.x, at.y).ok()?);
+    Some(if to.is_latlong() { moved.map(f64::to_degrees) } else { moved })
 }
 
 /// Of longitude and of latitude.

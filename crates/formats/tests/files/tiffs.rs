@@ -45,6 +45,17 @@ fn scale_offset_and_units_are_honoured() {
 }
 
 #[test]
+fn latitude_is_found_at_the_centre_of_a_map_of_a_known_system() {
+    let latitude = |name| open(&fixture(name)).georeference.unwrap().latitude([40, 35].into());
+    assert!((latitude("degrees.tif").unwrap() - 60.0).abs() < 1e-9);
+    // As `gdaltransform` gives them.
+    assert!((latitude("same-u16-plain.tif").unwrap() - 36.149_451).abs() < 1e-5);
+    assert!((latitude("feet.tif").unwrap() - 38.217_742).abs() < 1e-5);
+    let unplaced = read("a.asc", grids::GRID).unwrap().georeference.unwrap();
+    assert_eq!(unplaced.latitude([3, 2].into()), None);
+}
+
+#[test]
 fn a_grid_stored_from_the_south_is_turned_north_up() {
     let raster = open(&fixture("south-up.tif"));
     assert_eq!(values(&raster)[..40], expected()[34 * 40..]);
