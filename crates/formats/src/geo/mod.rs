@@ -2,6 +2,7 @@
 
 mod crs;
 mod sidecar;
+mod text;
 
 use glam::{DAffine2, DVec2, UVec2};
 use proj4rs::Proj;

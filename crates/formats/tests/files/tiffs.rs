@@ -72,3 +72,22 @@ fn a_jpeg_compressed_tiff_reads_as_colour() {
             .all(|&level| (f32::from(level) - grey).abs() < 4.0)
     );
 }
+
+#[test]
+fn a_georeference_comes_back_exactly_from_text() {
+    use tarnfall_formats::Georeference;
+    let files = ["degrees.tif", "feet.tif", "south-up.tif"].map(|name| open(&fixture(name)));
+    let awkward = (1..200).map(|step| {
+        let cell = format!("size {}", f64::from(step).sqrt() / 3.0);
+        read("a.asc", grids::GRID.replace("size 10", &cell)).unwrap()
+    });
+    for place in files.into_iter().chain(awkward).map(|raster| raster.georeference.unwrap()) {
+        assert_eq!(Georeference::from_text(&place.to_text()).unwrap(), place);
+    }
+    let saved = r#"{"to_map":[30,0,0,-30,5,7],"metres_per_unit":1,"is_guessed":false,
+        "keys":[[1024,0,1,1],[3072,0,1,32633]],"doubles":[],"text":""}"#;
+    let place = Georeference::from_text(saved).unwrap();
+    assert_eq!((place.epsg(), place.map_position(DVec2::ONE)), (Some(32_633), dvec2(35.0, -23.0)));
+    assert!(Georeference::from_text(&saved.replace("-30", "0")).is_err());
+    assert!(Georeference::from_text(&saved[..40]).is_err());
+}
