@@ -18,6 +18,12 @@ float forward_glow(vec3 direction) {
     return 1.0 + frame.haze_glow * 0.12 / (1.06 - dot(direction, frame.sun_direction));
 }
 
+// The radiance of endless air near the horizon, which depends on the bearing from the sun.
+vec3 haze_towards(vec3 direction) {
+    float cosine = dot(direction.xz, frame.sun_heading);
+    return max(frame.haze_color + frame.haze_slope * cosine + frame.haze_peak * 0.15 / (1.15 - cosine), 0.0);
+}
+
 // The mean of exp(-height) between two heights.
 float mean_density(float from, float to) {
     from = max(from, 0.0);
@@ -35,7 +41,7 @@ Veil air(vec3 start, vec3 direction, float span, float mistiness) {
     // Air scatters blue most, which is what turns far ranges blue before they fade.
     vec3 clear = exp(-haze * vec3(0.7, 0.95, 1.4));
     float unmisted = exp(-mist);
-    vec3 light = mix(frame.mist_color, frame.haze_color * (1.0 - clear), unmisted);
+    vec3 light = mix(frame.mist_color, haze_towards(direction) * (1.0 - clear), unmisted);
     return Veil(light * forward_glow(direction), clear * unmisted);
 }
 

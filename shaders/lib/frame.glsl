@@ -31,6 +31,14 @@ layout(binding = 0) uniform Frame {
     vec2 cells;
     vec2 light_map_scale;    // from grid samples to texture coordinates
     vec2 light_map_offset;
+    vec3 haze_slope;         // the terms of `haze_towards`
+    float floor_height;      // of the plinth's foot
+    vec3 haze_peak;
+    float plinth_depth;      // metres from the lowest ground to the floor
+    vec3 plinth_color;
+    float block_height;      // metres of plinth that shade the floor; 0 for none
+    vec2 sun_heading;        // a unit vector in XZ
+    vec2 unused;
     vec4 ambient[3];         // per channel: dot with (normal, 1) for the sky's mean radiance
 } frame;
 

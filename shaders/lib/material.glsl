@@ -4,6 +4,7 @@
 #include "lib/frame.glsl"
 #include "lib/noise.glsl"
 #include "lib/surface.glsl"
+#include "lib/view.glsl"
 
 // X and Z of `pattern` wrap at this many grains, so whatever is made from them must repeat there.
 const float PATTERN_PERIOD = 8192.0;
@@ -15,6 +16,9 @@ struct TerrainPoint {
     vec3 normal;     // from the normal map
     float sun;       // the share of the sun or moon that reaches it
     float sky;       // the share of the sky that is open
+    vec3 from_eye;   // metres
+    float pixel_size;  // metres across a pixel at this distance
+    vec3 in_tile;    // texture coordinates and layer in the tile maps
 };
 
 layout(binding = 13) uniform Material {
@@ -26,10 +30,12 @@ layout(binding = 13) uniform Material {
     float relief;          // metres from the lowest ground to the highest
     float cliff_slope;     // rise over run at which soil gives way to rock
     float water_level;     // metres
-    float unused;
+    float finest_texel;    // of the weight maps, in texels of the height tiles
     vec2 map_per_x;        // from `uv` to the colour map's texture coordinates
     vec2 map_per_z;
     vec2 map_origin;
+    vec2 spare;
+    vec4 values[4];        // the scene's `material.values`
 } parameters;
 
 #endif

@@ -38,6 +38,16 @@ Ripples wind_ripples(vec2 at, vec2 per_x, vec2 per_y, float gust) {
     return Ripples(ripples.slope * gust, ripples.unresolved * gust * gust, 0.0);
 }
 
+// Lines of foam that run up the shallows, torn by noise. `at` is in the units of the gusts.
+float surf(vec2 at, float depth, float blur) {
+    vec4 lace = textureLod(noise_texture, at * 23.0, blur + 4.5) * 2.0 - 1.0;
+    vec4 swell = textureLod(noise_texture, at * 3.0, blur + 1.6) * 2.0 - 1.0;
+    float outward = depth / max(water.surf, 1e-6);
+    float crest = square(1.0 - fract(1.7 * outward + cycle(0.13) + 1.5 * swell.x));
+    float froth = (1.0 - outward) * (0.45 + 0.8 * crest) + 0.55 * lace.w + 0.25 * swell.w;
+    return smoothstep(0.35, 0.8, froth) * fade_out(0.7, 1.0, outward);
+}
+
 void add_splashes(inout Ripples ripples, vec2 at, float footprint) {
     for (uint index = 0u; index < water.splash_count; ++index) {
         Splash splash = splashes[index];

@@ -2,20 +2,14 @@
 #ifndef SKY_GLSL
 #define SKY_GLSL
 #include "lib/atmosphere.glsl"
+#include "lib/clouds.glsl"
 #include "lib/noise.glsl"
 #include "lib/random.glsl"
 
 // RGB is radiance; alpha is how thickly faint stars crowd.
 layout(binding = 5) uniform samplerCube skybox;
-
-layout(binding = 14) uniform Sky {
-    vec3 disc_radiance;
-    float disc_radius;  // radians
-    float stars;
-    float twinkle;
-    float moon_phase;   // radians from full; negative for the sun
-    uint seed;
-} sky;
+// An atmosphere's radiance by bearing from the sun and by elevation.
+layout(binding = 19) uniform sampler2D sky_view;
 
 // At most one star in each cell of a grid on the cube. A star is a Gaussian about a pixel wide
 // that keeps its energy, so it is sharp at any resolution and does not flicker as the view turns.
@@ -61,16 +55,39 @@ vec4 disc(vec3 direction, float pixel_angle) {
     return vec4(sky.disc_radiance * (sky.moon_phase < 0.0 ? 1.0 : moon + 0.004), cover);
 }
 
+// The sky without its stars, disc and clouds. Alpha is the skybox's.
+vec4 sky_backdrop(vec3 direction) {
+    vec4 sum = vec4(0.0);
+    if ((SKY_PARTS & BOX) != 0u) {
+        vec2 turned = mat2(sky.box_turn.x, -sky.box_turn.y, sky.box_turn.yx) * direction.xz;
+        sum = textureLod(skybox, vec3(turned.x, direction.y, turned.y), 0.0);
+        sum.rgb *= sky.box_gain;
+    }
+    if ((SKY_PARTS & AIR) != 0u) {
+        float cosine = dot(direction.xz, frame.sun_heading) / max(length(direction.xz), 1e-6);
+        vec2 size = vec2(textureSize(sky_view, 0));
+        vec2 at = sqrt(max(vec2(0.5 - 0.5 * cosine, direction.y), 0.0));
+        sum.rgb += textureLod(sky_view, (at * (size - 1.0) + 0.5) / size, 0.0).rgb;
+        // Far ground and sea end in the haze's colour, so the horizon must have it too.
+        sum.rgb = mix(sum.rgb, haze_towards(direction), exp2(-70.0 * max(direction.y, 0.0)));
+    }
+    return vec4(sum.rgb * forward_glow(direction), sum.a);
+}
+
 vec3 sky_radiance(vec3 direction, float pixel_angle) {
-    vec4 box = textureLod(skybox, direction, 0.0);
-    vec3 beyond = starlight(direction, box.a, pixel_angle);
+    vec4 backdrop = sky_backdrop(direction);
+    vec3 beyond = vec3(0.0);
+    if ((SKY_PARTS & BOX) != 0u) beyond = starlight(direction, backdrop.a, pixel_angle);
     if (sky.disc_radius > 0.0) {
         vec4 body = disc(direction, pixel_angle);
         float from_centre = distance(direction, frame.sun_direction) / sky.disc_radius;
         vec3 corona = sky.disc_radiance * 0.06 / (1.0 + square(from_centre));
         beyond = mix(beyond, body.rgb, body.a) + corona;
     }
-    return box.rgb * forward_glow(direction) + beyond * smoothstep(-0.01, 0.08, direction.y);
+    beyond *= smoothstep(-0.01, 0.08 - 0.07 * float(sky.moon_phase < 0.0), direction.y);
+    if ((SKY_PARTS & CLOUDS) == 0u) return backdrop.rgb + beyond;
+    vec4 clouds = clouds_along(view.eye, direction, pixel_angle, pixel_noise(gl_FragCoord.xy));
+    return (backdrop.rgb + beyond * square(clouds.a)) * clouds.a + clouds.rgb;
 }
 
 #endif

@@ -25,6 +25,9 @@ vec3 view_ray(vec2 pixel) {
     return view.ray_origin + view.ray_per_x * pixel.x + view.ray_per_y * pixel.y;
 }
 
+// From 0 to 1, spread evenly over any few pixels, and the same in every tile of a picture.
+float pixel_noise(vec2 pixel) { return fract(dot(floor(pixel + view.region_origin), vec2(0.7548777, 0.5698403))); }
+
 // From the eye to the surface that a depth value stands for. Sky is very far, not infinite.
 vec3 view_offset(vec2 pixel, float depth) {
     return view_ray(pixel) * (view.near / max(depth, 1e-12));

@@ -16,6 +16,13 @@ layout(binding = 10) uniform Water {
     float glints;
     float shore;               // metres of depth over which the water fades in
     uint splash_count;
+    vec2 texture_origin;       // the main eye, in repeats of the water's texture
+    float texture_size;        // metres
+    float texture_opacity;
+    float scale;               // of the waves and the gusts, relative to a lake's
+    float surf;                // metres of depth within which waves break
+    float per_bottomless;      // 1 over the depth that counts as bottomless; 0 for none
+    float roughness;           // 0 where ripples bend a reflection, 1 where waves break it up
 } water;
 
 #endif

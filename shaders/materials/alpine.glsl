@@ -1,35 +1,8 @@
 // Meadow, forest, heath, scree, rock and snow, chosen by height, slope and shelter.
-#include "lib/material.glsl"
-
-layout(binding = 14) uniform sampler2D rock_texture;
-
-// The axis plane that the ground faces most, so that cliffs are not streaked. One lookup serves
-// where blending would take three, and the ragged switch passes for a joint in the rock.
-struct Facing {
-    mat2x3 axes;
-    vec2 at;
-    mat2 per_pixel;
-};
-
-Facing facing_of(TerrainPoint point, float jitter) {
-    vec3 size = abs(point.normal) + vec3(jitter, 0.08, -jitter);
-    bool is_level = size.y > max(size.x, size.z);
-    mat2x3 axes = mat2x3(is_level || size.z > size.x ? vec3(1.0, 0.0, 0.0) : vec3(0.0, 0.0, 1.0),
-                         is_level ? vec3(0.0, 0.0, 1.0) : vec3(0.0, 1.0, 0.0));
-    return Facing(axes, point.pattern * axes, mat2(dFdx(point.pattern) * axes, dFdy(point.pattern) * axes));
-}
-
-// A texture that repeats every `grains`, turned by a whole-number `axis` so that it still wraps.
-// YZ comes back along the facing's own axes.
-vec4 detail(sampler2D image, Facing facing, float grains, vec2 axis) {
-    mat2 turn = mat2(axis.x, -axis.y, axis.y, axis.x) / grains;
-    vec4 value = textureGrad(image, turn * facing.at, turn * facing.per_pixel[0], turn * facing.per_pixel[1]);
-    value = value * 2.0 - 256.0 / 255.0;
-    return vec4(value.x, value.yz * turn * (grains / length(axis)), value.w);
-}
+#include "lib/facing.glsl"
 
 Surface material(TerrainPoint point) {
-    vec4 broad = noise(mat2(2.0, -1.0, 1.0, 2.0) * point.pattern.xz / 1024.0);
+    vec4 broad = broad_noise(point);
     Facing facing = facing_of(point, 0.2 * broad.y);
     vec4 fine = detail(noise_texture, facing, 64.0, vec2(3.0, 2.0));
     vec4 crags = detail(rock_texture, facing, 256.0, vec2(4.0, 1.0));

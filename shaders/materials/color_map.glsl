@@ -1,12 +1,18 @@
-// An image draped over the ground.
-#include "lib/material.glsl"
-
-layout(binding = 14) uniform sampler2D color_map;
+// An image draped over the ground. From close by, bumps stand in for the detail that it lacks.
+#include "lib/color_map.glsl"
+#include "lib/facing.glsl"
 
 Surface material(TerrainPoint point) {
-    vec2 at = mat2(parameters.map_per_x, parameters.map_per_z) * point.uv + parameters.map_origin;
-    // Beyond the image, clamping would smear its blurred edge across the ground.
-    vec2 outside = abs(at - 0.5) - 0.5;
-    vec3 albedo = mix(texture(color_map, at).rgb, parameters.color, step(1e-3, max(outside.x, outside.y)));
-    return Surface(albedo, point.normal, 1.0, point.sun, point.sky);
+    vec4 broad = broad_noise(point);
+    Facing facing = facing_of(point, 0.2 * broad.y);
+    facing.at += 5.0 * broad.xw;
+    vec4 fine = detail(noise_texture, facing, 64.0, vec2(3.0, 2.0));
+    vec4 grit = detail(noise_texture, facing, 4.0, vec2(1.0, 2.0));
+    float grains_per_pixel = point.pixel_size / parameters.grain;
+    fine *= parameters.values[0].x * fade_out(0.1, 0.6, grains_per_pixel);
+    grit *= parameters.values[0].x * fade_out(0.008, 0.05, grains_per_pixel);
+    vec2 bumps = (0.45 * fine.yz + 0.4 * grit.yz) * (2.0 - 1.3 * point.normal.y);
+    float shade = saturate(1.0 + 0.4 * fine.x + 0.5 * grit.x);
+    vec3 normal = normalize(point.normal - facing.axes * bumps);
+    return Surface(map_color(point), normal, 1.0, point.sun * shade, point.sky * shade);
 }

@@ -1,6 +1,7 @@
 #version 450
 // Sums the sun, the sky and the point lights on each surface. Alpha is the distance to it.
 #include "lib/atmosphere.glsl"
+#include "lib/clouds.glsl"
 #include "lib/gbuffer_read.glsl"
 #include "lib/lights.glsl"
 
@@ -22,7 +23,9 @@ float edge_haze(vec3 position, vec3 direction, float span) {
     bool is_coast = frame.water_height > -1e18 && position.y > frame.water_height;
     float width = max(frame.edge_fade, 1e-6) * (is_coast ? 0.3 : 1.0);
     float afar = saturate(span / (width * dot(frame.cells, frame.cell_size) * 0.25));
-    return frame.edge_fade > 0.0 ? smoothstep(1.0 - width, 1.0, outward) * afar * fade_out(0.0, 0.03, direction.y) : 0.0;
+    // A plinth finishes the dry edges.
+    bool fades = frame.edge_fade > 0.0 && (frame.plinth_depth == 0.0 || position.y < frame.water_height);
+    return fades ? smoothstep(1.0 - width, 1.0, outward) * afar * fade_out(0.0, 0.03, direction.y) : 0.0;
 }
 
 void main() {
@@ -32,6 +35,7 @@ void main() {
     vec3 direction = offset / span;
     vec3 position = view.eye + offset;
 
+    if ((SKY_PARTS & CLOUD_SHADOWS) != 0u) surface.sun *= under_clouds(position);
     vec3 radiance = surface.albedo * ambient_radiance(surface.normal) * surface.sky
                   + reflected(surface, -direction, sunlight(surface.sun));
     // Daylight and moonlight have come down through the water; a point light may be in it.
@@ -40,7 +44,7 @@ void main() {
     for (LightList list = lights_at(position); list.remaining > 0u;) {
         radiance += reflected(surface, -direction, next_light(list, position));
     }
-    vec3 beyond_edge = depth > 0.0 ? frame.water_color : frame.haze_color * forward_glow(direction);
+    vec3 beyond_edge = depth > 0.0 ? frame.water_color : haze_towards(direction) * forward_glow(direction);
     radiance = mix(radiance, beyond_edge, edge_haze(position, direction, span));
     if (surface.sky < 0.0) radiance = surface.albedo;
     out_color = min(vec4(seen_through(veil_along(direction, span), radiance), span), HALF_MAX);

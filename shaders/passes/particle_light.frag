@@ -9,6 +9,6 @@ layout(location = 0) out vec4 out_light;
 void main() {
     uvec2 pixel = uvec2(gl_FragCoord.xy);
     vec3 centre = fall.foot + particle_at(pixel.y * PARTICLES_PER_ROW + pixel.x).position;
-    float sun = ground_light(centre).x;
+    float sun = sun_on_ground(centre);
     out_light = vec4(min(scattered_light(centre, sun), HALF_MAX), sun);
 }

@@ -1,9 +1,8 @@
 #version 450
 // Writes the scene's material to the G-buffer.
 #include "lib/gbuffer_write.glsl"
-#include "lib/light_map.glsl"
+#include "lib/material.glsl"
 #include "lib/tile.glsl"
-#include "lib/view.glsl"
 #include "material"
 
 const uint WIREFRAME = 1u, LOD_COLORS = 2u;
@@ -12,6 +11,7 @@ layout(constant_id = 1) const bool HAS_HOLES = false;
 
 layout(binding = 12) uniform sampler2DArray slope_tiles;
 layout(binding = 16) uniform sampler2DArray ground_tiles;
+layout(binding = 17) uniform sampler2DArray light_tiles;
 
 layout(location = 0) in vec4 position_and_level;
 layout(location = 1) in vec4 in_tile;
@@ -31,13 +31,20 @@ Surface with_overlays(Surface surface, vec3 normal) {
 
 void main() {
     vec3 position = position_and_level.xyz;
-    vec2 slope = texture(slope_tiles, vec3(in_tile.xy / float(TILE_CELLS + 2 * TILE_BORDER), in_tile.z)).rg;
-    vec2 light = ground_light(position);
+    const float TEXELS = float(TILE_CELLS + 2 * TILE_BORDER);
+    // Slopes belong to cells, and the other maps to the samples at their corners.
+    vec2 slope = texture(slope_tiles, vec3(in_tile.xy / TEXELS, in_tile.z)).rg;
+    vec2 texels_per_pixel = vec2(length(dFdx(in_tile.xy)), length(dFdy(in_tile.xy)));
+    float texel = clamp(max(texels_per_pixel.x, texels_per_pixel.y), parameters.finest_texel, float(TILE_BORDER));
+    vec2 light = texture(light_tiles, vec3((in_tile.xy + 0.5 * max(texel, 1.0)) / TEXELS, in_tile.z)).rg;
     float altitude = position.y + frame.origin_altitude;
     vec3 pattern = vec3(position.x, altitude, position.z) / parameters.grain;
     pattern.xz += parameters.pattern_origin;
     vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
-    Surface surface = material(TerrainPoint(pattern, grid_sample_at(position) / frame.cells, altitude, normal, light.x, light.y));
+    vec3 from_eye = position - view.eye;
+    Surface surface = material(TerrainPoint(
+        pattern, grid_sample_at(position) / frame.cells, altitude, normal, light.x, light.y, from_eye,
+        length(from_eye) * view.pixel_angle * view.samples_per_pixel, vec3((in_tile.xy + 0.5 * texel) / TEXELS, in_tile.z)));
     write_surface(OVERLAYS != 0u ? with_overlays(surface, normal) : surface);
     if (HAS_HOLES) {
         if (texelFetch(ground_tiles, ivec3(in_tile.xy, round(in_tile.z)), 0).r == 0.0) discard;

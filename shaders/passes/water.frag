@@ -7,7 +7,9 @@
 #include "lib/sky.glsl"
 
 const uint PLANAR = 0u, CUBE = 1u, SKY = 2u, FROM_BELOW = 3u;
-layout(constant_id = 0) const uint MODE = PLANAR;
+layout(constant_id = 1) const uint MODE = PLANAR;
+layout(constant_id = 2) const bool IS_SEA = false;
+layout(constant_id = 3) const bool IS_TEXTURED = false;
 
 // The lit scene without the water. In all three, alpha is the distance from their own eye.
 layout(binding = 12) uniform sampler2D lit_scene;
@@ -15,6 +17,7 @@ layout(binding = 16) uniform sampler2D mirror;
 layout(binding = 17) uniform samplerCube surroundings;
 // Unfiltered, since a blend of two distances is a surface that is not there.
 layout(binding = 18) uniform samplerCube surroundings_nearest;
+layout(binding = 21) uniform sampler2D water_texture;
 
 layout(location = 0) out vec4 out_color;
 
@@ -47,8 +50,7 @@ vec3 planar_reflection(vec3 direction, vec3 bounce, float span, float spread) {
     vec2 shift = shift_of(bounce * vec3(1.0, -1.0, 1.0) - direction, direction) * leverage;
     // Ripples too fine to see draw each light out into a vertical streak.
     vec2 streak = shift_of(vec3(0.0, 2.0 * spread, 0.0), direction) * leverage;
-    vec2 pixel = floor(gl_FragCoord.xy + view.region_origin);
-    float jitter = fract(dot(pixel, vec2(0.7548777, 0.5698403))) - 0.5;
+    float jitter = pixel_noise(gl_FragCoord.xy) - 0.5;
     vec3 sum = vec3(0.0);
     for (int tap = -1; tap <= 1; ++tap) sum += mirror_at(shift + streak * (float(tap) + jitter)).rgb;
     return sum / 3.0;
@@ -123,9 +125,9 @@ float glint(vec3 normal, vec3 to_eye, vec3 to_light, float variance) {
 }
 
 // Glints and foam, from the sun or moon and from every light in reach.
-vec3 with_lights(vec3 radiance, vec3 position, vec3 to_eye, vec3 normal, Ripples ripples) {
+vec3 with_lights(vec3 radiance, vec3 position, vec3 to_eye, vec3 normal, Ripples ripples, float sun) {
     float variance = 2.0 * ripples.unresolved + 2e-4;
-    Incident light = sunlight(ground_light(position).x);
+    Incident light = sunlight(sun);
     vec3 glints = light.irradiance * glint(normal, to_eye, light.direction, variance);
     vec3 irradiance = light.irradiance;
     for (LightList list = lights_at(position); list.remaining > 0u;) {
@@ -147,8 +149,9 @@ void main() {
     vec2 per_y = (view.ray_per_y.xz - ray.xz * view.ray_per_y.y / ray.y) * ahead;
 
     // X is the strength of the breeze and W the thickness of the mist.
-    vec4 weather = textureLod(noise_texture, (position.xz + water.drift) / 512.0,
-                              1.5 + log2(max(length(per_y), 2.0) / 2.0)) * 2.0 - 1.0;
+    vec2 in_weather = (position.xz + water.drift) / (512.0 * water.scale);
+    float blur = log2(length(per_y) / (2.0 * water.scale));
+    vec4 weather = textureLod(noise_texture, in_weather, 1.5 + max(blur, 0.0)) * 2.0 - 1.0;
     Ripples ripples = wind_ripples(position.xz, per_x, per_y, 0.45 + smoothstep(-0.3, 0.6, weather.x));
     add_splashes(ripples, position.xz, length(per_y));
     vec3 normal = normalize(vec3(-ripples.slope.x, 1.0, -ripples.slope.y));
@@ -161,7 +164,10 @@ void main() {
     }
     float facing = -dot(direction, normal);
     float refracted_cosine = sqrt(1.0 - (1.0 - square(direction.y)) / square(REFRACTIVE_INDEX));
-    vec3 bed = seen_through(through_water(beyond.a / refracted_cosine), beyond.rgb);
+    float sounding = beyond.a / max(1.0 - beyond.a * water.per_bottomless, 1e-4);
+    vec3 bed = seen_through(through_water(sounding / refracted_cosine), beyond.rgb);
+    float sun = sun_on_ground(position);
+    if ((SKY_PARTS & CLOUD_SHADOWS) != 0u) sun *= under_clouds(position);
 
     vec3 bounce = reflect(direction, normal);
     bounce.y = abs(bounce.y);
@@ -172,8 +178,24 @@ void main() {
     if (MODE == CUBE) reflection = cube_reflection(position, calm_bounce);
     if (MODE == SKY) reflection = sky_radiance(bounce, view.pixel_angle * view.samples_per_pixel);
 
+    if (IS_SEA) {
+        // Of steep waves one sees mostly the near sides, which mirror less, and a higher sky.
+        float lean = water.roughness * (0.06 + 1.2 * sqrt(ripples.unresolved)) * square(1.0 + direction.y);
+        facing = max(facing, 0.0) + lean;
+        vec3 high_sky = sky_backdrop(normalize(bounce + vec3(0.0, 2.0 * lean, 0.0))).rgb;
+        reflection = mix(reflection, high_sky, 0.55 * water.roughness);
+        // Light comes back out of the faces that the sun strikes.
+        bed *= 1.0 + water.roughness * (sun * (0.35 - 1.6 * dot(ripples.slope, frame.sun_direction.xz)) - 0.35);
+        ripples.foam = max(ripples.foam, surf(in_weather, sounding, blur));
+    }
     vec3 radiance = mix(bed, reflection, fresnel(facing, water.reflectance));
-    radiance = with_lights(radiance, position, -direction, normal, ripples);
+    if (IS_TEXTURED) {
+        float size = water.texture_size;
+        vec3 albedo = textureGrad(water_texture, water.texture_origin + position.xz / size, per_x / size, per_y / size).rgb;
+        vec3 light = ambient_radiance(vec3(0.0, 1.0, 0.0)) + frame.sun_light * (sun * max(frame.sun_direction.y, 0.0) / PI);
+        radiance = mix(radiance, albedo * light, water.texture_opacity);
+    }
+    radiance = with_lights(radiance, position, -direction, normal, ripples, sun);
     radiance = mix(beyond.rgb, radiance, smoothstep(0.0, max(water.shore, 1e-6), depth));
     float mistiness = max(1.0 + 2.0 * weather.w * saturate(0.5 * depth), 0.1);
     radiance = seen_through(air(view.eye, direction, span, mistiness), radiance);

@@ -17,6 +17,8 @@ Usage: cargo xtask COMMAND
   run [-- ARGS]     Build in release and run tarnfall; with no ARGS, open the lake
   test [-- ARGS]    Run every test; ARGS go to the test programs
   compile-shaders   Compile shaders/ to SPIR-V
+  compile-material FILE
+                    Compile a material of your own to a .spv beside it
   pictures          Render every picture in the docs again
   golden            Replace the tests' reference pictures";
 
@@ -28,7 +30,8 @@ fn main() -> ExitCode {
     let outcome = match command.to_str() {
         Some("run") => run(arguments),
         Some("test") => test(&arguments),
-        Some("compile-shaders") => compile_shaders(),
+        Some("compile-shaders") => compile_shaders(&[]),
+        Some("compile-material") if arguments.len() == 1 => compile_shaders(&arguments),
         Some("pictures") => pictures::regenerate().map(|()| ExitCode::SUCCESS),
         Some("golden") => pictures::regenerate_golden().map(|()| ExitCode::SUCCESS),
         Some("help" | "--help" | "-h") => {
@@ -70,14 +73,15 @@ fn test(arguments: &[OsString]) -> Result<ExitCode> {
     exit_code(&mut command)
 }
 
-fn compile_shaders() -> Result<ExitCode> {
+fn compile_shaders(material: &[OsString]) -> Result<ExitCode> {
     if env::var_os("SHADERC_LIB_DIR").is_none() {
         setup::ensure(&[Need::Shaderc])?;
     }
     let mut command = cargo();
     // Through pkg-config, Debian offers a shared shaderc that does not link.
     command.env("SHADERC_NO_PKG_CONFIG", "1");
-    exit_code(command.args(["run", "--package", "tarnfall-shader-build", "--features", "compile"]))
+    command.args(["run", "--package", "tarnfall-shader-build", "--features", "compile", "--"]);
+    exit_code(command.args(material))
 }
 
 fn has_display() -> bool {

@@ -24,6 +24,7 @@ pub use error::{Error, Problem};
 pub use geo::Georeference;
 pub use raster::{Picture, Raster};
 pub use read::{ByteOrder, Encoding, RawType, ReadOptions, read_heights, read_picture};
+pub use read::{Radiance, read_radiance};
 pub use write::{
     HeightFormat, HeightMetadata, MeshFormat, PictureSize, Quantisation, write_exr_rows,
     write_heights, write_mesh, write_png_rows, write_whole,

@@ -2,14 +2,15 @@
 
 use std::f32::consts::PI;
 
-use glam::{DVec3, IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
-use tarnfall_gpu::{Bindings, Encoder, Extent, Format, Image, ImageDesc, Sampler};
-use tarnfall_terrain::{LightMap, Surface};
+use glam::{DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
+use tarnfall_gpu::{Bindings, Encoder, Sampler};
+use tarnfall_terrain::{Surface, Window};
 
 use crate::clusters::{Clusters, LightTables};
 use crate::shader::shader_struct;
-use crate::skybox::Skybox;
+use crate::skybox::{Illumination, Skybox};
 use crate::textures::Textures;
+use crate::tiles::TilePool;
 use crate::{Error, Frame, Landscape, Water};
 
 /// The height given to shaders for a water level or clip plane that is absent.
@@ -41,16 +42,29 @@ shader_struct! {
         cells: Vec2,
         light_map_scale: Vec2,
         light_map_offset: Vec2,
+        haze_slope: Vec3,
+        floor_height: f32,
+        haze_peak: Vec3,
+        plinth_depth: f32,
+        plinth_color: Vec3,
+        block_height: f32,
+        sun_heading: Vec2,
+        unused: Vec2,
         ambient: [[f32; 4]; 3],
     }
 }
 
 pub(crate) struct Environment {
-    skybox: Skybox,
+    pub skybox: Skybox,
     textures: Textures,
-    light_map: Image,
-    light_map_stride: u32,
     light_tables: LightTables,
+}
+
+/// What one frame's views are drawn with.
+pub(crate) struct Shared {
+    pub bindings: Bindings,
+    /// The value of `SKY_PARTS`.
+    pub sky_parts: u32,
 }
 
 /// The point that positions on the GPU are measured from: the eye, with its height rounded to the
@@ -61,24 +75,11 @@ pub(crate) fn origin_for(frame: &Frame) -> DVec3 {
 
 impl Environment {
     pub fn new(encoder: &mut Encoder<'_>, landscape: &Landscape) -> Result<Self, Error> {
-        let sun = &landscape.sun;
-        let to_sun = if sun.shadows { sun.direction() } else { DVec3::Y };
-        let map = LightMap::new(&*landscape.terrain, to_sun);
-        let extent = Extent::new(map.size().x, map.size().y);
-        let light_map = Image::new(encoder.device(), ImageDesc::texture(Format::Rg8, extent))?;
-        let texels: Vec<[u8; 2]> = map.texels().iter().map(|it| [it.sun, it.sky]).collect();
-        encoder.write_image(&light_map.layer(0), 0, &texels)?;
         Ok(Self {
-            skybox: Skybox::new(encoder, &landscape.sky, sun)?,
+            skybox: Skybox::new(encoder, &landscape.sky)?,
             textures: Textures::new(encoder)?,
-            light_map,
-            light_map_stride: map.stride(),
             light_tables: LightTables::default(),
         })
-    }
-
-    pub fn skybox(&self) -> &Image {
-        &self.skybox.cube
     }
 
     pub fn bind(
@@ -87,32 +88,42 @@ impl Environment {
         landscape: &Landscape,
         water: Option<&Water>,
         frame: &Frame,
-    ) -> Result<Bindings, Error> {
-        let bindings = Bindings::default()
-            .slice("Frame", encoder.upload(&[self.uniform(landscape, water, frame)])?)
-            .slice("Sky", encoder.upload(&[self.skybox.uniform])?)
-            .image("skybox", &self.skybox.cube, Sampler::Bilinear)
-            .image("noise_texture", &self.textures.noise, Sampler::Repeating)
-            .image("rock_texture", &self.textures.rock, Sampler::Repeating)
-            .image("light_map", &self.light_map, Sampler::Bilinear);
-        Clusters::new(&frame.lights, origin_for(frame))?.bind(
-            encoder,
-            &mut self.light_tables,
-            bindings,
-        )
+        pool: &TilePool,
+    ) -> Result<Shared, Error> {
+        let (light, origin) =
+            (self.skybox.illuminate(encoder, &frame.sun, frame.time)?, origin_for(frame));
+        let uniform = Self::uniform(landscape, water, frame, &light, pool.recipe().overview());
+        let bindings =
+            (self.skybox.bind(encoder, &light, origin, frame.time, &self.textures.noise)?)
+                .slice("Frame", encoder.upload(&[uniform])?)
+                .image("noise_texture", &self.textures.noise, Sampler::Repeating)
+                .image("rock_texture", &self.textures.rock, Sampler::Repeating);
+        let clusters = Clusters::new(&frame.lights, origin)?;
+        Ok(Shared {
+            bindings: clusters.bind(encoder, &mut self.light_tables, pool.bind(bindings))?,
+            sky_parts: self.skybox.parts(&light),
+        })
     }
 
-    fn uniform(&self, landscape: &Landscape, water: Option<&Water>, frame: &Frame) -> FrameUniform {
-        let Landscape { terrain, sun, haze, .. } = landscape;
-        let (origin, grid) = (origin_for(frame), terrain.grid());
+    /// `overview` is where the light map lies.
+    fn uniform(
+        landscape: &Landscape,
+        water: Option<&Water>,
+        frame: &Frame,
+        light: &Illumination,
+        overview: Window,
+    ) -> FrameUniform {
+        let (Landscape { terrain, haze, plinth, .. }, sun) = (landscape, light.sun);
+        let (origin, grid, bounds) = (origin_for(frame), terrain.grid(), terrain.bounds());
         let sample = grid.sample_at(origin.xz());
         let whole_sample = sample.floor().map(|at| at.clamp(-1e9, 1e9));
-        let texels = crate::view::size_of_extent(self.light_map.desc().extent).as_vec2();
+        let texels = overview.size.as_vec2();
+        let plinth_depth = plinth.map_or(0.0, |it| it.depth.max(1e-6));
+        // An outline of the data's own is not the box whose shadow the sky pass draws.
+        let is_block = plinth.is_some() && !terrain.has_holes();
 
-        let ambient = self.skybox.light.ambient.map(|channel| channel * landscape.ambient);
-        let overhead =
-            Vec3::from(ambient.map(|channel| channel.dot(Vec4::new(0.0, 1.0, 0.0, 1.0))));
-        let sun_light = sun.color * sun.intensity;
+        let ambient = light.sky.ambient.map(|channel| channel * landscape.ambient);
+        let (overhead, sun_light) = (light.sky.on(Vec3::Y) * landscape.ambient, light.direct);
         let on_level_ground = overhead + sun_light * (sun.direction().y.max(0.0) as f32 / PI);
         let dry = Water { mist: 0.0, ..Water::new(f64::from(NO_WATER)) };
         let water = water.unwrap_or(&dry);
@@ -121,7 +132,7 @@ impl Environment {
             time: frame.time.rem_euclid(TIME_PERIOD) as f32,
             sun_light,
             water_height: (water.level - origin.y) as f32,
-            haze_color: self.skybox.light.horizon,
+            haze_color: light.sky.horizon,
             haze_density: haze.density as f32,
             mist_color: 0.8 * on_level_ground,
             mist_density: water.mist,
@@ -129,16 +140,25 @@ impl Environment {
             mist_height: water.mist_height.max(1e-3),
             water_absorption: water.absorption,
             haze_height: haze.height.max(1e-3) as f32,
-            haze_floor: (terrain.bounds().min.y - origin.y) as f32,
-            haze_glow: self.skybox.glow,
+            haze_floor: (bounds.min.y - origin.y) as f32,
+            haze_glow: light.glow,
             edge_fade: haze.edge_fade,
             origin_altitude: origin.y as f32,
             origin_sample: whole_sample.as_ivec2(),
             origin_fraction: (sample - whole_sample).as_vec2(),
             cell_size: grid.cell_size().as_vec2(),
             cells: grid.cells().as_vec2(),
-            light_map_scale: 1.0 / (texels * self.light_map_stride as f32),
+            light_map_scale: 1.0 / (texels * overview.stride() as f32),
             light_map_offset: 0.5 / texels,
+            haze_slope: light.haze_slope,
+            floor_height: (bounds.min.y - plinth_depth - origin.y) as f32,
+            haze_peak: light.haze_peak,
+            plinth_depth: plinth_depth as f32,
+            plinth_color: plinth.map_or(Vec3::ZERO, |it| it.color),
+            block_height: f32::from(is_block)
+                * (plinth_depth + 0.25 * (bounds.max.y - bounds.min.y)) as f32,
+            sun_heading: light.heading,
+            unused: Vec2::ZERO,
             ambient: ambient.map(|channel| channel.to_array()),
         }
     }

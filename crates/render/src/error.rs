@@ -13,6 +13,12 @@ pub enum Error {
         /// The values it accepts.
         requirement: &'static str,
     },
+    /// A compiled material does not fit the renderer.
+    #[error("{0}; compile the material's GLSL with this version's `cargo xtask compile-material`")]
+    Material(String),
+    /// The system refused a thread.
+    #[error("could not start the background threads: {0}")]
+    Threads(String),
     /// More lights overlap than a shader can loop over.
     #[error(
         "{0} lights reach one spot, and the limit is 60,000; spread them or shorten their range"

@@ -28,6 +28,7 @@ mod clusters;
 mod course;
 mod environment;
 mod error;
+mod materials;
 mod passes;
 mod reflection;
 mod renderer;
@@ -40,7 +41,7 @@ mod still;
 mod table;
 mod targets;
 mod textures;
-mod tile_pool;
+mod tiles;
 mod view;
 mod water_body;
 

@@ -1,19 +1,20 @@
 //! The order of the passes.
 
-use glam::Vec3Swizzles;
-use tarnfall_gpu::{
-    Bindings, Encoder, Extent, Image, ImageLayer, ImageShape, Load, Queue, Sampler,
-};
-use tarnfall_terrain::{Chunk, Viewpoint};
+use std::sync::Arc;
 
-use crate::environment::{Environment, origin_for};
+use glam::{DVec3, Vec3Swizzles};
+use tarnfall_gpu::{Encoder, Extent, Image, ImageLayer, ImageShape, Load, Queue, Sampler};
+use tarnfall_terrain::{Chunk, Surface, Terrain, Viewpoint, Window};
+
+use crate::environment::{Environment, Shared, origin_for};
 use crate::error::require;
 use crate::passes::{
-    BloomPass, FinishPass, LightingPass, Reflected, SpherePass, TerrainPass, ViewContext,
-    WaterPass, WaterfallPass,
+    BloomPass, FinishPass, LightingPass, PlinthPass, Reflected, SpherePass, TerrainPass,
+    ViewContext, WaterPass, WaterfallPass,
 };
 use crate::reflection::{cube_views, mirror_view};
 use crate::targets::{ReusedTargets, ViewTargets};
+use crate::tiles::Patience;
 use crate::view::{Region, View, ViewKind, size_of_extent};
 use crate::water_body::{Span, WaterBody};
 use crate::{Channel, Error, Frame, Landscape, Reflection, Still};
@@ -45,6 +46,7 @@ pub struct Renderer {
     main_targets: ReusedTargets,
     reflection_targets: ReusedTargets,
     terrain: TerrainPass,
+    plinth: Option<PlinthPass>,
     spheres: SpherePass,
     waterfalls: WaterfallPass,
     lighting: LightingPass,
@@ -63,7 +65,8 @@ impl Renderer {
     /// The longest side of a picture, in pixels.
     pub const MAX_SIDE: u32 = 16_384;
 
-    /// Derives the light map, the sky and the waterfalls' courses, and uploads them.
+    /// Makes the sky, the material and the waterfalls' courses. Tiles and their maps are made on
+    /// background threads, as views ask for them.
     pub fn new(queue: &mut Queue, landscape: Landscape) -> Result<Self, Error> {
         let device = queue.device().clone();
         let mut encoder = queue.begin()?;
@@ -75,10 +78,11 @@ impl Renderer {
             main_targets: ReusedTargets::default(),
             reflection_targets: ReusedTargets::default(),
             terrain: TerrainPass::new(&mut encoder, &landscape)?,
+            plinth: plinth_of(&mut encoder, &landscape)?,
             spheres: SpherePass::new(&device)?,
             waterfalls: WaterfallPass::new(&mut encoder, &landscape)?,
-            lighting: LightingPass::new(&device)?,
-            water: WaterPass::new(&device, environment.skybox().clone())?,
+            lighting: LightingPass::new(),
+            water: WaterPass::new(&mut encoder, &landscape)?,
             bloom: BloomPass::new(&device)?,
             finish: FinishPass::new(landscape.terrain.bounds()),
             environment,
@@ -89,7 +93,8 @@ impl Renderer {
         Ok(renderer)
     }
 
-    /// Records `frame` at `size` pixels, stretched over `target` as sRGB.
+    /// Records `frame` at `size` pixels, stretched over `target` as sRGB. It does not wait for
+    /// tiles or their maps: coarser or older ones stand in until [`Renderer::is_settled`].
     pub fn draw(
         &mut self,
         encoder: &mut Encoder<'_>,
@@ -98,11 +103,42 @@ impl Renderer {
         target: &ImageLayer,
     ) -> Result<Geometry, Error> {
         let view = self.main_view(frame, size)?;
-        let Exposure { context, geometry } = self.expose(encoder, frame, view)?;
+        let Exposure { context, geometry } =
+            self.expose(encoder, frame, view, Patience::Hurries)?;
         let bloom = self.bloom_of(encoder, &context)?;
         let picture = self.finish.develop(encoder, &context, bloom.as_ref())?;
         self.finish.present(encoder, &picture, target)?;
         Ok(geometry)
+    }
+
+    /// Whether everything that the last frame asked for has arrived.
+    pub fn is_settled(&self) -> bool {
+        self.terrain.pool.is_settled()
+    }
+
+    /// How many times a tile's maps have been made, for the first time or again.
+    pub fn tiles_made(&self) -> u64 {
+        self.terrain.pool.tiles_made()
+    }
+
+    /// Takes a terrain on the same grid that differs only within `changed`. Only the maps that were
+    /// derived from there are made again.
+    pub fn set_terrain(
+        &mut self,
+        encoder: &mut Encoder<'_>,
+        terrain: Arc<Terrain>,
+        changed: Window,
+    ) -> Result<(), Error> {
+        let old = &self.landscape.terrain;
+        let fits = terrain.grid() == old.grid()
+            && terrain.batch_sizes() == old.batch_sizes()
+            && terrain.has_holes() == old.has_holes();
+        require(fits, "terrain", "on the same grid, with the same batch sizes and holes")?;
+        self.terrain.pool.replace_terrain(terrain.clone(), changed);
+        self.water_body = self.landscape.water.and_then(|water| WaterBody::find(water, &terrain));
+        self.landscape.terrain = terrain;
+        self.plinth = plinth_of(encoder, &self.landscape)?;
+        Ok(())
     }
 
     /// Blends `overlay`, premultiplied sRGB, over the top left corner of `target`.
@@ -115,7 +151,8 @@ impl Renderer {
         self.finish.overlay(encoder, overlay, target)
     }
 
-    /// Starts a picture of `size` pixels that is read back strip by strip, in bounded memory.
+    /// Starts a picture of `size` pixels that is read back strip by strip, in bounded memory. It
+    /// waits for every tile and map, so it is final.
     pub fn still<'a>(
         &'a mut self,
         queue: &'a mut Queue,
@@ -167,13 +204,18 @@ impl Renderer {
         encoder: &mut Encoder<'_>,
         frame: &'a Frame,
         view: View,
+        patience: Patience,
     ) -> Result<Exposure<'a>, Error> {
+        let sun = self.environment.skybox.illuminate(encoder, &frame.sun, frame.time)?.sun;
+        let to_sun = if sun.shadows { sun.direction() } else { DVec3::Y };
+        self.terrain.pool.begin_frame(encoder, to_sun, patience)?;
         let body = self.water_around(frame);
         let shared = self.environment.bind(
             encoder,
             &self.landscape,
             body.as_ref().map(|it| &it.water),
             frame,
+            &self.terrain.pool,
         )?;
         let targets =
             self.main_targets.get(encoder.device(), view.region.extent, ImageShape::Flat)?;
@@ -189,6 +231,7 @@ impl Renderer {
         } else {
             self.draw_gbuffer(encoder, &context)?
         };
+        self.terrain.pool.end_frame();
         Ok(Exposure { context, geometry })
     }
 
@@ -206,7 +249,7 @@ impl Renderer {
         &mut self,
         encoder: &mut Encoder<'_>,
         main: &ViewContext<'_>,
-        shared: &Bindings,
+        shared: &Shared,
         body: &WaterBody,
         water_pixels: Span,
     ) -> Result<Reflected, Error> {
@@ -254,7 +297,14 @@ impl Renderer {
         }
         if let Some((body, reflected)) = water {
             let splashes = self.waterfalls.splashes(context.origin);
-            self.water.record(encoder, context, body, reflected, &splashes)?;
+            self.water.record(
+                encoder,
+                context,
+                body,
+                reflected,
+                &splashes,
+                &self.environment.skybox.cube,
+            )?;
         }
         context.write_lit(encoder, "waterfalls", Load::Keep, &falls)?;
         let level = self.water_around(context.frame).map(|body| body.water.level);
@@ -270,6 +320,7 @@ impl Renderer {
     ) -> Result<Geometry, Error> {
         let mut draws = Vec::new();
         let geometry = self.terrain.draw(encoder, context, &mut draws)?;
+        draws.extend(self.plinth.as_mut().map(|it| it.draw(encoder, context)).transpose()?);
         self.waterfalls.opaque(encoder, context, &mut draws)?;
         draws.extend(self.spheres.solids(encoder, context)?);
         context.write_gbuffer(encoder, &draws)?;
@@ -277,18 +328,25 @@ impl Renderer {
     }
 }
 
+fn plinth_of(
+    encoder: &mut Encoder<'_>,
+    landscape: &Landscape,
+) -> Result<Option<PlinthPass>, Error> {
+    landscape.plinth.map_or(Ok(None), |_| PlinthPass::new(encoder, &landscape.terrain))
+}
+
 fn view_context<'a>(
     encoder: &mut Encoder<'_>,
     frame: &'a Frame,
-    shared: &Bindings,
+    shared: &Shared,
     view: View,
     targets: ViewTargets,
 ) -> Result<ViewContext<'a>, Error> {
     let origin = origin_for(frame);
-    let bindings = (shared.clone())
+    let bindings = (shared.bindings.clone())
         .slice("View", encoder.upload(&[view.uniform(origin)])?)
         .layer("gbuffer_albedo", &targets.albedo, Sampler::Nearest)
         .layer("gbuffer_normal", &targets.normal, Sampler::Nearest)
         .layer("gbuffer_depth", &targets.depth, Sampler::Nearest);
-    Ok(ViewContext { frame, origin, view, targets, bindings })
+    Ok(ViewContext { frame, origin, view, targets, bindings, sky_parts: shared.sky_parts })
 }

@@ -68,7 +68,7 @@ pub(crate) fn assert_layout(name: &str, fields: &[(&str, usize)], size: usize) {
 
 #[cfg(test)]
 mod tests {
-    use crate::{course, passes};
+    use crate::{course, materials, passes};
     use tarnfall_terrain::Tile;
 
     #[test]
@@ -85,7 +85,9 @@ mod tests {
             ("particles", format!("PARTICLES_PER_ROW = {}u;", passes::PARTICLES_PER_ROW)),
             ("lights", format!("TABLE_WIDTH = {}u;", crate::table::WIDTH)),
             ("frame", format!("TIME_PERIOD = {:?};", crate::environment::TIME_PERIOD)),
-            ("material", format!("PATTERN_PERIOD = {:?};", passes::PATTERN_PERIOD)),
+            ("material", format!("PATTERN_PERIOD = {:?};", materials::PATTERN_PERIOD)),
+            ("../materials/height", format!("MAX_STOPS = {};", materials::MAX_STOPS)),
+            ("layer_textures", format!("MAX_LAYERS = {};", crate::Layers::MAX)),
         ] {
             assert!(read(file).contains(&declaration), "{file}.glsl lacks `{declaration}`");
         }

@@ -16,10 +16,20 @@ pub fn decode([red, green, blue, _]: [u8; 4]) -> Vec3 {
     [red, green, blue].map(|byte| LINEAR[usize::from(byte)]).into()
 }
 
+/// Bytes by the square root of the light, which spaces them almost evenly.
+static CODES: LazyLock<[u8; 4096]> = LazyLock::new(|| {
+    std::array::from_fn(|index| {
+        let code = match (index as f32 / 4095.0).powi(2) {
+            light @ ..=0.003_130_8 => 12.92 * light,
+            light => 1.055 * light.powf(1.0 / 2.4) - 0.055,
+        };
+        (code * 255.0 + 0.5) as u8
+    })
+});
+
 /// Clamps to 0 to 1, and is opaque.
 pub fn encode(linear: Vec3) -> [u8; 4] {
-    let code = |light: f32| {
-        if light <= 0.003_130_8 { 12.92 * light } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
-    };
-    linear.map(code).extend(1.0).to_array().map(|code| (code * 255.0 + 0.5) as u8)
+    let codes = &*CODES;
+    let code = |light: f32| codes[((light.sqrt() * 4095.0 + 0.5) as u32).min(4095) as usize];
+    [code(linear.x), code(linear.y), code(linear.z), u8::MAX]
 }

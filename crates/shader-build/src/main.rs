@@ -1,9 +1,11 @@
-//! Compiles `shaders/` into the render crate. Run it with `cargo xtask compile-shaders`.
+//! Compiles `shaders/` into the render crate, or the material that its argument names into a module
+//! beside that. Run it with `cargo xtask compile-shaders` or `cargo xtask compile-material`.
 
-use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::{env, fs};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
 use tarnfall_shader_build::ShaderTree;
 
@@ -32,10 +34,18 @@ impl Job {
         let mut options = CompileOptions::new()?;
         options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
         options.set_warnings_as_errors();
-        options.set_include_callback(|name, _, _, _| {
+        options.set_include_callback(|name, _, includer, _| {
             let name = self.material.as_deref().filter(|_| name == MATERIAL_SLOT).unwrap_or(name);
-            let content = fs::read_to_string(tree.sources.join(name)).map_err(|e| e.to_string())?;
-            Ok(ResolvedInclude { resolved_name: format!("shaders/{name}"), content })
+            // The engine's files come first, then those beside a user's own.
+            let name = match tree.sources.join(name).exists() {
+                true => PathBuf::from(name),
+                false => Path::new(includer).with_file_name(name),
+            };
+            let bytes = fs::read(tree.sources.join(&name)).map_err(|error| error.to_string())?;
+            Ok(ResolvedInclude {
+                resolved_name: Path::new("shaders").join(name).display().to_string(),
+                content: encoding_rs::UTF_8.decode(&bytes).0.into_owned() + "\n",
+            })
         });
         let kind =
             if self.source.ends_with(".vert") { ShaderKind::Vertex } else { ShaderKind::Fragment };
@@ -80,8 +90,26 @@ fn compile_all() -> Result<()> {
     tree.write_manifest()
 }
 
+fn compile_material(path: &Path) -> Result<()> {
+    let output = path.with_extension("spv");
+    ensure!(output != path, "{}: give the GLSL, not the compiled module", path.display());
+    fs::metadata(path).with_context(|| path.display().to_string())?;
+    let material = Some(std::path::absolute(path)?.display().to_string());
+    let job = Job { source: "passes/terrain.frag".into(), material };
+    let module =
+        job.compile(&Compiler::new()?, &ShaderTree::of_workspace()).with_context(|| {
+            format!(
+                "{}: expected GLSL that defines `Surface material(TerrainPoint point)`",
+                path.display()
+            )
+        })?;
+    fs::write(&output, module).with_context(|| output.display().to_string())?;
+    eprintln!("wrote {}", output.display());
+    Ok(())
+}
+
 fn main() -> ExitCode {
-    match compile_all() {
+    match env::args_os().nth(1).map_or_else(compile_all, |path| compile_material(path.as_ref())) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");

@@ -19,6 +19,7 @@ pub struct UsageError(pub String);
 const EXAMPLES: &str = "\
 Examples:
   tarnfall                                     fly round the night lake
+  tarnfall island                              or a sunny island; also `alps`
   tarnfall N42E001.hgt                         fly over an SRTM tile
   tarnfall render -o lake.png --time 30        a still, with no display
   tarnfall render --set water.reflection=cube -o lake.png
@@ -44,7 +45,7 @@ pub enum Command {
     Render(RenderArguments),
     /// Describe a terrain; needs no Vulkan
     Info(InfoArguments),
-    /// Write heights or a mesh; needs no Vulkan
+    /// Write heights, a derived map or a mesh; needs no Vulkan
     Convert(ConvertArguments),
 }
 
@@ -55,7 +56,7 @@ pub fn parse() -> Command {
 
 #[derive(Args, Default)]
 pub struct InputArguments {
-    /// `lake` (the default), a scene .toml, or a height file
+    /// `lake` (the default), `island`, `alps`, a scene .toml, or a height file
     pub input: Option<PathBuf>,
     /// Metres between samples
     #[arg(long, value_name = "X[,Z]", value_parser = values::cell_size, allow_hyphen_values = true, help_heading = "Input")]
@@ -198,8 +199,24 @@ pub struct ConvertArguments {
     /// Add walls and a floor, watertight for printing
     #[arg(long)]
     pub solid: bool,
+    /// Write a derived map instead, as .png or .exr
+    #[arg(long, value_name = "KIND", ignore_case = true, conflicts_with_all = ["max_error", "max_triangles", "solid"])]
+    pub map: Option<MapKind>,
     #[command(flatten)]
     pub input: InputArguments,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum MapKind {
+    /// Unit normals in world axes
+    Normal,
+    /// The share of the sun that arrives
+    Light,
+    /// The share of the sky that is open
+    #[value(alias = "ao")]
+    Occlusion,
+    /// The material's colour from afar
+    Composite,
 }
 
 #[derive(Args)]

@@ -5,11 +5,11 @@ use anyhow::{Result, anyhow, ensure};
 use tarnfall_formats::{HeightFormat, MeshFormat, Quantisation};
 use tarnfall_terrain::{AdaptiveMesh, Error, Heightfield, Mesh, MeshLimits, Surface, Topology};
 
-use super::mesh_texture;
-use crate::cli::{ConvertArguments, UsageError};
+use super::maps::{self, MapFormat};
+use crate::cli::{ConvertArguments, MapKind, UsageError};
 use crate::progress;
 use crate::scene::schema::NoData;
-use crate::scene::{Ground, Paint, SceneFile};
+use crate::scene::{Ground, SceneFile, material};
 
 /// A full grid of more cells would take over 4 GB of memory, and no other tool would open it.
 const MAX_FULL_GRID_CELLS: u32 = 8192 * 8192;
@@ -19,6 +19,7 @@ const FLOOR_THICKNESS: f64 = 0.02;
 #[derive(Clone, Copy)]
 enum Export {
     Heights(HeightFormat),
+    Map(MapKind, MapFormat),
     Obj,
     Stl,
     Glb,
@@ -44,10 +45,16 @@ pub fn convert(arguments: &ConvertArguments) -> Result<()> {
             }
             return write_heights(output, format, &ground);
         }
+        Export::Map(kind, format) => {
+            maps::write_map(output, format, kind, &file, &ground.into_land(&file)?)?;
+            eprintln!("wrote {}", output.display());
+            return Ok(());
+        }
         Export::Obj => MeshFormat::Obj,
         Export::Stl => MeshFormat::Stl,
         Export::Glb => {
-            texture = mesh_texture::bake(Paint::of(&file, &ground)?, &ground.field)?;
+            let land = ground.clone().into_land(&file)?;
+            texture = maps::mesh_texture(&material(&file, &land)?, &land.terrain)?;
             MeshFormat::Glb(&texture)
         }
     };
@@ -61,6 +68,9 @@ pub fn convert(arguments: &ConvertArguments) -> Result<()> {
 
 impl Export {
     fn of(arguments: &ConvertArguments) -> Result<Self, UsageError> {
+        if let Some(kind) = arguments.map {
+            return Ok(Self::Map(kind, MapFormat::of(&arguments.output, kind)?));
+        }
         let refuse = |why: &str| UsageError(format!("{}: {why}", arguments.output.display()));
         let export =
             match arguments.output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {

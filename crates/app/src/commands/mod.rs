@@ -2,7 +2,7 @@
 
 mod convert;
 mod info;
-mod mesh_texture;
+mod maps;
 mod render;
 mod stats;
 

@@ -26,7 +26,7 @@ impl CameraPath {
         let keys = &file.keys.camera;
         let fov = flags.fov.or(keys.fov.map(f64::from)).unwrap_or(DEFAULT_FOV);
         let viewport = DVec2::new(flags.size.width.into(), flags.size.height.into());
-        let mut camera = framing::frame(&landscape.terrain, viewport, fov);
+        let mut camera = framing::frame(landscape, viewport, fov);
         apply_keys!(keys => camera; eye, target);
 
         let mut waypoints: Vec<Waypoint> = Vec::new();

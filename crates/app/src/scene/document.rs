@@ -11,6 +11,27 @@ use super::overrides::{KeyPath, Override};
 use super::schema::{SceneKeys, VERSION};
 use crate::cli::UsageError;
 
+/// A table with no `kind` has this one if it holds any of these keys.
+struct ImpliedKind {
+    table: &'static str,
+    keys: &'static [&'static str],
+    kind: &'static str,
+}
+
+const IMPLIED_KINDS: [ImpliedKind; 7] = [
+    ImpliedKind { table: "material", keys: &["color"], kind: "flat" },
+    ImpliedKind { table: "material", keys: &["image"], kind: "color-map" },
+    ImpliedKind { table: "material", keys: &["macro", "detail"], kind: "macro-detail" },
+    ImpliedKind { table: "material", keys: &["ramp"], kind: "height" },
+    ImpliedKind { table: "sky", keys: &["color"], kind: "color" },
+    ImpliedKind { table: "sky", keys: &["image", "faces"], kind: "image" },
+    ImpliedKind {
+        table: "sky",
+        keys: &["stars", "twinkle", "milky_way", "moon_size", "moon_phase"],
+        kind: "night",
+    },
+];
+
 pub struct Document {
     pub name: String,
     pub text: String,
@@ -57,17 +78,12 @@ impl Document {
                 Value::Table(Table::from_iter([(kind.ok_or_else(refusal)?.into(), value.clone())]));
             Ok::<(), Error>(())
         };
-        if let Some(material) = root.get_mut("material") {
-            let implied = match (material.get("color"), material.get("image")) {
-                (Some(_), _) => "flat",
-                (_, Some(_)) => "color-map",
-                _ => "alpine",
-            };
-            nest(material, "material".into(), Some(implied))?;
-        }
-        if let Some(sky) = root.get_mut("sky") {
-            let implied = ["color", "faces"].into_iter().find(|key| sky.get(key).is_some());
-            nest(sky, "sky".into(), implied.or(Some("night")))?;
+        for (table, usual) in [("material", "layers"), ("sky", "atmosphere")] {
+            let Some(value) = root.get_mut(table) else { continue };
+            let implied = IMPLIED_KINDS
+                .iter()
+                .find(|it| it.table == table && it.keys.iter().any(|key| value.get(key).is_some()));
+            nest(value, table.into(), Some(implied.map_or(usual, |it| it.kind)))?;
         }
         let steps = root.get_mut("terrain").and_then(|terrain| terrain.get_mut("steps"));
         for (index, step) in steps.and_then(Value::as_array_mut).into_iter().flatten().enumerate() {

@@ -10,7 +10,6 @@ use super::document::Document;
 use super::schema::{CellSize, List, MaterialKeys, Number, Positive, SceneKeys, SkyKeys};
 use crate::cli::InputArguments;
 
-const LAKE: &str = include_str!("../../../../assets/lake.toml");
 const MAX_SCENE_BYTES: u64 = 16 << 20;
 
 pub struct SceneFile {
@@ -28,11 +27,11 @@ pub trait Blame: Display {
 impl SceneFile {
     pub fn open(arguments: &InputArguments) -> Result<Self> {
         let path = arguments.input.clone().unwrap_or_else(|| "lake".into());
-        let is_built_in = path == Path::new("lake");
+        let built_in = path.to_str().and_then(built_in);
         let is_scene = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
         let name = path.display().to_string();
-        let text = match (is_built_in, is_scene) {
-            (true, _) => LAKE.into(),
+        let text = match (built_in, is_scene) {
+            (Some(text), _) => text.into(),
             (_, true) => read_text(&path).with_context(|| name.clone())?,
             _ => String::new(),
         };
@@ -44,8 +43,8 @@ impl SceneFile {
             let resolve =
                 |it: &mut PathBuf| *it = folder.join(it.to_string_lossy().replace('\\', "/"));
             referenced_files(&mut keys).into_iter().for_each(resolve);
-        } else if !is_built_in {
-            let hint = "; give a height file, a scene .toml, or `lake`";
+        } else if built_in.is_none() {
+            let hint = "; give a height file, a scene .toml, `lake`, `island` or `alps`";
             ensure!(path.exists(), "{}: there is no such file{hint}", document.name);
             keys.terrain.source = Some(path.clone());
         }
@@ -78,6 +77,15 @@ impl SceneFile {
     }
 }
 
+fn built_in(name: &str) -> Option<&'static str> {
+    match name {
+        "lake" => Some(include_str!("../../../../assets/lake.toml")),
+        "island" => Some(include_str!("../../../../assets/island.toml")),
+        "alps" => Some(include_str!("../../../../assets/alps.toml")),
+        _ => None,
+    }
+}
+
 fn read_text(path: &Path) -> Result<String> {
     ensure!(fs::metadata(path)?.len() <= MAX_SCENE_BYTES, "a scene file may be at most 16 MiB");
     Ok(encoding_rs::UTF_8.decode(&fs::read(path)?).0.into_owned())
@@ -85,12 +93,12 @@ fn read_text(path: &Path) -> Result<String> {
 
 fn referenced_files(keys: &mut SceneKeys) -> Vec<&mut PathBuf> {
     let mut files = Vec::from_iter(&mut keys.terrain.source);
-    if let Some(SkyKeys::Faces { faces }) = &mut keys.sky {
-        files.extend(&mut faces.0);
+    if let Some(SkyKeys::Image(sky)) = &mut keys.sky {
+        files.extend(sky.faces.iter_mut().chain(&mut sky.image));
     }
-    if let Some(MaterialKeys::ColorMap { image }) = &mut keys.material {
-        files.push(image);
-    }
+    files.extend(keys.material.iter_mut().flat_map(MaterialKeys::files));
+    files
+        .extend(keys.water.iter_mut().flat_map(|water| &mut water.texture).map(|it| &mut it.image));
     files
 }
 
@@ -110,7 +118,15 @@ fn apply_flags(keys: &mut SceneKeys, flags: &InputArguments) {
     terrain.nodata = flags.nodata.unwrap_or(terrain.nodata);
     terrain.smooth_terraces |= flags.smooth_terraces;
     if let Some(image) = flags.color_map.clone() {
-        keys.material = Some(MaterialKeys::ColorMap { image });
+        match &mut keys.material {
+            Some(MaterialKeys::Layers(layers))
+                if layers.tint.is_some() || layers.shader.is_some() =>
+            {
+                layers.color_map = Some(image)
+            }
+            Some(MaterialKeys::ColorMap { image: own, .. }) => *own = image,
+            material => *material = Some(MaterialKeys::ColorMap { image, roughening: None }),
+        }
     }
     if let Some(level) = flags.water_level {
         keys.water.get_or_insert_default().level = Number(level);

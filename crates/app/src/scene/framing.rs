@@ -1,55 +1,48 @@
 //! A camera for a scene that has none.
 
-use glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
-use tarnfall_render::Camera;
-use tarnfall_terrain::{Surface, Terrain, Viewpoint};
+use glam::{DVec2, DVec3, UVec2};
+use tarnfall_render::{Camera, Landscape, Sun};
+use tarnfall_terrain::{Surface, Survey, Viewpoint, Window};
 
-const PROBES: u32 = 65;
-/// Metres of relief from which a wide terrain counts as a mountain range.
-const RANGE_RELIEF: f64 = 1000.0;
-/// A range this many times wider than it is high looks flat when all of it is in view.
-const RANGE_WIDTH: f64 = 20.0;
+/// The share of the view that is kept clear round a model.
+const MARGIN: f64 = 0.05;
 
-/// Looks north: among the peaks of a mountain range, and otherwise at the whole terrain.
-pub fn frame(terrain: &Terrain, viewport: DVec2, fov: f64) -> Camera {
+/// Looks at all the land: from the south, or at an angle that shows two sides of a plinth.
+pub fn frame(landscape: &Landscape, viewport: DVec2, fov: f64) -> Camera {
+    let terrain = &*landscape.terrain;
     let (grid, bounds) = (terrain.grid(), terrain.bounds());
-    let mut points: Vec<DVec3> = (0..PROBES * PROBES)
-        .map(|index| UVec2::new(index % PROBES, index / PROBES) * grid.cells() / (PROBES - 1))
-        .filter_map(|at| Some(grid.point_of(at, terrain.sample(at)?)))
-        .collect();
-    // The probes may all have fallen in holes.
+    let level = terrain.root_tile().level.saturating_add(1) as i32;
+    let window = Window::whole(&grid, level);
+    let heights = Survey::new(terrain).heights(window);
+    let shore = landscape.water.map_or(f64::MIN, |water| water.level);
+    let place = |index: u32| UVec2::new(index % window.size.x, index / window.size.x) << level;
+    let points =
+        (0..).zip(heights.texels()).map(|(index, &height)| grid.point_of(place(index), height));
+    let mut points = Vec::from_iter(points.filter(|point| point.y > shore));
+    // The probes may all have fallen in holes or under water.
     if points.len() < 16 {
         points.extend([bounds.min, bounds.max]);
     }
-    let relief = bounds.max.y - bounds.min.y;
-    if relief >= RANGE_RELIEF && grid.extent().min_element() >= RANGE_WIDTH * relief {
-        among_peaks(points, grid.extent(), relief, fov)
-    } else {
-        whole(&points, viewport, fov)
-    }
+    let Some(plinth) = landscape.plinth else {
+        return whole(&points, towards_eye(180.0, 38.0), viewport, fov);
+    };
+    let floor = (bounds.min.y - plinth.depth).max(shore);
+    points.extend(Vec::from_iter(points.iter().map(|point| point.with_y(floor))));
+    // A long terrain lies across the picture.
+    let is_deep = grid.extent().y > 1.25 * grid.extent().x && viewport.x > viewport.y;
+    whole(&points, towards_eye(if is_deep { 125.0 } else { 158.0 }, 33.0), viewport, fov)
 }
 
-/// The unit vector from the target to an eye in the south, `elevation` degrees up.
-fn from_south(elevation: f64) -> DVec3 {
-    DVec3::new(0.0, elevation.to_radians().sin(), elevation.to_radians().cos())
+/// The unit vector from the target to an eye at an azimuth and an elevation in degrees.
+fn towards_eye(azimuth: f64, elevation: f64) -> DVec3 {
+    let mut bearing = Sun::DAY;
+    (bearing.azimuth, bearing.elevation) = (azimuth, elevation);
+    bearing.direction()
 }
 
-fn among_peaks(mut points: Vec<DVec3>, extent: DVec2, relief: f64, fov: f64) -> Camera {
-    // The middle one of the highest points, since their mean may lie in a valley between two.
-    points.sort_by(|a, b| b.y.total_cmp(&a.y));
-    points.truncate(points.len().div_ceil(40));
-    let spread = |from: &DVec3| points.iter().map(|to| from.xz().distance(to.xz())).sum::<f64>();
-    let massif = points.iter().min_by(|a, b| spread(a).total_cmp(&spread(b))).copied();
-    let massif = massif.unwrap_or_default();
-    let inland = massif.xz().clamp(-0.25 * extent, 0.25 * extent);
-    let target = DVec3::new(inland.x, massif.y - 0.4 * relief, inland.y);
-    Camera::new(target + from_south(18.0) * 10.0 * relief, target, fov)
-}
-
-fn whole(points: &[DVec3], viewport: DVec2, fov: f64) -> Camera {
-    let back = from_south(42.0);
+fn whole(points: &[DVec3], back: DVec3, viewport: DVec2, fov: f64) -> Camera {
     let view = Viewpoint::looking_at(back, DVec3::ZERO, fov, viewport);
-    let half = viewport / 2.0 / view.focal_length;
+    let half = (1.0 - MARGIN) * viewport / 2.0 / view.focal_length;
     // Each side of the view is pushed in until it touches the land; the eye is where they meet.
     let fit = |axis: DVec3, half: f64| {
         let reach = |sign: f64| {

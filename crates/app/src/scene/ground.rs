@@ -1,16 +1,19 @@
 //! Builds the heightfield: a flat grid or a file, then the steps in order.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use glam::{DVec2, DVec3};
-use tarnfall_formats::HeightMetadata;
+use tarnfall_formats::{Georeference, HeightMetadata};
 use tarnfall_terrain::{
     BatchSizes, BezierPath, Bowl, Carve, Error, Fade, Grid, Gullies, Heightfield, Noise,
-    NoiseStyle, Terrain,
+    NoiseStyle, Surface, Terrain,
 };
 
 use super::schema::{List, NoData, NoiseStyleKey, Point, StepKeys, apply_keys};
 use super::{SceneFile, source};
 
+#[derive(Clone)]
 pub struct Ground {
     /// No-data is still there.
     pub field: Heightfield,
@@ -18,6 +21,21 @@ pub struct Ground {
     pub height_scale: f64,
     pub height_offset: f64,
     pub metadata: HeightMetadata,
+}
+
+/// Ground that is ready to draw.
+pub struct Land {
+    pub terrain: Arc<Terrain>,
+    pub georeference: Option<Georeference>,
+    /// Whether its heights are the file's own.
+    pub is_true_to_scale: bool,
+}
+
+impl Land {
+    /// Degrees north, if it says where it is.
+    pub fn latitude(&self) -> Option<f64> {
+        self.georeference.as_ref()?.latitude(self.terrain.grid().cells() + 1)
+    }
 }
 
 impl Ground {
@@ -68,7 +86,7 @@ impl Ground {
         }
     }
 
-    pub fn into_terrain(mut self, file: &SceneFile) -> Result<Terrain> {
+    pub fn into_land(mut self, file: &SceneFile) -> Result<Land> {
         let (keys, usual) = (&file.keys.terrain, BatchSizes::default());
         let smallest = keys
             .min_batch
@@ -80,7 +98,11 @@ impl Ground {
             NoData::Fill => self.field.fill_voids()?,
             NoData::Hole => {}
         }
-        file.within("terrain", Terrain::new(self.field, batches))
+        Ok(Land {
+            terrain: Arc::new(file.within("terrain", Terrain::new(self.field, batches))?),
+            georeference: self.metadata.georeference,
+            is_true_to_scale: keys.height_scale.is_none() && self.height_offset == 0.0,
+        })
     }
 }
 

@@ -5,24 +5,26 @@ mod document;
 mod file;
 mod framing;
 mod ground;
+mod layers;
 mod look;
+mod material;
 mod overrides;
-mod paint;
 mod quality;
 pub mod schema;
+mod sky;
 mod source;
-
-use std::sync::Arc;
+mod water;
 
 use anyhow::Result;
 use tarnfall_render::{Camera, Frame, Landscape, Settings};
 
 pub use camera::CameraPath;
 pub use file::SceneFile;
-pub use ground::Ground;
+pub use ground::{Ground, Land};
+pub use material::material;
 pub use overrides::Override;
-pub use paint::Paint;
 pub use schema::Quality;
+pub use sky::{SunPath, sky};
 
 use crate::cli::{InputArguments, PictureArguments};
 use crate::lights::Lights;
@@ -30,6 +32,7 @@ use crate::lights::Lights;
 pub struct Scene {
     pub landscape: Landscape,
     pub camera: CameraPath,
+    pub sun: SunPath,
     lights: Lights,
     pub file: SceneFile,
 }
@@ -42,15 +45,14 @@ impl Scene {
         render.pixel_error = picture.pixel_error.or(render.pixel_error);
         file.within("render", quality::settings(&file.keys, Quality::High).check())?;
 
-        let ground = Ground::load(&file)?;
-        let material = Paint::of(&file, &ground)?.into_material()?;
-        let mut landscape = look::landscape(&file, Arc::new(ground.into_terrain(&file)?))?;
-        landscape.material = material;
+        let land = Ground::load(&file)?.into_land(&file)?;
+        let mut landscape = look::landscape(&file, &land)?;
         if let Some(mebibytes) = picture.memory_budget {
             landscape.tile_memory = u64::from(mebibytes) << 20;
         }
         Ok(Self {
             camera: CameraPath::new(&file, picture, &landscape)?,
+            sun: SunPath::new(&file, &land, &landscape.sky),
             lights: Lights::new(&file, &landscape)?,
             landscape,
             file,
@@ -69,6 +71,7 @@ impl Scene {
     pub fn frame(&self, camera: Camera, time: f64, settings: Settings) -> Frame {
         let mut frame = Frame::new(camera);
         frame.time = time;
+        frame.sun = self.sun.at(time, 0.0);
         frame.lights = self.lights.at(time);
         frame.settings = settings;
         frame

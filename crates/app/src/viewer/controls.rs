@@ -16,6 +16,7 @@ R                 reflection      F12, P  screenshot
 F                 wireframe       L       LOD colours
 1 colour   2 albedo   3 normal   4 depth
 5 roughness   6 sun and sky occlusion
+, .               earlier, later in the day
 H, F1             this help       Esc     quit";
 
 const SPRINT: f64 = 4.0;
@@ -82,6 +83,12 @@ impl Controls {
             _ => {}
         }
         None
+    }
+
+    /// 1 while the day is being moved on, and −1 while it is moved back.
+    pub fn day_push(&self) -> f64 {
+        f64::from(self.held.contains(&KeyCode::Period))
+            - f64::from(self.held.contains(&KeyCode::Comma))
     }
 
     /// Right, up and forward, with a length of 1 at ordinary speed.

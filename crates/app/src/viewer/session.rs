@@ -25,6 +25,9 @@ const NOTICE_TIME: Duration = Duration::from_secs(4);
 /// Seconds. After a longer stall the scene resumes where it was, and the camera does not leap.
 const LONGEST_STEP: f64 = 1.0;
 
+/// Hours of the day in a second, while a key moves the sun.
+const SUN_SPEED: f64 = 0.8;
+
 pub enum Flow {
     Continue,
     Quit,
@@ -49,6 +52,8 @@ pub struct Session<'a> {
     notice: Option<Notice>,
     title: String,
     time: f64,
+    /// By which the user has moved the sun on.
+    hours: f64,
     /// `None` while the window sleeps because nothing moves.
     last_frame: Option<Instant>,
     is_paused: bool,
@@ -84,6 +89,7 @@ impl<'a> Session<'a> {
             hud: Hud::default(),
             title: String::new(),
             time: picture.time,
+            hours: 0.0,
             last_frame: None,
             is_paused: false,
             is_hidden: false,
@@ -147,17 +153,20 @@ impl<'a> Session<'a> {
             (seconds.unwrap_or_default().min(LONGEST_STEP), self.controls.thrust());
         self.rig.advance(step, thrust, &*self.scene.landscape.terrain);
         self.time += if self.is_paused { 0.0 } else { step };
+        self.hours += SUN_SPEED * step * self.controls.day_push();
         self.notice.take_if(|notice| notice.since.elapsed() > NOTICE_TIME);
 
         // A still scene is drawn once more at full size, and then the window sleeps.
         let is_still = self.is_paused
             && self.rig.is_at_rest()
             && thrust.length() == 0.0
+            && self.controls.day_push() == 0.0
+            && self.renderer.is_settled()
             && self.notice.is_none();
         let scale = if is_still { 1.0 } else { self.governor.scale() };
         let was_shown = self.show(size, scale)?;
         self.update_title(scale);
-        if !is_still || !was_shown {
+        if !is_still || !was_shown || !self.renderer.is_settled() {
             self.last_frame = Some(now);
             self.window.request_redraw();
         }
@@ -197,7 +206,13 @@ impl<'a> Session<'a> {
     }
 
     fn frame(&self) -> Frame {
-        self.scene.frame(self.rig.camera(&*self.scene.landscape.terrain), self.time, self.settings)
+        let mut frame = self.scene.frame(
+            self.rig.camera(&*self.scene.landscape.terrain),
+            self.time,
+            self.settings,
+        );
+        frame.sun = self.scene.sun.at(self.time, self.hours);
+        frame
     }
 
     fn size(&self) -> Extent {

@@ -7,6 +7,7 @@ mod hgt;
 mod images;
 mod limits;
 mod options;
+mod radiance;
 mod raw;
 mod settle;
 mod source;
@@ -14,6 +15,7 @@ mod source;
 use std::path::Path;
 
 pub use options::{ByteOrder, Encoding, RawType, ReadOptions};
+pub use radiance::{Radiance, read_radiance};
 
 use crate::geo::{read_prj, read_world_file};
 use crate::{Error, Picture, Problem, Progress, Raster};

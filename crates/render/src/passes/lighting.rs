@@ -1,33 +1,43 @@
 //! Light accumulation and the sky. The depth test sends each pixel to exactly one of the two.
 
-use tarnfall_gpu::{DepthTest, Device, Encoder, Load, Pipeline, PipelineDesc};
+use tarnfall_gpu::{DepthTest, Encoder, Load};
 
-use super::{FULLSCREEN, ViewContext, fullscreen};
+use super::{FULLSCREEN, Variants, ViewContext, fullscreen};
 use crate::Error;
 use crate::shader::spirv;
+use crate::skybox::CLOUD_SHADOWS;
 
 pub(crate) struct LightingPass {
-    surfaces: Pipeline,
-    sky: Pipeline,
+    surfaces: Variants,
+    sky: Variants,
 }
 
 impl LightingPass {
-    pub fn new(device: &Device) -> Result<Self, Error> {
-        let surfaces = PipelineDesc::new("lighting", FULLSCREEN, spirv!("lighting.frag"));
-        let sky = PipelineDesc::new("sky", FULLSCREEN, spirv!("sky.frag"));
-        Ok(Self {
-            surfaces: Pipeline::new(device, surfaces.depth(DepthTest::Behind))?,
-            sky: Pipeline::new(device, sky.depth(DepthTest::InFront))?,
-        })
+    pub fn new() -> Self {
+        Self {
+            surfaces: Variants::new(
+                "lighting",
+                FULLSCREEN,
+                spirv!("lighting.frag"),
+                DepthTest::Behind,
+            ),
+            sky: Variants::new("sky", FULLSCREEN, spirv!("sky.frag"), DepthTest::InFront),
+        }
     }
 
     pub fn record(
-        &self,
+        &mut self,
         encoder: &mut Encoder<'_>,
         context: &ViewContext<'_>,
     ) -> Result<(), Error> {
-        let surfaces = fullscreen(&self.surfaces, context.bindings());
-        context.write_lit(encoder, "lighting", Load::Discard, &[surfaces])?;
-        context.write_lit(encoder, "sky", Load::Keep, &[fullscreen(&self.sky, context.bindings())])
+        let surfaces = self.surfaces.get(encoder.device(), &[context.sky_parts & CLOUD_SHADOWS])?;
+        context.write_lit(
+            encoder,
+            "lighting",
+            Load::Discard,
+            &[fullscreen(surfaces, context.bindings())],
+        )?;
+        let sky = self.sky.get(encoder.device(), &[context.sky_parts])?;
+        context.write_lit(encoder, "sky", Load::Keep, &[fullscreen(sky, context.bindings())])
     }
 }

@@ -3,8 +3,10 @@
 mod bloom;
 mod finish;
 mod lighting;
+mod plinth;
 mod spheres;
 mod terrain;
+mod variants;
 mod water;
 mod waterfalls;
 
@@ -14,9 +16,8 @@ use tarnfall_gpu::{Attachment, Bindings, Buffer, Draw, Encoder, ImageLayer, Load
 pub(crate) use bloom::BloomPass;
 pub(crate) use finish::FinishPass;
 pub(crate) use lighting::LightingPass;
+pub(crate) use plinth::PlinthPass;
 pub(crate) use spheres::SpherePass;
-#[cfg(test)]
-pub(crate) use terrain::PATTERN_PERIOD;
 pub(crate) use terrain::TerrainPass;
 pub(crate) use water::{Reflected, WaterPass, refraction_reach};
 #[cfg(test)]
@@ -27,6 +28,7 @@ use crate::shader::spirv;
 use crate::targets::ViewTargets;
 use crate::view::View;
 use crate::{Error, Frame};
+use variants::Variants;
 
 static FULLSCREEN: &[u8] = spirv!("fullscreen.vert");
 static FILTER: &[u8] = spirv!("filter.vert");
@@ -40,6 +42,8 @@ pub(crate) struct ViewContext<'a> {
     pub targets: ViewTargets,
     /// The environment, the view and its G-buffer.
     pub bindings: Bindings,
+    /// The value of `SKY_PARTS`.
+    pub sky_parts: u32,
 }
 
 impl ViewContext<'_> {

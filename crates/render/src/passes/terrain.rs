@@ -3,19 +3,15 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles};
-use tarnfall_gpu::{
-    Buffer, DepthTest, Draw, DrawCall, Encoder, Image, Pipeline, PipelineDesc, Sampler,
-};
-use tarnfall_terrain::{Chunk, Surface, Terrain, chunk_indices};
+use glam::{DVec3, IVec2};
+use tarnfall_gpu::{Buffer, DepthTest, Draw, DrawCall, Encoder};
+use tarnfall_terrain::{Chunk, chunk_indices};
 
-use super::ViewContext;
+use super::{Variants, ViewContext};
+use crate::materials::{DeviceMaterial, Tier};
 use crate::shader::{shader_struct, spirv};
-use crate::textures::color_map;
-use crate::tile_pool::TilePool;
-use crate::{Error, Geometry, Landscape, Material};
-
-pub(crate) const PATTERN_PERIOD: f64 = 8192.0;
+use crate::tiles::{Recipe, TilePool};
+use crate::{Error, Geometry, Landscape};
 
 shader_struct! {
     struct GpuChunk as Chunk {
@@ -27,30 +23,10 @@ shader_struct! {
     }
 }
 
-shader_struct! {
-    struct MaterialUniform as Material {
-        color: Vec3,
-        grain: f32,
-        pattern_origin: Vec2,
-        tree_line: f32,
-        snow_line: f32,
-        relief: f32,
-        cliff_slope: f32,
-        water_level: f32,
-        unused: f32,
-        map_per_x: Vec2,
-        map_per_z: Vec2,
-        map_origin: Vec2,
-    }
-}
-
 pub(crate) struct TerrainPass {
-    terrain: Arc<Terrain>,
-    pool: TilePool,
-    material: MaterialUniform,
-    color_map: Option<Image>,
-    /// Plain, wireframe, LOD colours, and both.
-    pipelines: Vec<Pipeline>,
+    pub pool: TilePool,
+    material: DeviceMaterial,
+    pipelines: Variants,
     indices: Buffer,
     /// Where in `indices` each batch size lies, by log2 of its cells.
     index_ranges: Vec<Range<u32>>,
@@ -65,39 +41,39 @@ impl TerrainPass {
             indices.extend(chunk_indices(1 << size));
             index_ranges.push(start..indices.len() as u32);
         }
-        let fragment: &[u8] = match landscape.material {
-            Material::Flat(_) => spirv!("flat_terrain.frag"),
-            Material::Alpine(_) => spirv!("alpine_terrain.frag"),
-            Material::ColorMap(_) => spirv!("color_map_terrain.frag"),
-        };
-        let desc =
-            PipelineDesc::new("terrain", spirv!("terrain.vert"), fragment).depth(DepthTest::Opaque);
-        let pipelines = (0..4).map(|overlays| {
-            Pipeline::new(encoder.device(), desc.constants(&[overlays, terrain.has_holes().into()]))
-        });
-        Ok(Self {
-            pipelines: pipelines.collect::<Result<_, _>>()?,
-            pool: TilePool::new(encoder.device(), &terrain, landscape.tile_memory)?,
-            material: material_uniform(landscape),
-            color_map: match &landscape.material {
-                Material::ColorMap(map) => Some(color_map::upload(encoder, map)?),
-                _ => None,
-            },
-            indices: encoder.create_buffer(&indices)?,
-            index_ranges,
+        let material = DeviceMaterial::new(encoder, landscape)?;
+        let is_wet = landscape.water.is_some() || !landscape.waterfalls.is_empty();
+        let recipe = Recipe {
             terrain,
+            to_sun: DVec3::Y,
+            cover: landscape.material.layers().map(|layers| Arc::new(layers.cover())),
+            speculars: material.speculars(),
+            overview_floor: is_wet
+                .then(|| landscape.water.map_or(f64::NEG_INFINITY, |water| water.level)),
+        };
+        Ok(Self {
+            pipelines: Variants::new(
+                "terrain",
+                spirv!("terrain.vert"),
+                material.module.clone(),
+                DepthTest::Opaque,
+            ),
+            pool: TilePool::new(encoder, recipe, landscape.tile_memory)?,
+            indices: encoder.create_buffer(&indices)?,
+            material,
+            index_ranges,
         })
     }
 
-    /// Adds its draw to `draws`.
+    /// Adds a draw for each tier to `draws`.
     pub fn draw(
         &mut self,
         encoder: &mut Encoder<'_>,
         context: &ViewContext<'_>,
         draws: &mut Vec<Draw>,
     ) -> Result<Geometry, Error> {
-        let settings = &context.frame.settings;
-        let chunks = self.pool.select(encoder, &self.terrain, &context.view.lod_request())?;
+        let (settings, view) = (&context.frame.settings, &context.view);
+        let chunks = self.pool.select(encoder, &view.lod_request())?;
         let instance = |chunk: &Chunk| GpuChunk {
             origin: chunk.origin.as_ivec2(),
             shape: chunk.cells.ilog2() | chunk.level << 8 | chunk.tile.level << 16,
@@ -106,55 +82,38 @@ impl TerrainPass {
             skirt_depth: if settings.skirts { chunk.skirt_depth } else { 0.0 },
         };
         let instances: Vec<GpuChunk> = chunks.iter().map(instance).collect();
-        let in_grains = context.origin.xz() / f64::from(self.material.grain);
-        let pattern_origin = in_grains.rem_euclid(DVec2::splat(PATTERN_PERIOD)).as_vec2();
-        let mut bindings = (self.pool.bind(context.bindings()))
-            .slice("Chunks", encoder.upload(&instances)?)
-            .slice(
-                "Material",
-                encoder.upload(&[MaterialUniform { pattern_origin, ..self.material }])?,
-            );
+        let pixel_angle = f64::from(view.samples_per_pixel) / view.viewpoint.focal_length;
+        let tiers = Vec::from_iter(
+            chunks.iter().map(|chunk| self.material.tier(chunk.distance * pixel_angle)),
+        );
+        let (recipe, nearest) =
+            (self.pool.recipe(), tiers.first().copied().unwrap_or(Tier::Composite));
+        let bindings = context.bindings().slice("Chunks", encoder.upload(&instances)?);
+        let bindings = self.material.bind(
+            encoder,
+            bindings,
+            context.origin,
+            recipe.cover_refinement(),
+            nearest,
+        )?;
 
-        if let Some(image) = &self.color_map {
-            bindings = bindings.image("color_map", image, Sampler::Draped);
-        }
-
-        let pipeline = usize::from(settings.wireframe) + 2 * usize::from(settings.lod_colors);
-        let mut draw = Draw::new(&self.pipelines[pipeline], bindings, 0).indexed(&self.indices);
-        draw.cull = context.view.back_faces();
-        draw.calls.clear();
+        let overlays = u32::from(settings.wireframe) + 2 * u32::from(settings.lod_colors);
+        let [count, is_tinted] = self.material.constants;
         let mut first = 0;
-        for run in chunks.chunk_by(|a, b| a.cells == b.cells) {
-            let elements = self.index_ranges[run[0].cells.ilog2() as usize].clone();
-            draw.calls.push(DrawCall { elements, instances: first..first + run.len() as u32 });
-            first += run.len() as u32;
+        for tier in tiers.chunk_by(Tier::eq) {
+            let constants =
+                [overlays, recipe.terrain.has_holes().into(), tier[0] as u32, count, is_tinted];
+            let pipeline = self.pipelines.get(encoder.device(), &constants)?;
+            let mut draw = Draw::new(pipeline, bindings.clone(), 0).indexed(&self.indices);
+            draw.cull = view.back_faces();
+            draw.calls.clear();
+            for run in chunks[first as usize..][..tier.len()].chunk_by(|a, b| a.cells == b.cells) {
+                let elements = self.index_ranges[run[0].cells.ilog2() as usize].clone();
+                draw.calls.push(DrawCall { elements, instances: first..first + run.len() as u32 });
+                first += run.len() as u32;
+            }
+            draws.push(draw);
         }
-        draws.push(draw);
         Ok(Geometry::of(&chunks))
     }
-}
-
-fn material_uniform(landscape: &Landscape) -> MaterialUniform {
-    let bounds = landscape.terrain.bounds();
-    let cell = landscape.terrain.grid().cell_size().min_element();
-    let mut uniform = MaterialUniform {
-        grain: cell.log2().round().exp2() as f32,
-        relief: (bounds.max.y - bounds.min.y).max(1.0) as f32,
-        water_level: landscape.water.map_or(-1e9, |water| water.level as f32),
-        ..bytemuck::Zeroable::zeroed()
-    };
-    match &landscape.material {
-        Material::Flat(color) => uniform.color = *color,
-        Material::ColorMap(map) => {
-            uniform.color = map.outside;
-            [uniform.map_per_x, uniform.map_per_z, uniform.map_origin] =
-                map.to_texture.as_affine2().to_cols_array_2d().map(Vec2::from);
-        }
-        Material::Alpine(alpine) => {
-            uniform.tree_line = alpine.tree_line as f32;
-            uniform.snow_line = alpine.snow_line as f32;
-            uniform.cliff_slope = alpine.cliff_angle.clamp(1.0, 89.0).to_radians().tan() as f32;
-        }
-    }
-    uniform
 }

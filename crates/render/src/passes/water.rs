@@ -3,19 +3,18 @@
 use std::f64::consts::TAU;
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
-use tarnfall_gpu::{
-    DepthTest, Device, Encoder, Image, ImageLayer, Load, Pipeline, PipelineDesc, Sampler,
-};
+use tarnfall_gpu::{DepthTest, Encoder, Image, ImageLayer, Load, Sampler};
 
-use super::{ViewContext, fullscreen};
-use crate::Error;
+use super::{Variants, ViewContext, fullscreen};
 use crate::reflection::reflection_reach;
 use crate::shader::{shader_struct, spirv};
+use crate::textures::mips::{Coding, upload};
 use crate::view::View;
 use crate::water_body::WaterBody;
+use crate::{Error, Landscape, Texture, Water, WaterTexture};
 
 const WAVE_COUNT: usize = 18;
-/// Metres; each further wave is shorter by the same factor.
+/// Metres, on a lake; each further wave is shorter by the same factor.
 const LONGEST_WAVE: f64 = 7.0;
 const SHORTEST_WAVE: f64 = 0.22;
 /// The steepest slope of one wave in a light breeze.
@@ -38,6 +37,13 @@ shader_struct! {
         glints: f32,
         shore: f32,
         splash_count: u32,
+        texture_origin: Vec2,
+        texture_size: f32,
+        texture_opacity: f32,
+        scale: f32,
+        surf: f32,
+        per_bottomless: f32,
+        roughness: f32,
     }
 }
 
@@ -62,10 +68,9 @@ pub(crate) enum Reflected {
 }
 
 pub(crate) struct WaterPass {
-    /// In the order of [`Reflected`].
-    pipelines: Vec<Pipeline>,
-    /// Bound in place of a reflection cube that is not used.
-    spare_cube: Image,
+    pipelines: Variants,
+    texture: Option<WaterTexture>,
+    image: Image,
 }
 
 /// The most that ripples move the bed, in the main view's pixels.
@@ -74,28 +79,36 @@ pub(crate) fn refraction_reach(picture_height: f64) -> f64 {
 }
 
 impl WaterPass {
-    pub fn new(device: &Device, spare_cube: Image) -> Result<Self, Error> {
-        let desc = PipelineDesc::new("water", spirv!("water.vert"), spirv!("water.frag"));
-        let pipeline =
-            |mode: u32| Pipeline::new(device, desc.depth(DepthTest::InFront).constants(&[mode]));
-        let pipelines = (0..4).map(pipeline).collect::<Result<_, _>>()?;
-        Ok(Self { pipelines, spare_cube })
+    pub fn new(encoder: &mut Encoder<'_>, landscape: &Landscape) -> Result<Self, Error> {
+        let white = Texture::plain([u8::MAX; 4]);
+        let texture = landscape.water_texture.clone();
+        Ok(Self {
+            pipelines: Variants::new(
+                "water",
+                spirv!("water.vert"),
+                spirv!("water.frag"),
+                DepthTest::InFront,
+            ),
+            image: upload(encoder, texture.as_ref().map_or(&white, |it| &it.image), Coding::Srgb)?,
+            texture,
+        })
     }
 
     pub fn record(
-        &self,
+        &mut self,
         encoder: &mut Encoder<'_>,
         context: &ViewContext<'_>,
         body: &WaterBody,
         reflected: &Reflected,
         splashes: &[Splash],
+        spare_cube: &Image,
     ) -> Result<(), Error> {
         // Lighting is done with the albedo, so its image is free to hold the copy.
         let dry_scene = context.targets.albedo.clone();
         encoder.copy_image(&context.targets.lit, &dry_scene)?;
 
         let mut uniform = uniform(context, body, splashes.len() as u32);
-        let (mut mirror, mut cube) = (&dry_scene, &self.spare_cube);
+        let (mut mirror, mut cube) = (&dry_scene, spare_cube);
         let mode = match reflected {
             Reflected::Mirror { lit, view } => {
                 let scale = view.viewpoint.focal_length / context.view.viewpoint.focal_length;
@@ -112,56 +125,70 @@ impl WaterPass {
             Reflected::Sky => 2,
             Reflected::Depths => 3,
         };
+        if let Some(WaterTexture { size, speed, opacity, .. }) = self.texture {
+            let place = (context.origin.xz() - speed * context.frame.time) / size;
+            uniform.texture_origin = place.rem_euclid(DVec2::ONE).as_vec2();
+            (uniform.texture_size, uniform.texture_opacity) = (size as f32, opacity);
+        }
+        let is_sea = uniform.roughness > 0.0 || uniform.surf > 0.0;
+        let constants = [context.sky_parts, mode, is_sea.into(), self.texture.is_some().into()];
+        let pipeline = self.pipelines.get(encoder.device(), &constants)?;
         let bindings = (context.bindings())
+            .image("water_texture", &self.image, Sampler::Repeating)
             .slice("Water", encoder.upload(&[uniform])?)
             .slice("Splashes", encoder.upload(splashes)?)
             .layer("lit_scene", &dry_scene, Sampler::Nearest)
             .layer("mirror", mirror, Sampler::Bilinear)
             .image("surroundings", cube, Sampler::Bilinear)
             .image("surroundings_nearest", cube, Sampler::Nearest);
-        context.write_lit(
-            encoder,
-            "water",
-            Load::Keep,
-            &[fullscreen(&self.pipelines[mode], bindings)],
-        )
+        context.write_lit(encoder, "water", Load::Keep, &[fullscreen(pipeline, bindings)])
     }
 }
 
 fn uniform(context: &ViewContext<'_>, body: &WaterBody, splash_count: u32) -> WaterUniform {
     let (water, origin, frame) = (&body.water, context.origin, context.frame);
     let reach = refraction_reach(context.view.viewpoint.viewport.y);
+    let scale = f64::from(water.wave_length.max(1e-3)) / LONGEST_WAVE;
+    let drift = origin.xz() - WIND * scale.sqrt() * frame.time;
+    let bottomless = water.level - water.bottomless_at;
     WaterUniform {
         bounds: [body.bounds.min, body.bounds.max].map(|at| (at - origin.xz()).as_vec2()),
-        waves: waves(water.waves, origin.xz(), frame.time),
+        waves: waves(water, scale, origin.xz(), frame.time),
         probe: (body.probe - origin).as_vec3(),
         reflectance: water.reflectance,
         mirror_scale: Vec2::ZERO,
         mirror_offset: Vec2::ZERO,
         reflection_reach: reflection_reach(&context.view).as_vec2(),
-        drift: (origin.xz() - WIND * frame.time).rem_euclid(DVec2::splat(WEATHER_PERIOD)).as_vec2(),
+        drift: drift.rem_euclid(DVec2::splat(WEATHER_PERIOD * scale)).as_vec2(),
         refraction_reach: if frame.settings.refraction { reach as f32 } else { 0.0 },
         // A still mirror has no glints, only the lights' own images.
         glints: water.glints * (4.0 * water.waves).min(1.0),
         shore: water.shore,
         splash_count,
+        texture_origin: Vec2::ZERO,
+        texture_size: 1.0,
+        texture_opacity: 0.0,
+        scale: scale as f32,
+        surf: water.surf,
+        per_bottomless: if bottomless > 0.0 { bottomless.recip() as f32 } else { 0.0 },
+        roughness: (water.waves - 1.0).clamp(0.0, 1.0),
     }
 }
 
 /// Phases are worked out here in `f64`, so ripples stay smooth at any distance and time.
-fn waves(strength: f32, origin: DVec2, time: f64) -> [[f32; 4]; WAVE_COUNT] {
+fn waves(water: &Water, scale: f64, origin: DVec2, time: f64) -> [[f32; 4]; WAVE_COUNT] {
     const GRAVITY: f64 = 9.81;
     /// True speeds look hurried on a calm lake.
     const CALM: f64 = 0.55;
     const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
     std::array::from_fn(|index| {
         let rank = index as f64 / (WAVE_COUNT - 1) as f64;
-        let number = TAU / (LONGEST_WAVE * (SHORTEST_WAVE / LONGEST_WAVE).powf(rank));
+        let number = TAU / (scale * LONGEST_WAVE * (SHORTEST_WAVE / LONGEST_WAVE).powf(rank));
         let heading = 1.3 + 3.0 * ((index as f64 * GOLDEN_RATIO).fract() - 0.5);
         let vector = DVec2::from_angle(heading) * number;
         let phase =
             vector.dot(origin) - CALM * (GRAVITY * number).sqrt() * time + 2.4 * index as f64;
-        let slope = WAVE_SLOPE * f64::from(strength);
+        let slope = WAVE_SLOPE * f64::from(water.waves);
         [vector.x, vector.y, phase.rem_euclid(TAU), slope].map(|value| value as f32)
     })
 }

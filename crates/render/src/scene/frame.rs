@@ -1,7 +1,7 @@
 use glam::{DVec3, Vec3};
 
 use crate::error::require;
-use crate::{Error, Settings};
+use crate::{Error, Settings, Sun};
 
 /// What changes from one picture to the next.
 #[derive(Debug, Clone, PartialEq)]
@@ -11,6 +11,8 @@ pub struct Frame {
     pub camera: Camera,
     /// Seconds; moves the water, the falls and the stars.
     pub time: f64,
+    /// The sun, or under a [`crate::Sky::Night`] the moon.
+    pub sun: Sun,
     /// The point lights, where they are at this time.
     pub lights: Vec<Light>,
     /// How to draw it.
@@ -18,9 +20,9 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// A frame at time 0, with no lights and the default settings.
+    /// A frame at time 0, with an afternoon sun, no lights and the default settings.
     pub fn new(camera: Camera) -> Self {
-        Self { camera, time: 0.0, lights: Vec::new(), settings: Settings::default() }
+        Self { camera, time: 0.0, sun: Sun::DAY, lights: Vec::new(), settings: Settings::default() }
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
@@ -29,6 +31,12 @@ impl Frame {
         require(target.is_finite() && target != eye, "target", "a point other than the eye")?;
         require((0.01..=179.0).contains(&fov), "fov", "from 0.01 to 179 degrees")?;
         require(self.time.is_finite(), "time", "a number")?;
+        let Sun { azimuth, elevation, color, intensity, .. } = self.sun;
+        require(
+            (azimuth + elevation).is_finite() && (color * intensity).is_finite(),
+            "sun",
+            "finite",
+        )?;
         require(self.lights.iter().all(Light::is_valid), "lights", "finite and not negative")?;
         self.settings.check()
     }

@@ -1,10 +1,9 @@
 use std::sync::Arc;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec2, DVec3, Vec2, Vec3};
 use tarnfall_terrain::{Surface, Terrain};
 
-use crate::Error;
-use crate::error::require;
+use crate::SkyImage;
 
 /// The background.
 #[derive(Debug, Clone, PartialEq)]
@@ -12,12 +11,12 @@ use crate::error::require;
 pub enum Sky {
     /// One radiance in all directions.
     Color(Vec3),
-    /// A clear blue sky with the sun in it.
-    Day,
+    /// Air and clouds, by day or night.
+    Atmosphere(Atmosphere),
     /// Stars and the Milky Way, with the [`Sun`] drawn as the moon.
     Night(Night),
-    /// Six images.
-    Faces(Arc<CubeFaces>),
+    /// An image.
+    Image(ImageSky),
 }
 
 /// What a [`Sky::Night`] shows.
@@ -51,21 +50,73 @@ impl Default for Night {
     }
 }
 
-/// The images of a [`Sky::Faces`].
-#[derive(Debug, Clone, PartialEq)]
-pub struct CubeFaces {
-    pub(crate) side: u32,
-    pub(crate) faces: [Vec<[u8; 4]>; 6],
+/// The Earth's air, lit by the [`Sun`], whose light it dims and reddens. As that sets, the stars and
+/// the moon take over. Its radiance is scaled as a camera would expose it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Atmosphere {
+    /// Dust and droplets, up to 100: 1 is a very clear day and 10 a murky one.
+    pub turbidity: f32,
+    /// What drifts overhead.
+    pub clouds: Clouds,
+    /// What shows after dark.
+    pub night: Night,
+    /// What lights the ground after dark.
+    pub moon: Sun,
 }
 
-impl CubeFaces {
-    /// Takes `side`² sRGB texels for each of +X, −X, +Y, −Y, +Z and −Z, laid out as OpenGL and
-    /// Vulkan cube maps are. Alpha is ignored.
-    pub fn new(side: u32, mut faces: [Vec<[u8; 4]>; 6]) -> Result<Self, Error> {
-        let fits = |face: &Vec<[u8; 4]>| face.len() == (side as usize).pow(2);
-        require(side > 0 && faces.iter().all(fits), "faces", "six squares of one size")?;
-        faces.iter_mut().flatten().for_each(|texel| texel[3] = 0);
-        Ok(Self { side, faces })
+impl Atmosphere {
+    /// A fair day, with clouds above the peaks of `terrain`.
+    pub fn fitted_to(terrain: &Terrain) -> Self {
+        let size = (terrain.grid().extent().max_element() / 14.0).clamp(700.0, 4000.0);
+        let altitude = terrain.bounds().max.y + 0.8 * size;
+        let wind = DVec2::new(0.012, 0.004) * size;
+        let clouds = Clouds { cover: 0.3, altitude, size, wind, shadows: 0.0, seed: 1 };
+        Self { turbidity: 1.5, clouds, night: Night::default(), moon: Sun::MOON }
+    }
+}
+
+/// A layer of fair-weather clouds.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Clouds {
+    /// From 0, none, to 1, overcast.
+    pub cover: f32,
+    /// The height of their base, in metres. They stay overhead if the eye climbs past it.
+    pub altitude: f64,
+    /// Metres from one to the next.
+    pub size: f64,
+    /// Metres a second in X and Z.
+    pub wind: DVec2,
+    /// The share of direct light that their shadows take, 0 to 1.
+    pub shadows: f32,
+    /// Chooses their shapes.
+    pub seed: u32,
+}
+
+/// A photographed or painted sky.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct ImageSky {
+    /// What it shows.
+    pub image: Arc<SkyImage>,
+    /// Multiplies its radiance.
+    pub brightness: f32,
+    /// Degrees clockwise, seen from above, by which it is turned at time 0.
+    pub rotation: f64,
+    /// Degrees a second by which it turns on.
+    pub drift: f64,
+}
+
+impl ImageSky {
+    /// `image` as it is, at rest.
+    pub fn new(image: SkyImage) -> Self {
+        Self { image: Arc::new(image), brightness: 1.0, rotation: 0.0, drift: 0.0 }
+    }
+
+    /// The cosine and sine of its turn.
+    pub(crate) fn turn_at(&self, time: f64) -> Vec2 {
+        DVec2::from_angle((self.rotation + self.drift * time).to_radians()).as_vec2()
     }
 }
 
@@ -86,12 +137,12 @@ pub struct Sun {
 }
 
 impl Sun {
-    /// A warm afternoon sun in the west.
+    /// An afternoon sun in the west, as it is above the air.
     pub const DAY: Self = Self {
         azimuth: 260.0,
-        elevation: 18.0,
-        color: Vec3::new(1.0, 0.88, 0.7),
-        intensity: 6.0,
+        elevation: 22.0,
+        color: Vec3::new(1.0, 0.97, 0.93),
+        intensity: 8.0,
         shadows: true,
     };
 
@@ -103,6 +154,22 @@ impl Sun {
         intensity: 0.85,
         shadows: true,
     };
+
+    /// The same, moved to stand along `direction`.
+    pub fn towards(self, direction: DVec3) -> Self {
+        let azimuth = direction.x.atan2(-direction.z).to_degrees().rem_euclid(360.0);
+        let elevation = direction.y.atan2(direction.x.hypot(direction.z)).to_degrees();
+        Self { azimuth, elevation, ..self }
+    }
+
+    /// The same, `hours` later on its daily circle as seen from `latitude` degrees north.
+    pub fn after(self, hours: f64, latitude: f64) -> Self {
+        if hours == 0.0 {
+            return self;
+        }
+        let pole = Self { azimuth: 0.0, elevation: latitude, ..self }.direction();
+        self.towards(self.direction().rotate_axis(pole, (-15.0 * hours).to_radians()))
+    }
 
     /// The unit vector towards it.
     pub fn direction(&self) -> DVec3 {
@@ -127,6 +194,12 @@ pub struct Haze {
 impl Haze {
     /// No haze at all.
     pub const NONE: Self = Self { density: 0.0, height: 1.0, edge_fade: 0.0 };
+
+    /// Less of it, for `terrain` seen whole on a plinth.
+    pub fn for_model_of(terrain: &Terrain) -> Self {
+        let haze = Self::fitted_to(terrain);
+        Self { density: (0.35 * haze.density).min(3e-5), ..haze }
+    }
 
     /// Enough to give depth to a view across `terrain`.
     pub fn fitted_to(terrain: &Terrain) -> Self {

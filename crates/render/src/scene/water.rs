@@ -1,8 +1,10 @@
-use glam::Vec3;
-use tarnfall_terrain::BezierPath;
+use std::sync::Arc;
 
-use crate::Error;
+use glam::{DVec2, Vec3};
+use tarnfall_terrain::{BezierPath, Surface, Terrain};
+
 use crate::error::require;
+use crate::{Error, Texture};
 
 /// Level water. It reaches the horizon if the terrain's edge dips below it.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -12,6 +14,13 @@ pub struct Water {
     pub level: f64,
     /// The strength of the ripples: 0 is a still mirror and 1 a light breeze.
     pub waves: f32,
+    /// Metres from crest to crest of the longest waves.
+    pub wave_length: f32,
+    /// Metres of depth within which waves break into foam; 0 for none.
+    pub surf: f32,
+    /// The height in metres at which a bed counts as bottomless, for data with no soundings. Between
+    /// that and the surface it falls away ever faster. −∞ leaves the bed as it is.
+    pub bottomless_at: f64,
     /// The share reflected looking straight down; it rises to 1 at a grazing angle.
     pub reflectance: f32,
     /// The albedo of bottomless water.
@@ -34,6 +43,9 @@ impl Water {
         Self {
             level,
             waves: 0.5,
+            wave_length: 7.0,
+            surf: 0.0,
+            bottomless_at: f64::NEG_INFINITY,
             reflectance: 0.04,
             color: Vec3::new(0.004, 0.022, 0.034),
             absorption: Vec3::new(0.42, 0.13, 0.09),
@@ -42,6 +54,42 @@ impl Water {
             mist: 0.0,
             mist_height: 3.0,
         }
+    }
+
+    /// A blue sea at `level` metres, with waves and surf large enough to show round `terrain`.
+    pub fn sea(level: f64, terrain: &Terrain) -> Self {
+        let cell = terrain.grid().cell_size().min_element() as f32;
+        let relief = (terrain.bounds().max.y - level).max(0.0) as f32;
+        Self {
+            waves: 2.4,
+            wave_length: (9.0 * cell).clamp(2.0, 400.0),
+            surf: (0.3 * cell).min(0.01 * relief),
+            reflectance: 0.02,
+            color: Vec3::new(0.002, 0.028, 0.075),
+            absorption: Vec3::new(0.42, 0.085, 0.07) / (0.004 * relief).clamp(0.1, 4.0),
+            ..Self::new(level)
+        }
+    }
+}
+
+/// An image that repeats over the [`Water`] and drifts. It is lit as level ground is.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct WaterTexture {
+    /// sRGB, with north at the top.
+    pub image: Arc<Texture>,
+    /// Metres across one repeat. One starts at the origin at time 0.
+    pub size: f64,
+    /// Metres a second in X and Z.
+    pub speed: DVec2,
+    /// From 0, unseen, to 1, which hides the bed and the reflection.
+    pub opacity: f32,
+}
+
+impl WaterTexture {
+    /// Half opaque, and drifting east by one repeat in 20 seconds.
+    pub fn new(image: Texture, size: f64) -> Self {
+        Self { image: Arc::new(image), size, speed: DVec2::X * size / 20.0, opacity: 0.5 }
     }
 }
 

@@ -2,8 +2,6 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::CubeFaces;
-
 #[derive(Clone, Copy)]
 pub(crate) struct Face {
     pub forward: Vec3,
@@ -22,20 +20,21 @@ pub(crate) const FACES: [Face; 6] = [
 
 impl Face {
     /// The point of the unit cube at a texel's centre.
-    pub(super) fn direction(&self, texel: u32, side: u32) -> Vec3 {
+    pub fn direction(&self, texel: u32, side: u32) -> Vec3 {
         let at = (Vec2::new((texel % side) as f32, (texel / side) as f32) + 0.5) * 2.0
             / side as f32
             - 1.0;
         self.forward + self.right * at.x - self.up * at.y
     }
-}
 
-/// The linear radiance of the texel in `direction`.
-pub(super) fn sample(images: &CubeFaces, direction: Vec3) -> Vec3 {
-    let axis = direction.abs().max_position();
-    let layer = 2 * axis + usize::from(direction[axis] < 0.0);
-    let Face { forward, right, up } = FACES[layer];
-    let at = Vec2::new(direction.dot(right), -direction.dot(up)) / direction.dot(forward);
-    let at = ((at + 1.0) / 2.0 * images.side as f32).as_uvec2().map(|at| at.min(images.side - 1));
-    crate::srgb::decode(images.faces[layer][(at.y * images.side + at.x) as usize])
+    /// Whether `direction` passes through it.
+    pub fn holds(&self, direction: Vec3) -> bool {
+        direction.dot(self.forward) >= direction.abs().max_element()
+    }
+
+    /// Where it does, from (0, 0) at the top left corner to (1, 1).
+    pub fn place_of(&self, direction: Vec3) -> Vec2 {
+        let across = Vec2::new(direction.dot(self.right), -direction.dot(self.up));
+        0.5 + 0.5 * across / direction.dot(self.forward)
+    }
 }

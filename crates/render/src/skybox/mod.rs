@@ -1,147 +1,217 @@
-//! The sky as a cube map, and the light that it gives.
+//! The sky's images on the device, and the light that it gives.
 
 mod cube;
-mod day;
+mod daylight;
+mod light;
 mod night;
+mod scattering;
 
-use glam::{Vec3, Vec4};
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
 use half::f16;
-use rayon::prelude::*;
-use tarnfall_gpu::{Encoder, Extent, Format, Image, ImageDesc, ImageShape};
+use tarnfall_gpu::{Bindings, Encoder, Extent, Format, Image, ImageDesc, ImageShape, Sampler};
 
-pub(crate) use cube::FACES;
+pub(crate) use cube::{FACES, Face};
+pub(crate) use light::{Illumination, SkyLight};
 
 use crate::shader::shader_struct;
-use crate::{CubeFaces, Error, Sky, Sun};
+use crate::textures::clouds;
+use crate::{Error, Night, Sky, SkyImage, SkyTexels, Sun, resample};
+use scattering::Air;
 
 shader_struct! {
-    pub(crate) struct SkyUniform as Sky {
+    struct SkyUniform as Sky {
         disc_radiance: Vec3,
         disc_radius: f32,
         stars: f32,
         twinkle: f32,
         moon_phase: f32,
         seed: u32,
+        cloud_light: Vec3,
+        box_gain: f32,
+        box_turn: Vec2,
+        cloud_origin: Vec2,
+        cloud_base: f32,
+        cloud_depth: f32,
+        cloud_cover: f32,
+        cloud_shadow: f32,
+        cloud_period: f32,
+        cloud_altitude: f32,
+        unused: Vec2,
     }
 }
 
-pub(crate) struct Skybox {
-    pub cube: Image,
-    pub uniform: SkyUniform,
-    pub light: SkyLight,
-    /// How much brighter the air is towards the sun.
-    pub glow: f32,
-}
+/// The bits of `SKY_PARTS` in `lib/sky_data.glsl`.
+const BOX: u32 = 1;
+const AIR: u32 = 2;
+const CLOUDS: u32 = 4;
+pub(crate) const CLOUD_SHADOWS: u32 = 8;
+/// Clouds across one repeat of their texture.
+const CLOUDS_PER_PERIOD: f64 = 9.0;
 
-/// What the rest of the scene needs to know of the sky.
-pub(crate) struct SkyLight {
-    /// First-order spherical harmonics: for each channel, dot with (normal, 1).
-    pub ambient: [Vec4; 3],
-    pub horizon: Vec3,
+pub(crate) struct Skybox {
+    sky: Sky,
+    pub cube: Image,
+    /// An atmosphere's cube is the night sky, which is made only when it shows.
+    awaits_night: bool,
+    sky_view: Image,
+    clouds: Option<Image>,
+    air: Option<Air>,
+    /// What the cube gives, before any turn.
+    cube_light: SkyLight,
+    /// The last sun, and the light under it.
+    last: Option<(Sun, Illumination)>,
 }
 
 impl Skybox {
-    pub fn new(encoder: &mut Encoder<'_>, sky: &Sky, sun: &Sun) -> Result<Self, Error> {
-        let mut skybox = match sky {
-            Sky::Color(color) => Self::generate(encoder, 1, |_| color.extend(0.0))?,
-            Sky::Day => {
-                Self::generate(encoder, day::SIDE, |toward| day::radiance(toward).extend(0.0))?
-            }
+    pub fn new(encoder: &mut Encoder<'_>, sky: &Sky) -> Result<Self, Error> {
+        let plain = |color: Vec3| SkyImage::linear(1, move |_| color);
+        let (cube, cube_light) = match sky {
+            Sky::Color(color) => (upload(encoder, &plain(*color))?, SkyLight::of(|_| *color)),
+            Sky::Atmosphere(_) => (upload(encoder, &plain(Vec3::ZERO))?, SkyLight::default()),
             Sky::Night(night) => {
-                Self::generate(encoder, night::side(night), |toward| night::texel(night, toward))?
+                let light = SkyLight::of(|toward| night::texel(night, toward).truncate());
+                (upload(encoder, &night_image(night))?, light)
             }
-            Sky::Faces(faces) => Self::from_images(encoder, faces)?,
+            Sky::Image(sky) => {
+                // A sun in the image is not ambient light; the scene's own stands for it.
+                let radiance = |toward: Vec3| sky.image.radiance(toward).min(Vec3::splat(12.0));
+                (upload(encoder, &sky.image)?, SkyLight::of(|it| radiance(it) * sky.brightness))
+            }
         };
-        let (uniform, shine) = (&mut skybox.uniform, sun.color * sun.intensity);
-        let is_lit = f32::from(sun.intensity > 0.0);
-        match sky {
-            Sky::Day => {
-                skybox.light.shape(0.8, sun, 0.2 * is_lit);
-                uniform.disc_radiance = shine * 8.0;
-                uniform.disc_radius = 0.4_f32.to_radians() * is_lit;
-                uniform.moon_phase = -1.0;
-                skybox.glow = 0.7 * is_lit;
-            }
-            Sky::Night(night) => {
-                skybox.light.shape(0.6, sun, 0.35 * is_lit);
-                // The eye sees the moon as white, however blue its light seems on the ground.
-                uniform.disc_radiance = shine.lerp(Vec3::splat(shine.max_element()), 0.55) * 2.2;
-                uniform.disc_radius = (night.moon_size / 2.0).to_radians() * is_lit;
-                uniform.moon_phase = night.moon_phase.abs().to_radians();
-                (uniform.stars, uniform.twinkle) = (night.stars, night.twinkle);
-                uniform.seed = night.seed.wrapping_mul(0x9E37_79B9);
-                skybox.glow = 0.5 * is_lit;
-            }
-            Sky::Color(_) | Sky::Faces(_) => {}
-        }
-        Ok(skybox)
+        let atmosphere =
+            if let Sky::Atmosphere(atmosphere) = sky { Some(atmosphere) } else { None };
+        let sky_view =
+            Image::new(encoder.device(), ImageDesc::texture(Format::Rgba16Float, daylight::VIEW))?;
+        encoder.write_image(&sky_view.layer(0), 0, &vec![0_u64; daylight::VIEW.area()])?;
+        let cloudy = atmosphere.map(|it| it.clouds).filter(|clouds| clouds.cover > 0.0);
+        Ok(Self {
+            sky: sky.clone(),
+            cube,
+            awaits_night: atmosphere.is_some(),
+            sky_view,
+            clouds: cloudy.map(|it| clouds::upload(encoder, it.seed)).transpose()?,
+            air: atmosphere.map(|it| Air::new(it.turbidity.clamp(0.0, 100.0))),
+            cube_light,
+            last: None,
+        })
     }
 
-    fn generate(
+    /// The light at `time` seconds. An atmosphere is worked out again when the sun has moved.
+    pub fn illuminate(
+        &mut self,
         encoder: &mut Encoder<'_>,
-        side: u32,
-        texel: impl Fn(Vec3) -> Vec4 + Sync,
-    ) -> Result<Self, Error> {
-        let cube = empty_cube(encoder, Format::Rgba16Float, side)?;
-        for (layer, face) in (0..).zip(FACES) {
-            let texels: Vec<[f16; 4]> = (0..side * side)
-                .into_par_iter()
-                .map(|index| texel(face.direction(index, side).normalize()))
-                .map(|texel| texel.min(Vec4::splat(6e4)).to_array().map(f16::from_f32))
-                .collect();
-            encoder.write_image(&cube.layer(layer), 0, &texels)?;
+        sun: &Sun,
+        time: f64,
+    ) -> Result<Illumination, Error> {
+        let mut light = Illumination::plain(sun, self.cube_light);
+        match (&self.sky, &self.air, self.last) {
+            (_, _, Some((known, light))) if known == *sun => return Ok(light),
+            (Sky::Atmosphere(atmosphere), Some(air), _) => {
+                let view;
+                (light, view) = daylight::illuminate(air, atmosphere, sun);
+                encoder.write_image(&self.sky_view.layer(0), 0, &view)?;
+                if light.darkness > 0.0 && std::mem::take(&mut self.awaits_night) {
+                    self.cube = upload(encoder, &night_image(&atmosphere.night))?;
+                }
+                self.last = Some((*sun, light));
+            }
+            (Sky::Night(_), ..) => {
+                let is_lit = f32::from(sun.intensity > 0.0);
+                light.sky.lean(0.6, sun.direction().as_vec3() * 0.35 * is_lit);
+                (light.glow, light.darkness) = (0.5 * is_lit, 1.0);
+            }
+            (Sky::Image(sky), ..) => light.sky.turn(sky.turn_at(time)),
+            _ => {}
         }
-        Ok(Self::plain(cube, SkyLight::of(|direction| texel(direction).truncate())))
+        Ok(light)
     }
 
-    fn from_images(encoder: &mut Encoder<'_>, images: &CubeFaces) -> Result<Self, Error> {
-        let cube = empty_cube(encoder, Format::Rgba8Srgb, images.side)?;
-        for (layer, texels) in (0..).zip(&images.faces) {
-            encoder.write_image(&cube.layer(layer), 0, texels)?;
-        }
-        Ok(Self::plain(cube, SkyLight::of(|direction| cube::sample(images, direction))))
+    /// The value of `SKY_PARTS`.
+    pub fn parts(&self, light: &Illumination) -> u32 {
+        let Sky::Atmosphere(atmosphere) = &self.sky else { return BOX };
+        let has_clouds = self.clouds.is_some();
+        AIR + BOX * u32::from(light.darkness > 0.0)
+            + CLOUDS * u32::from(has_clouds)
+            + CLOUD_SHADOWS * u32::from(has_clouds && atmosphere.clouds.shadows > 0.0)
     }
 
-    fn plain(cube: Image, light: SkyLight) -> Self {
-        Self { cube, uniform: bytemuck::Zeroable::zeroed(), light, glow: 0.0 }
-    }
-}
-
-fn empty_cube(encoder: &Encoder<'_>, format: Format, side: u32) -> Result<Image, Error> {
-    let desc = ImageDesc::texture(format, Extent::new(side, side)).shaped(ImageShape::Cube);
-    Ok(Image::new(encoder.device(), desc)?)
-}
-
-impl SkyLight {
-    /// A generated skybox is bright below the horizon, where there is really dark ground, and
-    /// lacks the glow round the sun. This leans its light upwards and sunwards by given shares.
-    fn shape(&mut self, upward: f32, sun: &Sun, sunward: f32) {
-        let lean = Vec3::Y * upward + sun.direction().as_vec3() * sunward;
-        for channel in &mut self.ambient {
-            *channel = (lean.extend(1.0) * channel.w) / (1.0 + upward);
-        }
+    /// `origin` is the main eye. `spare` is bound where an image is not used.
+    pub fn bind(
+        &self,
+        encoder: &mut Encoder<'_>,
+        light: &Illumination,
+        origin: DVec3,
+        time: f64,
+        spare: &Image,
+    ) -> Result<Bindings, Error> {
+        Ok(Bindings::default()
+            .slice("Sky", encoder.upload(&[self.uniform(light, origin, time)])?)
+            .image("skybox", &self.cube, Sampler::Bilinear)
+            .image("sky_view", &self.sky_view, Sampler::Bilinear)
+            .image("cloud_texture", self.clouds.as_ref().unwrap_or(spare), Sampler::Repeating))
     }
 
-    fn of(radiance: impl Fn(Vec3) -> Vec3) -> Self {
-        const SIDE: u32 = 32;
-        const COMPASS_POINTS: u16 = 256;
-        let (mut ambient, mut total) = ([Vec4::ZERO; 3], 0.0);
-        for face in FACES {
-            for ray in (0..SIDE * SIDE).map(|index| face.direction(index, SIDE)) {
-                let solid_angle = ray.length_recip().powi(3);
-                let light = radiance(ray.normalize()) * solid_angle;
-                // A cosine lobe keeps two thirds of the linear band, whose own weight is three.
-                let basis = (2.0 * ray.normalize()).extend(1.0);
-                (0..3).for_each(|channel| ambient[channel] += basis * light[channel]);
-                total += solid_angle;
+    fn uniform(&self, light: &Illumination, origin: DVec3, time: f64) -> SkyUniform {
+        let mut uniform =
+            SkyUniform { box_gain: 1.0, box_turn: Vec2::X, ..bytemuck::Zeroable::zeroed() };
+        let (shine, is_lit) = (light.direct, f32::from(light.direct.max_element() > 0.0));
+        let show_night = |uniform: &mut SkyUniform, night: &Night| {
+            // The eye sees the moon as white, however blue its light seems on the ground.
+            uniform.disc_radiance = shine.lerp(Vec3::splat(shine.max_element()), 0.55) * 2.2;
+            uniform.disc_radius = (night.moon_size / 2.0).to_radians() * is_lit;
+            uniform.moon_phase = night.moon_phase.abs().to_radians();
+            (uniform.stars, uniform.twinkle) = (night.stars * light.darkness, night.twinkle);
+            (uniform.seed, uniform.box_gain) =
+                (night.seed.wrapping_mul(0x9E37_79B9), light.darkness);
+        };
+        match &self.sky {
+            Sky::Color(_) => {}
+            Sky::Night(night) => show_night(&mut uniform, night),
+            Sky::Image(sky) => {
+                (uniform.box_gain, uniform.box_turn) = (sky.brightness, sky.turn_at(time))
+            }
+            Sky::Atmosphere(atmosphere) => {
+                if light.darkness > 0.0 {
+                    show_night(&mut uniform, &atmosphere.night);
+                } else {
+                    (uniform.disc_radiance, uniform.moon_phase) = (shine * 9.0, -1.0);
+                    uniform.disc_radius = 0.45_f32.to_radians() * is_lit;
+                }
+                let clouds = &atmosphere.clouds;
+                let period = CLOUDS_PER_PERIOD * clouds.size.max(1e-3);
+                // Four periods, since the pattern of clear and crowded parts is that much larger.
+                let place =
+                    ((origin.xz() - clouds.wind * time) / period).rem_euclid(DVec2::splat(4.0));
+                uniform.cloud_origin = place.as_vec2();
+                uniform.cloud_altitude = (clouds.altitude - origin.y) as f32;
+                // They stay overhead however high the eye climbs.
+                uniform.cloud_base = (clouds.altitude - origin.y).max(0.7 * clouds.size) as f32;
+                uniform.cloud_depth = (0.3 * clouds.size) as f32;
+                (uniform.cloud_cover, uniform.cloud_shadow) = (clouds.cover, clouds.shadows);
+                (uniform.cloud_period, uniform.cloud_light) = (period as f32, light.cloud_light);
             }
         }
-        let horizon = (0..COMPASS_POINTS)
-            .map(|point| f32::from(point) * std::f32::consts::TAU / f32::from(COMPASS_POINTS))
-            .map(|angle| radiance(Vec3::new(angle.cos(), 0.0, angle.sin())));
-        Self {
-            ambient: ambient.map(|channel| channel / total),
-            horizon: horizon.sum::<Vec3>() / f32::from(COMPASS_POINTS),
-        }
+        uniform
     }
+}
+
+fn night_image(night: &Night) -> SkyImage {
+    let texel = |toward: Vec3| {
+        night::texel(night, toward).min(Vec4::splat(6e4)).to_array().map(f16::from_f32)
+    };
+    let side = night::side(night);
+    SkyImage { side, texels: SkyTexels::Linear(resample(side, texel)) }
+}
+
+fn upload(encoder: &mut Encoder<'_>, image: &SkyImage) -> Result<Image, Error> {
+    let (format, bytes): (Format, &[u8]) = match &image.texels {
+        SkyTexels::Srgb(texels) => (Format::Rgba8Srgb, texels.as_flattened()),
+        SkyTexels::Linear(texels) => (Format::Rgba16Float, bytemuck::cast_slice(texels)),
+    };
+    let desc = ImageDesc::texture(format, Extent::new(image.side, image.side));
+    let cube = Image::new(encoder.device(), desc.shaped(ImageShape::Cube))?;
+    for (layer, face) in (0..).zip(bytes.chunks(bytes.len() / 6)) {
+        encoder.write_image(&cube.layer(layer), 0, face)?;
+    }
+    Ok(cube)
 }

@@ -16,10 +16,15 @@ pub(super) fn side(night: &Night) -> u32 {
     if night.milky_way > 0.0 { 384 } else { 64 }
 }
 
+pub(super) fn gradient(direction: Vec3) -> Vec3 {
+    let height = direction.y.max(0.0);
+    ZENITH.lerp(HORIZON, (-4.2 * height * height / (height + 0.03)).exp())
+}
+
 /// Radiance, and in W how thickly faint stars crowd.
 pub(super) fn texel(night: &Night, direction: Vec3) -> Vec4 {
     let height = direction.y.max(0.0);
-    let gradient = ZENITH.lerp(HORIZON, (-4.2 * height * height / (height + 0.03)).exp());
+    let gradient = gradient(direction);
     let latitude = direction.dot(GALACTIC_POLE);
     if latitude.abs() >= BAND_LIMIT || height == 0.0 || night.milky_way <= 0.0 {
         return gradient.extend(0.0);

@@ -12,6 +12,7 @@ use tarnfall_gpu::{Encoder, Extent, ImageLayer, PassTime, Queue};
 
 use crate::passes::{ViewContext, refraction_reach};
 use crate::renderer::Exposure;
+use crate::tiles::Patience;
 use crate::view::{Region, View};
 use crate::{Error, Frame, Geometry, Renderer};
 
@@ -172,7 +173,7 @@ impl<'a> Still<'a> {
     ) -> Result<(Exposure<'f>, Made), Error> {
         let start = Instant::now();
         let mut encoder = self.queue.begin()?;
-        let exposure = self.renderer.expose(&mut encoder, frame, view)?;
+        let exposure = self.renderer.expose(&mut encoder, frame, view, Patience::Waits)?;
         let made = finish(self.renderer, &mut encoder, &exposure.context)?;
         let submission = encoder.submit()?;
         self.queue.wait(submission)?;

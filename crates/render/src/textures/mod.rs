@@ -1,6 +1,9 @@
 //! Textures. The generated ones repeat, and their channels run from −1 to 1.
 
-pub(crate) mod color_map;
+pub(crate) mod clouds;
+mod field;
+pub(crate) mod grounds;
+pub(crate) mod mips;
 mod noise;
 mod rock;
 

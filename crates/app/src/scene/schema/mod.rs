@@ -1,18 +1,22 @@
 //! The keys of a scene file. `docs/scene-file.md` describes each.
 
 mod lights;
-mod look;
+mod material;
+mod sky;
 mod terrain;
 mod values;
 mod view;
+mod water;
 
 use serde::Deserialize;
 
 pub use lights::*;
-pub use look::*;
+pub use material::*;
+pub use sky::*;
 pub use terrain::*;
 pub use values::*;
 pub use view::*;
+pub use water::*;
 
 /// The newest format that this program reads.
 pub const VERSION: i64 = 1;

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use serde::Deserialize;
 
-use super::{CellSize, Interval, List, Number, Point, Positive, Share};
+use super::{CellSize, Interval, List, Number, Point, Positive, Rgb, Share};
 
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields)]
@@ -23,7 +23,24 @@ pub struct TerrainKeys {
     pub smooth_terraces: bool,
     pub min_batch: Option<u32>,
     pub max_batch: Option<u32>,
+    pub edge: Option<EdgeKey>,
+    pub plinth: PlinthKeys,
     pub steps: Vec<StepKeys>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum EdgeKey {
+    Plinth,
+    Fade,
+    None,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields)]
+pub struct PlinthKeys {
+    pub depth: Option<Positive>,
+    pub color: Option<Rgb>,
 }
 
 impl TerrainKeys {

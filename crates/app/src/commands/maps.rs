@@ -1,0 +1,158 @@
+//! The derived maps as files, and as the texture inside a .glb. None of it needs a GPU.
+
+use std::path::Path;
+
+use anyhow::Result;
+use glam::{DAffine2, DVec2, UVec2, Vec3};
+use rayon::prelude::*;
+use tarnfall_formats::{
+    Drape, HeightFormat, HeightMetadata, Picture, PictureSize, write_exr_rows, write_heights,
+    write_png_rows,
+};
+use tarnfall_render::{Material, srgb};
+use tarnfall_terrain::{Heightfield, Surface, Survey, Terrain, Window};
+
+use crate::cli::{MapKind, UsageError};
+use crate::progress;
+use crate::scene::{Land, SceneFile, SunPath, material, sky};
+
+/// Every glTF viewer can load a texture this wide.
+const MAX_TEXTURE_SIDE: u32 = 4096;
+/// Texels on the side of the blocks that are shared among the cores.
+const BLOCK: u32 = 344;
+
+/// Derives one window of a map.
+type Source<'a> = Box<dyn Fn(Window) -> Vec<Vec3> + Sync + 'a>;
+
+#[derive(Clone, Copy)]
+pub enum MapFormat {
+    Png,
+    Exr,
+    GeoTiff,
+}
+
+impl MapFormat {
+    pub fn of(output: &Path, kind: MapKind) -> Result<Self, UsageError> {
+        match output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("png") => Ok(Self::Png),
+            Some("exr") => Ok(Self::Exr),
+            Some("tif" | "tiff") if matches!(kind, MapKind::Light | MapKind::Occlusion) => {
+                Ok(Self::GeoTiff)
+            }
+            _ => Err(UsageError(format!(
+                "{}: a map must end in .png or .exr; a light or occlusion map may be a .tif",
+                output.display()
+            ))),
+        }
+    }
+}
+
+/// One pixel for each sample.
+pub fn write_map(
+    output: &Path,
+    format: MapFormat,
+    kind: MapKind,
+    file: &SceneFile,
+    land: &Land,
+) -> Result<()> {
+    let (source, grid) = (source(kind, file, land)?, land.terrain.grid());
+    let whole = Window::whole(&grid, 0);
+    let size = PictureSize { width: whole.size.x, height: whole.size.y };
+    let bar = progress::bar("deriving", grid.sample_count() as u64);
+    let mut strips = strips(whole, &source).inspect(|strip| bar.inc(strip.len() as u64));
+    let bytes = |value: Vec3| match kind {
+        MapKind::Composite => std::array::from_fn(|channel| srgb::encode(value)[channel]),
+        MapKind::Normal => (value * 127.5 + 128.0).as_u8vec3().into(),
+        _ => (value * 255.0 + 0.5).as_u8vec3().into(),
+    };
+    match format {
+        MapFormat::Png => write_png_rows(output, size, || {
+            Ok(strips.next().map(|strip| strip.into_par_iter().map(bytes).collect()))
+        }),
+        MapFormat::Exr => {
+            write_exr_rows(output, size, || Ok(strips.next().map(bytemuck::cast_vec)))
+        }
+        MapFormat::GeoTiff => {
+            let field = Heightfield::new(grid, strips.flatten().map(|share| share.x).collect())?;
+            let mut metadata = HeightMetadata::default();
+            metadata.georeference.clone_from(&land.georeference);
+            Ok(write_heights(output, HeightFormat::GeoTiff, &field, &metadata, &|_| {})
+                .map(drop)?)
+        }
+    }
+}
+
+pub fn mesh_texture(material: &Material, terrain: &Terrain) -> Result<Drape> {
+    let cells = terrain.grid().cells();
+    let (picture, to_texture);
+    if let Material::ColorMap(map) = material {
+        let (extent, pixels) = (map.texture.extent(), map.texture.pixels());
+        let pixel = |at: UVec2| pixels[at.y as usize * extent.width as usize + at.x as usize];
+        (picture, to_texture) =
+            (Picture::from_fn(UVec2::new(extent.width, extent.height), pixel), map.to_texture);
+    } else {
+        let side = if matches!(material, Material::Flat(_)) { 4 } else { MAX_TEXTURE_SIDE };
+        let window = Window::whole(
+            &terrain.grid(),
+            cells.max_element().div_ceil(side - 1).next_power_of_two().ilog2() as i32,
+        );
+        let source: Source<'_> = Box::new(|window| material.composite(terrain, window));
+        let albedo = Vec::from_iter(strips(window, &source).flatten());
+        picture = Picture::from_fn(window.size, |at| {
+            srgb::encode(albedo[(at.y * window.size.x + at.x) as usize])
+        });
+        let size = window.size.as_dvec2();
+        to_texture = DAffine2::from_scale_angle_translation(
+            cells.as_dvec2() / window.stride() / size,
+            0.0,
+            DVec2::splat(0.5) / size,
+        );
+    }
+    let mut drape = Drape::new(picture, cells + 1, None)?;
+    drape.to_texture = to_texture;
+    Ok(drape)
+}
+
+fn source<'a>(kind: MapKind, file: &SceneFile, land: &'a Land) -> Result<Source<'a>> {
+    let terrain = &*land.terrain;
+    let grey = |shares: &[u8]| {
+        Vec::from_iter(shares.iter().map(|&share| Vec3::splat(f32::from(share) / 255.0)))
+    };
+    Ok(match kind {
+        MapKind::Normal => {
+            Box::new(|window| Survey::new(terrain).normals(window).texels().to_vec())
+        }
+        MapKind::Occlusion => {
+            Box::new(move |window| grey(Survey::new(terrain).skylight(window).texels()))
+        }
+        MapKind::Light => {
+            let to_sun = SunPath::new(file, land, &sky(file, land)?).at(0.0, 0.0).direction();
+            Box::new(move |window| grey(Survey::new(terrain).sunlight(window, to_sun).texels()))
+        }
+        MapKind::Composite => {
+            let material = material(file, land)?;
+            Box::new(move |window| material.composite(terrain, window))
+        }
+    })
+}
+
+/// Whole rows from the north, so that no size needs much memory.
+fn strips(whole: Window, source: &Source<'_>) -> impl Iterator<Item = Vec<Vec3>> {
+    (0..whole.size.y).step_by(BLOCK as usize).map(move |top| {
+        let block = |column: u32| {
+            let origin = UVec2::new(column * BLOCK, top);
+            source(Window {
+                origin: origin.as_ivec2(),
+                size: (whole.size - origin).min(UVec2::splat(BLOCK)),
+                ..whole
+            })
+        };
+        let blocks: Vec<Vec<Vec3>> =
+            (0..whole.size.x.div_ceil(BLOCK)).into_par_iter().map(block).collect();
+        let rows = BLOCK.min(whole.size.y - top) as usize;
+        let row = |row: usize| {
+            blocks.iter().map(move |block| &block[row * block.len() / rows..][..block.len() / rows])
+        };
+        Vec::from_iter((0..rows).flat_map(row)).concat()
+    })
+}

@@ -1,0 +1,158 @@
+//! [`Layers`] on the device.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3, Vec4};
+use rayon::prelude::*;
+use tarnfall_gpu::{Bindings, Encoder, Image, Sampler};
+use tarnfall_terrain::Grid;
+
+use crate::shader::shader_struct;
+use crate::textures::grounds;
+use crate::textures::mips::{Coding, upload_array};
+use crate::{Error, Layer, LayerImages, LayerTexture, Layers, Texture, Tint};
+
+/// Texels on a side beyond which a layer's images are scaled down.
+const MAX_SIDE: u32 = 2048;
+/// Pixels across a repeat at which a texture starts to fade, and has gone.
+const TEXTURED_PIXELS: Vec2 = Vec2::new(22.0, 9.0);
+/// Cells across a pixel at which all that is finer than the composite map does.
+const BLENDED_CELLS: Vec2 = Vec2::new(0.45, 1.5);
+
+shader_struct! {
+    struct LayersUniform as Layers {
+        means: [[f32; 4]; Layers::MAX],
+        gains: [[f32; 4]; Layers::MAX],
+        shapes: [[f32; 4]; Layers::MAX],
+        habits: [[f32; 4]; Layers::MAX],
+        textured_until: Vec2,
+        blended_until: Vec2,
+        breakup: f32,
+        height_blend: f32,
+        tint_multiply: f32,
+        tint_match: f32,
+    }
+}
+
+/// How much of `lib/layers.glsl` a chunk is drawn with.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Tier {
+    Textured,
+    Blended,
+    Composite,
+}
+
+pub(super) struct DeviceLayers {
+    uniform: LayersUniform,
+    /// One for each layer.
+    pub speculars: Vec<f32>,
+    /// Each texture once.
+    textures: Vec<LayerTexture>,
+    /// Albedos and normals. They are made when the eye first comes close.
+    arrays: Option<[Image; 2]>,
+    blank: Image,
+    layers: Vec<Layer>,
+}
+
+impl DeviceLayers {
+    pub fn new(
+        encoder: &mut Encoder<'_>,
+        layers: &Layers,
+        grid: &Grid,
+        grain: f32,
+    ) -> Result<Self, Error> {
+        let textured = layers.layers.iter().filter(|layer| layer.texture != LayerTexture::Plain);
+        let textured_until =
+            textured.map(|layer| layer.size).fold(1e-9, f32::max) / TEXTURED_PIXELS;
+        let tint = |tint: Tint| layers.tint_strength * f32::from(layers.tint == tint);
+        let mut uniform = LayersUniform {
+            textured_until,
+            blended_until: (grid.cell_size().max_element() as f32 * BLENDED_CELLS)
+                .max(textured_until),
+            breakup: layers.breakup,
+            height_blend: layers.height_blend,
+            tint_multiply: tint(Tint::Multiply),
+            tint_match: tint(Tint::Match),
+            ..bytemuck::Zeroable::zeroed()
+        };
+        let (mut textures, mut speculars) = (Vec::new(), Vec::new());
+        for (index, layer) in layers.layers.iter().enumerate() {
+            let slot =
+                textures.iter().position(|known| *known == layer.texture).unwrap_or(textures.len());
+            textures.extend((slot == textures.len()).then(|| layer.texture.clone()));
+            let gloss = if let LayerTexture::Images(images) = &layer.texture {
+                images.mean().w
+            } else {
+                1.0
+            };
+            speculars.push(layer.specular * gloss);
+            // A whole number of repeats must fit the period at which the pattern wraps.
+            let period = super::PATTERN_PERIOD as f32;
+            let per_grain = (period * grain / layer.size).round().max(1.0) / period;
+            let favour = Vec2::from_angle(2.4 * index as f32);
+            uniform.means[index] = layer.cover.color.extend(speculars[index]).into();
+            uniform.shapes[index] = [per_grain, layer.bumps, layer.parallax, slot as f32];
+            uniform.habits[index] = [favour.x, favour.y, layer.crags, layer.shuffles.into()];
+        }
+        let blank = upload_array(encoder, &[&Texture::plain([0; 4])], Coding::Stored, 1)?;
+        Ok(Self {
+            uniform,
+            speculars,
+            textures,
+            arrays: None,
+            blank,
+            layers: layers.layers.clone(),
+        })
+    }
+
+    /// The tier for ground on which a pixel is at least `pixel_size` metres across.
+    pub fn tier(&self, pixel_size: f64) -> Tier {
+        match pixel_size as f32 {
+            size if size >= self.uniform.blended_until.y => Tier::Composite,
+            size if size >= self.uniform.textured_until.y
+                || self.textures == [LayerTexture::Plain] =>
+            {
+                Tier::Blended
+            }
+            _ => Tier::Textured,
+        }
+    }
+
+    pub fn bind(
+        &mut self,
+        encoder: &mut Encoder<'_>,
+        bindings: Bindings,
+        nearest: Tier,
+    ) -> Result<Bindings, Error> {
+        if nearest == Tier::Textured && self.arrays.is_none() {
+            self.arrays = Some(self.upload_textures(encoder)?);
+        }
+        let [albedos, normals] =
+            self.arrays.as_ref().map_or([&self.blank; 2], <[Image; 2]>::each_ref);
+        Ok(bindings
+            .slice("Layers", encoder.upload(&[self.uniform])?)
+            .image("layer_albedos", albedos, Sampler::Repeating)
+            .image("layer_normals", normals, Sampler::Repeating))
+    }
+
+    fn upload_textures(&mut self, encoder: &mut Encoder<'_>) -> Result<[Image; 2], Error> {
+        let images_of = |texture: &LayerTexture| match texture {
+            LayerTexture::Plain => Arc::new(LayerImages::new(Texture::plain([u8::MAX; 4]), None)),
+            LayerTexture::Generated(kind) => Arc::new(grounds::generate(*kind)),
+            LayerTexture::Images(images) => images.clone(),
+        };
+        let images: Vec<Arc<LayerImages>> = self.textures.par_iter().map(images_of).collect();
+        let means: Vec<Vec4> = images.par_iter().map(|images| images.mean()).collect();
+        for (index, layer) in self.layers.iter().enumerate() {
+            let mean = means[self.uniform.shapes[index][3] as usize].truncate();
+            self.uniform.gains[index] =
+                (layer.cover.color / mean.max(Vec3::splat(1e-6))).extend(layer.specular).into();
+        }
+        let albedos = Vec::from_iter(images.iter().map(|it| &it.albedo_specular));
+        let normals = Vec::from_iter(images.iter().map(|it| &it.normal_height));
+        Ok([
+            upload_array(encoder, &albedos, Coding::Srgb, MAX_SIDE)?,
+            upload_array(encoder, &normals, Coding::Stored, MAX_SIDE)?,
+        ])
+    }
+}

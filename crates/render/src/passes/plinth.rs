@@ -1,0 +1,96 @@
+//! The walls under the terrain's outline, into the G-buffer.
+
+use glam::{IVec2, UVec2, Vec2};
+use tarnfall_gpu::{Buffer, DepthTest, Draw, Encoder, Pipeline, PipelineDesc};
+use tarnfall_terrain::{Surface, Survey, Terrain, Window};
+
+use super::{Quads, ViewContext};
+use crate::Error;
+use crate::shader::{shader_struct, spirv};
+
+/// Levels below the root at which the outline is traced: about 4,096 steps a side.
+const TRACED_LEVELS: u32 = 4;
+
+shader_struct! {
+    struct Wall as Wall {
+        ends: [Vec2; 2],
+        heights: Vec2,
+        normal: Vec2,
+    }
+}
+
+pub(crate) struct PlinthPass {
+    pipeline: Pipeline,
+    walls: Buffer,
+    count: u32,
+    quads: Quads,
+}
+
+impl PlinthPass {
+    /// `None` if the terrain has no whole cell.
+    pub fn new(encoder: &mut Encoder<'_>, terrain: &Terrain) -> Result<Option<Self>, Error> {
+        let walls = outline(terrain);
+        if walls.is_empty() {
+            return Ok(None);
+        }
+        let desc = PipelineDesc::new("plinth", spirv!("plinth.vert"), spirv!("plinth.frag"));
+        Ok(Some(Self {
+            pipeline: Pipeline::new(encoder.device(), desc.depth(DepthTest::Opaque))?,
+            walls: encoder.create_buffer(&walls)?,
+            count: walls.len() as u32,
+            quads: Quads::default(),
+        }))
+    }
+
+    pub fn draw(
+        &mut self,
+        encoder: &mut Encoder<'_>,
+        context: &ViewContext<'_>,
+    ) -> Result<Draw, Error> {
+        let bindings = context.bindings().buffer("Walls", &self.walls);
+        let mut draw = self.quads.draw(encoder, &self.pipeline, bindings, self.count)?;
+        draw.cull = context.view.back_faces();
+        Ok(draw)
+    }
+}
+
+fn outline(terrain: &Terrain) -> Vec<Wall> {
+    let grid = terrain.grid();
+    let whole =
+        Window::whole(&grid, terrain.root_tile().level.saturating_sub(TRACED_LEVELS) as i32);
+    let last = whole.size.as_ivec2() - 1;
+    let mut walls = Vec::new();
+    for outward in [IVec2::NEG_Y, IVec2::X, IVec2::Y, IVec2::NEG_X] {
+        // Without holes only the outermost cells have walls, so only they are read.
+        let mut window = whole;
+        if !terrain.has_holes() {
+            window.origin = (last - 1) * outward.max(IVec2::ZERO);
+            window.size = UVec2::select(outward.cmpeq(IVec2::ZERO), whole.size, UVec2::splat(2));
+        }
+        let heights = Survey::new(terrain).heights(window);
+        let height = |at: IVec2| heights.get(at).filter(|height| height.is_finite());
+        let is_ground = |cell: IVec2| {
+            [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]
+                .iter()
+                .all(|&to| height(cell + to).is_some())
+        };
+        let cells = (0..window.size.y).flat_map(|z| {
+            (0..window.size.x).map(move |x| window.origin + UVec2::new(x, z).as_ivec2())
+        });
+        for cell in cells
+            .filter(|&cell| height(cell).is_some() && !is_ground(cell + outward) && is_ground(cell))
+        {
+            let ends = [-1, 1].map(|way| cell + (outward + way * outward.perp()).max(IVec2::ZERO));
+            // A slanting outline is a staircase; its walls are shaded as the slant.
+            let around = (-3..=3).flat_map(|z| (-3..=3).map(move |x| IVec2::new(x, z)));
+            let slant: IVec2 =
+                around.filter(|&to| terrain.has_holes() && !is_ground(cell + to)).sum();
+            walls.push(Wall {
+                ends: ends.map(|end| (end << whole.level).as_uvec2().min(grid.cells()).as_vec2()),
+                heights: ends.map(|end| height(end).unwrap_or_default()).into(),
+                normal: (slant + outward).as_vec2().normalize_or(outward.as_vec2()),
+            });
+        }
+    }
+    walls
+}

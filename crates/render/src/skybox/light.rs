@@ -1,0 +1,83 @@
+//! What the rest of the scene needs to know of the sky.
+
+use glam::{Vec2, Vec3, Vec4};
+
+use super::FACES;
+use crate::Sun;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Illumination {
+    /// Whichever of the sun and the moon casts the shadows.
+    pub sun: Sun,
+    /// Its irradiance at the ground.
+    pub direct: Vec3,
+    pub sky: SkyLight,
+    /// The terms of `haze_towards` in `lib/atmosphere.glsl`.
+    pub haze_slope: Vec3,
+    pub haze_peak: Vec3,
+    pub heading: Vec2,
+    pub glow: f32,
+    /// Multiplies the night sky; 0 by day.
+    pub darkness: f32,
+    pub cloud_light: Vec3,
+}
+
+impl Illumination {
+    pub(super) fn plain(sun: &Sun, sky: SkyLight) -> Self {
+        let (haze_slope, haze_peak, heading, glow, darkness, cloud_light) = Default::default();
+        let direct = sun.color * sun.intensity;
+        Self { sun: *sun, direct, sky, haze_slope, haze_peak, heading, glow, darkness, cloud_light }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct SkyLight {
+    /// First-order spherical harmonics: for each channel, dot with (normal, 1).
+    pub ambient: [Vec4; 3],
+    pub horizon: Vec3,
+}
+
+impl SkyLight {
+    pub(super) fn of(radiance: impl Fn(Vec3) -> Vec3) -> Self {
+        const SIDE: u32 = 32;
+        const COMPASS_POINTS: u16 = 256;
+        let (mut ambient, mut total) = ([Vec4::ZERO; 3], 0.0);
+        for face in FACES {
+            for ray in (0..SIDE * SIDE).map(|index| face.direction(index, SIDE)) {
+                let solid_angle = ray.length_recip().powi(3);
+                let light = radiance(ray.normalize()) * solid_angle;
+                // A cosine lobe keeps two thirds of the linear band, whose own weight is three.
+                let basis = (2.0 * ray.normalize()).extend(1.0);
+                (0..3).for_each(|channel| ambient[channel] += basis * light[channel]);
+                total += solid_angle;
+            }
+        }
+        let horizon = (0..COMPASS_POINTS)
+            .map(|point| f32::from(point) * std::f32::consts::TAU / f32::from(COMPASS_POINTS))
+            .map(|angle| radiance(Vec3::new(angle.cos(), 0.0, angle.sin())));
+        Self {
+            ambient: ambient.map(|channel| channel / total),
+            horizon: horizon.sum::<Vec3>() / f32::from(COMPASS_POINTS),
+        }
+    }
+
+    /// The mean radiance that a surface with this normal sees.
+    pub fn on(&self, normal: Vec3) -> Vec3 {
+        self.ambient.map(|channel| channel.dot(normal.extend(1.0))).into()
+    }
+
+    /// The night's cube is bright below the horizon, where there is really dark ground, and lacks
+    /// the glow round the moon. This leans its light upwards by a share, and along `aside`.
+    pub(super) fn lean(&mut self, upward: f32, aside: Vec3) {
+        for channel in &mut self.ambient {
+            *channel = (Vec3::Y * upward + aside).extend(1.0) * channel.w / (1.0 + upward);
+        }
+    }
+
+    /// Turns it clockwise, by an angle's cosine and sine.
+    pub(super) fn turn(&mut self, turn: Vec2) {
+        for channel in &mut self.ambient {
+            [channel.x, channel.z] = turn.rotate(Vec2::new(channel.x, channel.z)).into();
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! The texture arrays that hold the tiles, one slot each.
+
+use bytemuck::Pod;
+use tarnfall_gpu::{Bindings, Encoder, Extent, Format, Image, ImageDesc, ImageShape, Sampler};
+use tarnfall_terrain::{Map, Tile};
+
+use super::Recipe;
+use super::maker::{Ground, Mips};
+use crate::Error;
+
+const SIDE: u32 = Tile::SIDE - 1;
+
+pub(super) struct TileImages {
+    pub capacity: u32,
+    heights: Image,
+    slopes: Image,
+    light: Image,
+    /// 0 for a cell that is a hole; absent if there are none.
+    ground: Option<Image>,
+    /// Weights and composite.
+    cover: Option<[Image; 2]>,
+    overview: Image,
+}
+
+impl TileImages {
+    /// With as many slots as fit in `memory` bytes.
+    pub fn new(encoder: &mut Encoder<'_>, recipe: &Recipe, memory: u64) -> Result<Self, Error> {
+        let (device, terrain) = (encoder.device().clone(), &recipe.terrain);
+        let (groups, refinement) = (recipe.weight_groups(), recipe.cover_refinement());
+        let cover_bytes = if groups > 0 { (4 * (groups + 1)) << (2 * refinement) } else { 0 };
+        let texel_bytes = 4 + u32::from(terrain.has_holes()) + ((6 + cover_bytes) * 4).div_ceil(3);
+        let wanted =
+            (memory / u64::from(Tile::SIDE.pow(2) * texel_bytes)).min(terrain.tile_count() as u64);
+        let capacity = wanted.clamp(1, device.info().max_layers.into()) as u32;
+        let array = |format: Format, extent: Extent, mips: u32| {
+            let desc = ImageDesc::texture(format, extent).shaped(ImageShape::Array(capacity));
+            Image::new(&device, desc.with_mips(mips))
+        };
+        let (square, mips) = (Extent::new(SIDE, SIDE), Tile::SLOPE_LEVELS);
+        let cover = |format: Format, across: u32| {
+            array(
+                format,
+                Extent::new(across * SIDE << refinement, SIDE << refinement),
+                mips + refinement,
+            )
+        };
+        let size = recipe.overview().size;
+        let overview =
+            Image::new(&device, ImageDesc::texture(Format::R8, Extent::new(size.x, size.y)))?;
+        encoder.write_image(
+            &overview.layer(0),
+            0,
+            &vec![u8::MAX; overview.desc().extent.area()],
+        )?;
+        Ok(Self {
+            capacity,
+            heights: array(Format::R32Float, Extent::new(Tile::SIDE, Tile::SIDE), 1)?,
+            slopes: array(Format::Rg16Float, square, mips)?,
+            light: array(Format::Rg8, square, mips)?,
+            ground: terrain.has_holes().then(|| array(Format::R8, square, 1)).transpose()?,
+            cover: match groups {
+                0 => None,
+                _ => Some([cover(Format::Rgba8, groups)?, cover(Format::Rgba8Srgb, 1)?]),
+            },
+            overview,
+        })
+    }
+
+    pub fn bind(&self, bindings: Bindings) -> Bindings {
+        let bindings = bindings
+            .image("ground_tiles", self.ground.as_ref().unwrap_or(&self.heights), Sampler::Nearest)
+            .image("height_tiles", &self.heights, Sampler::Nearest)
+            .image("slope_tiles", &self.slopes, Sampler::Draped)
+            .image("light_tiles", &self.light, Sampler::Draped)
+            .image("light_map", &self.overview, Sampler::Bilinear);
+        let Some([weights, composite]) = &self.cover else { return bindings };
+        bindings.image("weight_tiles", weights, Sampler::Trilinear).image(
+            "composite_tiles",
+            composite,
+            Sampler::Trilinear,
+        )
+    }
+
+    pub fn write_ground(
+        &self,
+        encoder: &mut Encoder<'_>,
+        slot: u32,
+        ground: &Ground,
+    ) -> Result<(), Error> {
+        encoder.write_image(&self.heights.layer(slot), 0, ground.tile.heights())?;
+        if let Some(image) = &self.ground {
+            let cells = ground.tile.ground_cells();
+            let texel = |index: usize| u8::from(cells.is_none_or(|cells| cells[index]));
+            encoder.write_image(
+                &image.layer(slot),
+                0,
+                &Vec::from_iter((0..(SIDE * SIDE) as usize).map(texel)),
+            )?;
+        }
+        if let Some([weights, composite]) = &self.cover {
+            write_mips(encoder, weights, slot, &ground.weights)?;
+            write_mips(encoder, composite, slot, &ground.composite)?;
+        }
+        write_mips(encoder, &self.slopes, slot, &ground.slopes)
+    }
+
+    pub fn write_light(
+        &self,
+        encoder: &mut Encoder<'_>,
+        slot: u32,
+        sun: &Mips<u8>,
+        sky: &Mips<u8>,
+    ) -> Result<(), Error> {
+        let paired = |(sun, sky): (&Vec<u8>, &Vec<u8>)| {
+            sun.iter().zip(sky).map(|(&sun, &sky)| [sun, sky]).collect()
+        };
+        write_mips(encoder, &self.light, slot, &sun.iter().zip(sky).map(paired).collect())
+    }
+
+    pub fn write_overview(
+        &self,
+        encoder: &mut Encoder<'_>,
+        sunlight: &Map<u8>,
+    ) -> Result<(), Error> {
+        Ok(encoder.write_image(&self.overview.layer(0), 0, sunlight.texels())?)
+    }
+}
+
+fn write_mips<T: Pod>(
+    encoder: &mut Encoder<'_>,
+    image: &Image,
+    slot: u32,
+    mips: &Mips<T>,
+) -> Result<(), Error> {
+    Ok((0..)
+        .zip(mips)
+        .try_for_each(|(mip, texels)| encoder.write_image(&image.layer(slot), mip, texels))?)
+}

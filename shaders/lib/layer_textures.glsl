@@ -1,0 +1,53 @@
+// The layers' settings, and the close-up look of one of them.
+#ifndef LAYER_TEXTURES_GLSL
+#define LAYER_TEXTURES_GLSL
+#include "lib/facing.glsl"
+
+const int MAX_LAYERS = 32;
+
+layout(binding = 22) uniform Layers {
+    vec4 means[MAX_LAYERS];   // albedo and specular
+    vec4 gains[MAX_LAYERS];   // from the texture's albedo and specular to the layer's
+    vec4 shapes[MAX_LAYERS];  // repeats per grain, bumps, parallax, and which texture
+    vec4 habits[MAX_LAYERS];  // which blend of two noises favours it, crags, and 1 if it shuffles
+    vec2 textured_until;      // metres across a pixel at which textures start and end fading
+    vec2 blended_until;       // the same for all that the composite map lacks
+    float breakup;
+    float height_blend;
+    float tint_multiply;
+    float tint_match;
+} layers;
+
+layout(binding = 20) uniform sampler2DArray layer_albedos;
+layout(binding = 21) uniform sampler2DArray layer_normals;
+
+struct Texel {
+    vec4 albedo_specular;
+    vec2 tilt;  // along the facing's axes
+    float height;
+};
+
+// `region` is a slow noise. Each of its whole values shifts the texture differently, and where two
+// meet the higher texel wins, so the border follows the texture's own shapes.
+Texel layer_texel(int index, Facing facing, vec2 toward_eye, float region) {
+    vec4 shape = layers.shapes[index];
+    // Images stand upright on cliffs, and have north at the top on level ground.
+    vec2 upright = vec2(1.0, 1.0 - 2.0 * facing.axes[1].y);
+    vec2 at = facing.at * upright * shape.x;
+    vec2 per_x = facing.per_pixel[0] * shape.x, per_y = facing.per_pixel[1] * shape.x;
+
+    vec2 shift = vec2(0.3819, 0.6823) * layers.habits[index].w;
+    vec2 one = at + shift * floor(region), other = one + shift;
+    float one_height = textureGrad(layer_normals, vec3(one, shape.w), per_x, per_y).b;
+    float other_height = textureGrad(layer_normals, vec3(other, shape.w), per_x, per_y).b;
+    bool is_other = other_height - one_height > 1.0 - 2.0 * fract(region);
+    float first_height = is_other ? other_height : one_height;
+    vec3 place = vec3((is_other ? other : one) + toward_eye * upright * shape.z * (first_height - 0.5), shape.w);
+
+    vec3 relief = textureGrad(layer_normals, place, per_x, per_y).rgb;
+    vec2 tilt = (relief.xy * 2.0 - 256.0 / 255.0) * vec2(1.0, -upright.y);
+    tilt *= shape.y * inversesqrt(max(1.0 - dot(tilt, tilt), 0.1));
+    return Texel(textureGrad(layer_albedos, place, per_x, per_y) * layers.gains[index], tilt, relief.b);
+}
+
+#endif

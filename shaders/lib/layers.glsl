@@ -1,0 +1,108 @@
+// `Surface layered(TerrainPoint)`: the scene's layers, mixed by their weight maps.
+//
+// A chunk is drawn with one of three tiers. What a tier adds has faded to nothing at the distance
+// where the next takes over, so no change-over shows.
+#ifndef LAYERS_GLSL
+#define LAYERS_GLSL
+#include "lib/color_map.glsl"
+#include "lib/layer_textures.glsl"
+
+const uint TEXTURED = 0u, BLENDED = 1u, COMPOSITE = 2u;
+layout(constant_id = 2) const uint TIER = TEXTURED;
+layout(constant_id = 3) const int WEIGHT_GROUPS = 1;
+layout(constant_id = 4) const bool IS_TINTED = false;
+
+// Four layers a texel; further groups of four lie side by side.
+layout(binding = 18) uniform sampler2DArray weight_tiles;
+layout(binding = 19) uniform sampler2DArray composite_tiles;
+
+struct Mixture {
+    vec4 albedo_specular;
+    float crags;
+    vec3 heaviest;   // the three greatest weights
+    ivec2 leaders;   // the layers that have the first two
+};
+
+// `favour` is two noises, which push the layers' borders to and fro.
+Mixture mixture_at(TerrainPoint point, vec2 favour, float sharpness) {
+    Mixture sum = Mixture(vec4(0.0), 0.0, vec3(0.0), ivec2(0));
+    float total = 1e-20;
+    for (int group = 0; group < WEIGHT_GROUPS; ++group) {
+        vec3 at = vec3((point.in_tile.x + float(group)) / float(WEIGHT_GROUPS), point.in_tile.yz);
+        vec4 weights = texture(weight_tiles, at);
+        weights *= mix(vec4(1.0), weights * weights, sharpness);
+        for (int channel = 0; channel < 4; ++channel) {
+            int index = 4 * group + channel;
+            float weight = weights[channel] * exp2(dot(favour, layers.habits[index].xy));
+            total += weight;
+            sum.albedo_specular += weight * layers.means[index];
+            sum.crags += weight * layers.habits[index].z;
+            sum.leaders.y = weight > sum.heaviest.x ? sum.leaders.x : weight > sum.heaviest.y ? index : sum.leaders.y;
+            sum.leaders.x = weight > sum.heaviest.x ? index : sum.leaders.x;
+            sum.heaviest = max(sum.heaviest, min(vec3(weight, sum.heaviest.xy), weight));
+        }
+    }
+    return Mixture(sum.albedo_specular / total, sum.crags / total, sum.heaviest / total, sum.leaders);
+}
+
+// What the two heaviest layers' textures add to their mean. Each counts by its lead over the third,
+// so nothing jumps where the third overtakes one.
+Texel texture_change(TerrainPoint point, Mixture mixture, Facing facing, float region) {
+    vec3 to_eye = -normalize(point.from_eye);
+    float head_on = dot(to_eye, point.normal);
+    vec2 toward_eye = (to_eye - point.normal * head_on) * facing.axes / (abs(head_on) + 0.35);
+    Texel first = layer_texel(mixture.leaders.x, facing, toward_eye, region);
+    Texel second = layer_texel(mixture.leaders.y, facing, toward_eye, region);
+
+    vec2 lead = mixture.heaviest.xy - mixture.heaviest.z;
+    float raised = lead.y * exp2(24.0 * layers.height_blend * (second.height - first.height));
+    float share = raised / (lead.x + raised + 1e-20);
+    vec4 mean = lead.x * layers.means[mixture.leaders.x] + lead.y * layers.means[mixture.leaders.y];
+    float portion = lead.x + lead.y;
+    return Texel(portion * mix(first.albedo_specular, second.albedo_specular, share) - mean,
+                 portion * mix(first.tilt, second.tilt, share), 0.0);
+}
+
+Surface layered(TerrainPoint point) {
+    vec4 broad = broad_noise(point);
+    vec4 ground;
+    vec3 normal = point.normal;
+    float tone = 1.0 + 0.3 * layers.breakup * broad.w;
+    if (TIER == COMPOSITE) {
+        ground = texture(composite_tiles, point.in_tile);
+    } else {
+        float nearness = fade_out(layers.blended_until.x, layers.blended_until.y, point.pixel_size);
+        float wildness = layers.breakup * nearness;
+        Facing facing = facing_of(point, 0.2 * broad.y), bent = facing;
+        bent.at += 5.0 * broad.xw;
+        vec4 fine = detail(noise_texture, bent, 64.0, vec2(3.0, 2.0));
+        vec4 crags = detail(rock_texture, bent, 128.0, vec2(4.0, 1.0));
+
+        Mixture mixture = mixture_at(point, 7.0 * wildness * (fine.xw + 0.5 * crags.yz), wildness);
+        ground = mixture.albedo_specular;
+        float rugged = mixture.crags * nearness;
+        tone *= (1.0 + 0.3 * wildness * fine.x * (1.0 - ground.g)) * (1.0 + rugged * (0.3 * crags.x + 0.55 * crags.w));
+        vec2 tilt = -0.6 * rugged * crags.yz - (0.14 * wildness + 0.5 * rugged) * fine.yz;
+        if (TIER == TEXTURED) {
+            float closeness = fade_out(layers.textured_until.x, layers.textured_until.y, point.pixel_size);
+            Texel change = texture_change(point, mixture, facing, 9.0 * fine.w + 8.5);
+            ground = max(ground + change.albedo_specular * closeness, 0.0);
+            tilt += change.tilt * closeness;
+            // A matched image takes only the textures' light and shade.
+            float shade = dot(ground.rgb, vec3(1.0)) / max(dot(mixture.albedo_specular.rgb, vec3(1.0)), 1e-4);
+            if (IS_TINTED) {
+                shade = mix(1.0, clamp(shade, 0.3, 2.0), layers.tint_match);
+                tone *= shade;
+                ground.rgb /= shade;
+            }
+        }
+        normal = normalize(normal + facing.axes * tilt);
+    }
+    if (IS_TINTED) {
+        vec3 image = map_color(point);
+        ground.rgb = mix(ground.rgb * mix(vec3(1.0), image, layers.tint_multiply), image, layers.tint_match);
+    }
+    return Surface(min(ground.rgb * tone, 1.0), normal, 1.0 - 0.65 * saturate(ground.a), point.sun, square(point.sky));
+}
+
+#endif

@@ -1,0 +1,4 @@
+// Textured layers, placed by rules and blend maps.
+#include "lib/layers.glsl"
+
+Surface material(TerrainPoint point) { return layered(point); }
