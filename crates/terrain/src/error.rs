@@ -41,6 +41,9 @@ pub enum Error {
     /// Not one sample has a height.
     #[error("every sample is no-data, so there is no terrain")]
     NoValidSamples,
+    /// The caller stopped the work.
+    #[error("cancelled")]
+    Cancelled,
 }
 
 pub(crate) fn require(

@@ -16,6 +16,7 @@
 
 mod bezier;
 mod derived;
+mod erosion;
 mod error;
 mod grid;
 mod heightfield;
@@ -34,6 +35,7 @@ pub use bezier::{BezierPath, NearestPoint};
 pub use derived::{
     Band, BlendMap, Cover, CoverLayer, CoverMap, Footprint, Map, Mixing, Survey, Window,
 };
+pub use erosion::{Erosion, ErosionMaps};
 pub use error::Error;
 pub use glam;
 pub use grid::{Bounds, Grid};

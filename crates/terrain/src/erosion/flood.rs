@@ -1,0 +1,127 @@
+//! Fills hollows so that water finds a way out: Priority-Flood (Barnes, Lehman and Mulla, 2014)
+//! on a queue of buckets.
+
+use super::raster::{LEAST_DROP, Raster, larger, smaller};
+
+const BUCKETS: usize = 1 << 15;
+const NONE: u32 = u32::MAX;
+
+/// Raises `ground` until every sample has a lower neighbour, but for those on the edge, those at
+/// or under `sea`, and the lowest of each basin more than `deepest` deep.
+///
+/// Fill rises by `tilt` a cell from where it spills, or less where it is shallow.
+pub(super) fn fill_hollows(ground: &mut Raster, sea: f32, deepest: f32, tilt: &Raster) {
+    let (width, rows) = (ground.size.x, ground.size.y);
+    let heights = &mut ground.values[..];
+    let mut queue = Queue::new(heights);
+    let mut reached = vec![true; heights.len()];
+    let around = |at: usize| {
+        let (north, south) = (at - width, at + width);
+        [at - 1, at + 1, north, south, north - 1, north + 1, south - 1, south + 1]
+    };
+    let inside = || (1..rows - 1).flat_map(|row| row * width + 1..(row + 1) * width - 1);
+    inside().for_each(|at| reached[at] = heights[at] <= sea);
+
+    let mut pits = Vec::new();
+    let mut shore = Vec::new();
+    inside().for_each(|at| {
+        if reached[at] {
+            return;
+        }
+        let (mut lowest, mut outlet) = (f32::MAX, f32::MAX);
+        for near in around(at) {
+            lowest = smaller(lowest, heights[near]);
+            outlet = smaller(outlet, if reached[near] { heights[near] } else { f32::MAX });
+        }
+        if outlet < f32::MAX {
+            shore.push((at, outlet));
+        }
+        if lowest >= heights[at] {
+            pits.push((queue.bucket(heights[at] + deepest), at));
+        }
+    });
+    pits.sort_unstable();
+    let mut pits = pits.into_iter().peekable();
+    // The flood comes in at the outlet's height, so a sample under a high edge waits for its turn.
+    shore.sort_unstable_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
+    let mut shore = shore.into_iter().peekable();
+
+    while queue.current < BUCKETS {
+        let level = queue.current;
+        while let Some((at, outlet)) = shore.next_if(|it| queue.bucket(it.1) <= level) {
+            if !std::mem::replace(&mut reached[at], true) {
+                heights[at] = heights[at].max(outlet + LEAST_DROP);
+                queue.push(at, heights[at]);
+            }
+        }
+        while let Some(at) = queue.pop() {
+            for (index, near) in around(at).into_iter().enumerate() {
+                if !std::mem::replace(&mut reached[near], true) {
+                    if heights[near] <= heights[at] {
+                        let run = if index < 4 { 1.0 } else { std::f32::consts::SQRT_2 };
+                        let rise =
+                            (tilt.values[near] * run).min(0.1 * (heights[at] - heights[near]));
+                        heights[near] = heights[at] + rise + LEAST_DROP;
+                    }
+                    queue.push(near, heights[near]);
+                }
+            }
+        }
+        match pits.next_if(|&(bucket, _)| bucket <= queue.current) {
+            Some((_, at)) if !reached[at] => {
+                reached[at] = true;
+                queue.current = queue.bucket(heights[at]);
+                queue.push(at, heights[at]);
+            }
+            Some(_) => {}
+            None => queue.current += 1,
+        }
+    }
+}
+
+/// Samples by rising height, and within a bucket in the order they came.
+struct Queue {
+    lowest: f32,
+    buckets_per_unit: f32,
+    current: usize,
+    first: Vec<u32>,
+    last: Vec<u32>,
+    next: Vec<u32>,
+}
+
+impl Queue {
+    fn new(heights: &[f32]) -> Self {
+        let lowest = heights.iter().copied().fold(f32::MAX, smaller);
+        let highest = heights.iter().copied().fold(f32::MIN, larger);
+        Self {
+            lowest,
+            buckets_per_unit: BUCKETS as f32 / (highest - lowest).max(1e-6),
+            current: 0,
+            first: vec![NONE; BUCKETS],
+            last: vec![NONE; BUCKETS],
+            next: vec![NONE; heights.len()],
+        }
+    }
+
+    fn bucket(&self, height: f32) -> usize {
+        (((height - self.lowest) * self.buckets_per_unit) as u32 as usize).min(BUCKETS - 1)
+    }
+
+    fn push(&mut self, at: usize, height: f32) {
+        let bucket = self.bucket(height).max(self.current);
+        match self.first[bucket] {
+            NONE => self.first[bucket] = at as u32,
+            _ => self.next[self.last[bucket] as usize] = at as u32,
+        }
+        self.last[bucket] = at as u32;
+    }
+
+    /// The next sample of the current bucket.
+    fn pop(&mut self) -> Option<usize> {
+        let at = self.first[self.current];
+        (at != NONE).then(|| {
+            self.first[self.current] = self.next[at as usize];
+            at as usize
+        })
+    }
+}
