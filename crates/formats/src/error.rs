@@ -31,7 +31,18 @@ pub enum Problem {
     /// The file leaves something open that the user must state.
     #[error("{0}")]
     Ambiguous(String),
-    /// The grid is too small or too large.
+    /// The grid cannot be held whole. [`stream_heights`](crate::stream_heights) may read it.
+    #[error(
+        "a {columns} × {rows} grid is out of range: at most 16385 × 16385 samples are held at \
+         once; crop or resample it, or convert it from RAW or GeoTIFF to a .tarn world"
+    )]
+    TooLarge {
+        /// Samples from west to east.
+        columns: u32,
+        /// Samples from north to south.
+        rows: u32,
+    },
+    /// The samples make no terrain.
     #[error("{0}; check that it is the right file, or crop or resample it")]
     Terrain(#[from] tarnfall_terrain::Error),
 }

@@ -15,6 +15,7 @@
 mod drape;
 mod error;
 mod geo;
+mod ogre;
 mod raster;
 mod read;
 mod write;
@@ -22,8 +23,16 @@ mod write;
 pub use drape::Drape;
 pub use error::{Error, Problem};
 pub use geo::Georeference;
+pub use ogre::{
+    OgreAlignment, OgreElement, OgreGroup, OgreLayer, OgreMap, OgreMeaning, OgrePage,
+    OgrePlacement, OgreSampler, OgreSlot, is_ogre_page, ogre_page_name, read_ogre_group,
+    read_ogre_page, write_ogre_page,
+};
 pub use raster::{Picture, Raster};
-pub use read::{ByteOrder, Encoding, RawType, ReadOptions, read_heights, read_picture};
+pub use read::{
+    ByteOrder, Encoding, HeightStream, RawType, ReadOptions, read_heights, read_picture,
+    stream_heights,
+};
 pub use write::{
     HeightFormat, HeightMetadata, MeshFormat, PictureSize, Quantisation, write_exr_rows,
     write_heights, write_mesh, write_png_rows, write_whole,

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, UVec2};
 
-use crate::Georeference;
+use crate::{Georeference, OgrePlacement};
 
 /// The samples of a height file, and what the file says about them.
 #[derive(Debug, Clone, PartialEq)]
@@ -18,6 +18,8 @@ pub struct Raster {
     pub metres_per_unit: Option<f64>,
     /// Where it lies on a map, if the file tells.
     pub georeference: Option<Georeference>,
+    /// Where it stands in its world, if it is an Ogre page or a folder of them.
+    pub placement: Option<OgrePlacement>,
     /// The value with which the file marked no-data.
     pub nodata: Option<f64>,
     /// Guesses and oddities that the user should hear of.
@@ -33,6 +35,7 @@ impl Raster {
             values,
             metres_per_unit: None,
             georeference: None,
+            placement: None,
             nodata: None,
             notes: Vec::new(),
         }
@@ -45,34 +48,21 @@ impl Raster {
 
     /// Swaps north and south. The georeference stays as it is.
     pub fn flip_rows(&mut self) {
-        self.values.reverse();
-        self.flip_columns();
-    }
-
-    pub(crate) fn flip_columns(&mut self) {
-        self.values.chunks_mut(self.columns.max(1) as usize).for_each(<[f32]>::reverse);
+        flip_rows(&mut self.values, self.columns);
     }
 
     pub(crate) fn size(&self) -> UVec2 {
         UVec2::new(self.columns, self.rows)
     }
+}
 
-    /// The lowest and highest value; inverted if none is valid.
-    pub(crate) fn range(&self) -> [f32; 2] {
-        // A NaN fails both comparisons, and separate lanes let this vectorise.
-        let widen = |[low, high]: [f32; 2], [lower, higher]: [f32; 2]| {
-            [if lower < low { lower } else { low }, if higher > high { higher } else { high }]
-        };
-        let (mut lows, mut highs) = ([f32::MAX; 16], [f32::MIN; 16]);
-        let (blocks, rest) = self.values.as_chunks::<16>();
-        for block in blocks {
-            for lane in 0..16 {
-                [lows[lane], highs[lane]] = widen([lows[lane], highs[lane]], [block[lane]; 2]);
-            }
-        }
-        let lanes = lows.into_iter().zip(highs).map(Into::into);
-        lanes.chain(rest.iter().map(|&value| [value; 2])).fold([f32::MAX, f32::MIN], widen)
-    }
+pub(crate) fn flip_rows(values: &mut [f32], columns: u32) {
+    values.reverse();
+    flip_columns(values, columns);
+}
+
+pub(crate) fn flip_columns(values: &mut [f32], columns: u32) {
+    values.chunks_mut(columns.max(1) as usize).for_each(<[f32]>::reverse);
 }
 
 /// A colour image.

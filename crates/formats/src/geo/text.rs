@@ -38,8 +38,9 @@ impl Georeference {
 
     /// Reads what [`Georeference::to_text`] wrote.
     pub fn from_text(text: &str) -> Result<Self, Problem> {
-        let stored: Stored = serde_json::from_str(text)
-            .map_err(|error| Problem::damaged(format!("its georeference is unreadable: {error}")))?;
+        let stored: Stored = serde_json::from_str(text).map_err(|error| {
+            Problem::damaged(format!("its georeference is unreadable: {error}"))
+        })?;
         let doubles = stored.doubles.iter().map(|it| it.unwrap_or(f64::NAN)).collect();
         let crs = Crs {
             unit: stored.metres_per_unit.map_or(MapUnit::Degrees, MapUnit::Metres),

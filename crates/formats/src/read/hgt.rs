@@ -2,6 +2,8 @@
 
 use glam::{DVec2, UVec2};
 
+use super::dataset::{Contents, Samples};
+use super::raw;
 use super::source::Source;
 use crate::geo::Crs;
 use crate::{Georeference, Problem, Raster};
@@ -14,7 +16,7 @@ pub(super) fn size_of(bytes: u64) -> Option<UVec2> {
     SIZES.into_iter().find(|size| 2 * u64::from(size.element_product()) == bytes)
 }
 
-pub(super) fn read(source: Source<'_>) -> Result<Raster, Problem> {
+pub(super) fn open(source: Source<'_>) -> Result<Contents, Problem> {
     let size = size_of(source.length).ok_or_else(|| {
         Problem::damaged(format!(
             "it has {} bytes, and an SRTM tile has 2884802 or 25934402",
@@ -22,12 +24,8 @@ pub(super) fn read(source: Source<'_>) -> Result<Raster, Problem> {
         ))
     })?;
     let corner = source.name.as_bytes().windows(7).find_map(south_west_corner);
-    let height = |pair: &[u8; 2]| match i16::from_be_bytes(*pair) {
-        VOID => f32::NAN,
-        metres => f32::from(metres),
-    };
-    let mut raster =
-        Raster::new(size, source.into_bytes()?.as_chunks().0.iter().map(height).collect());
+    let rows = raw::Rows::big_endian_i16(source.into_store()?, size, VOID);
+    let mut raster = Raster::new(size, Vec::new());
     if corner.is_none() {
         let note = "its name does not place it as N42E001.hgt would, so its cells are those of the equator";
         raster.notes.push(format!("{note}; rename it or give --cell-size"));
@@ -39,7 +37,7 @@ pub(super) fn read(source: Source<'_>) -> Result<Raster, Problem> {
         None => Georeference::north_up(DVec2::ZERO, place.cell_size(size), Crs::unknown()),
     });
     raster.nodata = Some(VOID.into());
-    Ok(raster)
+    Ok(Contents::new(raster, Samples::Raw(rows)))
 }
 
 /// Longitude and latitude from a name such as `N42E001`.

@@ -87,7 +87,7 @@ fn transparent_grey(bytes: &[u8]) -> Option<f32> {
     (info.color_type == png::ColorType::Grayscale && info.bit_depth as u8 >= 8).then_some(level)
 }
 
-pub(super) fn decode_metres(size: UVec2, pixels: &[[u8; 4]], encoding: Encoding) -> Raster {
+fn decode_metres(size: UVec2, pixels: &[[u8; 4]], encoding: Encoding) -> Raster {
     let mut raster =
         Raster::new(size, pixels.iter().map(|&pixel| encoding.metres(pixel)).collect());
     raster.metres_per_unit = Some(1.0);

@@ -1,64 +1,50 @@
-//! Chooses a reader by a file's signature, or failing that its extension.
+//! Reads height files, folders of them and pictures.
 
 mod ascii_grid;
+mod dataset;
 mod exr_heights;
+mod folder;
 mod geotiff;
 mod hgt;
 mod images;
-mod limits;
+pub(crate) mod limits;
+mod mosaic;
 mod options;
 mod raw;
 mod settle;
 mod source;
+mod store;
+mod stream;
 
 use std::path::Path;
 
 pub use options::{ByteOrder, Encoding, RawType, ReadOptions};
+pub use stream::{HeightStream, stream_heights};
 
-use crate::geo::{read_prj, read_world_file};
+pub(crate) use source::files_in;
+
+use crate::geo::read_world_file;
 use crate::{Error, Picture, Problem, Progress, Raster};
+use dataset::Dataset;
+use settle::Survey;
 use source::{Kind, Source};
 
-const READABLE: &str = "Tarnfall reads PNG, BMP, JPEG, TGA, EXR, GeoTIFF, SRTM .hgt, ESRI ASCII grids \
-    and .raw, .r16, .r32 or .bin; convert it with `gdal_translate`, or give --raw-size and --raw-type";
-
-/// Reads any height file that `docs/formats.md` lists, in time and memory linear in its size.
+/// Reads any height file or folder of tiles that `docs/formats.md` lists, in time and memory
+/// linear in its size. Over 16385² samples it fails with [`Problem::TooLarge`].
 pub fn read_heights(
     path: &Path,
     options: &ReadOptions,
     progress: Progress<'_>,
 ) -> Result<Raster, Error> {
-    let read = |source: Source<'_>| {
-        let kind = source.kind(options.describes_raw());
-        let mut raster = match kind {
-            Some(Kind::Image(format)) => {
-                images::read_heights(&source.into_bytes()?, format, options)?
-            }
-            Some(Kind::Tiff) => geotiff::read_heights(&source.into_bytes()?, options, progress)?,
-            Some(Kind::Exr) => exr_heights::read(&source.into_bytes()?)?,
-            Some(Kind::AsciiGrid) => ascii_grid::read(&source.into_bytes()?, progress)?,
-            Some(Kind::Hgt) => hgt::read(source)?,
-            Some(Kind::Raw) => raw::read(source, options)?,
-            None => return Err(source.refusal(READABLE)),
-        };
-        if options.encoding.is_some() && !matches!(kind, Some(Kind::Image(_) | Kind::Tiff)) {
-            return Err(Problem::Unsupported(
-                "--encoding is for colour images; leave it out".into(),
-            ));
-        }
-        if options.describes_raw() && !matches!(kind, Some(Kind::Raw)) {
-            raster.notes.push("it has a header, so the --raw flags are not used".into());
-        }
-        match &mut raster.georeference {
-            Some(place) if !place.crs.is_known() => {
-                place.crs = read_prj(path).unwrap_or(place.crs.clone())
-            }
-            Some(_) => {}
-            none => *none = read_world_file(path)?,
-        }
-        settle::settle(raster)
-    };
-    Source::open(path, read).map_err(|problem| problem.in_file(path))
+    let in_file = |problem: Problem| problem.in_file(path);
+    let dataset = Dataset::open(path, options, progress)?;
+    let (header, seems_metric) = (&dataset.contents.header, dataset.contents.seems_metric);
+    limits::grid_size(header.columns.into(), header.rows.into()).map_err(in_file)?;
+    let mut raster = dataset.into_raster(progress)?;
+    let survey = Survey::of(&raster.values);
+    let ground = settle::settle(&mut raster, survey, seems_metric).map_err(in_file)?;
+    settle::blank(&mut raster.values, &ground);
+    Ok(raster)
 }
 
 /// Reads a PNG, JPEG, BMP, TGA or GeoTIFF as colour, with its world file if it has one.
@@ -66,7 +52,7 @@ pub fn read_picture(path: &Path) -> Result<Picture, Error> {
     let read = |source: Source<'_>| {
         let mut picture = match source.kind(false) {
             Some(Kind::Image(format)) => images::read_picture(&source.into_bytes()?, format)?,
-            Some(Kind::Tiff) => geotiff::read_picture(&source.into_bytes()?)?,
+            Some(Kind::Tiff) => geotiff::read_picture(&source.into_store()?)?,
             _ => return Err(source.refusal("a picture must be a PNG, JPEG, BMP, TGA or TIFF")),
         };
         if picture.georeference.is_none() {

@@ -2,16 +2,23 @@
 //! from which reading looks like ground: the wrong one looks like noise.
 
 use std::fmt;
+use std::ops::Range;
 
 use glam::UVec2;
+use rayon::prelude::*;
 
+use super::dataset::{Contents, Samples};
 use super::limits;
 use super::source::Source;
+use super::store::Store;
 use crate::{ByteOrder, Problem, Raster, RawType, ReadOptions};
 
 /// How many times smoother one reading must be than another to be believed over it.
 const DECISIVE: f64 = 2.0;
-const PROBES: usize = 20_000;
+const PROBES: u64 = 20_000;
+/// Up to this, reading a file whole is quicker than probing it on disk.
+const SMALL_FILE_BYTES: u64 = 8 << 20;
+const SAMPLES_PER_READ: usize = 1 << 16;
 
 #[derive(Clone, Copy)]
 struct Layout {
@@ -20,13 +27,53 @@ struct Layout {
     order: ByteOrder,
 }
 
-pub(super) fn read(source: Source<'_>, options: &ReadOptions) -> Result<Raster, Problem> {
+/// The stored bytes of a sample, the one beside it, the one below it and one far off.
+type Probe = [[u8; 4]; 4];
+
+/// The heights of a headerless file.
+pub(super) struct Rows {
+    store: Store,
+    layout: Layout,
+    void: Option<f32>,
+}
+
+impl Rows {
+    pub fn big_endian_i16(store: Store, size: UVec2, void: i16) -> Self {
+        let layout = Layout { size, sample: RawType::I16, order: ByteOrder::Big };
+        Self { store, layout, void: Some(void.into()) }
+    }
+
+    pub fn read(&self, rows: Range<u32>) -> Result<Vec<f32>, Problem> {
+        let Self { store, layout, void } = self;
+        let (columns, width) = (layout.size.x as usize, layout.sample.bytes());
+        let mut values = vec![0.0; columns * rows.len()];
+        let parts = values.par_chunks_mut(SAMPLES_PER_READ).enumerate();
+        parts.try_for_each_init(Vec::new, |bytes, (part, values)| {
+            let first = u64::from(rows.start) * columns as u64 + (part * SAMPLES_PER_READ) as u64;
+            bytes.resize(values.len() * width, 0);
+            store.fill(first * width as u64, bytes)?;
+            for (index, value) in values.iter_mut().enumerate() {
+                let stored = layout.value(bytes, index);
+                *value = if Some(stored) == *void { f32::NAN } else { stored };
+            }
+            Ok::<_, Problem>(())
+        })?;
+        Ok(values)
+    }
+}
+
+pub(super) fn open(source: Source<'_>, options: &ReadOptions) -> Result<Contents, Problem> {
     let candidates = candidates(source.length, &source.extension(), options)?;
-    let bytes = source.into_bytes()?;
-    let mut ranked: Vec<(Layout, f64)> = (candidates.into_iter())
-        .map(|layout| layout.refined(&bytes, options))
-        .map(|layout| (layout, layout.roughness(&bytes).relative))
-        .collect();
+    let store = match source.length {
+        ..=SMALL_FILE_BYTES => Store::in_memory(source.into_bytes()?),
+        _ => source.into_store()?,
+    };
+    let mut ranked = Vec::new();
+    for layout in candidates {
+        let probes = layout.probes(&store)?;
+        let layout = layout.refined(&probes, options);
+        ranked.push((layout, layout.roughness(&probes).relative));
+    }
     ranked.sort_by(|a, b| a.1.total_cmp(&b.1));
     let (layout, roughness) = ranked[0];
     let mut note = format!("reading it as {layout}");
@@ -38,15 +85,14 @@ pub(super) fn read(source: Source<'_>, options: &ReadOptions) -> Result<Raster, 
         }
         note += &format!("; {other} also fits its length, but looks like noise");
     }
-    let values = (0..layout.sample_count()).map(|index| layout.value(&bytes, index)).collect();
-    let mut raster = Raster::new(layout.size, values);
+    let mut raster = Raster::new(layout.size, Vec::new());
     if options.raw_size.is_none()
         || options.raw_type.is_none()
         || layout.order != options.raw_endian.unwrap_or(ByteOrder::Little)
     {
         raster.notes.push(note);
     }
-    Ok(raster)
+    Ok(Contents::new(raster, Samples::Raw(Rows { store, layout, void: None })))
 }
 
 /// One or two layouts that fit `length` bytes.
@@ -65,7 +111,7 @@ fn candidates(length: u64, extension: &str, options: &ReadOptions) -> Result<Vec
             options.raw_size.map_or([side; 2], |size| size.to_array().map(u64::from));
         if u128::from(columns * rows) * sample.bytes() as u128 == length.into() {
             let order = options.raw_endian.unwrap_or(ByteOrder::Little);
-            layouts.push(limits::grid_size(columns, rows).map(|size| Layout {
+            layouts.push(limits::stream_size(columns, rows).map(|size| Layout {
                 size,
                 sample,
                 order,
@@ -97,31 +143,42 @@ struct Roughness {
 
 impl Layout {
     /// Settles the byte order and the sign, which the length says nothing of.
-    fn refined(mut self, bytes: &[u8], options: &ReadOptions) -> Self {
+    fn refined(mut self, probes: &[Probe], options: &ReadOptions) -> Self {
         let swapped = Self { order: ByteOrder::Big, ..self };
         if options.raw_endian.is_none()
-            && DECISIVE * swapped.roughness(bytes).relative < self.roughness(bytes).relative
+            && DECISIVE * swapped.roughness(probes).relative < self.roughness(probes).relative
         {
             self = swapped;
         }
         let signed = Self { sample: RawType::I16, ..self };
         let may_be_signed = options.raw_type.is_none() && self.sample == RawType::U16;
         if may_be_signed
-            && DECISIVE * signed.roughness(bytes).absolute < self.roughness(bytes).absolute
+            && DECISIVE * signed.roughness(probes).absolute < self.roughness(probes).absolute
         {
             self = signed;
         }
         self
     }
 
-    fn roughness(&self, bytes: &[u8]) -> Roughness {
-        let (columns, count) = (self.size.x as usize, self.sample_count());
-        let (mut near, mut far, mut absurd, mut probes) = (0.0, 0.0, 0.0, 0.0_f64);
-        for index in (0..count - columns).step_by((count / PROBES) | 1) {
+    fn probes(&self, store: &Store) -> Result<Vec<Probe>, Problem> {
+        let (columns, count) = (u64::from(self.size.x), self.size.as_u64vec2().element_product());
+        let width = self.sample.bytes();
+        let probe = |index: u64| {
             let distant = (index * 7919 + count / 3) % count;
-            let beside = if index % columns == 0 { index + 1 } else { index - 1 };
-            let values = [index, beside, index + columns, distant]
-                .map(|at| f64::from(self.value(bytes, at)));
+            let beside = if index.is_multiple_of(columns) { index + 1 } else { index - 1 };
+            let mut probe = Probe::default();
+            for (bytes, at) in probe.iter_mut().zip([index, beside, index + columns, distant]) {
+                store.fill(at * width as u64, &mut bytes[..width])?;
+            }
+            Ok(probe)
+        };
+        (0..count - columns).step_by((count / PROBES) as usize | 1).map(probe).collect()
+    }
+
+    fn roughness(&self, stored: &[Probe]) -> Roughness {
+        let (mut near, mut far, mut absurd, mut probes) = (0.0, 0.0, 0.0, 0.0_f64);
+        for probe in stored {
+            let values = probe.map(|bytes| f64::from(self.value(&bytes, 0)));
             let is_height = |value: f64| value == 0.0 || (1e-12..1e9).contains(&value.abs());
             // Integers read as floats are mostly enormous or tiny. No-data says nothing either way.
             if values.into_iter().all(is_height) {
@@ -138,10 +195,6 @@ impl Layout {
             near / far.max(f64::MIN_POSITIVE)
         };
         Roughness { absolute: near / probes.max(1.0), relative }
-    }
-
-    fn sample_count(&self) -> usize {
-        self.size.element_product() as usize
     }
 
     fn value(&self, bytes: &[u8], index: usize) -> f32 {

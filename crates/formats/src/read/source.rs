@@ -2,13 +2,14 @@
 
 use std::fs::File;
 use std::io::{BufReader, Read, Seek, SeekFrom};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use image::ImageFormat;
 
 use super::limits::{self, DEFLATE_RATIO, MAX_FILE_BYTES};
+use super::store::Store;
 use super::{ascii_grid, hgt};
-use crate::Problem;
+use crate::{Error, Problem, ogre};
 
 const HEAD_BYTES: u64 = 4096;
 const RAW_EXTENSIONS: [&str; 5] = ["raw", "r8", "r16", "r32", "bin"];
@@ -22,6 +23,7 @@ pub(super) enum Kind {
     Tiff,
     Exr,
     AsciiGrid,
+    OgrePage,
     Hgt,
     Raw,
 }
@@ -31,6 +33,8 @@ pub(super) struct Source<'a> {
     pub length: u64,
     head: Vec<u8>,
     rest: &'a mut dyn Read,
+    /// Unless it is inside an archive.
+    file: Option<&'a File>,
 }
 
 fn extension_of(name: &str) -> String {
@@ -48,7 +52,8 @@ impl<'a> Source<'a> {
         let mut file = File::open(path)?;
         let (name, length) =
             (path.file_name().unwrap_or_default().to_string_lossy(), file.metadata()?.len());
-        let plain = Source::new(&name, length, &mut file)?;
+        let mut reader = &file;
+        let plain = Source::new(&name, length, &mut reader)?;
         let is_headerless = RAW_EXTENSIONS.contains(&plain.extension().as_str());
         if plain.head.starts_with(b"PK\x03\x04") {
             let mut archive =
@@ -71,7 +76,7 @@ impl<'a> Source<'a> {
                 .map_or(&*name, |it| it.0);
             read(Source::new(inner, unpacked, &mut flate2::read::GzDecoder::new(file))?)
         } else {
-            read(plain)
+            read(Source { file: Some(&file), ..plain })
         }
     }
 
@@ -81,7 +86,7 @@ impl<'a> Source<'a> {
         if head.is_empty() {
             return Err(Problem::Empty);
         }
-        Ok(Self { name: name.into(), length, head, rest })
+        Ok(Self { name: name.into(), length, head, rest, file: None })
     }
 
     pub fn extension(&self) -> String {
@@ -121,6 +126,7 @@ impl<'a> Source<'a> {
                 0,
                 ..,
             ] => Kind::Image(ImageFormat::Bmp),
+            _ if ogre::starts_page(&self.head[..]) => Kind::OgrePage,
             _ if ascii_grid::is_header(&self.head) => Kind::AsciiGrid,
             _ if is_raw => Kind::Raw,
             _ if extension == "hgt" && hgt::size_of(self.length).is_some() => Kind::Hgt,
@@ -148,6 +154,14 @@ impl<'a> Source<'a> {
         })
     }
 
+    /// A plain file stays on disk; one in an archive is unpacked into memory.
+    pub fn into_store(self) -> Result<Store, Problem> {
+        match self.file {
+            Some(file) => Ok(Store::on_disk(file.try_clone()?, self.length)),
+            None => self.into_bytes().map(Store::in_memory),
+        }
+    }
+
     pub fn into_bytes(self) -> Result<Vec<u8>, Problem> {
         if self.length > MAX_FILE_BYTES {
             return Err(Problem::Unsupported(
@@ -169,6 +183,16 @@ impl<'a> Source<'a> {
         }
         Ok(bytes)
     }
+}
+
+/// By name, without hidden ones such as the `._` shadows that a Mac leaves.
+pub(crate) fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let entries = folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
+    let mut entries = entries.map_err(|error| Problem::Io(error).in_file(folder))?;
+    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let mut files = Vec::from_iter(entries.iter().map(|it| it.path()).filter(|it| !it.is_dir()));
+    files.sort();
+    Ok(files)
 }
 
 fn terrain_among(names: &[String]) -> Result<&str, Problem> {

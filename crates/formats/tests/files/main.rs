@@ -5,6 +5,11 @@ mod drapes;
 mod exports;
 mod grids;
 mod images;
+mod mosaics;
+mod ogre_pages;
+mod ogre_samples;
+mod streams;
+mod tiff_maker;
 mod tiffs;
 
 use std::path::Path;

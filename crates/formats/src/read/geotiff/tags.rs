@@ -20,7 +20,7 @@ pub(super) struct Tags {
 }
 
 impl Tags {
-    pub fn read(decoder: &mut Decoder<'_>) -> Result<Self, Problem> {
+    pub fn read(decoder: &mut Decoder) -> Result<Self, Problem> {
         let directory: Vec<u16> =
             decoder.find_tag_unsigned_vec(Tag::GeoKeyDirectoryTag)?.unwrap_or_default();
         let keys = GeoKeys {
@@ -112,11 +112,11 @@ fn metres_in(unit: &str) -> Option<f64> {
     }
 }
 
-fn numbers(decoder: &mut Decoder<'_>, tag: Tag) -> Result<Vec<f64>, Problem> {
+fn numbers(decoder: &mut Decoder, tag: Tag) -> Result<Vec<f64>, Problem> {
     Ok(decoder.find_tag(tag)?.map(|value| value.into_f64_vec()).transpose()?.unwrap_or_default())
 }
 
-fn text(decoder: &mut Decoder<'_>, tag: Tag) -> Result<String, Problem> {
+fn text(decoder: &mut Decoder, tag: Tag) -> Result<String, Problem> {
     let bytes = decoder.image_ifd().find_entry(tag).map_or(0, |entry| entry.count());
     let mut buffer = vec![0; bytes.min(1 << 20) as usize];
     decoder.image_ifd().find_tag_bytes(tag, &mut buffer, 0)?;

@@ -1,0 +1,22 @@
+//! The pages of Ogre's Terrain component, and folders of them.
+
+mod chunk;
+mod group;
+mod heights;
+mod input;
+mod lod;
+mod page;
+mod read;
+mod write;
+
+pub use group::{OgreGroup, OgreSlot, ogre_page_name, read_ogre_group};
+pub use page::{
+    OgreAlignment, OgreElement, OgreLayer, OgreMap, OgreMeaning, OgrePage, OgrePlacement,
+    OgreSampler,
+};
+pub use read::{is_ogre_page, read_ogre_page};
+pub use write::write_ogre_page;
+
+pub(crate) use group::group_among;
+pub(crate) use heights::{group_header, page_raster};
+pub(crate) use read::starts_page;
