@@ -1,5 +1,5 @@
-//! Reads terrain files and pictures, and writes heights, meshes and pictures. Nothing here touches
-//! a GPU.
+//! Reads terrain files, whole or in bands, and pictures. Writes heights, Ogre pages, meshes and
+//! pictures. Nothing here touches a GPU.
 //!
 //! Readers refuse a file that is past a limit before taking memory for it. Written files appear
 //! whole or not at all.
@@ -24,9 +24,9 @@ pub use drape::Drape;
 pub use error::{Error, Problem};
 pub use geo::Georeference;
 pub use ogre::{
-    OgreAlignment, OgreElement, OgreGroup, OgreLayer, OgreMap, OgreMeaning, OgrePage,
-    OgrePlacement, OgreSampler, OgreSlot, is_ogre_page, ogre_page_name, read_ogre_group,
-    read_ogre_page, write_ogre_page,
+    OgreAlignment, OgreElement, OgreFit, OgreGroup, OgreLayer, OgreMap, OgreMeaning, OgrePage,
+    OgrePiece, OgrePlacement, OgreSampler, OgreSlot, fit_ogre_pages, is_ogre_page, ogre_page_name,
+    read_ogre_group, read_ogre_page, write_ogre_page,
 };
 pub use raster::{Picture, Raster};
 pub use read::{

@@ -61,7 +61,8 @@ impl<'a> Input<'a> {
     pub fn open(file: impl Read + 'a, file_length: u64) -> Result<(Self, Header), Problem> {
         let encoding = Encoding { order: ByteOrder::Little, is_double: false };
         let mut input = Self::new(file, encoding, file_length);
-        if input.has_more_than(0)? && input.ahead[0] == 0x78 {
+        let is_wrapped = input.has_more_than(0)? && input.ahead[0] == 0x78;
+        if is_wrapped {
             input = Self::new(ZlibDecoder::new(input), encoding, file_length);
         }
         if input.has_more_than(0)? && input.ahead[0] == 0 {
@@ -70,6 +71,9 @@ impl<'a> Input<'a> {
         input.encoding.is_double =
             input.chunk(chunk::STREAM, |input| input.choice(&[false, true]))?;
         let header = input.header(chunk::TERRAIN)?;
+        if !is_wrapped && input.position + u64::from(header.length) > file_length {
+            return Err(cut_short());
+        }
         Ok((input, header))
     }
 

@@ -1,6 +1,7 @@
 //! The pages of Ogre's Terrain component, and folders of them.
 
 mod chunk;
+mod fit;
 mod group;
 mod heights;
 mod input;
@@ -9,6 +10,7 @@ mod page;
 mod read;
 mod write;
 
+pub use fit::{OgreFit, OgrePiece, fit_ogre_pages};
 pub use group::{OgreGroup, OgreSlot, ogre_page_name, read_ogre_group};
 pub use page::{
     OgreAlignment, OgreElement, OgreLayer, OgreMap, OgreMeaning, OgrePage, OgrePlacement,

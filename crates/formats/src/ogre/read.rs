@@ -52,7 +52,7 @@ fn with_file(
 
 pub(crate) fn starts_page(file: impl Read) -> bool {
     // A page of an unknown version is still a page.
-    matches!(Input::open(file, 0), Ok(_) | Err(Problem::Unsupported(_)))
+    matches!(Input::open(file, u64::MAX), Ok(_) | Err(Problem::Unsupported(_)))
 }
 
 pub(super) fn parse(file: impl Read, length: u64) -> Result<OgrePage, Problem> {

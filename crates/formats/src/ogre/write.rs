@@ -15,8 +15,10 @@ use crate::{Error, Problem};
 
 /// Ogre's batches have 16-bit indices.
 const MAX_BATCH: u32 = 129;
+/// Ogre divides by zero on a page of one cell.
+pub(super) const MIN_SIDE: u32 = 3;
 /// The largest page that can be read back, and the largest texture on most devices.
-const MAX_SIDE: u32 = 16_385;
+pub(super) const MAX_SIDE: u32 = 16_385;
 /// Ogre's own, for a page that has no blend maps yet.
 const USUAL_BLEND_SIDE: u32 = 1024;
 /// Four bytes, red first.
@@ -57,7 +59,7 @@ fn fault_in_contents(page: &OgrePage) -> Option<String> {
     let (samplers, blends) = (declaration(page).0.len(), &page.blend_maps);
     let mut derived = page.derived_maps().into_iter().zip(DERIVED_MAPS);
     let rules = [
-        (page.side <= MAX_SIDE, "its side is over 16385"),
+        ((MIN_SIDE..=MAX_SIDE).contains(&page.side), "its side is not from 3 to 16385"),
         (page.max_batch <= page.side.min(MAX_BATCH), "its batches are over its side or 129"),
         (page.heights.len() as u64 == u64::from(page.side).pow(2), "its heights do not fill it"),
         (page.heights.iter().all(|it| it.is_finite()), "it has no-data; give --nodata fill"),

@@ -8,6 +8,7 @@ mod images;
 mod mosaics;
 mod ogre_pages;
 mod ogre_samples;
+mod ogre_terrains;
 mod streams;
 mod tiff_maker;
 mod tiffs;

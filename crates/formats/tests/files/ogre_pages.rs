@@ -227,6 +227,7 @@ fn a_page_that_ogre_could_not_load_is_not_written() {
     refused("2ⁿ+1", |page| page.side = 10);
     refused("2ⁿ+1", |page| page.side = 0);
     refused("16385", |page| page.side = 32_769);
+    refused("from 3", |page| *page = bare(2));
     refused("batches", |page| page.min_batch = 9);
     refused("batches", |page| page.max_batch = 4);
     refused("batches", |page| page.max_batch = 17);

@@ -53,7 +53,9 @@ fn real_pages_read_as_ogre_reads_them() {
         assert_eq!(is_ogre_page(&path), path.extension().unwrap() == "dat");
         if path.extension().unwrap() == "json" {
             let truth = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
-            check(&read_ogre_page(&path.with_extension("dat")).unwrap(), &truth);
+            let page = read_ogre_page(&path.with_extension("dat")).unwrap();
+            check(&page, &truth);
+            assert!(super::open(&path.with_extension("dat")).values == page.heights);
             checked += 1;
         }
     }
