@@ -5,6 +5,12 @@ mod drapes;
 mod exports;
 mod grids;
 mod images;
+mod mosaics;
+mod ogre_pages;
+mod ogre_samples;
+mod ogre_terrains;
+mod streams;
+mod tiff_maker;
 mod tiffs;
 
 use std::path::Path;
