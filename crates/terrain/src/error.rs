@@ -32,6 +32,9 @@ pub enum Error {
         /// The values it accepts.
         requirement: &'static str,
     },
+    /// The caller stopped the work.
+    #[error("the work was cancelled")]
+    Cancelled,
     /// A mesh was asked for with fewer triangles than its outline takes.
     #[error("the outline of the data alone needs {needed} triangles")]
     TooFewTriangles {
@@ -41,9 +44,6 @@ pub enum Error {
     /// Not one sample has a height.
     #[error("every sample is no-data, so there is no terrain")]
     NoValidSamples,
-    /// The caller stopped the work.
-    #[error("cancelled")]
-    Cancelled,
 }
 
 pub(crate) fn require(

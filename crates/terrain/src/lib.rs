@@ -15,6 +15,7 @@
 //! ```
 
 mod bezier;
+mod brush;
 mod derived;
 mod erosion;
 mod error;
@@ -24,6 +25,9 @@ mod light_map;
 mod lod;
 mod mesh;
 mod noise;
+mod patch;
+mod river;
+mod scatter;
 mod steps;
 mod surface;
 mod terraces;
@@ -32,6 +36,7 @@ mod tiles;
 mod voids;
 
 pub use bezier::{BezierPath, NearestPoint};
+pub use brush::{Brush, Dab, Sculpt, Stroke};
 pub use derived::{
     Band, BlendMap, Cover, CoverLayer, CoverMap, Footprint, Map, Mixing, Survey, Window,
 };
@@ -44,6 +49,8 @@ pub use light_map::{LightMap, LightTexel};
 pub use lod::{BatchSizes, Chunk, Frustum, LodRequest, Plane, Viewpoint, chunk_indices};
 pub use mesh::{AdaptiveMesh, Mesh, MeshLimits, Topology};
 pub use noise::{Fade, Gullies, Noise, NoiseStyle};
+pub use patch::Patch;
+pub use river::{Fall, River, RiverCourse, Station};
 pub use steps::{Bowl, Carve};
 pub use surface::{Ray, RayHit, Surface};
 pub use terrain::Terrain;

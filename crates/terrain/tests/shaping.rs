@@ -2,7 +2,7 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use tarnfall_terrain::glam::{DVec2, DVec3, Vec3Swizzles, dvec2, dvec3, uvec2};
+use tarnfall_terrain::glam::{DVec2, DVec3, Vec3Swizzles, dvec2, uvec2};
 use tarnfall_terrain::*;
 
 fn flat(columns: u32, rows: u32, cell: f64) -> Heightfield {

@@ -5,7 +5,8 @@ use rayon::prelude::*;
 
 use crate::bezier::Piece;
 use crate::error::{Error, require_length};
-use crate::{BezierPath, Heightfield, Surface};
+use crate::patch::Span;
+use crate::{BezierPath, Grid, Heightfield, Patch, Window};
 
 /// Pulls the ground to a curve's height, with banks of a sine profile.
 #[derive(Debug, Clone, PartialEq)]
@@ -23,12 +24,25 @@ impl Carve {
         Self { path, radius }
     }
 
+    /// The samples of `grid` that it may change; `None` if it misses them all.
+    pub fn window(&self, grid: &Grid) -> Result<Option<Window>, Error> {
+        Ok(self.span(grid)?.map(Span::window))
+    }
+
     /// Carves `field`, visiting only the samples near the curve.
     pub fn apply(&self, field: &mut Heightfield) -> Result<(), Error> {
-        require_length(self.radius, "radius")?;
-        let grid = field.grid();
-        field.par_rows_mut().for_each(|(row, heights)| {
-            let z = grid.z_of(row);
+        self.carve(&mut field.into())
+    }
+
+    /// Carves any patch of heights, in metres.
+    pub fn carve(&self, patch: &mut Patch<f32>) -> Result<(), Error> {
+        let grid = patch.grid();
+        let Some(span) = self.span(&grid)?.and_then(|span| patch.part_of(span)) else {
+            return Ok(());
+        };
+        let first = span.first.as_usizevec2();
+        patch.rows_mut(span).into_par_iter().enumerate().for_each(|(row, heights)| {
+            let z = grid.z_of(first.y + row);
             let reach = |piece: &Piece| piece.radius + self.radius;
             let pieces: Vec<Piece> = (self.path.pieces().iter().copied())
                 .filter(|piece| (piece.centre.y - z).abs() <= reach(piece))
@@ -38,8 +52,8 @@ impl Carve {
                 west = west.min(grid.sample_at(piece.centre - reach(piece)).x);
                 east = east.max(grid.sample_at(piece.centre + reach(piece)).x + 1.0);
             }
-            let columns = heights.iter_mut().enumerate();
-            for (column, height) in columns.take(east as usize).skip(west as usize) {
+            let columns = (first.x..east as usize).zip(heights);
+            for (column, height) in columns.skip((west as usize).saturating_sub(first.x)) {
                 let position = DVec2::new(grid.x_of(column), z);
                 if let Some(nearest) = self.path.nearest_among(&pieces, position, self.radius) {
                     let keep = 1.0 - (nearest.distance / self.radius * FRAC_PI_2).cos();
@@ -48,5 +62,13 @@ impl Carve {
             }
         });
         Ok(())
+    }
+
+    fn span(&self, grid: &Grid) -> Result<Option<Span>, Error> {
+        require_length(self.radius, "radius")?;
+        let pieces = || self.path.pieces().iter();
+        let least = pieces().map(|it| it.centre - it.radius).fold(DVec2::MAX, DVec2::min);
+        let most = pieces().map(|it| it.centre + it.radius).fold(DVec2::MIN, DVec2::max);
+        Ok(Span::between(grid, least - self.radius, most + self.radius))
     }
 }

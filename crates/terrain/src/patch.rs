@@ -1,0 +1,82 @@
+use glam::{DVec2, I64Vec2, UVec2};
+use rayon::prelude::*;
+
+use crate::error::{Error, require};
+use crate::{Grid, Heightfield, Surface, Window};
+
+/// Borrowed values for a rectangle of a [`Grid`]'s samples, for an edit to change.
+///
+/// An edit gives a sample the same value whichever patch holds it, so patches meet without seams.
+/// What overhangs the grid is left alone.
+#[derive(Debug)]
+pub struct Patch<'a, T> {
+    grid: Grid,
+    origin: I64Vec2,
+    width: usize,
+    rows: Vec<&'a mut [T]>,
+}
+
+impl<'a, T> Patch<'a, T> {
+    /// Takes the `values` of `window`, which is at level 0, row by row from the north.
+    pub fn new(grid: Grid, window: Window, values: &'a mut [T]) -> Result<Self, Error> {
+        require(window.level == 0, "window", "at level 0")?;
+        if values.len() != window.area() {
+            return Err(Error::SampleCount { expected: window.area(), found: values.len() });
+        }
+        let width = window.size.x as usize;
+        let rows = values.chunks_mut(width.max(1)).collect();
+        Ok(Self { grid, origin: window.origin.as_i64vec2(), width, rows })
+    }
+
+    /// The grid that it lies on.
+    pub fn grid(&self) -> Grid {
+        self.grid
+    }
+
+    /// The part of `span` that it holds.
+    pub(crate) fn part_of(&self, span: Span) -> Option<Span> {
+        let size = I64Vec2::new(self.width as i64, self.rows.len() as i64);
+        let first = span.first.as_i64vec2().max(self.origin);
+        let last = span.last.as_i64vec2().min(self.origin + size - 1);
+        first.cmple(last).all().then(|| Span { first: first.as_uvec2(), last: last.as_uvec2() })
+    }
+
+    /// The rows of a `span` that [`Patch::part_of`] gave.
+    pub(crate) fn rows_mut(&mut self, span: Span) -> Vec<&mut [T]> {
+        let (start, size) = ((span.first.as_i64vec2() - self.origin).as_usizevec2(), span.size());
+        let rows = self.rows[start.y..][..size.y as usize].iter_mut();
+        rows.map(|row| &mut row[start.x..][..size.x as usize]).collect()
+    }
+}
+
+impl<'a> From<&'a mut Heightfield> for Patch<'a, f32> {
+    fn from(field: &'a mut Heightfield) -> Self {
+        let grid = field.grid();
+        let rows = field.par_rows_mut().map(|(_, row)| row).collect();
+        Self { grid, origin: I64Vec2::ZERO, width: grid.columns() as usize, rows }
+    }
+}
+
+/// A rectangle of samples that is on the grid and not empty.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub first: UVec2,
+    pub last: UVec2,
+}
+
+impl Span {
+    /// The samples between two XZ corners, in metres.
+    pub fn between(grid: &Grid, least: DVec2, most: DVec2) -> Option<Self> {
+        let first = grid.sample_at(least).ceil().max(DVec2::ZERO);
+        let last = grid.sample_at(most).floor().min(grid.cells().as_dvec2());
+        first.cmple(last).all().then(|| Self { first: first.as_uvec2(), last: last.as_uvec2() })
+    }
+
+    pub fn size(self) -> UVec2 {
+        self.last - self.first + 1
+    }
+
+    pub fn window(self) -> Window {
+        Window { level: 0, origin: self.first.as_ivec2(), size: self.size() }
+    }
+}
