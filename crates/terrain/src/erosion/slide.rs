@@ -29,7 +29,8 @@ impl Slide {
             let rows = next.par_rows_mut().zip(loose.par_rows_mut());
             rows.skip(1).take(inner_rows).for_each(|((row, next), (_, loose))| {
                 let (heights, mobility) = (Cross::of(ground, row), Cross::of(&mobility, row));
-                dispatch!(level, _ => self.exchange(&heights, &mobility, &mut next[1..], &mut loose[1..]));
+                let (next, loose) = (&mut next[1..], &mut loose[1..]);
+                dispatch!(level, _ => self.exchange(&heights, &mobility, next, loose));
             });
             std::mem::swap(ground, &mut next);
         }
