@@ -1,5 +1,5 @@
-//! Reads terrain files and pictures, and writes heights, meshes and pictures. Nothing here touches
-//! a GPU.
+//! Reads terrain files, whole or in bands, and pictures. Writes heights, Ogre pages, meshes and
+//! pictures. Nothing here touches a GPU.
 //!
 //! Readers refuse a file that is past a limit before taking memory for it. Written files appear
 //! whole or not at all.
@@ -15,6 +15,7 @@
 mod drape;
 mod error;
 mod geo;
+mod ogre;
 mod raster;
 mod read;
 mod write;
@@ -22,8 +23,16 @@ mod write;
 pub use drape::Drape;
 pub use error::{Error, Problem};
 pub use geo::Georeference;
+pub use ogre::{
+    OgreAlignment, OgreElement, OgreFit, OgreGroup, OgreLayer, OgreMap, OgreMeaning, OgrePage,
+    OgrePiece, OgrePlacement, OgreSampler, OgreSlot, fit_ogre_pages, is_ogre_page, ogre_page_name,
+    read_ogre_group, read_ogre_page, write_ogre_page,
+};
 pub use raster::{Picture, Raster};
-pub use read::{ByteOrder, Encoding, RawType, ReadOptions, read_heights, read_picture};
+pub use read::{
+    ByteOrder, Encoding, HeightStream, RawType, ReadOptions, read_heights, read_picture,
+    stream_heights,
+};
 pub use write::{
     HeightFormat, HeightMetadata, MeshFormat, PictureSize, Quantisation, write_exr_rows,
     write_heights, write_mesh, write_png_rows, write_whole,

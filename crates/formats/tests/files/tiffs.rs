@@ -45,6 +45,17 @@ fn scale_offset_and_units_are_honoured() {
 }
 
 #[test]
+fn latitude_is_found_at_the_centre_of_a_map_of_a_known_system() {
+    let latitude = |name| open(&fixture(name)).georeference.unwrap().latitude([40, 35].into());
+    assert!((latitude("degrees.tif").unwrap() - 60.0).abs() < 1e-9);
+    // As `gdaltransform` gives them.
+    assert!((latitude("same-u16-plain.tif").unwrap() - 36.149_451).abs() < 1e-5);
+    assert!((latitude("feet.tif").unwrap() - 38.217_742).abs() < 1e-5);
+    let unplaced = read("a.asc", grids::GRID).unwrap().georeference.unwrap();
+    assert_eq!(unplaced.latitude([3, 2].into()), None);
+}
+
+#[test]
 fn a_grid_stored_from_the_south_is_turned_north_up() {
     let raster = open(&fixture("south-up.tif"));
     assert_eq!(values(&raster)[..40], expected()[34 * 40..]);
@@ -60,4 +71,23 @@ fn a_jpeg_compressed_tiff_reads_as_colour() {
             .iter()
             .all(|&level| (f32::from(level) - grey).abs() < 4.0)
     );
+}
+
+#[test]
+fn a_georeference_comes_back_exactly_from_text() {
+    use tarnfall_formats::Georeference;
+    let files = ["degrees.tif", "feet.tif", "south-up.tif"].map(|name| open(&fixture(name)));
+    let awkward = (1..200).map(|step| {
+        let cell = format!("size {}", f64::from(step).sqrt() / 3.0);
+        read("a.asc", grids::GRID.replace("size 10", &cell)).unwrap()
+    });
+    for place in files.into_iter().chain(awkward).map(|raster| raster.georeference.unwrap()) {
+        assert_eq!(Georeference::from_text(&place.to_text()).unwrap(), place);
+    }
+    let saved = r#"{"to_map":[30,0,0,-30,5,7],"metres_per_unit":1,"is_guessed":false,
+        "keys":[[1024,0,1,1],[3072,0,1,32633]],"doubles":[],"text":""}"#;
+    let place = Georeference::from_text(saved).unwrap();
+    assert_eq!((place.epsg(), place.map_position(DVec2::ONE)), (Some(32_633), dvec2(35.0, -23.0)));
+    assert!(Georeference::from_text(&saved.replace("-30", "0")).is_err());
+    assert!(Georeference::from_text(&saved[..40]).is_err());
 }
