@@ -41,6 +41,9 @@ pub enum Error {
     /// Not one sample has a height.
     #[error("every sample is no-data, so there is no terrain")]
     NoValidSamples,
+    /// A tile that is needed as it was stored could not be had.
+    #[error(transparent)]
+    Tile(#[from] crate::TileFault),
 }
 
 pub(crate) fn require(

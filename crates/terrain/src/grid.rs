@@ -1,6 +1,7 @@
 use glam::{DVec2, DVec3, UVec2};
 
-use crate::error::{Error, require_length};
+use crate::Heightfield;
+use crate::error::{Error, require, require_length};
 
 /// Where a terrain's samples stand: a regular lattice centred on the origin, row 0 to the north.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -10,18 +11,25 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// Most samples on one side. Sample coordinates stay exact in `f32`.
+    /// Most samples on one side of a grid that is held whole.
     pub const MAX_SIDE: u32 = 131_073;
-    /// Most samples in all: 1 GiB of heights.
-    pub const MAX_SAMPLES: u64 = 16_385 * 16_385;
+    /// Most samples in a grid that is held whole.
+    pub const MAX_SAMPLES: u64 = Heightfield::MAX_SAMPLES;
+    /// Most samples on one side of a paged grid. Sample coordinates stay exact in `f32`.
+    pub const MAX_PAGED_SIDE: u32 = (1 << 23) + 1;
 
-    /// A grid of `columns` × `rows` samples, `cell` metres apart in X and Z.
+    /// A grid of `columns` × `rows` samples, `cell` metres apart in X and Z, that a
+    /// [`Heightfield`] can hold.
     pub fn new(columns: u32, rows: u32, cell: DVec2) -> Result<Self, Error> {
-        let sides = 2..=Self::MAX_SIDE;
-        let samples = u64::from(columns) * u64::from(rows);
-        if !sides.contains(&columns) || !sides.contains(&rows) || samples > Self::MAX_SAMPLES {
-            return Err(Error::GridSize { columns, rows });
-        }
+        Heightfield::require_room(columns, rows)?;
+        Self::paged(columns, rows, cell)
+    }
+
+    /// Like [`Grid::new`], but for a terrain that is never in memory all at once.
+    pub fn paged(columns: u32, rows: u32, cell: DVec2) -> Result<Self, Error> {
+        let sides = 2..=Self::MAX_PAGED_SIDE;
+        let fits = sides.contains(&columns) && sides.contains(&rows);
+        require(fits, "size", "from 2 to 8388609 samples a side")?;
         require_length(cell.x, "cell_size")?;
         require_length(cell.y, "cell_size")?;
         let size = UVec2::new(columns, rows);
@@ -72,6 +80,11 @@ impl Grid {
     /// The fractional (column, row) at an XZ position in metres.
     pub fn sample_at(&self, position: DVec2) -> DVec2 {
         position / self.cell + self.cells().as_dvec2() / 2.0
+    }
+
+    /// A grid of `cells`, each as large as 2^`level` of this one's.
+    pub(crate) fn coarsened(&self, level: u32, cells: UVec2) -> Self {
+        Self { size: cells + 1, cell: self.cell * f64::from(1 << level) }
     }
 
     pub(crate) fn x_of(&self, column: usize) -> f64 {

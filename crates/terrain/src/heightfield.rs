@@ -1,6 +1,7 @@
 use glam::{DVec2, UVec2};
 use rayon::prelude::*;
 
+use crate::tiles::Reach;
 use crate::{Error, Grid, Surface, voids};
 
 /// Heights in metres on a [`Grid`], row by row from the north. NaN marks no-data.
@@ -25,7 +26,19 @@ pub struct Statistics {
 }
 
 impl Heightfield {
-    /// A field at height 0.
+    /// Most samples in all: 1 GiB of heights. Larger terrains are paged.
+    pub const MAX_SAMPLES: u64 = 16_385 * 16_385;
+
+    /// Fails unless `columns` × `rows` samples can be held whole.
+    pub fn require_room(columns: u32, rows: u32) -> Result<(), Error> {
+        let sides = 2..=Grid::MAX_SIDE;
+        let samples = u64::from(columns) * u64::from(rows);
+        let fits =
+            sides.contains(&columns) && sides.contains(&rows) && samples <= Self::MAX_SAMPLES;
+        fits.then_some(()).ok_or(Error::GridSize { columns, rows })
+    }
+
+    /// A field at height 0. Check a [`Grid::paged`] with [`Heightfield::require_room`] first.
     pub fn flat(grid: Grid) -> Self {
         let heights = vec![0.0; grid.sample_count()];
         Self { grid, heights }
@@ -33,6 +46,7 @@ impl Heightfield {
 
     /// Takes `heights` in metres, row by row from the north. Infinities become no-data.
     pub fn new(grid: Grid, mut heights: Vec<f32>) -> Result<Self, Error> {
+        Self::require_room(grid.columns(), grid.rows())?;
         let (expected, found) = (grid.sample_count(), heights.len());
         if expected != found {
             return Err(Error::SampleCount { expected, found });
@@ -125,13 +139,13 @@ impl Heightfield {
         self.heights.par_chunks_mut(columns).enumerate()
     }
 
-    /// The height at any lattice point. Past an edge the ground continues by point reflection,
-    /// which keeps a plane a plane, so edges cost no LOD detail and their normals are right.
+    /// The height at any lattice point, on the grid or past its edge.
     pub(crate) fn extended(&self, column: i64, row: i64) -> f32 {
         let last = self.grid.cells();
-        reflect(row, last.y, |row| {
-            let heights = self.row(row);
-            reflect(column, last.x, |column| heights[column])
+        let across = Reach::new(column, last.x);
+        Reach::new(row, last.y).height(|row| {
+            let heights = self.row(row as usize);
+            across.height(|column| heights[column as usize])
         })
     }
 }
@@ -160,19 +174,6 @@ impl Tally {
             count: self.count + other.count,
         }
     }
-}
-
-#[inline]
-fn reflect(index: i64, last: u32, value: impl Fn(usize) -> f32) -> f32 {
-    let last = i64::from(last);
-    let edge = index.clamp(0, last);
-    if edge == index {
-        return value(index as usize);
-    }
-    let beyond = index - edge;
-    let inward = beyond.clamp(-last, last);
-    let at_edge = value(edge as usize);
-    at_edge + (at_edge - value((edge - inward) as usize)) * (beyond as f32 / inward as f32)
 }
 
 impl Surface for Heightfield {

@@ -39,10 +39,16 @@ pub use glam;
 pub use grid::{Bounds, Grid};
 pub use heightfield::{Heightfield, Statistics};
 pub use light_map::{LightMap, LightTexel};
-pub use lod::{BatchSizes, Chunk, Frustum, LodRequest, Plane, Viewpoint, chunk_indices};
+pub use lod::{
+    BatchSizes, Chunk, Frustum, LodNode, LodRequest, Plane, Selection, TileNeed, TileNodes,
+    Viewpoint, chunk_indices,
+};
 pub use mesh::{AdaptiveMesh, Mesh, MeshLimits, Topology};
 pub use noise::{Fade, Gullies, Noise, NoiseStyle};
 pub use steps::{Bowl, Carve};
 pub use surface::{Ray, RayHit, Surface};
 pub use terrain::Terrain;
-pub use tiles::{Tile, TileId};
+pub use tiles::{
+    DerivedMap, Endless, EndlessStep, MapCache, MapKey, PyramidBuilder, Resident, Tile, TileFault,
+    TileId, TileLayout, TileParts, TileSource,
+};

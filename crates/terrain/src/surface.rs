@@ -115,6 +115,12 @@ fn locate(grid: &Grid, position: DVec2) -> Option<(UVec2, DVec2)> {
     inside.all().then(|| (cell.as_uvec2(), sample - cell))
 }
 
+/// The height at `within` a cell whose `corners` are north-west, north-east, south-west, south-east.
+pub(crate) fn height_in_cell(corners: [f32; 4], within: DVec2) -> f64 {
+    let [north_west, north_east, south_west, south_east] = corners.map(f64::from);
+    Cell { north_west, north_east, south_west, south_east }.height(within)
+}
+
 fn normal_of(slope: DVec2) -> DVec3 {
     DVec3::new(-slope.x, 1.0, -slope.y).normalize()
 }

@@ -1,70 +1,114 @@
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 use std::sync::Arc;
 
 use glam::UVec2;
 
-use crate::lod::Quadtree;
-use crate::tiles::Pyramid;
+use crate::error::require;
+use crate::lod::Selector;
+use crate::tiles::{InMemory, TileCache, cast_ray};
 use crate::{
-    BatchSizes, Bounds, Chunk, Error, Grid, Heightfield, LodRequest, Surface, Tile, TileId,
+    BatchSizes, Bounds, Chunk, Endless, Error, Grid, Heightfield, LodRequest, Ray, RayHit,
+    Resident, Selection, Surface, Survey, Tile, TileFault, TileId, TileLayout, TileNodes,
+    TileSource, Window,
 };
 
-/// A drawable terrain: a pyramid of height tiles and the LOD quadtree over it.
-#[derive(Debug, Clone)]
+/// A drawable terrain: a pyramid of height tiles, which carry the LOD quadtree.
+///
+/// It never changes; an edit gives a new version. Clones and versions share their tiles.
+///
+/// [`Terrain::tile`], [`Survey`] and the [`Surface`] queries wait for tiles that are paged out, so
+/// they belong on worker threads. Selection and [`Terrain::resident`] never wait.
+#[derive(Clone)]
 pub struct Terrain {
-    grid: Grid,
-    tiles: Pyramid,
-    tree: Quadtree,
-    has_holes: bool,
+    layout: TileLayout,
+    cache: Arc<TileCache>,
+    /// These take the place of the source's.
+    edited: Arc<BTreeMap<TileId, Arc<Tile>>>,
 }
 
 impl Terrain {
     /// Cuts `field` into tiles and measures the LOD errors, on all cores. No-data becomes holes.
-    pub fn new(mut field: Heightfield, batches: BatchSizes) -> Result<Self, Error> {
-        // Heights continue smoothly under a hole, so that its edge has no pit, wall or wrong normal.
-        let gapped =
-            field.heights().iter().any(|height| !height.is_finite()).then(|| field.clone());
-        field.fill_voids()?;
-        let (tiles, tree) = rayon::join(
-            || Pyramid::new(&field, gapped.as_ref()),
-            || Quadtree::new(&field, batches),
-        );
-        let grid = field.grid();
-        Ok(Self { grid, tiles, tree, has_holes: gapped.is_some() })
+    pub fn new(field: Heightfield, batches: BatchSizes) -> Result<Self, Error> {
+        let layout = TileLayout { grid: field.grid(), batches };
+        Self::paged(Arc::new(InMemory::new(layout, field)?), 0)
+    }
+
+    /// Loads only the root tile now, and others as they are asked for, keeping the last
+    /// `budget` bytes of them. A tile takes 0.3 MB, and a [`Survey`] reads dozens.
+    pub fn paged(source: Arc<dyn TileSource>, budget: u64) -> Result<Self, Error> {
+        let layout = source.layout();
+        Ok(Self {
+            layout,
+            cache: Arc::new(TileCache::new(source, budget)?),
+            edited: Arc::default(),
+        })
+    }
+
+    /// Its grid and batch sizes.
+    pub fn layout(&self) -> TileLayout {
+        self.layout
     }
 
     /// The box around all the ground, in metres.
     pub fn bounds(&self) -> Bounds {
-        self.tree.bounds()
+        let (grid, whole) = (self.layout.grid, self.root().nodes().whole());
+        Bounds {
+            min: grid.point_of(UVec2::ZERO, whole.lowest),
+            max: grid.point_of(grid.cells(), whole.highest),
+        }
     }
 
     /// Whether any sample is no-data.
     pub fn has_holes(&self) -> bool {
-        self.has_holes
+        self.root().nodes().covers_holes()
     }
 
     /// The range of chunk sizes that [`Terrain::select`] returns.
     pub fn batch_sizes(&self) -> BatchSizes {
-        self.tree.batches()
+        self.layout.batches
     }
 
     /// The one tile that covers everything.
     pub fn root_tile(&self) -> TileId {
-        TileId::containing(UVec2::ZERO, self.tiles.top_level())
+        self.cache.root().id()
     }
 
     /// Tiles on all levels.
     pub fn tile_count(&self) -> usize {
-        self.tiles.tile_count()
+        self.layout.tile_count()
     }
 
-    /// The tile at `id`, if the pyramid has one there.
+    /// The tile at `id`, if the pyramid has one there. Waits for it if it is paged out. If it
+    /// cannot be loaded, one with the shape of its parent stands in; see [`Terrain::take_faults`].
     pub fn tile(&self, id: TileId) -> Option<Arc<Tile>> {
-        self.tiles.tile(id).cloned()
+        self.pinned(id).cloned().or_else(|| self.layout.contains(id).then(|| self.cache.get(id)))
     }
 
-    /// The visible chunks, front to back, drawn from whichever tiles suit them best.
+    /// The tiles that could not be loaded since the last call. Each is reported once.
+    pub fn take_faults(&self) -> Vec<TileFault> {
+        self.cache.take_faults()
+    }
+
+    /// Bytes of paged tiles that are cached now.
+    pub fn cached_bytes(&self) -> u64 {
+        self.cache.bytes()
+    }
+
+    /// Queries that never wait, answered from the finest tiles in memory.
+    pub fn resident(&self) -> Resident<'_> {
+        Resident(self)
+    }
+
+    /// The chunks of [`Terrain::select`], with the tiles that they need and that finer ones would.
+    pub fn plan(&self, request: &LodRequest) -> Selection {
+        self.plan_resident(request, &|_| true)
+    }
+
+    /// The visible chunks, front to back, drawn from whichever tiles suit them best. Of a paged
+    /// terrain they are as fine as the nodes in memory allow; see [`Terrain::plan`].
     pub fn select(&self, request: &LodRequest) -> Vec<Chunk> {
-        self.select_resident(request, |_| true)
+        self.plan(request).chunks
     }
 
     /// Like [`Terrain::select`], but draws only from tiles that are `resident`. Where one is
@@ -75,20 +119,128 @@ impl Terrain {
         request: &LodRequest,
         resident: impl Fn(TileId) -> bool,
     ) -> Vec<Chunk> {
-        self.tree.select(request, self.tiles.top_level(), &resident)
+        self.plan_resident(request, &resident).chunks
+    }
+
+    /// The tiles in which this differs from `other`, if both are versions of one terrain.
+    pub fn changes_from(&self, other: &Self) -> Option<Vec<TileId>> {
+        let version = |of: &Self, id: &TileId| of.edited.get(id).map(|tile| tile.version());
+        let ids: BTreeSet<TileId> =
+            self.edited.keys().chain(other.edited.keys()).copied().collect();
+        let changed = ids.into_iter().filter(|id| version(self, id) != version(other, id));
+        Arc::ptr_eq(&self.cache, &other.cache).then(|| changed.collect())
+    }
+
+    /// Its generator, if it is generated. That and [`Terrain::edited_tiles`] are all there is to it.
+    pub fn as_endless(&self) -> Option<&Endless> {
+        self.cache.source().as_endless()
+    }
+
+    /// The tiles that edits have put in place of its source's.
+    pub fn edited_tiles(&self) -> Vec<TileId> {
+        self.edited.keys().copied().collect()
+    }
+
+    /// Puts back the [`Terrain::edited_tiles`] of an earlier run. For one that was lost the
+    /// source's shows, and the fault is reported.
+    pub fn with_tiles(mut self, tiles: Vec<Result<Tile, TileFault>>) -> Result<Self, Error> {
+        for tile in tiles {
+            match tile {
+                Ok(tile) => {
+                    require(tile.nodes().suit(&self.layout), "tiles", "of the terrain's layout")?;
+                    self.replace_tiles(vec![tile]);
+                }
+                Err(fault) => self.cache.report(fault),
+            }
+        }
+        Ok(self)
+    }
+
+    /// All its heights, with NaN in holes. Fails if they are too many, or a tile cannot be loaded.
+    pub fn to_heightfield(&self) -> Result<Heightfield, Error> {
+        let grid = self.layout.grid;
+        Heightfield::require_room(grid.columns(), grid.rows())?;
+        let mut heights = Vec::with_capacity(grid.sample_count());
+        for north in (0..grid.rows()).step_by(Tile::CELLS as usize) {
+            let row = north.min(grid.cells().y - 1) / Tile::CELLS;
+            for column in 0..self.layout.size(0).x {
+                self.sound_tile(TileId { level: 0, column, row })?;
+            }
+            let size = UVec2::new(grid.columns(), Tile::CELLS.min(grid.rows() - north));
+            let band = Window { level: 0, origin: UVec2::new(0, north).as_ivec2(), size };
+            heights.extend_from_slice(Survey::new(self).heights(band).texels());
+        }
+        Heightfield::new(grid, heights)
+    }
+
+    /// The true tile at `id`, and no stand-in.
+    pub(crate) fn sound_tile(&self, id: TileId) -> Result<Arc<Tile>, TileFault> {
+        let tile = self.tile(id).ok_or_else(|| TileFault::new(id, "is not in the pyramid"))?;
+        tile.fault().cloned().map_or(Ok(tile), Err)
+    }
+
+    pub(crate) fn tile_in_memory(&self, id: TileId) -> Option<Arc<Tile>> {
+        self.pinned(id).cloned().or_else(|| self.cache.peek(id))
+    }
+
+    /// Loads the tile if its nodes are not in memory.
+    pub(crate) fn nodes(&self, id: TileId) -> Option<Arc<TileNodes>> {
+        self.nodes_in_memory(id).or_else(|| Some(self.tile(id)?.nodes()))
+    }
+
+    pub(crate) fn replace_tiles(&mut self, tiles: Vec<Tile>) {
+        let tiles = tiles.into_iter().map(|tile| (tile.id(), Arc::new(tile)));
+        Arc::make_mut(&mut self.edited).extend(tiles);
+    }
+
+    fn root(&self) -> &Tile {
+        self.edited.get(&self.root_tile()).unwrap_or(self.cache.root())
+    }
+
+    fn pinned(&self, id: TileId) -> Option<&Arc<Tile>> {
+        self.edited.get(&id).or_else(|| self.cache.pinned(id))
+    }
+
+    fn nodes_in_memory(&self, id: TileId) -> Option<Arc<TileNodes>> {
+        self.pinned(id).map(|tile| tile.nodes()).or_else(|| self.cache.nodes(id))
+    }
+
+    fn plan_resident(&self, request: &LodRequest, resident: &dyn Fn(TileId) -> bool) -> Selection {
+        let nodes = |id: TileId| self.nodes_in_memory(id);
+        Selector::new(self.layout, &self.root().nodes(), request, resident, &nodes)
+            .run(|id| self.pinned(id).is_some())
+    }
+}
+
+impl fmt::Debug for Terrain {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Terrain");
+        fields
+            .field("layout", &self.layout)
+            .field("edited", &self.edited.keys())
+            .finish_non_exhaustive()
     }
 }
 
 impl Surface for Terrain {
     fn grid(&self) -> Grid {
-        self.grid
+        self.layout.grid
     }
 
     fn sample(&self, at: UVec2) -> Option<f32> {
-        if at.cmpgt(self.grid.cells()).any() {
+        let cells = self.layout.grid.cells();
+        if at.cmpgt(cells).any() {
             return None;
         }
-        let id = TileId::containing(at.min(self.grid.cells() - 1), 0);
-        self.tiles.tile(id)?.sample((at - id.origin()).as_ivec2())
+        let id = TileId::containing(at.min(cells - 1), 0);
+        let within = (at - id.origin()).as_ivec2();
+        match self.pinned(id) {
+            Some(tile) => tile.sample(within),
+            None => self.cache.get(id).sample(within),
+        }
+    }
+
+    fn cast_ray(&self, ray: Ray) -> Option<RayHit> {
+        cast_ray(self.layout, ray, &|id| self.tile(id))
     }
 }

@@ -1,12 +1,39 @@
 //! The pyramid of height tiles that everything drawn is derived from.
 
-use std::sync::Arc;
+mod builder;
+mod cache;
+mod cutter;
+mod draft;
+mod edit;
+mod endless;
+mod layout;
+mod map_cache;
+mod reach;
+mod resident;
+mod source;
+mod stand_in;
+
+use std::fmt;
+use std::hash::Hasher;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
-use glam::{DVec2, I64Vec2, IVec2, UVec2, Vec2};
-use rayon::prelude::*;
+use glam::{DVec2, IVec2, UVec2, Vec2};
+use twox_hash::XxHash3_64;
 
-use crate::{Heightfield, Surface};
+pub use builder::PyramidBuilder;
+pub(crate) use cache::TileCache;
+pub use endless::{Endless, EndlessStep};
+pub use layout::TileLayout;
+pub use map_cache::{DerivedMap, MapCache, MapKey};
+pub(crate) use reach::Reach;
+pub use resident::Resident;
+pub(crate) use resident::cast_ray;
+pub(crate) use source::InMemory;
+pub use source::{TileFault, TileSource};
+
+use crate::error::{Error, require};
+use crate::{LodNode, TileNodes};
 
 /// A tile's place in the pyramid.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -36,15 +63,62 @@ impl TileId {
     }
 }
 
+impl fmt::Display for TileId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}/{}/{}", self.level, self.column, self.row)
+    }
+}
+
 /// A square of heights with a border that repeats its neighbours' samples.
 #[derive(Debug, Clone)]
 pub struct Tile {
+    id: TileId,
     version: u64,
     spacing: DVec2,
+    samples: Samples,
+    nodes: Arc<TileNodes>,
+    digest: OnceLock<u64>,
+    /// Why it stands in for the true tile, if it does.
+    fault: Option<TileFault>,
+}
+
+#[derive(Debug, Clone, Default)]
+struct Samples {
     heights: Vec<f32>,
-    /// Both are empty if the terrain has no holes.
+    /// Both are empty if the tile has no holes.
     sample_has_data: Vec<bool>,
     cell_has_data: Vec<bool>,
+}
+
+impl Samples {
+    fn expect_holes(&mut self) {
+        self.sample_has_data.resize(Tile::SIDE.pow(2) as usize, true);
+        self.cell_has_data.resize((Tile::SIDE - 1).pow(2) as usize, true);
+    }
+
+    fn drop_idle_masks(&mut self) {
+        if !self.sample_has_data.contains(&false) && !self.cell_has_data.contains(&false) {
+            (self.sample_has_data, self.cell_has_data) = Default::default();
+        }
+    }
+}
+
+/// All that a [`TileSource`] must keep to make a [`Tile`] again.
+#[derive(Debug, Clone, PartialEq, Default)]
+#[non_exhaustive]
+pub struct TileParts {
+    /// As [`Tile::heights`].
+    pub heights: Vec<f32>,
+    /// For each height, whether it is ground; empty if the tile has no holes.
+    pub sample_has_data: Vec<bool>,
+    /// As [`Tile::ground_cells`]; empty if the tile has no holes.
+    pub cell_has_data: Vec<bool>,
+    /// Its LOD nodes: level by level from its own, and row by row.
+    pub nodes: Vec<LodNode>,
+    /// Whether there is a hole in the full-detail ground under it, however small.
+    pub covers_holes: bool,
+    /// Whether finer tiles may know tighter bounds than its nodes do.
+    pub is_estimate: bool,
 }
 
 impl Tile {
@@ -57,41 +131,94 @@ impl Tile {
     /// Resolutions that [`Tile::slopes`] offers.
     pub const SLOPE_LEVELS: u32 = 3;
 
-    fn cut(field: &Heightfield, gapped: Option<&Heightfield>, id: TileId) -> Self {
+    fn new(layout: &TileLayout, id: TileId, samples: Samples, nodes: TileNodes) -> Self {
         static NEXT_VERSION: AtomicU64 = AtomicU64::new(1);
-        let origin = id.origin().as_i64vec2();
-        let offsets =
-            (0..Self::SIDE).map(|at| (i64::from(at) - i64::from(Self::BORDER)) << id.level);
-        let mut heights = Vec::with_capacity(Self::SIDE.pow(2) as usize);
-        for dz in offsets.clone() {
-            let row = offsets.clone();
-            heights.extend(row.map(|dx| field.extended(origin.x + dx, origin.y + dz)));
-        }
-        let mask = |side: u32,
-                    shift: i64,
-                    last: UVec2,
-                    has_data: &dyn Fn(&Heightfield, UVec2) -> bool| {
-            let Some(gapped) = gapped else { return Vec::new() };
-            let offsets = offsets.clone().take(side as usize);
-            let places =
-                offsets.clone().flat_map(|dz| offsets.clone().map(move |dx| I64Vec2::new(dx, dz)));
-            let on_grid =
-                |offset: I64Vec2| (origin + offset + shift).max(I64Vec2::ZERO).as_uvec2().min(last);
-            places.map(|offset| has_data(gapped, on_grid(offset))).collect()
-        };
-        let cells = field.grid().cells();
         Self {
-            sample_has_data: mask(Self::SIDE, 0, cells, &|field, at| field.sample(at).is_some()),
-            cell_has_data: mask(
-                Self::SIDE - 1,
-                (1 << id.level) / 2,
-                cells - 1,
-                &Heightfield::has_cell,
-            ),
+            id,
             version: NEXT_VERSION.fetch_add(1, Ordering::Relaxed),
-            spacing: field.grid().cell_size() * f64::from(1 << id.level),
-            heights,
+            spacing: layout.grid.cell_size() * f64::from(1 << id.level),
+            samples,
+            nodes: Arc::new(nodes),
+            digest: OnceLock::new(),
+            fault: None,
         }
+    }
+
+    /// Measures its nodes: from its samples at level 0, and above that from its children's nodes.
+    fn measured(
+        layout: &TileLayout,
+        id: TileId,
+        mut samples: Samples,
+        children: &[Arc<TileNodes>],
+    ) -> Self {
+        samples.drop_idle_masks();
+        let nodes = match id.level {
+            0 => {
+                TileNodes::measured(layout, id, &samples.heights, !samples.cell_has_data.is_empty())
+            }
+            _ => TileNodes::merged(layout, id, &samples.heights, children),
+        };
+        Self::new(layout, id, samples, nodes)
+    }
+
+    /// Undoes [`Tile::to_parts`]. Fails if they do not suit the tile at `id` of `layout`.
+    pub fn from_parts(layout: &TileLayout, id: TileId, parts: TileParts) -> Result<Self, Error> {
+        let TileParts { heights, sample_has_data, cell_has_data, nodes, .. } = parts;
+        let [samples, cells] = [Self::SIDE, Self::SIDE - 1].map(|side| side.pow(2) as usize);
+        let masks = [sample_has_data.len(), cell_has_data.len()];
+        require(layout.contains(id), "tile", "in the pyramid")?;
+        require(heights.len() == samples, "heights", "one for each sample of a tile")?;
+        require(masks == [0, 0] || masks == [samples, cells], "masks", "whole or absent")?;
+        let nodes = TileNodes::restored(layout, id, nodes, parts.covers_holes, parts.is_estimate)?;
+        Ok(Self::new(layout, id, Samples { heights, sample_has_data, cell_has_data }, nodes))
+    }
+
+    /// A copy of its contents, to be stored.
+    pub fn to_parts(&self) -> TileParts {
+        let Samples { heights, sample_has_data, cell_has_data } = self.samples.clone();
+        TileParts {
+            heights,
+            sample_has_data,
+            cell_has_data,
+            nodes: self.nodes.all().to_vec(),
+            covers_holes: self.nodes.covers_holes(),
+            is_estimate: self.nodes.is_estimate(),
+        }
+    }
+
+    /// Its place in the pyramid.
+    pub fn id(&self) -> TileId {
+        self.id
+    }
+
+    /// Its LOD nodes, a few kilobytes. While you hold them, selection can use them, even after the
+    /// tile itself has been paged out.
+    pub fn nodes(&self) -> Arc<TileNodes> {
+        self.nodes.clone()
+    }
+
+    /// If this was made from other tiles because the true one could not be loaded: why not.
+    pub fn fault(&self) -> Option<&TileFault> {
+        self.fault.as_ref()
+    }
+
+    /// A hash of its heights and holes, the same in every process.
+    pub(crate) fn digest(&self) -> u64 {
+        *self.digest.get_or_init(|| {
+            let Samples { heights, sample_has_data, cell_has_data } = &self.samples;
+            let mut hasher = XxHash3_64::new();
+            let heights: Vec<_> = heights.iter().map(|height| height.to_le_bytes()).collect();
+            hasher.write(heights.as_flattened());
+            let masks = sample_has_data.iter().chain(cell_has_data);
+            hasher.write(&Vec::from_iter(masks.map(|&has_data| u8::from(has_data))));
+            hasher.finish()
+        })
+    }
+
+    fn bytes(&self) -> u64 {
+        let Samples { heights, sample_has_data, cell_has_data } = &self.samples;
+        let masks = sample_has_data.len() + cell_has_data.len();
+        (size_of_val(&heights[..]) + masks + size_of_val(self.nodes.all())) as u64
     }
 
     /// Differs between any two contents in one process. Keep it with whatever you derive from
@@ -103,7 +230,7 @@ impl Tile {
     /// [`Tile::SIDE`]² heights in metres, row by row from the north, border included. They
     /// continue smoothly under holes.
     pub fn heights(&self) -> &[f32] {
-        &self.heights
+        &self.samples.heights
     }
 
     /// The normal map: each cell's rise over run in X and Z, border included.
@@ -116,7 +243,7 @@ impl Tile {
         let per_metre = (0.5 / (self.spacing * stride as f64)).as_vec2();
         let mut slopes = Vec::with_capacity((side / stride).pow(2));
         for row in (0..side - 1).step_by(stride) {
-            let north = &self.heights[row * side..];
+            let north = &self.samples.heights[row * side..];
             let south = &north[stride * side..];
             slopes.extend((0..side - 1).step_by(stride).map(|west| {
                 let east = west + stride;
@@ -128,27 +255,27 @@ impl Tile {
     }
 
     /// For each cell, laid out as the finest slopes are: whether it is ground and not a hole.
-    /// `None` if the terrain has no holes.
+    /// `None` if the tile has no holes.
     pub fn ground_cells(&self) -> Option<&[bool]> {
-        (!self.cell_has_data.is_empty()).then_some(&self.cell_has_data)
+        (!self.samples.cell_has_data.is_empty()).then_some(&self.samples.cell_has_data)
     }
 
     pub(crate) fn height(&self, at: IVec2) -> f32 {
-        self.heights[Self::index(at)]
+        self.samples.heights[Self::index(at)]
     }
 
     pub(crate) fn sample(&self, at: IVec2) -> Option<f32> {
-        (self.sample_has_data.get(Self::index(at)) != Some(&false)).then(|| self.height(at))
+        (self.samples.sample_has_data.get(Self::index(at)) != Some(&false)).then(|| self.height(at))
     }
 
     /// Copies the samples at `columns`, which ascend, of one row. Holes become `absent`, if given.
     pub(crate) fn copy_row(&self, row: i32, columns: &[i32], absent: Option<f32>, out: &mut [f32]) {
         let at = |column: i32| IVec2::new(column, row);
-        match (columns, absent.filter(|_| !self.sample_has_data.is_empty())) {
+        match (columns, absent.filter(|_| !self.samples.sample_has_data.is_empty())) {
             (&[first, second, .., before_last, last], None)
                 if second == first + 1 && last == before_last + 1 =>
             {
-                out.copy_from_slice(&self.heights[Self::index(at(first))..][..out.len()]);
+                out.copy_from_slice(&self.samples.heights[Self::index(at(first))..][..out.len()]);
             }
             (_, absent) => {
                 for (height, &column) in out.iter_mut().zip(columns) {
@@ -158,53 +285,27 @@ impl Tile {
         }
     }
 
-    fn index(at: IVec2) -> usize {
+    /// The height of its own triangles at a place counted in its cells, and whether that is ground.
+    fn interpolated(&self, at: DVec2) -> Ground {
+        let (least, most) = (-f64::from(Self::BORDER), f64::from(Self::CELLS + Self::BORDER - 1));
+        let cell = at.floor().clamp(DVec2::splat(least), DVec2::splat(most));
+        let corner = |x: i32, z: i32| self.height(cell.as_ivec2() + IVec2::new(x, z));
+        let corners = [corner(0, 0), corner(1, 0), corner(0, 1), corner(1, 1)];
+        Ground {
+            height: crate::surface::height_in_cell(corners, at - cell) as f32,
+            has_data: self.sample(at.round().as_ivec2()).is_some(),
+        }
+    }
+
+    pub(crate) fn index(at: IVec2) -> usize {
         let at = at + Self::BORDER as i32;
         (at.y * Self::SIDE as i32 + at.x) as usize
     }
 }
 
-#[derive(Debug, Clone)]
-pub(crate) struct Pyramid {
-    levels: Vec<Level>,
-}
-
-#[derive(Debug, Clone)]
-struct Level {
-    size: UVec2,
-    tiles: Vec<Arc<Tile>>,
-}
-
-impl Pyramid {
-    /// `gapped` is `field` before its voids were filled, if it had any.
-    pub fn new(field: &Heightfield, gapped: Option<&Heightfield>) -> Self {
-        let cells = field.grid().cells();
-        let top = cells.max_element().div_ceil(Tile::CELLS).next_power_of_two().ilog2();
-        let cut_level = |level: u32| {
-            let size = cells.map(|cells| cells.div_ceil(Tile::CELLS << level));
-            let tiles = (0..size.element_product())
-                .into_par_iter()
-                .map(|index| {
-                    let (column, row) = (index % size.x, index / size.x);
-                    Arc::new(Tile::cut(field, gapped, TileId { level, column, row }))
-                })
-                .collect();
-            Level { size, tiles }
-        };
-        Self { levels: (0..=top).map(cut_level).collect() }
-    }
-
-    pub fn top_level(&self) -> u32 {
-        self.levels.len() as u32 - 1
-    }
-
-    pub fn tile_count(&self) -> usize {
-        self.levels.iter().map(|level| level.tiles.len()).sum()
-    }
-
-    pub fn tile(&self, id: TileId) -> Option<&Arc<Tile>> {
-        let level = self.levels.get(id.level as usize)?;
-        let inside = id.column < level.size.x && id.row < level.size.y;
-        inside.then(|| &level.tiles[(id.row * level.size.x + id.column) as usize])
-    }
+/// One place on the surface, which runs on under holes.
+#[derive(Clone, Copy)]
+struct Ground {
+    height: f32,
+    has_data: bool,
 }

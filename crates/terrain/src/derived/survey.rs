@@ -7,7 +7,7 @@ pub(super) const NO_GROUND: f32 = -1e15;
 
 /// Derives maps from a terrain, and remembers which heights they were made from.
 ///
-/// It works on the calling thread, in time linear in a window's texels plus a margin. Windows of
+/// It works on the calling thread, which waits for any tile that is paged out, in time linear in a window's texels plus a margin. Windows of
 /// 256 to 512 texels a side suit the processor's cache; share those among threads.
 ///
 /// ```
@@ -23,15 +23,15 @@ pub(super) const NO_GROUND: f32 = -1e15;
 /// # Ok::<(), tarnfall_terrain::Error>(())
 /// ```
 pub struct Survey<'a> {
-    pub(super) terrain: &'a Terrain,
-    floor: f32,
-    footprint: Footprint,
+    pub(crate) terrain: &'a Terrain,
+    pub(crate) floor: f32,
+    pub(crate) footprint: Footprint,
 }
 
 /// The heights that a [`Survey`] read. Its maps hold until one of them changes, or the terrain
 /// grows past its former [`Terrain::bounds`].
 #[derive(Debug, Clone, PartialEq, Default)]
-pub struct Footprint(Vec<Window>);
+pub struct Footprint(pub(crate) Vec<Window>);
 
 impl Footprint {
     /// Whether a change to the ground in `changed` may outdate the maps.

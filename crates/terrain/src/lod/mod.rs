@@ -6,11 +6,14 @@
 //! next. The gap between two levels is therefore greatest at a sample, where it is measured.
 
 mod chunk;
+mod gaps;
+mod nodes;
 mod select;
 mod tree;
 mod viewpoint;
 
 pub use chunk::{BatchSizes, Chunk, chunk_indices};
-pub use select::LodRequest;
-pub(crate) use tree::Quadtree;
+pub use nodes::{LodNode, TileNodes};
+pub(crate) use select::Selector;
+pub use select::{LodRequest, Selection, TileNeed};
 pub use viewpoint::{Frustum, Plane, Viewpoint};

@@ -1,9 +1,12 @@
 //! Chooses the coarsest chunks whose error stays within a number of pixels.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use glam::{DVec2, DVec3};
 
-use super::tree::{NodeId, Quadtree};
-use crate::{Bounds, Chunk, Frustum, Tile, TileId, Viewpoint};
+use super::tree::NodeId;
+use crate::{Bounds, Chunk, Frustum, LodNode, Tile, TileId, TileLayout, TileNodes, Viewpoint};
 
 /// Children start to morph into their parent once this share of its error is allowed.
 const MORPH_START: f64 = 0.6;
@@ -38,45 +41,48 @@ impl LodRequest {
     }
 }
 
-impl Quadtree {
-    pub fn select(
-        &self,
-        request: &LodRequest,
-        top_tile_level: u32,
-        resident: &dyn Fn(TileId) -> bool,
-    ) -> Vec<Chunk> {
-        let view = &request.viewpoint;
-        let half = view.viewport / 2.0 / view.focal_length;
-        // A vertical error of one metre at a depth of one metre moves a point by at most this
-        // many focal lengths: 1 for a level camera, more in the corners of a tilted one.
-        let sweep = DVec2::new(view.right.y, view.up.y).abs() + half * view.forward.y.abs();
-        let pixels = (request.pixel_error / request.bias).max(0.0);
-        let mut selection = Selection {
-            tree: self,
-            request,
-            top_tile_level,
-            resident,
-            error_per_depth: pixels / (view.focal_length * sweep.length().max(1.0)),
-            texel_pixels: MAX_TEXEL_PIXELS.max(pixels / 8.0),
-            corner_cosine: half.extend(1.0).length_recip(),
-            chunks: Vec::new(),
-        };
-        selection.visit(self.root(), None);
-        let mut chunks = selection.chunks;
-        chunks.sort_by(|a, b| a.distance.total_cmp(&b.distance));
-        chunks
-    }
+/// The chunks for a view, and the tiles that it takes to choose and draw them.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Selection {
+    /// Front to back. They cover all that is visible, whether final or not.
+    pub chunks: Vec<Chunk>,
+    /// Each once, whether it is in memory or not. Load these and their ancestors, and hold their
+    /// [`Tile::nodes`] for as long as they are named.
+    pub needs: Vec<TileNeed>,
+    /// False if the nodes of a tile in `needs` were not in memory, so that the error bound may not
+    /// hold. Select again once more have been loaded.
+    pub is_final: bool,
 }
 
-struct Selection<'a> {
-    tree: &'a Quadtree,
+/// A tile that a view needs.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct TileNeed {
+    /// Which.
+    pub tile: TileId,
+    /// Metres from the eye to the nearest ground that needs it.
+    pub distance: f64,
+}
+
+/// One walk down the quadtree.
+pub(crate) struct Selector<'a> {
+    tree: TileLayout,
     request: &'a LodRequest,
-    top_tile_level: u32,
     resident: &'a dyn Fn(TileId) -> bool,
+    nodes_in_memory: &'a dyn Fn(TileId) -> Option<Arc<TileNodes>>,
+    top_tile_level: u32,
+    root: LodNode,
     error_per_depth: f64,
     texel_pixels: f64,
     corner_cosine: f64,
     chunks: Vec<Chunk>,
+    consulted: BTreeMap<TileId, Consulted>,
+}
+
+struct Consulted {
+    nodes: Option<Arc<TileNodes>>,
+    distance: f64,
 }
 
 /// A node's error beside the error allowed where it stands, both in metres.
@@ -86,42 +92,135 @@ struct Fit {
     allowed: f64,
 }
 
-impl Selection<'_> {
+impl<'a> Selector<'a> {
+    pub fn new(
+        tree: TileLayout,
+        root: &TileNodes,
+        request: &'a LodRequest,
+        resident: &'a dyn Fn(TileId) -> bool,
+        nodes_in_memory: &'a dyn Fn(TileId) -> Option<Arc<TileNodes>>,
+    ) -> Self {
+        let view = &request.viewpoint;
+        let half = view.viewport / 2.0 / view.focal_length;
+        // A vertical error of one metre at a depth of one metre moves a point by at most this
+        // many focal lengths: 1 for a level camera, more in the corners of a tilted one.
+        let sweep = DVec2::new(view.right.y, view.up.y).abs() + half * view.forward.y.abs();
+        let pixels = (request.pixel_error / request.bias).max(0.0);
+        Self {
+            tree,
+            request,
+            resident,
+            nodes_in_memory,
+            top_tile_level: tree.root().level,
+            root: root.get(tree.root_node().level, glam::UVec2::ZERO),
+            error_per_depth: pixels / (view.focal_length * sweep.length().max(1.0)),
+            texel_pixels: MAX_TEXEL_PIXELS.max(pixels / 8.0),
+            corner_cosine: half.extend(1.0).length_recip(),
+            chunks: Vec::new(),
+            consulted: BTreeMap::new(),
+        }
+    }
+
+    /// A tile that `is_pinned` is always in memory, so it is needed only if it is drawn.
+    pub fn run(mut self, is_pinned: impl Fn(TileId) -> bool) -> Selection {
+        self.visit(self.tree.root_node(), None);
+        let Self { mut chunks, consulted, .. } = self;
+        chunks.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+        let mut distances = BTreeMap::new();
+        let paged = consulted.iter().filter(|(tile, _)| !is_pinned(**tile));
+        let drawn = chunks.iter().map(|chunk| (chunk.tile, chunk.distance));
+        for (tile, distance) in paged.map(|(&tile, it)| (tile, it.distance)).chain(drawn) {
+            let nearest: &mut f64 = distances.entry(tile).or_insert(distance);
+            *nearest = nearest.min(distance);
+        }
+        Selection {
+            needs: distances
+                .into_iter()
+                .map(|(tile, distance)| TileNeed { tile, distance })
+                .collect(),
+            is_final: consulted.values().all(|it| it.nodes.is_some()),
+            chunks,
+        }
+    }
+
     fn visit(&mut self, id: NodeId, parent: Option<Fit>) {
-        let bounds = self.tree.node_bounds(id);
+        let Some(node) = self.node(id, parent) else { return };
+        let bounds = self.tree.node_bounds(id, node);
         let depth = self.least_depth(&bounds);
+        let distance = bounds.distance_to(self.request.viewpoint.eye);
         let fit = Fit {
-            error: self.tree.error(id).max(self.shading_error(id)),
+            error: f64::from(node.error).max(self.shading_error(id)),
             allowed: depth * self.error_per_depth,
         };
-        // At the grid's edge a chunk may leave the true surface's box, by at most its error.
-        let slack = DVec3::Y * parent.unwrap_or(fit).error;
-        let drawn = Bounds { min: bounds.min - slack, max: bounds.max + slack };
-        if !self.request.frustum.may_contain(&drawn) {
-            return;
-        }
         let too_coarse = fit.error > fit.allowed || self.error_per_depth == 0.0;
-        let drawable = |child: NodeId| self.tile(child, 0).is_some();
-        if id.level > 0 && too_coarse && self.tree.children(id).all(drawable) {
-            for child in self.tree.children(id) {
+        if id.level > 0 && too_coarse && self.can_split(id, distance) {
+            for child in self.tree.child_nodes(id) {
                 self.visit(child, Some(fit));
             }
             return;
         }
-        let cell = self.tree.grid.cell_size().max_element();
-        let cells_per_pixel = depth / self.request.viewpoint.focal_length / cell;
-        let Some(tile) = self.tile(id, (cells_per_pixel as u32).max(1).ilog2()) else {
+        let Some(tile) = self.tile(id, self.shading_level(depth)) else {
             return;
         };
         self.chunks.push(Chunk {
-            origin: self.tree.origin(id),
+            origin: self.tree.node_origin(id),
             level: id.level,
-            cells: self.tree.batches().extent(id.level) >> id.level,
+            cells: self.tree.batches.extent(id.level) >> id.level,
             morph: parent.map_or(0.0, |parent| morph(fit, parent)),
             skirt_depth: self.skirt_depth(&bounds, fit),
             tile,
-            distance: bounds.distance_to(self.request.viewpoint.eye),
+            distance,
         });
+    }
+
+    /// The node at `id`, unless it is out of sight.
+    fn node(&mut self, id: NodeId, parent: Option<Fit>) -> Option<LodNode> {
+        let origin = self.tree.node_origin(id);
+        let holder = self.consult(self.holder(id), f64::INFINITY)?;
+        let (node, is_estimate) = (holder.get(id.level, origin), holder.is_estimate());
+        let bounds = self.tree.node_bounds(id, node);
+        // At the grid's edge a chunk may leave the true surface's box, by at most its error.
+        let slack = DVec3::Y * parent.map_or(node.error.into(), |parent| parent.error);
+        let drawn = Bounds { min: bounds.min - slack, max: bounds.max + slack };
+        if !self.request.frustum.may_contain(&drawn) {
+            return None;
+        }
+        if !is_estimate {
+            return Some(node);
+        }
+        // The tile that would shade it has finer samples, and so leaves less to an estimate.
+        let finest = self.shading_level(self.least_depth(&bounds)).max(self.covering_level(id));
+        let distance = bounds.distance_to(self.request.viewpoint.eye);
+        let finer = (finest..self.holder(id).level).find_map(|level| {
+            Some(self.consult(TileId::containing(origin, level), distance)?.get(id.level, origin))
+        });
+        Some(finer.unwrap_or(node))
+    }
+
+    /// The coarsest tile that has the node, and so the first to be loaded.
+    fn holder(&self, id: NodeId) -> TileId {
+        TileId::containing(self.tree.node_origin(id), id.level.min(self.top_tile_level))
+    }
+
+    fn consult(&mut self, tile: TileId, distance: f64) -> Option<&TileNodes> {
+        let look_up = || Consulted { nodes: (self.nodes_in_memory)(tile), distance };
+        let consulted = self.consulted.entry(tile).or_insert_with(look_up);
+        consulted.distance = consulted.distance.min(distance);
+        consulted.nodes.as_deref()
+    }
+
+    fn can_split(&mut self, id: NodeId, distance: f64) -> bool {
+        let mut are_known = true;
+        for child in self.tree.child_nodes(id) {
+            are_known &= self.consult(self.holder(child), distance).is_some();
+        }
+        are_known && self.tree.child_nodes(id).all(|child| self.tile(child, 0).is_some())
+    }
+
+    /// The level of the tiles whose texels are about a pixel across at `depth`.
+    fn shading_level(&self, depth: f64) -> u32 {
+        let cell = self.tree.grid.cell_size().max_element();
+        ((depth / self.request.viewpoint.focal_length / cell) as u32).max(1).ilog2()
     }
 
     /// No point of `bounds` that is in the picture has a smaller depth.
@@ -133,7 +232,7 @@ impl Selection<'_> {
 
     /// The level of the finest tile that covers a whole node.
     fn covering_level(&self, id: NodeId) -> u32 {
-        self.tree.batches().extent(id.level).div_ceil(Tile::CELLS).ilog2()
+        self.tree.batches.extent(id.level).div_ceil(Tile::CELLS).ilog2()
     }
 
     /// The error at which a node would split just as its normals became too coarse.
@@ -151,7 +250,7 @@ impl Selection<'_> {
         let coarsest = id.level.min(self.top_tile_level);
         let finest = wanted.min(coarsest).max(self.covering_level(id));
         (finest..=coarsest)
-            .map(|level| TileId::containing(self.tree.origin(id), level))
+            .map(|level| TileId::containing(self.tree.node_origin(id), level))
             .find(|&tile| tile.level == self.top_tile_level || (self.resident)(tile))
     }
 
@@ -160,7 +259,7 @@ impl Selection<'_> {
     fn skirt_depth(&self, bounds: &Bounds, fit: Fit) -> f32 {
         let furthest =
             bounds.distance_to(self.request.viewpoint.eye) + bounds.min.distance(bounds.max);
-        let worst = self.tree.error(self.tree.root());
+        let worst = f64::from(self.root.error);
         let neighbour = (furthest * self.error_per_depth).min(worst);
         // Even equal surfaces leave pinholes where their vertices differ.
         let pinholes = furthest * 1e-4;

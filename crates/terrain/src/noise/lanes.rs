@@ -49,6 +49,12 @@ impl<S: Simd> Lattice<S> {
         }
     }
 
+    /// From coordinates that have wrapped at 2³².
+    #[inline(always)]
+    pub fn wrapped(x: Bits<S>, z: Bits<S>) -> Self {
+        Self { x: x * X_PRIME, z: z * Z_PRIME }
+    }
+
     #[inline(always)]
     pub fn moved(self, x: u32, z: u32) -> Self {
         Self { x: self.x + x * X_PRIME, z: self.z + z * Z_PRIME }
@@ -68,18 +74,31 @@ impl<S: Simd> Lattice<S> {
 /// Scales [`Lattice::random`] to ±1.
 pub(super) const RANDOM_UNIT: f32 = 1.0 / 2_147_483_648.0;
 
+const UNSKEW: f32 = 0.211_324_87;
+
 /// Simplex noise (Perlin, 2001) within ±1, with features about one unit apart.
 #[inline(always)]
 pub(super) fn simplex<S: Simd>(simd: S, x: Floats<S>, z: Floats<S>, seed: u32) -> Floats<S> {
     const SKEW: f32 = 0.366_025_4;
-    const UNSKEW: f32 = 0.211_324_87;
-    const TO_UNIT_RANGE: f32 = 70.0 * RANDOM_UNIT;
 
     let skew = (x + z) * SKEW;
     let (column, row) = ((x + skew).floor(), (z + skew).floor());
     let unskew = (column + row) * UNSKEW;
     let (dx, dz) = (x - column + unskew, z - row + unskew);
-    let first = Lattice::<S>::at(column, row);
+    simplex_in_cell(simd, Lattice::<S>::at(column, row), dx, dz, seed)
+}
+
+/// [`simplex`] at an offset from the `first` corner of its cell.
+#[inline(always)]
+pub(super) fn simplex_in_cell<S: Simd>(
+    simd: S,
+    first: Lattice<S>,
+    dx: Floats<S>,
+    dz: Floats<S>,
+    seed: u32,
+) -> Floats<S> {
+    const TO_UNIT_RANGE: f32 = 70.0 * RANDOM_UNIT;
+
     let last = first.moved(1, 1);
 
     let east = dx.simd_gt(dz);

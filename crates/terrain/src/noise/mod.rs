@@ -4,11 +4,13 @@
 //! operations (no fused multiply-add, no approximate reciprocal). So every vector width and thread
 //! count gives the same bits.
 
+mod far;
 mod fractal;
 mod gullies;
 mod lanes;
 mod speckle;
 
+pub(crate) use far::FarNoise;
 pub use fractal::{Fade, Noise, NoiseStyle};
 pub use gullies::Gullies;
 pub(crate) use speckle::speckle;

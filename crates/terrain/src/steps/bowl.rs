@@ -21,11 +21,13 @@ impl Bowl {
     pub fn apply(&self, field: &mut Heightfield) -> Result<(), Error> {
         require_length(self.radius, "radius")?;
         require_offset(self.height, "height")?;
-        field.reshape(|position, old| {
-            let d = (position.length() / self.radius).min(2.0);
-            let profile = if d < 1.0 { d * d / 2.0 } else { 1.0 - (2.0 - d).powi(2) / 2.0 };
-            old + self.height * profile
-        });
+        field.reshape(|position, old| old + self.rise_at(position));
         Ok(())
+    }
+
+    /// Metres added at an XZ position.
+    pub(crate) fn rise_at(&self, position: glam::DVec2) -> f64 {
+        let d = (position.length() / self.radius).min(2.0);
+        self.height * if d < 1.0 { d * d / 2.0 } else { 1.0 - (2.0 - d).powi(2) / 2.0 }
     }
 }

@@ -1,0 +1,82 @@
+//! Measures a tile's samples, square by square.
+
+use std::ops::RangeInclusive;
+
+use glam::{IVec2, UVec2};
+
+use crate::{LodNode, Tile};
+
+const ROW: usize = Tile::CELLS as usize + 1;
+
+/// A tile's heights, of which those up to `last` count.
+pub(super) struct Gauge<'a> {
+    pub heights: &'a [f32],
+    pub last: UVec2,
+}
+
+impl Gauge<'_> {
+    /// Widens the range of each of `nodes`, which are squares of `span` cells, to its samples.
+    pub fn ranges(&self, span: u32, nodes: &mut [LodNode]) {
+        for (rows, nodes) in
+            self.spans(span, 1).zip(nodes.chunks_mut((Tile::CELLS / span) as usize))
+        {
+            let (mut lowest, mut highest) = ([f32::MAX; ROW], [f32::MIN; ROW]);
+            for row in rows {
+                for (at, &height) in self.row(row).iter().enumerate() {
+                    lowest[at] = if height < lowest[at] { height } else { lowest[at] };
+                    highest[at] = if height > highest[at] { height } else { highest[at] };
+                }
+            }
+            for (columns, node) in self.spans(span, 0).zip(nodes) {
+                node.lowest = lowest[columns.clone()].iter().copied().fold(node.lowest, f32::min);
+                node.highest = highest[columns].iter().copied().fold(node.highest, f32::max);
+            }
+        }
+    }
+
+    /// Raises the error of each of `nodes` to the greatest gap between its samples and a mesh of
+    /// every `stride`-th, plus `residual`.
+    pub fn gaps(&self, span: u32, stride: usize, residual: f32, nodes: &mut [LodNode]) {
+        let west_of = |column: usize| column.min(ROW - 2) & !(stride - 1);
+        let per_sample = 1.0 / stride as f32;
+        let across: [f32; ROW] = std::array::from_fn(|at| (at - west_of(at)) as f32 * per_sample);
+        let [mut start, mut fall, mut twist] = [[0.0_f32; ROW]; 3];
+        for (rows, nodes) in
+            self.spans(span, 1).zip(nodes.chunks_mut((Tile::CELLS / span) as usize))
+        {
+            let mut greatest = [0.0_f32; ROW];
+            for north in (*rows.start()..*rows.end()).step_by(stride) {
+                let (upper, lower) = (self.row(north), self.row(north + stride));
+                for at in 0..ROW {
+                    let (west, east) = (west_of(at), west_of(at) + stride);
+                    start[at] = upper[west] + (upper[east] - upper[west]) * across[at];
+                    fall[at] = lower[west] - upper[west];
+                    twist[at] = lower[east] - upper[east] - fall[at];
+                }
+                for row in north..=(north + stride).min(*rows.end()) {
+                    let down = (row - north) as f32 * per_sample;
+                    for (at, height) in self.row(row).iter().enumerate() {
+                        let beyond = across[at] + (down - 1.0);
+                        let beyond = if beyond > 0.0 { beyond } else { 0.0 };
+                        let gap = (start[at] + fall[at] * down + twist[at] * beyond - height).abs();
+                        greatest[at] = if gap > greatest[at] { gap } else { greatest[at] };
+                    }
+                }
+            }
+            for (columns, node) in self.spans(span, 0).zip(nodes) {
+                let gap = greatest[columns].iter().copied().fold(0.0, f32::max);
+                node.error = node.error.max(gap + residual);
+            }
+        }
+    }
+
+    /// The samples of each square along `axis`. Neighbours share one.
+    fn spans(&self, span: u32, axis: usize) -> impl Iterator<Item = RangeInclusive<usize>> {
+        let (last, span) = (self.last[axis] as usize, span as usize);
+        (0..last).step_by(span).map(move |first| first..=(first + span).min(last))
+    }
+
+    fn row(&self, row: usize) -> &[f32] {
+        &self.heights[Tile::index(IVec2::new(0, row as i32))..][..ROW]
+    }
+}
