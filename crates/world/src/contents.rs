@@ -1,0 +1,64 @@
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use glam::UVec2;
+use tarnfall_formats::{Georeference, OgreElement, OgrePlacement, OgreSampler};
+use tarnfall_terrain::BlendMap;
+
+/// All that a world holds besides its terrain and derived maps. It is cheap to clone.
+#[derive(Debug, Clone, PartialEq, Default)]
+#[non_exhaustive]
+pub struct Contents {
+    /// Where the terrain stands, and in which plane.
+    pub placement: OgrePlacement,
+    /// Where it lies on a map.
+    pub georeference: Option<Georeference>,
+    /// The text of its scene file.
+    pub scene: Option<String>,
+    /// The layer declaration: the textures that each layer has.
+    pub samplers: Vec<OgreSampler>,
+    /// And what their channels mean.
+    pub elements: Vec<OgreElement>,
+    /// From the lowest up.
+    pub layers: Vec<Layer>,
+    /// A tint over the whole terrain.
+    pub color_map: Option<Arc<ColorMap>>,
+    /// The files that the scene refers to, by the names that it uses. A name may be any text, so
+    /// do not use one as a path unchecked.
+    pub attachments: BTreeMap<String, Arc<[u8]>>,
+    /// The names of the parts that were left out because they are damaged. Tell the user. A save
+    /// leaves them in the file for as long as they are named here.
+    pub damaged: BTreeSet<String>,
+}
+
+/// One kind of ground.
+#[derive(Debug, Clone, PartialEq, Default)]
+#[non_exhaustive]
+pub struct Layer {
+    /// What the user calls it.
+    pub name: String,
+    /// Metres that one repeat of its textures covers.
+    pub world_size: f64,
+    /// One for each of [`Contents::samplers`].
+    pub textures: Vec<LayerTexture>,
+    /// Its painted weights.
+    pub blend_map: Option<Arc<BlendMap>>,
+}
+
+/// An image file of a [`Layer`].
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct LayerTexture {
+    /// The file's name.
+    pub name: String,
+    /// The file as it was, if it was found.
+    pub bytes: Option<Arc<[u8]>>,
+}
+
+/// An image stretched over the whole terrain.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ColorMap {
+    /// Pixels in X and Z.
+    pub size: UVec2,
+    /// sRGB and alpha, row by row from the north.
+    pub pixels: Vec<[u8; 4]>,
+}

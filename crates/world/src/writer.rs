@@ -1,0 +1,121 @@
+//! Makes a new world beside its path, and renames it into place when it is whole.
+
+use std::borrow::Borrow;
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use rusqlite::Connection;
+use tarnfall_terrain::{PyramidBuilder, Terrain, Tile, TileLayout};
+use tempfile::NamedTempFile;
+
+use crate::header::Header;
+use crate::packing::Packed;
+use crate::{Contents, Error, Problem, database, manifest, tile_codec, tiles};
+
+/// Makes a world from rows of heights that pass once, north to south, in bounded memory.
+///
+/// The file appears, or replaces the one that was there, only at [`WorldWriter::finish`].
+pub struct WorldWriter {
+    path: PathBuf,
+    header: Header,
+    builder: PyramidBuilder,
+    /// `None` after a failure, since tiles were lost with it.
+    draft: Option<Draft>,
+}
+
+impl WorldWriter {
+    /// Fails if the grid is too large to stream, or the world at `path` has a writer.
+    pub fn new(path: &Path, layout: TileLayout) -> Result<Self, Error> {
+        let start = || {
+            tiles::require_room(&layout)?;
+            let (header, builder) = (Header::of_layout(layout), PyramidBuilder::new(layout)?);
+            Ok(Self { path: path.to_owned(), header, builder, draft: Some(Draft::new(path)?) })
+        };
+        start().map_err(|problem: Problem| problem.in_file(path))
+    }
+
+    /// Takes any number of the next heights, in metres. What is not finite becomes a hole.
+    pub fn push(&mut self, heights: &[f32]) -> Result<(), Error> {
+        let pushed = self.draft.take().ok_or_else(abandoned).and_then(|draft| {
+            self.builder.push(heights, |tiles| draft.add(&tiles)).map(|()| draft)
+        });
+        self.draft = Some(pushed.map_err(|problem| problem.in_file(&self.path))?);
+        Ok(())
+    }
+
+    /// Fails, leaving no file, unless the grid is full and has some data.
+    pub fn finish(self, contents: &Contents) -> Result<(), Error> {
+        let finished = self.draft.ok_or_else(abandoned).and_then(|draft| {
+            self.builder.finish()?;
+            draft.finish(&self.path, &self.header, contents)
+        });
+        finished.map_err(|problem| problem.in_file(&self.path))
+    }
+}
+
+fn abandoned() -> Problem {
+    std::io::Error::other("writing it has already failed").into()
+}
+
+pub(crate) fn write_whole(
+    path: &Path,
+    terrain: &Terrain,
+    contents: &Contents,
+) -> Result<(), Problem> {
+    let (header, ids) = (Header::of(terrain)?, tiles::to_store(terrain)?);
+    let draft = Draft::new(path)?;
+    for ids in ids.chunks(tiles::BATCH) {
+        draft.add(&ids.par_iter().filter_map(|&id| terrain.tile(id)).collect::<Vec<_>>())?;
+    }
+    draft.finish(path, &header, contents)
+}
+
+struct Draft {
+    /// It must close before the file is removed.
+    connection: Connection,
+    file: NamedTempFile,
+}
+
+impl Draft {
+    fn new(path: &Path) -> Result<Self, Problem> {
+        database::require_unclaimed(path)?;
+        // Made with `File::create_new`, it gets the permissions of an ordinary file.
+        let file = tempfile::Builder::new().make_in(folder_of(path), |at| File::create_new(at))?;
+        Ok(Self { connection: database::create(file.path())?, file })
+    }
+
+    fn add(&self, tiles: &[impl Borrow<Tile> + Sync]) -> Result<(), Problem> {
+        for tiles in tiles.chunks(tiles::BATCH) {
+            let packed =
+                tiles.par_iter().map(|tile| Packed::new(&tile_codec::encode(tile.borrow())));
+            for (tile, packed) in tiles.iter().zip(packed.collect::<Vec<_>>()) {
+                tiles::write(&self.connection, tile.borrow().id(), 0, &packed?)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(self, path: &Path, header: &Header, contents: &Contents) -> Result<(), Problem> {
+        manifest::store(&self.connection, header, contents)?;
+        self.connection.execute_batch("COMMIT")?;
+        self.connection.close().map_err(|(_, error)| error)?;
+        self.file.as_file().sync_all()?;
+        database::require_unclaimed(path)?;
+        // The journal of a world that was deleted would be rolled back into this one.
+        let mut journal = path.as_os_str().to_owned();
+        journal.push("-journal");
+        match fs::remove_file(journal) {
+            Err(error) if error.kind() != ErrorKind::NotFound => return Err(error.into()),
+            _ => self.file.persist(path).map_err(|refusal| refusal.error)?,
+        };
+        // Makes the new name last through a power cut, where folders can be opened at all.
+        drop(File::open(folder_of(path)).and_then(|folder| folder.sync_all()));
+        Ok(())
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
