@@ -6,7 +6,7 @@ use anyhow::Result;
 use glam::{DVec2, DVec3};
 use tarnfall_formats::{Georeference, HeightMetadata};
 use tarnfall_terrain::{
-    BatchSizes, BezierPath, Bowl, Carve, Error, Fade, Grid, Gullies, Heightfield, Noise,
+    BatchSizes, BezierPath, Bowl, Carve, Erosion, Error, Fade, Grid, Gullies, Heightfield, Noise,
     NoiseStyle, Surface, Terrain,
 };
 
@@ -131,6 +131,13 @@ fn apply(step: &StepKeys, field: &mut Heightfield) -> Result<(), Error> {
             let mut gullies = Gullies::new(0, 12.0, 80.0);
             apply_keys!(keys => gullies; seed, depth, wavelength, octaves);
             gullies.apply(field)
+        }
+        StepKeys::Erode(keys) => {
+            let mut erosion = Erosion::new(0);
+            apply_keys!(keys => erosion; seed, strength, sediment, talus_angle);
+            erosion.valley_spacing = keys.valley_spacing.map(f64::from);
+            erosion.base_level = keys.base_level.map(f64::from);
+            erosion.apply(field).map(drop)
         }
         StepKeys::Carve(keys) => Carve::new(bezier(&keys.points)?, keys.radius()).apply(field),
     }

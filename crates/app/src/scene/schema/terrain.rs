@@ -115,6 +115,18 @@ pub enum StepKeys {
     Noise(NoiseKeys),
     Gullies(GullyKeys),
     Carve(CarveKeys),
+    Erode(ErodeKeys),
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields)]
+pub struct ErodeKeys {
+    pub seed: Option<u64>,
+    pub strength: Option<Number>,
+    pub valley_spacing: Option<Positive>,
+    pub sediment: Option<Number>,
+    pub talus_angle: Option<Number>,
+    pub base_level: Option<Number>,
 }
 
 #[derive(Deserialize, Default)]
