@@ -4,7 +4,7 @@ use ash::{khr, vk};
 
 use crate::Error;
 use crate::instance::{Instance, has_extension};
-use crate::swapchain::Surface;
+use crate::surface::Surface;
 
 /// What the device in use is, and what it can do.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -94,20 +94,35 @@ impl Candidate {
         instance: &Instance,
         surface: Option<&Surface>,
     ) -> Result<Adapter, &'static str> {
-        // Version 1.3 guarantees dynamic rendering, synchronization2 and timeline semaphores.
         if self.properties.api_version < vk::API_VERSION_1_3 {
             return Err("Vulkan 1.3");
         }
-        // SAFETY: `raw` came from this instance.
-        let (features, families, extensions) = unsafe {
+        let mut features_12 = vk::PhysicalDeviceVulkan12Features::default();
+        let mut features_13 = vk::PhysicalDeviceVulkan13Features::default();
+        let mut all = vk::PhysicalDeviceFeatures2::default()
+            .push_next(&mut features_12)
+            .push_next(&mut features_13);
+        // SAFETY: `raw` came from this instance, and its version knows these structures.
+        let (families, extensions) = unsafe {
+            instance.raw.get_physical_device_features2(self.raw, &mut all);
             (
-                instance.raw.get_physical_device_features(self.raw),
                 instance.raw.get_physical_device_queue_family_properties(self.raw),
                 instance.raw.enumerate_device_extension_properties(self.raw).unwrap_or_default(),
             )
         };
-        if features.shader_clip_distance == vk::FALSE {
-            return Err("clip distances");
+        let features = all.features;
+        // Most are mandatory in 1.3, but a portability driver need not conform.
+        let needed = [
+            (features.robust_buffer_access, "robust buffer access"),
+            (features.shader_clip_distance, "clip distances"),
+            (features_12.timeline_semaphore, "timeline semaphores"),
+            (features_13.dynamic_rendering, "dynamic rendering"),
+            (features_13.synchronization2, "synchronization2"),
+            (features_13.shader_demote_to_helper_invocation, "demotion to helper invocations"),
+            (features_13.shader_terminate_invocation, "terminating invocations"),
+        ];
+        if let Some((_, missing)) = needed.into_iter().find(|&(has, _)| has == vk::FALSE) {
+            return Err(missing);
         }
         if surface.is_some() && !has_extension(&extensions, khr::swapchain::NAME) {
             return Err("swapchains");

@@ -71,6 +71,10 @@ impl History {
     pub const ACQUIRED: Self =
         Self(Usage::new(Stage::COLOR_ATTACHMENT_OUTPUT, Access::NONE, Layout::UNDEFINED));
 
+    pub fn is_presented(self) -> bool {
+        self.0 == Usage::PRESENT
+    }
+
     /// Records the `next` use and returns the barrier that must come before it, if any.
     pub fn advance(&mut self, next: Usage) -> Option<Barrier> {
         let past = self.0;

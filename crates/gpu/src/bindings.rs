@@ -1,7 +1,8 @@
 use ash::vk;
 
 use crate::adapter::Adapter;
-use crate::{Buffer, BufferSlice, Image, ImageLayer};
+use crate::reflect::{ImageKind, Slot};
+use crate::{Buffer, BufferSlice, Format, Image, ImageLayer};
 
 /// How a shader filters an image.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,7 +51,6 @@ impl Sampler {
 
 /// One resource that a shader can read.
 #[derive(Clone)]
-#[non_exhaustive]
 pub(crate) enum Binding {
     /// A uniform or read-only storage buffer.
     Buffer(BufferSlice),
@@ -58,6 +58,21 @@ pub(crate) enum Binding {
     Image(Image, Sampler),
     /// One layer of a target, as a `sampler2D`.
     Layer(ImageLayer, Sampler),
+}
+
+impl Binding {
+    /// Whether Vulkan defines what a shader reads from it through `slot`, on every device.
+    pub fn suits(&self, slot: &Slot) -> bool {
+        let (view, format, sampler) = match self {
+            Self::Buffer(_) => return slot.image.is_none(),
+            Self::Image(image, sampler) => (image.desc().view_type(), image.desc().format, sampler),
+            Self::Layer(layer, sampler) => {
+                (vk::ImageViewType::TYPE_2D, layer.desc().format, sampler)
+            }
+        };
+        slot.image == Some(ImageKind { view, is_integer: format == Format::R32Uint })
+            && (format.interpolates() || *sampler == Sampler::Nearest)
+    }
 }
 
 /// Resources by the names that shaders give them. A pipeline takes those it declares.

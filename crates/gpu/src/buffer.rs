@@ -2,8 +2,9 @@ use std::sync::Arc;
 
 use ash::vk;
 use gpu_allocator::MemoryLocation;
-use gpu_allocator::vulkan::Allocation;
 
+use crate::memory::Memory;
+use crate::objects::Owned;
 use crate::{Device, Error};
 
 /// Data on the device that never changes; made by [`crate::Encoder::create_buffer`].
@@ -20,9 +21,9 @@ pub struct BufferSlice {
 
 pub(crate) struct BufferMemory {
     pub device: Device,
-    pub raw: vk::Buffer,
+    pub raw: Owned<vk::Buffer>,
     pub bytes: u64,
-    allocation: Allocation,
+    memory: Memory,
 }
 
 impl BufferMemory {
@@ -34,31 +35,21 @@ impl BufferMemory {
             | Usage::TRANSFER_SRC
             | Usage::TRANSFER_DST;
         let info = vk::BufferCreateInfo::default().size(bytes.max(1)).usage(usage);
-        // SAFETY: the size is not zero.
-        let raw = unsafe { device.raw().create_buffer(&info, None) }?;
-        let mut buffer =
-            Self { device: device.clone(), raw, bytes, allocation: Allocation::default() };
-        // SAFETY: the buffer is new, and is bound once to memory that meets its requirements.
+        // SAFETY: the size is not zero, the buffer is bound once to memory that meets its
+        // requirements, and a submission holds the buffers that it uses.
         unsafe {
-            let requirements = device.raw().get_buffer_memory_requirements(raw);
-            buffer.allocation = device.allocate(requirements, location, true)?;
-            let (memory, offset) = (buffer.allocation.memory(), buffer.allocation.offset());
-            device.raw().bind_buffer_memory(raw, memory, offset)?;
+            let raw = device.own(device.raw().create_buffer(&info, None))?;
+            let requirements = device.raw().get_buffer_memory_requirements(*raw);
+            let memory = Memory::new(device, requirements, location, true)?;
+            let allocation = &memory.allocation;
+            device.raw().bind_buffer_memory(*raw, allocation.memory(), allocation.offset())?;
+            Ok(Self { device: device.clone(), raw, bytes, memory })
         }
-        Ok(buffer)
     }
 
     /// The contents of a host-visible buffer.
     pub fn mapped(&self) -> &[u8] {
-        self.allocation.mapped_slice().map_or(&[], |memory| &memory[..self.bytes as usize])
-    }
-}
-
-impl Drop for BufferMemory {
-    fn drop(&mut self) {
-        // SAFETY: a submission holds the buffers it uses until it has finished.
-        unsafe { self.device.raw().destroy_buffer(self.raw, None) };
-        self.device.free(std::mem::take(&mut self.allocation));
+        self.memory.allocation.mapped_slice().map_or(&[], |all| &all[..self.bytes as usize])
     }
 }
 
@@ -87,12 +78,12 @@ impl UploadArena {
             let size = bytes.max(Self::BLOCK_BYTES);
             self.blocks.push(Arc::new(BufferMemory::new(device, size, MemoryLocation::CpuToGpu)?));
         }
-        let (memory, offset) = (self.blocks[self.current].clone(), self.used);
-        let start = memory.allocation.mapped_ptr().ok_or(Error::OutOfMemory)?.cast::<u8>();
+        let (block, offset) = (self.blocks[self.current].clone(), self.used);
+        let start = block.memory.allocation.mapped_ptr().ok_or(Error::OutOfMemory)?.cast::<u8>();
         // SAFETY: the range is inside the mapping, and nothing has been handed it since `reset`.
         unsafe { start.add(offset as usize).as_ptr().copy_from(data.as_ptr(), data.len()) };
         self.used = (offset + bytes).next_multiple_of(Self::ALIGNMENT);
-        Ok(BufferSlice { memory, offset, bytes })
+        Ok(BufferSlice { memory: block, offset, bytes })
     }
 
     pub fn reset(&mut self) {

@@ -1,16 +1,15 @@
+use std::collections::BTreeMap;
 use std::mem::ManuallyDrop;
 use std::sync::{Arc, Mutex};
 
 use ash::{khr, vk};
-use gpu_allocator::vulkan::{
-    Allocation, AllocationCreateDesc, AllocationScheme, Allocator, AllocatorCreateDesc,
-};
-use gpu_allocator::{AllocationSizes, MemoryLocation};
+use gpu_allocator::AllocationSizes;
+use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 
 use crate::adapter::{self, Adapter};
 use crate::instance::{Instance, lock};
-use crate::swapchain::Surface;
-use crate::{DeviceInfo, Error, Queue, Sampler, Swapchain, Window};
+use crate::surface::Surface;
+use crate::{Census, DeviceInfo, Error, Queue, Sampler, Swapchain, Window};
 
 const MEMORY_BLOCK_BYTES: u64 = 8 << 20;
 
@@ -20,7 +19,8 @@ const MEMORY_BLOCK_BYTES: u64 = 8 << 20;
 pub struct DeviceOptions {
     /// Part of the device's name, in any letter case. Without it a real GPU is preferred.
     pub name: Option<String>,
-    /// Turns every message of the validation layer into an [`Error::Validation`].
+    /// Turns every message of the validation layer into an [`Error::Validation`], and fills what a
+    /// pass discards with NaN, as a real GPU may.
     pub validation: bool,
 }
 
@@ -31,7 +31,8 @@ pub struct Device(pub(crate) Arc<Shared>);
 pub(crate) struct Shared {
     pub raw: ash::Device,
     pub adapter: Adapter,
-    allocator: ManuallyDrop<Mutex<Allocator>>,
+    pub allocator: ManuallyDrop<Mutex<Allocator>>,
+    pub objects: Mutex<BTreeMap<&'static str, usize>>,
     samplers: Vec<vk::Sampler>,
     pub instance: Arc<Instance>,
 }
@@ -59,6 +60,16 @@ impl Device {
         &self.0.adapter.info
     }
 
+    /// Its live objects and its memory. What a submission used counts until [`Queue::wait`].
+    pub fn census(&self) -> Census {
+        let memory = lock(&self.0.allocator).generate_report();
+        Census {
+            objects: lock(&self.0.objects).clone(),
+            used_bytes: memory.total_allocated_bytes,
+            reserved_bytes: memory.total_capacity_bytes,
+        }
+    }
+
     fn open(
         instance: Arc<Instance>,
         options: &DeviceOptions,
@@ -66,6 +77,14 @@ impl Device {
     ) -> Result<Self, Error> {
         let adapter = adapter::choose(&instance, options.name.as_deref(), surface)?;
         let raw = create_logical_device(&instance, &adapter, surface.is_some())?;
+        Self::from_raw(instance, adapter, raw)
+    }
+
+    pub(crate) fn from_raw(
+        instance: Arc<Instance>,
+        adapter: Adapter,
+        raw: ash::Device,
+    ) -> Result<Self, Error> {
         let allocator = Allocator::new(&AllocatorCreateDesc {
             instance: instance.raw.clone(),
             device: raw.clone(),
@@ -77,7 +96,8 @@ impl Device {
         // SAFETY: nothing has been made from the device.
         .inspect_err(|_| unsafe { raw.destroy_device(None) })?;
         let allocator = ManuallyDrop::new(Mutex::new(allocator));
-        let mut shared = Shared { raw, adapter, allocator, samplers: Vec::new(), instance };
+        let (objects, samplers) = Default::default();
+        let mut shared = Shared { raw, adapter, allocator, objects, samplers, instance };
         for sampler in Sampler::ALL {
             let info = sampler.create_info(&shared.adapter);
             // SAFETY: anisotropy is asked for only where the feature was enabled.
@@ -101,30 +121,9 @@ impl Device {
     pub(crate) fn sampler(&self, sampler: Sampler) -> vk::Sampler {
         self.0.samplers[sampler as usize]
     }
-
-    /// Host-visible locations are always coherent, so mapped memory needs no flush.
-    pub(crate) fn allocate(
-        &self,
-        requirements: vk::MemoryRequirements,
-        location: MemoryLocation,
-        linear: bool,
-    ) -> Result<Allocation, Error> {
-        Ok(lock(&self.0.allocator).allocate(&AllocationCreateDesc {
-            name: "",
-            requirements,
-            location,
-            linear,
-            allocation_scheme: AllocationScheme::GpuAllocatorManaged,
-        })?)
-    }
-
-    pub(crate) fn free(&self, allocation: Allocation) {
-        // This fails only for an allocation from another allocator.
-        let _ = lock(&self.0.allocator).free(allocation);
-    }
 }
 
-fn create_logical_device(
+pub(crate) fn create_logical_device(
     instance: &Instance,
     adapter: &Adapter,
     presents: bool,
@@ -143,6 +142,9 @@ fn create_logical_device(
     let mut features_12 = vk::PhysicalDeviceVulkan12Features::default().timeline_semaphore(true);
     let mut features_13 = vk::PhysicalDeviceVulkan13Features::default()
         .dynamic_rendering(true)
+        // A user's material may come from a compiler that turns `discard` into either of these.
+        .shader_demote_to_helper_invocation(true)
+        .shader_terminate_invocation(true)
         .synchronization2(true);
     let info = vk::DeviceCreateInfo::default()
         .queue_create_infos(&queues)
@@ -150,7 +152,7 @@ fn create_logical_device(
         .enabled_features(&features)
         .push_next(&mut features_12)
         .push_next(&mut features_13);
-    // SAFETY: each feature and extension is mandatory or was checked when choosing the adapter.
+    // SAFETY: each feature and extension was checked when choosing the adapter.
     Ok(unsafe { instance.raw.create_device(adapter.raw, &info, None) }?)
 }
 

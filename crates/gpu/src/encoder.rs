@@ -10,9 +10,8 @@ use crate::barrier::{History, Usage};
 use crate::buffer::BufferMemory;
 use crate::error::require;
 use crate::instance::lock;
-use crate::queue::PresentSync;
 use crate::recording::Recording;
-use crate::{Buffer, BufferSlice, Device, Error, Image, ImageLayer, Queue, Submission};
+use crate::{Buffer, BufferSlice, Device, Error, Format, Image, ImageLayer, Queue, Submission};
 
 /// Records one submission. Dropping it discards the work.
 pub struct Encoder<'q> {
@@ -25,6 +24,8 @@ pub struct Encoder<'q> {
 struct Touched {
     image: Image,
     history: History,
+    /// The layers and mip levels that `write_image` has filled since the last barrier.
+    written: Vec<[u32; 2]>,
 }
 
 pub(crate) struct ImageUse<'a> {
@@ -55,7 +56,7 @@ impl<'q> Encoder<'q> {
         let region = vk::BufferCopy { src_offset: staged.offset, dst_offset: 0, size: bytes };
         // SAFETY: both ranges are in bounds, and the recording holds both buffers.
         unsafe {
-            self.raw().cmd_copy_buffer(self.commands(), staged.memory.raw, memory.raw, &[region])
+            self.raw().cmd_copy_buffer(self.commands(), *staged.memory.raw, *memory.raw, &[region])
         };
         self.hold(memory.clone());
         self.publish_copy(vk::PipelineStageFlags2::ALL_GRAPHICS, vk::AccessFlags2::MEMORY_READ);
@@ -73,12 +74,18 @@ impl<'q> Encoder<'q> {
         let expected = layer.desc().mip_extent(mip).area() * layer.desc().format.texel_bytes();
         require(size_of_val(texels) == expected, "the texels must fill the mip level")?;
         let staged = self.upload(texels)?;
-        self.prepare(&[ImageUse { image: &layer.image, usage: Usage::COPY_TARGET }])?;
+        // A barrier between each two of a tile's copies would drain a real GPU every time.
+        let part = [layer.index, mip];
+        let written = &self.touch(&layer.image)?.written;
+        if written.is_empty() || written.contains(&part) {
+            self.prepare(&[ImageUse { image: &layer.image, usage: Usage::COPY_TARGET }])?;
+        }
+        self.touch(&layer.image)?.written.push(part);
         // SAFETY: the sizes match, the image is in this layout, and the recording holds both.
         unsafe {
             self.raw().cmd_copy_buffer_to_image(
                 self.commands(),
-                staged.memory.raw,
+                *staged.memory.raw,
                 layer.image.0.raw,
                 Usage::COPY_TARGET.layout,
                 &[region.buffer_offset(staged.offset)],
@@ -96,6 +103,7 @@ impl<'q> Encoder<'q> {
             .src_subresource(from.subresource(0)?)
             .dst_subresource(to.subresource(0)?)
             .extent(source.extent.raw().into());
+        self.define(&from.image)?;
         self.prepare(&[
             ImageUse { image: &from.image, usage: Usage::COPY_SOURCE },
             ImageUse { image: &to.image, usage: Usage::COPY_TARGET },
@@ -121,11 +129,11 @@ impl<'q> Encoder<'q> {
 
     pub(crate) fn finish(
         mut self,
-        present: Option<PresentSync>,
+        drawn: Option<vk::Semaphore>,
     ) -> Result<(&'q mut Queue, Submission), Error> {
         self.recording.held.extend(self.touched.values().map(|it| it.image.0.clone() as _));
-        let submission = self.queue.submit(self.recording, present)?;
-        for Touched { image, history } in self.touched.into_values() {
+        let submission = self.queue.submit(self.recording, drawn)?;
+        for Touched { image, history, .. } in self.touched.into_values() {
             *lock(&image.0.history) = history;
         }
         self.queue.device().0.instance.check_validation()?;
@@ -137,6 +145,7 @@ impl<'q> Encoder<'q> {
         let bytes = layer.desc().extent.area() * layer.desc().format.texel_bytes();
         let buffer =
             Arc::new(BufferMemory::new(self.device(), bytes as u64, MemoryLocation::GpuToCpu)?);
+        self.define(&layer.image)?;
         self.prepare(&[ImageUse { image: &layer.image, usage: Usage::COPY_SOURCE }])?;
         let (image, layout) = (layer.image.0.raw, Usage::COPY_SOURCE.layout);
         // SAFETY: the sizes match, the image is in this layout, and the recording holds both.
@@ -145,7 +154,7 @@ impl<'q> Encoder<'q> {
                 self.commands(),
                 image,
                 layout,
-                buffer.raw,
+                *buffer.raw,
                 &[region],
             )
         };
@@ -154,11 +163,52 @@ impl<'q> Encoder<'q> {
         Ok(buffer)
     }
 
+    /// Zeroes a target that nothing has written yet. Call it before a use that does not fill it:
+    /// a software device's new memory is zero, but a real GPU's holds anything.
+    pub(crate) fn define(&mut self, image: &Image) -> Result<(), Error> {
+        if !image.desc().is_target || self.touch(image)?.history != History::NEW {
+            return Ok(());
+        }
+        self.prepare(&[ImageUse { image, usage: Usage::COPY_TARGET }])?;
+        let (device, commands, raw) = (self.raw(), self.commands(), image.0.raw);
+        let (layout, all) = (Usage::COPY_TARGET.layout, [image.desc().whole_range()]);
+        // SAFETY: no pass is open, the image is in this layout, and the recording holds it.
+        unsafe {
+            if image.desc().format == Format::Depth32Float {
+                device.cmd_clear_depth_stencil_image(
+                    commands,
+                    raw,
+                    layout,
+                    &Default::default(),
+                    &all,
+                );
+            } else {
+                device.cmd_clear_color_image(commands, raw, layout, &Default::default(), &all);
+            }
+        }
+        Ok(())
+    }
+
+    fn touch(&mut self, image: &Image) -> Result<&mut Touched, Error> {
+        require(image.0.device.is(self.device()), "an image is from another device")?;
+        Ok(self.touched.entry(image.0.raw).or_insert_with(|| Touched {
+            image: image.clone(),
+            history: *lock(&image.0.history),
+            written: Vec::new(),
+        }))
+    }
+
     /// Emits the barriers that the next command's `uses` need.
     pub(crate) fn prepare(&mut self, uses: &[ImageUse<'_>]) -> Result<(), Error> {
         let mut merged: Vec<ImageUse<'_>> = Vec::new();
         for &ImageUse { image, usage } in uses {
-            require(image.0.device.is(self.device()), "an image is from another device")?;
+            let is_presented = self.touch(image)?.history.is_presented();
+            require(!is_presented, "a swapchain image is used after it was presented")?;
+            let suits_window = [Usage::COLOR_TARGET, Usage::PRESENT].contains(&usage);
+            require(
+                suits_window || !image.is_of_window(),
+                "a swapchain image can only be drawn into",
+            )?;
             match merged.iter_mut().find(|known| known.image.0.raw == image.0.raw) {
                 Some(known) => {
                     let both = known.usage.merged(usage);
@@ -169,10 +219,8 @@ impl<'q> Encoder<'q> {
         }
         let mut barriers = Vec::new();
         for ImageUse { image, usage } in merged {
-            let touched = self.touched.entry(image.0.raw).or_insert_with(|| Touched {
-                image: image.clone(),
-                history: *lock(&image.0.history),
-            });
+            let touched = self.touch(image)?;
+            touched.written.clear();
             barriers.extend(touched.history.advance(usage).map(|barrier| {
                 vk::ImageMemoryBarrier2::default()
                     .src_stage_mask(barrier.from.stages)

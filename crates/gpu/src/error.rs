@@ -31,11 +31,16 @@ pub enum Error {
     #[error("Vulkan validation failed:\n{0}")]
     Validation(String),
     /// Host or device memory ran out.
-    #[error("the graphics device is out of memory; try a smaller size or a lower quality")]
+    #[error(
+        "the graphics device is out of memory; try a smaller size, a lower quality or a lower memory budget"
+    )]
     OutOfMemory,
     /// The driver reset the device.
     #[error("the graphics device was lost (its driver crashed or was reset); start again")]
     DeviceLost,
+    /// The window system took the window away.
+    #[error("the window can no longer be drawn into (its display was closed); start again")]
+    SurfaceLost,
     /// The device lacks a feature, or a limit was passed.
     #[error("the graphics device does not support {0}")]
     Unsupported(String),
@@ -58,6 +63,13 @@ pub enum Error {
 const INSTALL_ADVICE: &str = "Install your graphics card's driver; on Debian and Ubuntu, \
     `apt install libvulkan1 mesa-vulkan-drivers` also works without a GPU";
 
+const EXHAUSTED: [vk::Result; 4] = [
+    vk::Result::ERROR_OUT_OF_HOST_MEMORY,
+    vk::Result::ERROR_OUT_OF_DEVICE_MEMORY,
+    vk::Result::ERROR_MEMORY_MAP_FAILED,
+    vk::Result::ERROR_TOO_MANY_OBJECTS,
+];
+
 pub(crate) fn require(holds: bool, rule: &'static str) -> Result<(), Error> {
     holds.then_some(()).ok_or(Error::Misuse(rule))
 }
@@ -65,21 +77,27 @@ pub(crate) fn require(holds: bool, rule: &'static str) -> Result<(), Error> {
 impl From<vk::Result> for Error {
     fn from(result: vk::Result) -> Self {
         match result {
-            vk::Result::ERROR_OUT_OF_HOST_MEMORY | vk::Result::ERROR_OUT_OF_DEVICE_MEMORY => {
-                Self::OutOfMemory
-            }
+            _ if EXHAUSTED.contains(&result) => Self::OutOfMemory,
+            vk::Result::ERROR_SURFACE_LOST_KHR => Self::SurfaceLost,
             vk::Result::ERROR_DEVICE_LOST => Self::DeviceLost,
             vk::Result::ERROR_INCOMPATIBLE_DRIVER => Self::NoDriver,
             vk::Result::ERROR_LAYER_NOT_PRESENT => Self::NoValidationLayer,
-            other => Self::Driver(format!("{other:?}")),
+            other => Self::Driver(format!("{other} ({other:?})")),
         }
     }
 }
 
 impl From<gpu_allocator::AllocationError> for Error {
     fn from(error: gpu_allocator::AllocationError) -> Self {
+        use gpu_allocator::AllocationError::{FailedToMap, Internal, OutOfMemory};
+        // The allocator passes on most of the driver's results only as text.
+        let named_in = |text: &str| {
+            let mut results = EXHAUSTED.into_iter().chain([vk::Result::ERROR_DEVICE_LOST]);
+            results.find(|result| text.contains(&format!("{result:?}")))
+        };
         match error {
-            gpu_allocator::AllocationError::OutOfMemory => Self::OutOfMemory,
+            OutOfMemory | FailedToMap(_) => Self::OutOfMemory,
+            Internal(text) => named_in(&text).map_or(Self::Driver(text), Self::from),
             other => Self::Driver(other.to_string()),
         }
     }

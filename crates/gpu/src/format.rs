@@ -65,17 +65,21 @@ pub enum Format {
     Bgra8,
     /// [`Format::Rgba8Srgb`] with blue first.
     Bgra8Srgb,
+    /// Ten bits a colour and two of alpha, red lowest, as some windows have it.
+    Rgb10A2,
+    /// [`Format::Rgb10A2`] with blue lowest.
+    Bgr10A2,
     /// Two half floats.
     Rg16Float,
     /// Four half floats.
     Rgba16Float,
-    /// One float. Not every device can filter it.
+    /// One float, which cannot be filtered or blended.
     R32Float,
-    /// Four floats. Not every device can filter it.
+    /// Four floats, which cannot be filtered or blended.
     Rgba32Float,
-    /// One unsigned integer, which cannot be filtered.
+    /// One unsigned integer, which cannot be filtered or blended.
     R32Uint,
-    /// Depth as one float.
+    /// Depth as one float, which cannot be filtered.
     Depth32Float,
 }
 
@@ -96,6 +100,11 @@ impl Format {
         matches!(self, Self::Rgba8Srgb | Self::Bgra8Srgb)
     }
 
+    /// Whether every device can filter and blend it. Where only some can, none is allowed to.
+    pub(crate) fn interpolates(self) -> bool {
+        !matches!(self, Self::R32Float | Self::Rgba32Float | Self::R32Uint | Self::Depth32Float)
+    }
+
     pub(crate) fn raw(self) -> vk::Format {
         match self {
             Self::R8 => vk::Format::R8_UNORM,
@@ -104,6 +113,8 @@ impl Format {
             Self::Rgba8Srgb => vk::Format::R8G8B8A8_SRGB,
             Self::Bgra8 => vk::Format::B8G8R8A8_UNORM,
             Self::Bgra8Srgb => vk::Format::B8G8R8A8_SRGB,
+            Self::Rgb10A2 => vk::Format::A2B10G10R10_UNORM_PACK32,
+            Self::Bgr10A2 => vk::Format::A2R10G10B10_UNORM_PACK32,
             Self::Rg16Float => vk::Format::R16G16_SFLOAT,
             Self::Rgba16Float => vk::Format::R16G16B16A16_SFLOAT,
             Self::R32Float => vk::Format::R32_SFLOAT,

@@ -3,10 +3,11 @@ use std::sync::{Arc, Mutex};
 
 use ash::vk;
 use gpu_allocator::MemoryLocation;
-use gpu_allocator::vulkan::Allocation;
 
 use crate::barrier::History;
 use crate::error::require;
+use crate::memory::Memory;
+use crate::objects::Owned;
 use crate::{Device, Error, Extent, Format};
 
 /// How a shader sees a whole image.
@@ -77,6 +78,51 @@ impl ImageDesc {
             .layer_count(self.layers())
     }
 
+    pub(crate) fn view_type(&self) -> vk::ImageViewType {
+        match self.shape {
+            ImageShape::Flat => vk::ImageViewType::TYPE_2D,
+            ImageShape::Array(_) => vk::ImageViewType::TYPE_2D_ARRAY,
+            ImageShape::Cube => vk::ImageViewType::CUBE,
+        }
+    }
+
+    fn require_support(&self, device: &Device) -> Result<(), Error> {
+        let (info, Extent { width, height }) = (self.create_info(), self.extent);
+        let (layers, format) = (self.layers(), self.format);
+        // SAFETY: the physical device came from this instance.
+        let most = unsafe {
+            device.0.instance.raw.get_physical_device_image_format_properties(
+                device.0.adapter.raw,
+                info.format,
+                info.image_type,
+                info.tiling,
+                info.usage,
+                info.flags,
+            )
+        };
+        let most = match most {
+            Err(vk::Result::ERROR_FORMAT_NOT_SUPPORTED) => Default::default(),
+            other => other?,
+        };
+        let limits = device.limits();
+        let can_be_drawn_into = width
+            <= limits.max_framebuffer_width.min(limits.max_viewport_dimensions[0])
+            && height <= limits.max_framebuffer_height.min(limits.max_viewport_dimensions[1]);
+        let fits = width <= most.max_extent.width
+            && height <= most.max_extent.height
+            && layers <= most.max_array_layers
+            && self.mips <= most.max_mip_levels
+            && (can_be_drawn_into || !self.is_target);
+        if !fits {
+            return Err(Error::Unsupported(format!(
+                "{width} × {height} × {layers} {format:?} images"
+            )));
+        }
+        let texels: u64 = (0..self.mips).map(|mip| self.mip_extent(mip).area() as u64).sum();
+        let bytes = texels * u64::from(layers) * format.texel_bytes() as u64;
+        (bytes <= most.max_resource_size).then_some(()).ok_or(Error::OutOfMemory)
+    }
+
     fn create_info(&self) -> vk::ImageCreateInfo<'static> {
         use vk::ImageUsageFlags as Usage;
         let attachment = match (self.is_target, self.format) {
@@ -116,59 +162,39 @@ pub(crate) struct ImageMemory {
     pub raw: vk::Image,
     pub desc: ImageDesc,
     /// The whole image, then each layer of a target.
-    views: Vec<vk::ImageView>,
+    views: Vec<Owned<vk::ImageView>>,
     /// As of the last submission.
     pub history: Mutex<History>,
     owner: Owner,
 }
 
 enum Owner {
-    Allocator(Allocation),
+    Allocator { _image: Owned<vk::Image>, _memory: Memory },
     Swapchain { _keep_alive: Arc<dyn Any + Send + Sync> },
 }
 
 impl Image {
-    /// Creates an image with undefined contents, after checking the device's formats and limits.
+    /// Creates an image, after checking the device's formats and limits. A texture's contents are
+    /// undefined until written; a target starts as zero.
     pub fn new(device: &Device, desc: ImageDesc) -> Result<Self, Error> {
         let Extent { width, height } = desc.extent;
         require(width > 0 && height > 0 && desc.layers() > 0, "an image cannot be empty")?;
         require((1..=width.max(height).ilog2() + 1).contains(&desc.mips), "bad mip count")?;
         require(desc.shape != ImageShape::Cube || width == height, "a cube's faces are square")?;
-        let info = desc.create_info();
-        // SAFETY: the physical device came from this instance.
-        let supported = unsafe {
-            device.0.instance.raw.get_physical_device_image_format_properties(
-                device.0.adapter.raw,
-                info.format,
-                info.image_type,
-                info.tiling,
-                info.usage,
-                info.flags,
-            )
+        desc.require_support(device)?;
+        // SAFETY: the parameters were checked, the image is bound once to memory that meets its
+        // requirements, and a submission holds the images that it uses.
+        let (image, memory) = unsafe {
+            let image = device.own(device.raw().create_image(&desc.create_info(), None))?;
+            let requirements = device.raw().get_image_memory_requirements(*image);
+            let memory = Memory::new(device, requirements, MemoryLocation::GpuOnly, false)?;
+            let allocation = &memory.allocation;
+            device.raw().bind_image_memory(*image, allocation.memory(), allocation.offset())?;
+            (image, memory)
         };
-        if !supported.is_ok_and(|limits| {
-            width <= limits.max_extent.width
-                && height <= limits.max_extent.height
-                && desc.layers() <= limits.max_array_layers
-        }) {
-            let (layers, format) = (desc.layers(), desc.format);
-            return Err(Error::Unsupported(format!(
-                "{width} × {height} × {layers} {format:?} images"
-            )));
-        }
-        // SAFETY: the parameters were checked above.
-        let raw = unsafe { device.raw().create_image(&info, None) }?;
-        let mut image =
-            ImageMemory::new(device, raw, desc, Owner::Allocator(Allocation::default()));
-        // SAFETY: the image is new, and is bound once to memory that meets its requirements.
-        unsafe {
-            let requirements = device.raw().get_image_memory_requirements(raw);
-            let allocation = device.allocate(requirements, MemoryLocation::GpuOnly, false)?;
-            let (memory, offset) = (allocation.memory(), allocation.offset());
-            image.owner = Owner::Allocator(allocation);
-            device.raw().bind_image_memory(raw, memory, offset)?;
-        }
-        image.with_views()
+        let raw = *image;
+        ImageMemory::new(device, raw, desc, Owner::Allocator { _image: image, _memory: memory })
+            .with_views()
     }
 
     pub(crate) fn of_swapchain(
@@ -192,7 +218,11 @@ impl Image {
     }
 
     pub(crate) fn view(&self) -> vk::ImageView {
-        self.0.views[0]
+        *self.0.views[0]
+    }
+
+    pub(crate) fn is_of_window(&self) -> bool {
+        matches!(self.0.owner, Owner::Swapchain { .. })
     }
 }
 
@@ -204,14 +234,12 @@ impl ImageLayer {
 
     pub(crate) fn view(&self) -> Result<vk::ImageView, Error> {
         let view = self.image.0.views.get(1 + self.index as usize);
-        view.copied().ok_or(Error::Misuse("not a layer of a target"))
+        view.map(|view| **view).ok_or(Error::Misuse("not a layer of a target"))
     }
 
     pub(crate) fn subresource(&self, mip: u32) -> Result<vk::ImageSubresourceLayers, Error> {
         let desc = self.desc();
         require(self.index < desc.layers() && mip < desc.mips, "no such layer or mip level")?;
-        let is_copyable = matches!(self.image.0.owner, Owner::Allocator(_));
-        require(is_copyable, "a swapchain image can only be drawn into")?;
         Ok(vk::ImageSubresourceLayers {
             aspect_mask: desc.format.aspect(),
             mip_level: mip,
@@ -229,12 +257,7 @@ impl ImageMemory {
 
     fn with_views(mut self) -> Result<Image, Error> {
         let whole = self.desc.whole_range();
-        let kind = match self.desc.shape {
-            ImageShape::Flat => vk::ImageViewType::TYPE_2D,
-            ImageShape::Array(_) => vk::ImageViewType::TYPE_2D_ARRAY,
-            ImageShape::Cube => vk::ImageViewType::CUBE,
-        };
-        self.add_view(kind, whole)?;
+        self.add_view(self.desc.view_type(), whole)?;
         for layer in 0..if self.desc.is_target { self.desc.layers() } else { 0 } {
             let range = whole.base_array_layer(layer).layer_count(1).level_count(1);
             self.add_view(vk::ImageViewType::TYPE_2D, range)?;
@@ -252,23 +275,9 @@ impl ImageMemory {
             .view_type(kind)
             .format(self.desc.format.raw())
             .subresource_range(range);
-        // SAFETY: the image has memory, and the range is within it.
-        self.views.push(unsafe { self.device.raw().create_image_view(&info, None) }?);
+        // SAFETY: the image has memory, and the range is within it. The view goes before the image.
+        self.views
+            .push(unsafe { self.device.own(self.device.raw().create_image_view(&info, None)) }?);
         Ok(())
-    }
-}
-
-impl Drop for ImageMemory {
-    fn drop(&mut self) {
-        // SAFETY: a submission holds the images it uses until it has finished.
-        unsafe {
-            for &view in &self.views {
-                self.device.raw().destroy_image_view(view, None);
-            }
-            if let Owner::Allocator(allocation) = &mut self.owner {
-                self.device.raw().destroy_image(self.raw, None);
-                self.device.free(std::mem::take(allocation));
-            }
-        }
     }
 }

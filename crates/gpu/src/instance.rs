@@ -82,6 +82,10 @@ impl Instance {
         Ok(())
     }
 
+    pub fn validates(&self) -> bool {
+        self.messenger != vk::DebugUtilsMessengerEXT::null()
+    }
+
     /// Fails if validation has said anything since the last call.
     pub fn check_validation(&self) -> Result<(), Error> {
         let messages = std::mem::take(&mut *lock(&self.messages));
@@ -109,7 +113,7 @@ impl Drop for Instance {
     fn drop(&mut self) {
         // SAFETY: the device and any surface hold this instance, so they are already gone.
         unsafe {
-            if self.messenger != vk::DebugUtilsMessengerEXT::null() {
+            if self.validates() {
                 ext::debug_utils::Instance::new(&self.entry, &self.raw)
                     .destroy_debug_utils_messenger(self.messenger, None);
             }

@@ -4,7 +4,21 @@
 //! [`Encoder`] derives descriptor sets and barriers. Resources are reference-counted, and a
 //! submission holds what it used until the queue's timeline has passed it.
 //!
-//! SPIR-V is trusted: a shader that reads out of bounds is not caught here.
+//! Whatever Vulkan leaves optional is checked before use, so that what runs on a forgiving
+//! software driver also runs on a strict one. SPIR-V is trusted: a shader that reads out of bounds
+//! is not caught here.
+//!
+//! ```
+//! use tarnfall_gpu::{Device, DeviceOptions, Extent, Format, Image, ImageDesc};
+//!
+//! let mut queue = Device::headless(&DeviceOptions::default())?;
+//! let image = Image::new(queue.device(), ImageDesc::texture(Format::R8, Extent::new(2, 1)))?;
+//! let mut encoder = queue.begin()?;
+//! encoder.write_image(&image.layer(0), 0, &[7_u8, 9])?;
+//! encoder.submit()?;
+//! assert_eq!(queue.read(&image.layer(0), <[u8]>::to_vec)?, [7, 9]);
+//! # Ok::<(), tarnfall_gpu::Error>(())
+//! ```
 
 #![allow(unsafe_code, reason = "this crate exists to contain it")]
 
@@ -15,14 +29,19 @@ mod buffer;
 mod device;
 mod encoder;
 mod error;
+#[cfg(all(test, target_pointer_width = "64"))]
+mod faults;
 mod format;
 mod image;
 mod instance;
+mod memory;
+mod objects;
 mod pass;
 mod pipeline;
 mod queue;
 mod recording;
 mod reflect;
+mod surface;
 mod swapchain;
 
 pub use adapter::DeviceInfo;
@@ -33,7 +52,9 @@ pub use encoder::Encoder;
 pub use error::Error;
 pub use format::{Extent, Format, Rect};
 pub use image::{Image, ImageDesc, ImageLayer, ImageShape};
+pub use objects::Census;
 pub use pass::{Attachment, Draw, DrawCall, Load, Pass};
 pub use pipeline::{Blend, Cull, DepthTest, Pipeline, PipelineDesc};
 pub use queue::{PassTime, Queue, Submission};
-pub use swapchain::{Swapchain, SwapchainImage, Window};
+pub use surface::Window;
+pub use swapchain::{Swapchain, SwapchainImage};

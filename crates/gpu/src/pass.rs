@@ -11,7 +11,7 @@ use crate::error::require;
 use crate::pipeline::TargetFormats;
 use crate::reflect::Slot;
 use crate::{
-    Bindings, Buffer, Cull, DepthTest, Encoder, Error, Format, ImageLayer, Pipeline, Rect,
+    Bindings, Buffer, Cull, DepthTest, Encoder, Error, Format, Image, ImageLayer, Pipeline, Rect,
 };
 
 /// What a target holds when its pass begins.
@@ -78,11 +78,12 @@ impl Draw {
     }
 
     fn binding(&self, slot: &Slot) -> Result<&Binding, Error> {
-        let wants_image = slot.kind == vk::DescriptorType::COMBINED_IMAGE_SAMPLER;
-        let fits = |binding: &&Binding| wants_image != matches!(binding, Binding::Buffer(_));
-        self.bindings.get(&slot.name).filter(fits).ok_or_else(|| Error::Shader {
+        self.bindings.get(&slot.name).filter(|it| it.suits(slot)).ok_or_else(|| Error::Shader {
             name: self.pipeline.0.name,
-            problem: format!("nothing of the right kind is bound to `{}`", slot.name),
+            problem: format!(
+                "nothing of the right kind, shape and filter is bound to `{}`",
+                slot.name
+            ),
         })
     }
 }
@@ -109,6 +110,15 @@ impl Pass<'_> {
         if clears || writes { Usage::DEPTH_TARGET } else { Usage::DEPTH_TEST }
     }
 
+    /// Whether nothing that `image` held before the pass can be seen after it.
+    fn fills(&self, image: &Image) -> bool {
+        let replaces =
+            |it: &Attachment<'_>| it.target.image.0.raw == image.0.raw && it.load != Load::Keep;
+        self.area.is_none()
+            && image.desc().layers() == 1
+            && self.colors.iter().chain(&self.depth).any(replaces)
+    }
+
     fn image_uses(&self) -> Result<Vec<ImageUse<'_>>, Error> {
         let mut uses = Vec::new();
         for Attachment { target, .. } in self.colors {
@@ -131,10 +141,17 @@ impl Pass<'_> {
 }
 
 impl Attachment<'_> {
-    fn info(&self, usage: Usage) -> Result<vk::RenderingAttachmentInfo<'static>, Error> {
+    fn info(
+        &self,
+        usage: Usage,
+        poisons: bool,
+    ) -> Result<vk::RenderingAttachmentInfo<'static>, Error> {
+        let poisons = poisons && self.load == Load::Discard && usage == Usage::COLOR_TARGET;
+        let float32 = [if poisons { f32::NAN } else { 0.0 }; 4];
         let load = match self.load {
             Load::Keep => vk::AttachmentLoadOp::LOAD,
             Load::Clear => vk::AttachmentLoadOp::CLEAR,
+            Load::Discard if poisons => vk::AttachmentLoadOp::CLEAR,
             Load::Discard => vk::AttachmentLoadOp::DONT_CARE,
         };
         let store = match usage {
@@ -144,6 +161,7 @@ impl Attachment<'_> {
         Ok(vk::RenderingAttachmentInfo::default()
             .image_view(self.target.view()?)
             .image_layout(usage.layout)
+            .clear_value(vk::ClearValue { color: vk::ClearColorValue { float32 } })
             .load_op(load)
             .store_op(store))
     }
@@ -170,12 +188,19 @@ impl Encoder<'_> {
         let roles_fit = !formats.colors.contains(&Format::Depth32Float)
             && formats.depth.is_none_or(|format| format == Format::Depth32Float);
         require(roles_fit, "colour and depth targets are swapped")?;
-        let colors = pass.colors.iter().map(|color| color.info(Usage::COLOR_TARGET));
+        let most = self.device().limits().max_color_attachments;
+        require(pass.colors.len() <= most as usize, "a pass has too many colour targets")?;
+        let poisons = self.device().0.instance.validates();
+        let colors = pass.colors.iter().map(|color| color.info(Usage::COLOR_TARGET, poisons));
         let colors = colors.collect::<Result<Vec<_>, _>>()?;
-        let depth = pass.depth.map(|depth| depth.info(pass.depth_usage())).transpose()?;
+        let depth = pass.depth.map(|depth| depth.info(pass.depth_usage(), poisons)).transpose()?;
         let draws = pass.draws.iter().map(|draw| self.make_ready(draw, &formats));
         let draws = draws.collect::<Result<Vec<_>, _>>()?;
-        self.prepare(&pass.image_uses()?)?;
+        let uses = pass.image_uses()?;
+        for ImageUse { image, .. } in uses.iter().filter(|it| !pass.fills(it.image)) {
+            self.define(image)?;
+        }
+        self.prepare(&uses)?;
 
         let area = pass.area.map_or(extent.raw().into(), Rect::raw);
         let viewport = vk::Viewport::default()
@@ -216,7 +241,7 @@ impl Encoder<'_> {
             require(indices.memory.device.is(self.device()), "indices are from another device")?;
             self.hold(indices.memory.clone());
         }
-        let set = self.recording.allocate_set(program.set_layout)?;
+        let set = self.recording.allocate_set(*program.set_layout)?;
         for slot in &program.slots {
             self.write_descriptor(set, slot, draw.binding(slot)?)?;
         }
@@ -265,7 +290,7 @@ impl Encoder<'_> {
                 }
                 require(slice.memory.device.is(&device), "a buffer is from another device")?;
                 self.hold(slice.memory.clone());
-                let (buffer, offset, range) = (slice.memory.raw, slice.offset, slice.bytes);
+                let (buffer, offset, range) = (*slice.memory.raw, slice.offset, slice.bytes);
                 buffers = [vk::DescriptorBufferInfo { buffer, offset, range }];
                 write.buffer_info(&buffers)
             }
@@ -291,7 +316,7 @@ impl Encoder<'_> {
             device.cmd_bind_descriptor_sets(
                 commands,
                 graphics,
-                draw.pipeline.0.layout,
+                *draw.pipeline.0.layout,
                 0,
                 &[set],
                 &[],
@@ -300,7 +325,7 @@ impl Encoder<'_> {
             if let Some(Buffer(indices)) = &draw.indices {
                 device.cmd_bind_index_buffer(
                     commands,
-                    indices.memory.raw,
+                    *indices.memory.raw,
                     0,
                     vk::IndexType::UINT32,
                 );

@@ -3,8 +3,10 @@ use std::sync::{Arc, Mutex};
 
 use ash::vk;
 
+use crate::error::require;
 use crate::instance::lock;
-use crate::reflect::{self, Slot};
+use crate::objects::Owned;
+use crate::reflect::{self, STAGES, Slot};
 use crate::{Device, Error, Format};
 
 /// How a fragment's colour joins the target's.
@@ -103,13 +105,13 @@ pub(crate) struct Program {
     pub device: Device,
     pub name: &'static str,
     pub slots: Vec<Slot>,
-    pub set_layout: vk::DescriptorSetLayout,
-    pub layout: vk::PipelineLayout,
+    pub set_layout: Owned<vk::DescriptorSetLayout>,
+    pub layout: Owned<vk::PipelineLayout>,
     pub depth: DepthTest,
     blend: Blend,
     constants: Vec<u32>,
-    modules: [vk::ShaderModule; 2],
-    compiled: Mutex<HashMap<TargetFormats, vk::Pipeline>>,
+    modules: [Owned<vk::ShaderModule>; 2],
+    compiled: Mutex<HashMap<TargetFormats, Owned<vk::Pipeline>>>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -118,33 +120,21 @@ pub(crate) struct TargetFormats {
     pub depth: Option<Format>,
 }
 
-const STAGES: [vk::ShaderStageFlags; 2] =
-    [vk::ShaderStageFlags::VERTEX, vk::ShaderStageFlags::FRAGMENT];
-
 impl Pipeline {
     /// Loads the shaders and derives the descriptor layout from them.
     pub fn new(device: &Device, desc: PipelineDesc<'_>) -> Result<Self, Error> {
         let refuse = |problem: String| Error::Shader { name: desc.name, problem };
-        let mut program = Program {
-            device: device.clone(),
-            name: desc.name,
-            slots: Vec::new(),
-            set_layout: Default::default(),
-            layout: Default::default(),
-            depth: desc.depth,
-            blend: desc.blend,
-            constants: desc.constants.to_vec(),
-            modules: Default::default(),
-            compiled: Mutex::default(),
-        };
-        for (index, code) in [desc.vertex, desc.fragment].into_iter().enumerate() {
+        let mut slots = Vec::new();
+        let mut load = |code: &[u8], stage: vk::ShaderStageFlags| {
             let words = ash::util::read_spv(&mut std::io::Cursor::new(code))
                 .map_err(|error| refuse(error.to_string()))?;
-            reflect::add_slots(&mut program.slots, &words, STAGES[index]).map_err(refuse)?;
+            reflect::add_slots(&mut slots, &words, stage).map_err(refuse)?;
             let info = vk::ShaderModuleCreateInfo::default().code(&words);
             // SAFETY: the words parsed as SPIR-V, whose meaning this crate trusts.
-            program.modules[index] = unsafe { device.raw().create_shader_module(&info, None) }?;
-        }
+            unsafe { device.own(device.raw().create_shader_module(&info, None)) }
+        };
+        let modules = [load(desc.vertex, STAGES[0])?, load(desc.fragment, STAGES[1])?];
+        reflect::require_room(&slots, device.limits()).map_err(refuse)?;
         let describe = |slot: &Slot| {
             vk::DescriptorSetLayoutBinding::default()
                 .binding(slot.binding)
@@ -152,31 +142,45 @@ impl Pipeline {
                 .descriptor_count(1)
                 .stage_flags(slot.stages)
         };
-        let bindings: Vec<_> = program.slots.iter().map(describe).collect();
-        // SAFETY: reflection gave each binding number once.
-        unsafe {
+        let bindings: Vec<_> = slots.iter().map(describe).collect();
+        // SAFETY: reflection gave each binding number once, and a submission holds its programs.
+        let (set_layout, layout) = unsafe {
             let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
-            program.set_layout = device.raw().create_descriptor_set_layout(&info, None)?;
-            let sets = [program.set_layout];
+            let set_layout = device.own(device.raw().create_descriptor_set_layout(&info, None))?;
+            let sets = [*set_layout];
             let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets);
-            program.layout = device.raw().create_pipeline_layout(&info, None)?;
-        }
-        Ok(Self(Arc::new(program)))
+            (set_layout, device.own(device.raw().create_pipeline_layout(&info, None))?)
+        };
+        Ok(Self(Arc::new(Program {
+            device: device.clone(),
+            name: desc.name,
+            slots,
+            set_layout,
+            layout,
+            depth: desc.depth,
+            blend: desc.blend,
+            constants: desc.constants.to_vec(),
+            modules,
+            compiled: Mutex::default(),
+        })))
     }
 }
 
 impl Program {
     pub fn compiled_for(&self, targets: &TargetFormats) -> Result<vk::Pipeline, Error> {
         let mut compiled = lock(&self.compiled);
-        if let Some(&pipeline) = compiled.get(targets) {
-            return Ok(pipeline);
+        if !compiled.contains_key(targets) {
+            compiled.insert(targets.clone(), self.compile(targets)?);
         }
-        let pipeline = self.compile(targets)?;
-        compiled.insert(targets.clone(), pipeline);
-        Ok(pipeline)
+        Ok(*compiled[targets])
     }
 
-    fn compile(&self, targets: &TargetFormats) -> Result<vk::Pipeline, Error> {
+    fn compile(&self, targets: &TargetFormats) -> Result<Owned<vk::Pipeline>, Error> {
+        let can_blend = targets.colors.iter().all(|format| format.interpolates());
+        require(
+            can_blend || self.blend == Blend::Replace,
+            "the target's format cannot be blended",
+        )?;
         let entries: Vec<_> = (0..self.constants.len() as u32)
             .map(|id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 })
             .collect();
@@ -186,7 +190,7 @@ impl Program {
         let stages = [0, 1].map(|index| {
             vk::PipelineShaderStageCreateInfo::default()
                 .stage(STAGES[index])
-                .module(self.modules[index])
+                .module(*self.modules[index])
                 .name(c"main")
                 .specialization_info(&constants)
         });
@@ -222,13 +226,14 @@ impl Program {
             .depth_stencil_state(&depth)
             .color_blend_state(&blend)
             .dynamic_state(&dynamic)
-            .layout(self.layout)
+            .layout(*self.layout)
             .push_next(&mut rendering);
         // SAFETY: `info` points only at locals, and the layout was reflected from the modules.
-        let created = unsafe {
-            self.device.raw().create_graphics_pipelines(Default::default(), &[info], None)
-        };
-        Ok(created.map_err(|(_, result)| result)?[0])
+        unsafe {
+            let made =
+                self.device.raw().create_graphics_pipelines(Default::default(), &[info], None);
+            self.device.own(made.map(|pipelines| pipelines[0]).map_err(|(_, result)| result))
+        }
     }
 }
 
@@ -260,23 +265,6 @@ impl Blend {
             Self::Multiply => state
                 .dst_color_blend_factor(Factor::SRC_COLOR)
                 .dst_alpha_blend_factor(Factor::SRC_ALPHA),
-        }
-    }
-}
-
-impl Drop for Program {
-    fn drop(&mut self) {
-        let device = self.device.raw();
-        // SAFETY: a submission holds the pipelines it uses until it has finished; null is allowed.
-        unsafe {
-            for &pipeline in lock(&self.compiled).values() {
-                device.destroy_pipeline(pipeline, None);
-            }
-            device.destroy_pipeline_layout(self.layout, None);
-            device.destroy_descriptor_set_layout(self.set_layout, None);
-            for module in self.modules {
-                device.destroy_shader_module(module, None);
-            }
         }
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ash::vk;
 
+use crate::objects::Owned;
 use crate::recording::Recording;
 use crate::{Device, Encoder, Error, ImageLayer};
 
@@ -28,11 +29,14 @@ pub struct PassTime {
 pub struct Queue {
     device: Device,
     pub(crate) raw: vk::Queue,
-    timeline: vk::Semaphore,
+    timeline: Owned<vk::Semaphore>,
     last: Submission,
     in_flight: VecDeque<Pending>,
     spare: Vec<Recording>,
     pass_times: Vec<PassTime>,
+    /// The semaphore of a swapchain image that nothing has waited for yet.
+    acquired: Option<vk::Semaphore>,
+    /// Keeps the swapchain, and so that semaphore, until the queue has been idle.
     presenting: Option<Arc<dyn Any + Send + Sync>>,
 }
 
@@ -41,22 +45,16 @@ struct Pending {
     recording: Recording,
 }
 
-/// The binary semaphores that tie a submission to a swapchain image.
-#[derive(Clone, Copy)]
-pub(crate) struct PresentSync {
-    pub acquired: vk::Semaphore,
-    pub drawn: vk::Semaphore,
-}
-
 impl Queue {
     pub(crate) fn new(device: Device) -> Result<Self, Error> {
         let mut kind =
             vk::SemaphoreTypeCreateInfo::default().semaphore_type(vk::SemaphoreType::TIMELINE);
         let info = vk::SemaphoreCreateInfo::default().push_next(&mut kind);
-        // SAFETY: the device was created with this queue and with timeline semaphores.
+        // SAFETY: the device was created with this queue and with timeline semaphores, and
+        // dropping the queue waits for it.
         let (raw, timeline) = unsafe {
             let raw = device.raw().get_device_queue(device.0.adapter.queue_family, 0);
-            (raw, device.raw().create_semaphore(&info, None)?)
+            (raw, device.own(device.raw().create_semaphore(&info, None))?)
         };
         Ok(Self {
             device,
@@ -66,6 +64,7 @@ impl Queue {
             in_flight: VecDeque::new(),
             spare: Vec::new(),
             pass_times: Vec::new(),
+            acquired: None,
             presenting: None,
         })
     }
@@ -87,7 +86,7 @@ impl Queue {
 
     /// Blocks until `submission` has finished, and releases what it held.
     pub fn wait(&mut self, submission: Submission) -> Result<(), Error> {
-        let (semaphores, values) = ([self.timeline], [submission.min(self.last).0]);
+        let (semaphores, values) = ([*self.timeline], [submission.min(self.last).0]);
         let info = vk::SemaphoreWaitInfo::default().semaphores(&semaphores).values(&values);
         // SAFETY: the value has been submitted, so it will be reached.
         unsafe { self.device.raw().wait_semaphores(&info, u64::MAX) }?;
@@ -123,16 +122,16 @@ impl Queue {
     pub(crate) fn submit(
         &mut self,
         recording: Recording,
-        present: Option<PresentSync>,
+        drawn: Option<vk::Semaphore>,
     ) -> Result<Submission, Error> {
         use vk::PipelineStageFlags2 as Stage;
         let submission = Submission(self.last.0 + 1);
         let at = |semaphore: vk::Semaphore, stages: Stage| {
             vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(stages)
         };
-        let wait = present.map(|sync| at(sync.acquired, Stage::COLOR_ATTACHMENT_OUTPUT));
-        let mut signals = vec![at(self.timeline, Stage::ALL_COMMANDS).value(submission.0)];
-        signals.extend(present.map(|sync| at(sync.drawn, Stage::ALL_COMMANDS)));
+        let wait = self.acquired.map(|acquired| at(acquired, Stage::COLOR_ATTACHMENT_OUTPUT));
+        let mut signals = vec![at(*self.timeline, Stage::ALL_COMMANDS).value(submission.0)];
+        signals.extend(drawn.map(|drawn| at(drawn, Stage::ALL_COMMANDS)));
         let commands = [vk::CommandBufferSubmitInfo::default().command_buffer(recording.commands)];
         let info = vk::SubmitInfo2::default()
             .wait_semaphore_infos(wait.as_slice())
@@ -144,30 +143,44 @@ impl Queue {
             self.device.raw().end_command_buffer(recording.commands)?;
             self.device.raw().queue_submit2(self.raw, &[info], vk::Fence::null())?;
         }
-        self.last = submission;
+        (self.last, self.acquired) = (submission, None);
         self.in_flight.push_back(Pending { submission, recording });
         Ok(submission)
     }
 
-    pub(crate) fn hold_until_idle(&mut self, swapchain: Arc<dyn Any + Send + Sync>) {
-        self.presenting = Some(swapchain);
+    /// Makes the next submission wait for `acquired`, a semaphore of `swapchain`.
+    pub(crate) fn await_image(
+        &mut self,
+        acquired: vk::Semaphore,
+        swapchain: Arc<dyn Any + Send + Sync>,
+    ) {
+        (self.acquired, self.presenting) = (Some(acquired), Some(swapchain));
     }
 
     /// Also waits for presentation, which the timeline does not cover. Not for the frame loop.
     pub(crate) fn wait_idle(&mut self) -> Result<(), Error> {
+        self.settle_acquire()?;
         // SAFETY: `&mut self` excludes other use of the queue.
         unsafe { self.device.raw().queue_wait_idle(self.raw) }?;
         self.presenting = None;
         self.wait(self.last)
     }
+
+    /// The window system may still signal the semaphore of an abandoned frame, and being idle does
+    /// not cover that unless a submission waits for it.
+    fn settle_acquire(&mut self) -> Result<(), Error> {
+        if self.acquired.is_some() {
+            self.begin()?.submit()?;
+        }
+        Ok(())
+    }
 }
 
 impl Drop for Queue {
     fn drop(&mut self) {
-        // SAFETY: after the wait, even a failed one, the device runs nothing from this queue.
-        unsafe {
-            let _ = self.device.raw().queue_wait_idle(self.raw);
-            self.device.raw().destroy_semaphore(self.timeline, None);
-        }
+        let _ = self.settle_acquire();
+        // SAFETY: `&mut self` excludes other use of the queue. After the wait, even a failed one,
+        // the device runs nothing from it.
+        let _ = unsafe { self.device.raw().queue_wait_idle(self.raw) };
     }
 }

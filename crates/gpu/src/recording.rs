@@ -6,21 +6,22 @@ use std::sync::Arc;
 use ash::vk;
 
 use crate::buffer::UploadArena;
+use crate::objects::Owned;
+use crate::reflect::{DESCRIPTORS_PER_STAGE, STAGES};
 use crate::{Device, Error, PassTime};
 
 /// Passes after this many in one submission are not timed.
 const MAX_TIMED_PASSES: u32 = 128;
 const SETS_PER_POOL: u32 = 64;
-/// Vulkan guarantees a stage no more than this many descriptors of any type; a set has two stages.
-const DESCRIPTORS_PER_SET: u32 = 32;
+const DESCRIPTORS_PER_SET: u32 = DESCRIPTORS_PER_STAGE * STAGES.len() as u32;
 
 pub(crate) struct Recording {
     device: Device,
-    pool: vk::CommandPool,
+    pool: Owned<vk::CommandPool>,
     pub commands: vk::CommandBuffer,
-    descriptor_pools: Vec<vk::DescriptorPool>,
+    descriptor_pools: Vec<Owned<vk::DescriptorPool>>,
     sets: u32,
-    timestamps: vk::QueryPool,
+    timestamps: Owned<vk::QueryPool>,
     timed: Vec<String>,
     pub uploads: UploadArena,
     pub held: Vec<Arc<dyn Any + Send + Sync>>,
@@ -28,33 +29,32 @@ pub(crate) struct Recording {
 
 impl Recording {
     pub fn new(device: &Device) -> Result<Self, Error> {
-        let mut recording = Self {
-            device: device.clone(),
-            pool: Default::default(),
-            commands: Default::default(),
-            descriptor_pools: Vec::new(),
-            sets: 0,
-            timestamps: Default::default(),
-            timed: Vec::new(),
-            uploads: UploadArena::default(),
-            held: Vec::new(),
-        };
-        // SAFETY: plain creation from valid parameters; `Drop` frees whatever was made.
-        unsafe {
+        // SAFETY: plain creation from valid parameters. The queue keeps a pending recording.
+        let (pool, commands, timestamps) = unsafe {
             let info = vk::CommandPoolCreateInfo::default()
                 .flags(vk::CommandPoolCreateFlags::TRANSIENT)
                 .queue_family_index(device.0.adapter.queue_family);
-            recording.pool = device.raw().create_command_pool(&info, None)?;
+            let pool = device.own(device.raw().create_command_pool(&info, None))?;
             let info = vk::CommandBufferAllocateInfo::default()
-                .command_pool(recording.pool)
+                .command_pool(*pool)
                 .command_buffer_count(1);
-            recording.commands = device.raw().allocate_command_buffers(&info)?[0];
+            let commands = device.raw().allocate_command_buffers(&info)?[0];
             let info = vk::QueryPoolCreateInfo::default()
                 .query_type(vk::QueryType::TIMESTAMP)
                 .query_count(MAX_TIMED_PASSES + 1);
-            recording.timestamps = device.raw().create_query_pool(&info, None)?;
-        }
-        Ok(recording)
+            (pool, commands, device.own(device.raw().create_query_pool(&info, None))?)
+        };
+        Ok(Self {
+            device: device.clone(),
+            pool,
+            commands,
+            descriptor_pools: Vec::new(),
+            sets: 0,
+            timestamps,
+            timed: Vec::new(),
+            uploads: UploadArena::default(),
+            held: Vec::new(),
+        })
     }
 
     pub fn begin(&mut self) -> Result<(), Error> {
@@ -64,7 +64,7 @@ impl Recording {
         // SAFETY: the queue begins only a recording that is new or was reset.
         unsafe {
             device.begin_command_buffer(self.commands, &info)?;
-            device.cmd_reset_query_pool(self.commands, self.timestamps, 0, MAX_TIMED_PASSES + 1);
+            device.cmd_reset_query_pool(self.commands, *self.timestamps, 0, MAX_TIMED_PASSES + 1);
         }
         self.write_timestamp();
         Ok(())
@@ -83,7 +83,12 @@ impl Recording {
             let (stage, query) = (vk::PipelineStageFlags2::ALL_COMMANDS, self.timed.len() as u32);
             // SAFETY: recording is under way, and `begin` reset the query.
             unsafe {
-                self.device.raw().cmd_write_timestamp2(self.commands, stage, self.timestamps, query)
+                self.device.raw().cmd_write_timestamp2(
+                    self.commands,
+                    stage,
+                    *self.timestamps,
+                    query,
+                )
             };
         }
     }
@@ -100,14 +105,15 @@ impl Recording {
                 .map(|ty| vk::DescriptorPoolSize { ty, descriptor_count });
             let info =
                 vk::DescriptorPoolCreateInfo::default().max_sets(SETS_PER_POOL).pool_sizes(&sizes);
-            // SAFETY: plain creation from valid parameters.
-            let pool = unsafe { self.device.raw().create_descriptor_pool(&info, None) }?;
+            // SAFETY: plain creation from valid parameters. The queue keeps a pending recording.
+            let pool =
+                unsafe { self.device.own(self.device.raw().create_descriptor_pool(&info, None)) }?;
             self.descriptor_pools.push(pool);
         }
         self.sets += 1;
         let layouts = [layout];
         let info = vk::DescriptorSetAllocateInfo::default()
-            .descriptor_pool(self.descriptor_pools[index])
+            .descriptor_pool(*self.descriptor_pools[index])
             .set_layouts(&layouts);
         // SAFETY: only this recording uses the pool.
         Ok(unsafe { self.device.raw().allocate_descriptor_sets(&info) }?[0])
@@ -123,7 +129,9 @@ impl Recording {
         let mut ticks = vec![0_u64; self.timed.len() + 1];
         let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
         // SAFETY: the submission wrote exactly these queries.
-        unsafe { self.device.raw().get_query_pool_results(self.timestamps, 0, &mut ticks, flags) }?;
+        unsafe {
+            self.device.raw().get_query_pool_results(*self.timestamps, 0, &mut ticks, flags)
+        }?;
         for (name, span) in self.timed.iter().zip(ticks.windows(2)) {
             let elapsed = span[1].wrapping_sub(span[0]) & (u64::MAX >> (64 - bits));
             // Timestamps may land slightly out of order, which must not read as a wrap.
@@ -142,9 +150,9 @@ impl Recording {
     pub fn reset(&mut self) -> Result<(), Error> {
         // SAFETY: the device no longer uses the commands or the descriptor sets.
         unsafe {
-            self.device.raw().reset_command_pool(self.pool, Default::default())?;
-            for &pool in &self.descriptor_pools {
-                self.device.raw().reset_descriptor_pool(pool, Default::default())?;
+            self.device.raw().reset_command_pool(*self.pool, Default::default())?;
+            for pool in &self.descriptor_pools {
+                self.device.raw().reset_descriptor_pool(**pool, Default::default())?;
             }
         }
         self.sets = 0;
@@ -152,19 +160,5 @@ impl Recording {
         self.held.clear();
         self.uploads.reset();
         Ok(())
-    }
-}
-
-impl Drop for Recording {
-    fn drop(&mut self) {
-        let device = self.device.raw();
-        // SAFETY: the queue drops a recording only when it is not pending; null is allowed.
-        unsafe {
-            device.destroy_command_pool(self.pool, None);
-            device.destroy_query_pool(self.timestamps, None);
-            for &pool in &self.descriptor_pools {
-                device.destroy_descriptor_pool(pool, None);
-            }
-        }
     }
 }

@@ -1,8 +1,14 @@
 //! Reads from SPIR-V which resources a shader declares.
 
 use ash::vk;
-use spirq::ty::{DescriptorType, Type};
+use spirq::spirv::Dim;
+use spirq::ty::{AccessType, DescriptorType, ScalarType, Type};
 use spirq::var::Variable;
+
+pub(crate) const STAGES: [vk::ShaderStageFlags; 2] =
+    [vk::ShaderStageFlags::VERTEX, vk::ShaderStageFlags::FRAGMENT];
+/// Of one type. Vulkan promises no more, so a device that has more is not allowed to use them.
+pub(crate) const DESCRIPTORS_PER_STAGE: u32 = 16;
 
 /// One descriptor of set 0.
 #[derive(Debug, Clone, PartialEq)]
@@ -11,6 +17,28 @@ pub(crate) struct Slot {
     pub binding: u32,
     pub kind: vk::DescriptorType,
     pub stages: vk::ShaderStageFlags,
+    /// `None` for a buffer.
+    pub image: Option<ImageKind>,
+}
+
+/// What a GLSL sampler type asks of its image.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct ImageKind {
+    pub view: vk::ImageViewType,
+    pub is_integer: bool,
+}
+
+impl ImageKind {
+    fn of(ty: &Type) -> Option<Self> {
+        let image = &ty.as_combined_image_sampler()?.sampled_image_ty;
+        let view = match (image.dim, image.is_array, image.is_multisampled) {
+            (Dim::Dim2D, false, false) => vk::ImageViewType::TYPE_2D,
+            (Dim::Dim2D, true, false) => vk::ImageViewType::TYPE_2D_ARRAY,
+            (Dim::DimCube, false, false) => vk::ImageViewType::CUBE,
+            _ => return None,
+        };
+        Some(Self { view, is_integer: matches!(image.scalar_ty, ScalarType::Integer { .. }) })
+    }
 }
 
 impl Slot {
@@ -36,6 +64,9 @@ pub(crate) fn add_slots(
     let entries = spirq::ReflectConfig::new().spv(words).ref_all_rscs(true).reflect();
     let entries = entries.map_err(|error| error.to_string())?;
     for variable in entries.iter().flat_map(|entry| &entry.vars) {
+        if matches!(variable, Variable::PushConstant { .. }) {
+            return Err("it has push constants, which cannot be set".into());
+        }
         let Variable::Descriptor { name, desc_bind, desc_ty, ty, nbind } = variable else {
             continue;
         };
@@ -44,19 +75,54 @@ pub(crate) fn add_slots(
             _ => name.clone(),
         };
         let name = name.ok_or("its names were stripped")?;
+        let image = ImageKind::of(ty);
         let kind = match desc_ty {
-            DescriptorType::CombinedImageSampler() => vk::DescriptorType::COMBINED_IMAGE_SAMPLER,
+            DescriptorType::CombinedImageSampler() if image.is_some() => {
+                vk::DescriptorType::COMBINED_IMAGE_SAMPLER
+            }
             DescriptorType::UniformBuffer() => vk::DescriptorType::UNIFORM_BUFFER,
-            DescriptorType::StorageBuffer(_) => vk::DescriptorType::STORAGE_BUFFER,
-            other => return Err(format!("`{name}` is a {other:?}, which cannot be bound")),
+            DescriptorType::StorageBuffer(AccessType::ReadOnly) => {
+                vk::DescriptorType::STORAGE_BUFFER
+            }
+            other => return Err(format!("`{name}` is a {other:?} of a type that cannot be bound")),
         };
         if desc_bind.set() != 0 || *nbind != 1 {
             return Err(format!("`{name}` must be one descriptor in set 0"));
         }
         match slots.iter_mut().find(|slot| slot.binding == desc_bind.bind()) {
-            Some(slot) if slot.name == name && slot.kind == kind => slot.stages |= stage,
+            Some(slot) if (&slot.name, slot.kind, slot.image) == (&name, kind, image) => {
+                slot.stages |= stage
+            }
             Some(slot) => return Err(format!("`{name}` and `{}` share a binding", slot.name)),
-            None => slots.push(Slot { name, binding: desc_bind.bind(), kind, stages: stage }),
+            None => {
+                slots.push(Slot { name, binding: desc_bind.bind(), kind, stages: stage, image })
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Fails if `slots` are more than the device can bind. Apple's, for one, take 16 samplers a stage.
+pub(crate) fn require_room(
+    slots: &[Slot],
+    limits: &vk::PhysicalDeviceLimits,
+) -> Result<(), String> {
+    use vk::DescriptorType as Kind;
+    let images = limits
+        .max_per_stage_descriptor_samplers
+        .min(limits.max_per_stage_descriptor_sampled_images);
+    for (kind, most, what) in [
+        (Kind::COMBINED_IMAGE_SAMPLER, images, "images"),
+        (Kind::UNIFORM_BUFFER, limits.max_per_stage_descriptor_uniform_buffers, "uniform blocks"),
+        (Kind::STORAGE_BUFFER, limits.max_per_stage_descriptor_storage_buffers, "storage blocks"),
+    ] {
+        let most = most.min(DESCRIPTORS_PER_STAGE) as usize;
+        for stage in STAGES {
+            let count =
+                slots.iter().filter(|it| it.kind == kind && it.stages.contains(stage)).count();
+            if count > most {
+                return Err(format!("a stage declares {count} {what}, and the limit is {most}"));
+            }
         }
     }
     Ok(())
