@@ -330,6 +330,13 @@ impl Encoder<'_> {
                     vk::IndexType::UINT32,
                 );
             }
+            // Lavapipe 22 inlines the uniforms that a shader branches on. It compiles the shader
+            // again for every draw, and leaks over a megabyte each time. It stops for good once
+            // it finds nothing to inline, as when a pipeline is bound after its uniforms were.
+            if self.device().info().is_software {
+                device.cmd_draw(commands, 0, 0, 0, 0);
+                device.cmd_bind_pipeline(commands, graphics, pipeline);
+            }
             for DrawCall { elements, instances } in &draw.calls {
                 let (count, copies) = (elements.len() as u32, instances.len() as u32);
                 if draw.indices.is_some() {
