@@ -81,13 +81,18 @@ fn merged_errors_bound_the_true_gap_closely_on_every_level() {
     for above in 0..8 {
         let (level, side) = (own_level + above, 128 >> above);
         let mut gaps = vec![0.0_f64; side * side];
-        for at in (0..599).flat_map(|z| (0..2099).map(move |x| uvec2(x, z))) {
+        for at in (0..600).flat_map(|z| (0..2100).map(move |x| uvec2(x, z))) {
             let mesh = mesh_height(level, at, |vertex| tile_height(&root, vertex << above));
-            let place = (at >> (level + 1)).as_usizevec2();
-            let (gap, height) = (&mut gaps[place.y * side + place.x], field.sample(at).unwrap());
-            *gap = gap.max((mesh - f64::from(height)).abs());
-            let node = nodes[start + place.y * side + place.x];
-            assert!(node.lowest <= height && height <= node.highest);
+            let height = field.sample(at).unwrap();
+            // A sample on the line between two nodes belongs to both.
+            for back in [uvec2(0, 0), uvec2(1, 0), uvec2(0, 1), uvec2(1, 1)] {
+                let cell = at.saturating_sub(back).min(uvec2(2098, 598));
+                let place = (cell >> (level + 1)).as_usizevec2();
+                let gap = &mut gaps[place.y * side + place.x];
+                *gap = gap.max((mesh - f64::from(height)).abs());
+                let node = nodes[start + place.y * side + place.x];
+                assert!(node.lowest <= height && height <= node.highest);
+            }
         }
         let errors = nodes[start..].iter().map(|node| f64::from(node.error));
         assert!(errors.clone().zip(&gaps).all(|(error, gap)| error >= gap - 1e-3), "level {level}");
