@@ -1,0 +1,132 @@
+//! A long session leaves nothing behind. Alone in its process, so that its memory is its own.
+
+use std::f64::consts::TAU;
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3, IVec2, UVec2, Vec3, dvec3};
+use tarnfall_gpu::{Census, Device, DeviceOptions, Extent, Format, Image, ImageDesc, Queue};
+use tarnfall_render::{
+    Camera, Frame, Landscape, Light, Material, Plinth, Reflection, Renderer, Water, Waterfall,
+};
+use tarnfall_terrain::{BatchSizes, BezierPath, Grid, Heightfield, Noise, Survey, Terrain, Window};
+
+const FRAMES: u32 = 2000;
+const FRAMES_A_SCENE: u32 = 200;
+/// A leak of 20 KiB a frame would pass this. The allocator's own drift stays under half of it.
+const MOST_GROWTH_MIB: u64 = 32;
+
+fn scenes() -> [Landscape; 2] {
+    let hills = |side: u32| {
+        let grid = Grid::new(side, side, DVec2::splat(1000.0 / f64::from(side))).unwrap();
+        let mut field = Heightfield::flat(grid);
+        Noise::new(side.into(), 60.0, 400.0).apply(&mut field).unwrap();
+        Arc::new(Terrain::new(field, BatchSizes::default()).unwrap())
+    };
+    let mut lakes = Landscape::new(hills(257));
+    let fall = (0..4).map(|step| dvec3(0.0, 60.0, 0.0) + dvec3(8.0, -20.0, 0.0) * f64::from(step));
+    let mut fall = Waterfall::new(BezierPath::new(fall.collect()).unwrap(), 6.0);
+    fall.particles = 100;
+    (lakes.water, lakes.waterfalls) = (Some(Water::new(0.0)), vec![fall]);
+
+    // Its pool holds fewer tiles than a flight passes over.
+    let mut model = Landscape::with_material(hills(1025), Material::Flat(Vec3::splat(0.5)));
+    (model.plinth, model.tile_memory) = (Some(Plinth::fitted_to(&model.terrain)), 4 << 20);
+    [lakes, model]
+}
+
+fn frame(index: u32) -> Frame {
+    let way = DVec2::from_angle(TAU * f64::from(index) / f64::from(FRAMES_A_SCENE));
+    let eye = dvec3(350.0 * way.x, 80.0, 350.0 * way.y);
+    let mut frame = Frame::new(Camera::new(eye, DVec3::ZERO, 50.0));
+    frame.time = f64::from(index) / 30.0;
+    frame.sun.azimuth = f64::from(index / 50 * 40);
+    frame.settings.pixel_error = 1.0;
+    frame.settings.reflection = match index % 50 {
+        0..2 => Reflection::Cube,
+        2..25 => Reflection::Planar,
+        _ => Reflection::Sky,
+    };
+    let lamp = |at: u32| Light::new(dvec3(at.into(), 40.0, 0.0), Vec3::ONE, 500.0, 50.0);
+    frame.lights = (0..index % 40).map(lamp).collect();
+    frame
+}
+
+fn raised(terrain: &Terrain, index: u32) -> (Arc<Terrain>, Window) {
+    let origin = IVec2::new(7, 11) * index as i32 % 240;
+    let window = Window { level: 0, origin, size: UVec2::splat(16) };
+    let old = Survey::new(terrain).heights(window);
+    let heights: Vec<f32> = old.texels().iter().map(|height| height + 1.0).collect();
+    (Arc::new(terrain.with_heights(window, &heights).unwrap()), window)
+}
+
+/// Flies once around, editing and resizing. Returns what is held at the end, with the scene open.
+fn visit(queue: &mut Queue, scene: &Landscape) -> Census {
+    let mut renderer = Renderer::new(queue, scene.clone()).unwrap();
+    let (mut terrain, mut triangles, mut halfway) = (scene.terrain.clone(), 0, Census::default());
+    for index in 0..FRAMES_A_SCENE {
+        let size = Extent::new(48 + index / 5 % 4 * 7, 32 + index / 10 % 2 * 9);
+        let target = Image::new(queue.device(), ImageDesc::target(Format::Bgra8, size)).unwrap();
+        let mut encoder = queue.begin().unwrap();
+        if index % 8 == 0 {
+            let changed;
+            (terrain, changed) = raised(&terrain, index);
+            renderer.set_terrain(&mut encoder, terrain.clone(), changed).unwrap();
+        }
+        let drawn = renderer.draw(&mut encoder, &frame(index), size, &target.layer(0)).unwrap();
+        triangles += drawn.triangles;
+        let submission = encoder.submit().unwrap();
+        if index % (FRAMES_A_SCENE / 2) == FRAMES_A_SCENE / 2 - 1 {
+            queue.wait(submission).unwrap();
+            let now = queue.device().census();
+            if index > FRAMES_A_SCENE / 2 {
+                assert_level(&halfway, &now);
+            }
+            halfway = now;
+        }
+    }
+    assert!(triangles > 1000 * u64::from(FRAMES_A_SCENE) && renderer.tiles_made() > 2);
+    halfway
+}
+
+/// Only the queue's upload blocks may differ, since they follow when tiles happen to arrive.
+fn assert_level(before: &Census, after: &Census) {
+    const UPLOAD_BLOCKS: usize = 6;
+    for (&kind, &count) in &after.objects {
+        let slack = if kind == "Buffer" { UPLOAD_BLOCKS } else { 0 };
+        let known = before.objects.get(kind).copied().unwrap_or_default();
+        assert!(count <= known + slack, "{kind} grew from {before:?} to {after:?}");
+    }
+    assert!(after.used_bytes <= before.used_bytes + ((UPLOAD_BLOCKS as u64) << 20));
+}
+
+/// Only Linux tells.
+fn resident_mebibytes() -> Option<u64> {
+    cfg!(target_os = "linux").then(|| {
+        let status = std::fs::read_to_string("/proc/self/status").unwrap();
+        let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
+        line.trim_end_matches("kB").trim().parse::<u64>().unwrap() >> 10
+    })
+}
+
+#[test]
+fn flying_editing_resizing_and_switching_scenes_leave_memory_and_objects_flat() {
+    let mut options = DeviceOptions::default();
+    options.validation = true;
+    let (mut queue, scenes) = (Device::headless(&options).unwrap(), scenes());
+    let (mut censuses, mut memory) = (Vec::new(), Vec::new());
+    for _ in 0..FRAMES / FRAMES_A_SCENE / 2 {
+        censuses.push(scenes.each_ref().map(|scene| visit(&mut queue, scene)));
+        memory.extend(resident_mebibytes());
+    }
+    println!("resident MiB after each round: {memory:?}\n{:#?}", censuses.last());
+    for round in &censuses[1..] {
+        censuses[0].iter().zip(round).for_each(|(first, later)| assert_level(first, later));
+    }
+    if let [_, warm, .., last] = memory[..] {
+        assert!(last <= warm + MOST_GROWTH_MIB, "resident MiB after each round: {memory:?}");
+    }
+    let device = queue.device().clone();
+    drop(queue);
+    let Census { objects, used_bytes, .. } = device.census();
+    assert!(objects.is_empty() && used_bytes == 0, "{objects:?} are left");
+}
