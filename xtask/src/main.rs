@@ -1,11 +1,12 @@
 //! Tarnfall's developer commands: `cargo xtask COMMAND`.
 
+mod dist;
 mod pictures;
 mod setup;
 
 use std::env;
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, ensure};
@@ -16,6 +17,8 @@ Usage: cargo xtask COMMAND
 
   run [-- ARGS]     Build in release and run tarnfall; with no ARGS, open the lake
   test [-- ARGS]    Run every test; ARGS go to the test programs
+  bench [ARGS]      Time Tarnfall against its peers; `cargo xtask bench --help` lists the ARGS
+  dist              Pack a release build into an archive
   compile-shaders   Compile shaders/ to SPIR-V
   compile-material FILE
                     Compile a material of your own to a .spv beside it
@@ -30,6 +33,11 @@ fn main() -> ExitCode {
     let outcome = match command.to_str() {
         Some("run") => run(arguments),
         Some("test") => test(&arguments),
+        Some("bench") => bench(&arguments),
+        Some("dist") => dist::pack().map(|archive| {
+            println!("{}", archive.display());
+            ExitCode::SUCCESS
+        }),
         Some("compile-shaders") => compile_shaders(&[]),
         Some("compile-material") if arguments.len() == 1 => compile_shaders(&arguments),
         Some("pictures") => pictures::regenerate().map(|()| ExitCode::SUCCESS),
@@ -73,6 +81,14 @@ fn test(arguments: &[OsString]) -> Result<ExitCode> {
     exit_code(&mut command)
 }
 
+fn bench(arguments: &[OsString]) -> Result<ExitCode> {
+    setup::ensure(&[Need::Vulkan])?;
+    // The rows that draw run the program, which the benchmark finds beside itself.
+    let packages = ["--package", "tarnfall", "--package", "tarnfall-bench"];
+    succeed(cargo().args(["build", "--release"]).args(packages))?;
+    exit_code(Command::new(target_folder().join("release/tarnfall-bench")).args(arguments))
+}
+
 fn compile_shaders(material: &[OsString]) -> Result<ExitCode> {
     if env::var_os("SHADERC_LIB_DIR").is_none() {
         setup::ensure(&[Need::Shaderc])?;
@@ -91,6 +107,10 @@ fn has_display() -> bool {
 
 fn workspace_root() -> &'static Path {
     Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
+}
+
+fn target_folder() -> PathBuf {
+    env::var_os("CARGO_TARGET_DIR").map_or_else(|| workspace_root().join("target"), PathBuf::from)
 }
 
 fn cargo() -> Command {

@@ -1,0 +1,56 @@
+//! `cargo xtask bench`: times Tarnfall and its peers on the same work, and prints Markdown tables.
+
+mod clock;
+mod jobs;
+mod land;
+mod maps;
+mod peers;
+mod pictures;
+mod process;
+mod report;
+mod rows;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+
+use land::Land;
+use peers::Peers;
+use rows::{ROWS, Row};
+
+/// Samples on a side, at the size that the targets are set for and at ten times the area.
+const SIDES: [u32; 2] = [2049, 6481];
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask bench", about)]
+struct Arguments {
+    /// The rows to run; all of them by default
+    #[arg(value_parser = ROWS.map(|row| row.name))]
+    rows: Vec<String>,
+    /// A program that drives Ogre Terrain; see docs/development.md
+    #[arg(long, value_name = "PROGRAM")]
+    ogre: Option<PathBuf>,
+    /// A Python that may have pydelatin
+    #[arg(long, value_name = "PROGRAM", default_value = "python3")]
+    python: PathBuf,
+    /// Compares each job with itself on ten times the samples, and not with a peer
+    #[arg(long)]
+    growth: bool,
+    /// Runs of each job, of which the median counts
+    #[arg(long, default_value_t = 5)]
+    runs: usize,
+}
+
+fn main() -> Result<()> {
+    let Arguments { rows: names, ogre, python, growth, runs } = Arguments::parse();
+    ensure!(runs > 0, "--runs must be 1 or more");
+    let is_chosen = |row: &&Row| names.is_empty() || names.iter().any(|name| name == row.name);
+    let rows: Vec<&Row> = ROWS.iter().filter(is_chosen).collect();
+    let land = Land::generate(SIDES[0], runs)?;
+    if growth {
+        report::growth(&rows, &land, &Land::generate(SIDES[1], runs.min(3))?)
+    } else {
+        report::against_peers(&rows, &land, &mut Peers::new(ogre.as_deref(), &python)?)
+    }
+}

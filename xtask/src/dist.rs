@@ -1,0 +1,62 @@
+//! Packs a release build for people who have no Rust.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::{cargo, succeed, target_folder, workspace_root};
+
+const PACKED: [&str; 6] =
+    ["README.md", "LICENSE-MIT", "LICENSE-APACHE", "docs", "assets", "examples"];
+
+/// Returns the archive's path.
+pub fn pack() -> Result<PathBuf> {
+    succeed(cargo().args(["build", "--release", "--locked", "--package", "tarnfall"]))?;
+    let version = env!("CARGO_PKG_VERSION");
+    let name = format!("tarnfall-{version}-{}-{}", env::consts::ARCH, env::consts::OS);
+    let (dist, program) =
+        (target_folder().join("dist"), format!("tarnfall{}", env::consts::EXE_SUFFIX));
+    let folder = dist.join(&name);
+    if folder.exists() {
+        fs::remove_dir_all(&folder)?;
+    }
+    fs::create_dir_all(&folder)?;
+    copy(&target_folder().join("release").join(&program), &folder.join(&program))?;
+    for part in PACKED {
+        copy(&workspace_root().join(part), &folder.join(part))?;
+    }
+    fs::write(folder.join("THIRD-PARTY.txt"), third_party_notices()?)?;
+
+    // Windows has had a tar that writes zip files since 2018.
+    let archive = format!("{name}.{}", if cfg!(windows) { "zip" } else { "tar.gz" });
+    succeed(Command::new("tar").current_dir(&dist).args(["-a", "-cf", &archive, &name]))?;
+    Ok(dist.join(archive))
+}
+
+fn copy(from: &Path, to: &Path) -> Result<()> {
+    if !from.is_dir() {
+        return fs::copy(from, to).map(drop).with_context(|| format!("copying {}", from.display()));
+    }
+    fs::create_dir_all(to)?;
+    for entry in from.read_dir()? {
+        let name = entry?.file_name();
+        copy(&from.join(&name), &to.join(&name))?;
+    }
+    Ok(())
+}
+
+/// Each crate that is linked into the program, with its licence and where its source is.
+fn third_party_notices() -> Result<String> {
+    let mut command = cargo();
+    command.args(["tree", "--locked", "--package", "tarnfall", "--edges", "normal,no-proc-macro"]);
+    command.args(["--prefix", "none", "--format", "{p}: {l}; {r}"]);
+    let output = command.stderr(Stdio::inherit()).output()?;
+    ensure!(output.status.success(), "{command:?} failed");
+    let text = String::from_utf8(output.stdout)?;
+    let others = text.lines().filter(|line| !line.starts_with("tarnfall"));
+    let lines: BTreeSet<&str> = others.map(|line| line.trim_end_matches(" (*)")).collect();
+    Ok(format!("Tarnfall contains these crates.\n\n{}\n", Vec::from_iter(lines).join("\n")))
+}
