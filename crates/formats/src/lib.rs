@@ -4,12 +4,19 @@
 //! Readers refuse a file that is past a limit before taking memory for it. Written files appear
 //! whole or not at all.
 //!
-//! ```no_run
-//! use tarnfall_formats::{ReadOptions, read_heights};
+//! ```
+//! use tarnfall_formats::{HeightFormat, HeightMetadata, ReadOptions, read_heights, write_heights};
+//! use tarnfall_terrain::{Grid, Heightfield, glam::DVec2};
 //!
-//! let raster = read_heights("N42E001.hgt".as_ref(), &ReadOptions::default(), &|_| {})?;
-//! println!("{} × {} samples, {:?} m apart", raster.columns, raster.rows, raster.cell_size());
-//! # Ok::<(), tarnfall_formats::Error>(())
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("ramp.tif");
+//! let ramp = Heightfield::from_fn(Grid::new(40, 30, DVec2::splat(25.0))?, |at| 0.1 * at.x);
+//! write_heights(&path, HeightFormat::GeoTiff, &ramp, &HeightMetadata::default(), &|_| {})?;
+//!
+//! let raster = read_heights(&path, &ReadOptions::default(), &|_| {})?;
+//! assert_eq!(raster.cell_size(), Some(DVec2::splat(25.0)));
+//! assert_eq!(raster.into_heightfield()?, ramp);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod drape;
@@ -29,11 +36,11 @@ pub use ogre::{
     read_ogre_group, read_ogre_page, write_ogre_page,
 };
 pub use raster::{Picture, Raster};
-pub use read::{Radiance, read_radiance};
 pub use read::{
     ByteOrder, Encoding, HeightStream, RawType, ReadOptions, read_heights, read_picture,
     stream_heights,
 };
+pub use read::{Radiance, read_radiance};
 pub use write::{
     HeightFormat, HeightMetadata, MeshFormat, PictureSize, Quantisation, write_exr_rows,
     write_heights, write_mesh, write_png_rows, write_whole,

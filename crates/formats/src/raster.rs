@@ -1,6 +1,7 @@
 //! What readers return.
 
 use glam::{DVec2, UVec2};
+use tarnfall_terrain::{Grid, Heightfield};
 
 use crate::{Georeference, OgrePlacement};
 
@@ -44,6 +45,14 @@ impl Raster {
     /// Metres between samples in X and Z at its centre, if it is georeferenced.
     pub fn cell_size(&self) -> Option<DVec2> {
         Some(self.georeference.as_ref()?.cell_size(self.size()))
+    }
+
+    /// Its heights at true scale. Where the file does not tell, a cell and a unit are 1 m each.
+    pub fn into_heightfield(mut self) -> Result<Heightfield, tarnfall_terrain::Error> {
+        let grid = Grid::new(self.columns, self.rows, self.cell_size().unwrap_or(DVec2::ONE))?;
+        let metres = self.metres_per_unit.unwrap_or(1.0);
+        self.values.iter_mut().for_each(|value| *value = (f64::from(*value) * metres) as f32);
+        Heightfield::new(grid, self.values)
     }
 
     /// Swaps north and south. The georeference stays as it is.
