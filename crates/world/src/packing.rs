@@ -1,7 +1,5 @@
 //! Compression and checksums, the same for everything in the file.
 
-use std::io::Read;
-
 use twox_hash::XxHash3_64;
 
 use crate::Problem;
@@ -32,9 +30,9 @@ impl Packed {
 
     /// `None` if it is damaged, or holds more than `limit` bytes.
     pub fn unpack(&self, limit: u64) -> Option<Vec<u8>> {
-        let mut bytes = Vec::new();
-        let decoder = zstd::Decoder::with_buffer(&self.data[..]).ok()?;
-        decoder.take(limit).read_to_end(&mut bytes).ok()?;
+        // Decoding in one call, straight into place, saves a copy.
+        let size = zstd::zstd_safe::get_frame_content_size(&self.data).ok()?.unwrap_or(limit);
+        let bytes = zstd::bulk::decompress(&self.data, size.min(limit).try_into().ok()?).ok()?;
         (checksum(&bytes) == self.checksum).then_some(bytes)
     }
 }

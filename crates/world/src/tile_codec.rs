@@ -73,12 +73,16 @@ fn heights(planes: &[u8]) -> Vec<f32> {
     let (mut heights, mut bits) = (Vec::with_capacity(SAMPLES), [0_u32; SIDE]);
     for start in (0..SAMPLES).step_by(SIDE) {
         let planes = [0, 1, 2, 3].map(|plane| &planes[plane * SAMPLES + start..][..SIDE]);
-        let residuals: [u32; SIDE] = std::array::from_fn(|at| {
-            u32::from_le_bytes(planes.map(|plane| plane[at])).wrapping_sub(BIAS)
-        });
+        let mut residuals = [0_u32; SIDE];
+        for (shift, plane) in [0, 8, 16, 24].into_iter().zip(planes) {
+            residuals
+                .iter_mut()
+                .zip(plane)
+                .for_each(|(all, &byte)| *all |= u32::from(byte) << shift);
+        }
         let mut rise = 0_u32;
         for (bits, residual) in bits.iter_mut().zip(residuals) {
-            rise = rise.wrapping_add(residual);
+            rise = rise.wrapping_add(residual.wrapping_sub(BIAS));
             *bits = bits.wrapping_add(rise);
         }
         heights.extend(bits.map(f32::from_bits));

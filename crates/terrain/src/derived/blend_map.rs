@@ -1,4 +1,4 @@
-use glam::{DVec2, UVec2};
+use glam::UVec2;
 
 use crate::error::{Error, require};
 use crate::{Grid, Window};
@@ -36,42 +36,88 @@ impl BlendMap {
         &self.levels[0].weights
     }
 
-    /// Multiplies `shares`, which are one row of `window`, by the weights there.
-    pub(super) fn apply(&self, grid: &Grid, window: Window, row: i32, shares: &mut [f32]) {
+    /// Its weights over `window`, from the level that suits the texels.
+    pub(super) fn over(&self, grid: &Grid, window: Window) -> Stretched<'_> {
         let per_texel = window.stride() / grid.cells().as_dvec2();
         let pixels = (per_texel * (self.size() - 1).as_dvec2()).max_element();
         let level = &self.levels[(pixels.log2() as usize).min(self.levels.len() - 1)];
         let scale = per_texel * (level.size - 1).as_dvec2();
-        for (share, column) in shares.iter_mut().zip(window.origin.x..) {
-            *share *= level.at(DVec2::new(column.into(), row.into()) * scale) / 255.0;
+        let tap = |column: i32| Tap::at(f64::from(column) * scale.x, level.size.x);
+        let columns = (window.origin.x..window.end().x).map(tap).collect();
+        Stretched { level, columns, pixels_a_row: scale.y, line: vec![0.0; level.size.x as usize] }
+    }
+}
+
+/// A blend map as one window sees it.
+pub(super) struct Stretched<'a> {
+    level: &'a Pixels,
+    columns: Vec<Tap>,
+    pixels_a_row: f64,
+    line: Vec<f32>,
+}
+
+impl Stretched<'_> {
+    /// Multiplies `shares`, which are one row of the window, by the weights there.
+    #[inline(always)]
+    pub fn apply(&mut self, row: i32, shares: &mut [f32]) {
+        let Some((west, east)) = self.columns.first().zip(self.columns.last()) else { return };
+        let place = f64::from(row) * self.pixels_a_row;
+        self.level.line(place, west.near, &mut self.line[west.near..=east.far]);
+        for (share, tap) in shares.iter_mut().zip(&self.columns) {
+            *share *= tap.of(&self.line) / 255.0;
         }
     }
 }
 
-impl Pixels {
-    fn at(&self, place: DVec2) -> f32 {
-        let last = self.size - 1;
-        let place = place.clamp(DVec2::ZERO, last.as_dvec2());
-        let (near, width) = (place.as_uvec2(), self.size.x as usize);
-        let (far, share) = ((near + 1).min(last), (place - near.as_dvec2()).as_vec2());
-        let along = |row: u32| {
-            let [west, east] =
-                [near.x, far.x].map(|x| f32::from(self.weights[row as usize * width + x as usize]));
-            west + (east - west) * share.x
-        };
-        along(near.y) * (1.0 - share.y) + along(far.y) * share.y
+/// A place between two pixels along one axis.
+#[derive(Clone, Copy)]
+struct Tap {
+    near: usize,
+    far: usize,
+    share: f32,
+}
+
+impl Tap {
+    fn at(place: f64, pixels: u32) -> Self {
+        let place = place.clamp(0.0, f64::from(pixels - 1));
+        let near = place as usize;
+        Self { near, far: (near + 1).min(pixels as usize - 1), share: (place - near as f64) as f32 }
     }
 
+    #[inline(always)]
+    fn of(self, line: &[f32]) -> f32 {
+        line[self.near] + (line[self.far] - line[self.near]) * self.share
+    }
+}
+
+impl Pixels {
+    /// Fills `line` with the weights from column `first` on, at a `place` between two rows.
+    #[inline(always)]
+    fn line(&self, place: f64, first: usize, line: &mut [f32]) {
+        let Tap { near, far, share } = Tap::at(place, self.size.y);
+        let row = |row: usize| &self.weights[row * self.size.x as usize + first..];
+        for (weight, (&north, &south)) in line.iter_mut().zip(row(near).iter().zip(row(far))) {
+            *weight = f32::from(north) + (f32::from(south) - f32::from(north)) * share;
+        }
+    }
+
+    /// Each new pixel is the mean of four places, half a pixel from it along both axes.
     fn halved(&self) -> Self {
         let size = self.size / 2 + 1;
         let scale = (self.size - 1).as_dvec2() / (size - 1).max(UVec2::ONE).as_dvec2();
-        let mean = |x: u32, y: u32| {
-            let centre = DVec2::new(x.into(), y.into()) * scale;
-            let taps = [[-0.5, -0.5], [0.5, -0.5], [-0.5, 0.5], [0.5, 0.5]];
-            (taps.map(|tap| self.at(centre + DVec2::from(tap))).iter().sum::<f32>() / 4.0 + 0.5)
-                as u8
-        };
-        let weights = (0..size.y).flat_map(|y| (0..size.x).map(move |x| mean(x, y))).collect();
+        let around = |at: u32, scale: f64| [-0.5, 0.5].map(|half| f64::from(at) * scale + half);
+        let taps = |x: u32| around(x, scale.x).map(|place| Tap::at(place, self.size.x));
+        let columns: Vec<[Tap; 2]> = (0..size.x).map(taps).collect();
+        let [mut sums, mut south] = [(); 2].map(|()| vec![0.0; self.size.x as usize]);
+        let mut weights = Vec::with_capacity(size.x as usize * size.y as usize);
+        for [above, below] in (0..size.y).map(|y| around(y, scale.y)) {
+            self.line(above, 0, &mut sums);
+            self.line(below, 0, &mut south);
+            sums.iter_mut().zip(&south).for_each(|(sum, south)| *sum += south);
+            let mean =
+                |[west, east]: &[Tap; 2]| ((west.of(&sums) + east.of(&sums)) / 4.0 + 0.5) as u8;
+            weights.extend(columns.iter().map(mean));
+        }
         Self { size, weights }
     }
 }

@@ -47,14 +47,14 @@ impl Survey<'_> {
         let ground = self.solid(window);
         let shadows = tops.texels.iter().zip(&depths.texels).zip(&umbras.texels);
         dispatch!(Level::new(), _simd => {
-                    for (light, (&ground, ((top, &depth), &umbra))) in
-                        light.texels.iter_mut().zip(ground.texels.iter().zip(shadows))
-                    {
-                        let share = 1.0 - (top - ground) / at_least(depth, 1e-6);
-                        let share = if ground < umbra { 0.0 } else { share };
-        *light = to_byte(if ground == NO_GROUND { 1.0 } else { share });
-                    }
-                });
+            for (light, (&ground, ((top, &depth), &umbra))) in
+                light.texels.iter_mut().zip(ground.texels.iter().zip(shadows))
+            {
+                let share = 1.0 - (top - ground) / at_least(depth, 1e-6);
+                let share = if ground < umbra { 0.0 } else { share };
+                *light = to_byte(if ground == NO_GROUND { 1.0 } else { share });
+            }
+        });
         light
     }
 

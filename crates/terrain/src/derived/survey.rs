@@ -1,4 +1,5 @@
-use glam::{IVec2, Vec2, Vec3};
+use fearless_simd::{Level, dispatch};
+use glam::{IVec2, Vec3};
 
 use crate::{Map, Surface, Terrain, Tile, TileId, Window};
 
@@ -7,8 +8,9 @@ pub(super) const NO_GROUND: f32 = -1e15;
 
 /// Derives maps from a terrain, and remembers which heights they were made from.
 ///
-/// It works on the calling thread, which waits for any tile that is paged out, in time linear in a window's texels plus a margin. Windows of
-/// 256 to 512 texels a side suit the processor's cache; share those among threads.
+/// It works on the calling thread, which waits for any tile that is paged out, in time linear in a
+/// window's texels plus a margin. Windows of 256 to 512 texels a side suit the processor's cache;
+/// share those among threads.
 ///
 /// ```
 /// use tarnfall_terrain::glam::{DVec2, DVec3, IVec2};
@@ -65,16 +67,20 @@ impl<'a> Survey<'a> {
     pub fn normals(&mut self, window: Window) -> Map<Vec3> {
         let heights = self.continued(window.padded(1));
         let per_metre = (0.5 / window.spacing(&self.terrain.grid())).as_vec2();
-        let mut normals = Map::filled(window, Vec3::Y);
-        for (start, row) in normals.rows_mut() {
-            let [west, east, north, south] =
-                NEIGHBOURS.map(|to| heights.run(start + to, row.len()));
-            for (at, normal) in row.iter_mut().enumerate() {
-                let fall = Vec2::new(west[at] - east[at], north[at] - south[at]) * per_metre;
-                *normal = Vec3::new(fall.x, 1.0, fall.y).normalize();
+        let width = window.size.x as usize;
+        let (mut texels, mut normals) = (Vec::with_capacity(window.area()), vec![[0.0; 3]; width]);
+        dispatch!(Level::new(), _simd => for row in window.origin.y..window.end().y {
+            let start = window.origin.with_y(row);
+            let [west, east, north, south] = NEIGHBOURS.map(|to| heights.run(start + to, width));
+            let normals = &mut normals[..width];
+            for at in 0..width {
+                let (x, z) = ((west[at] - east[at]) * per_metre.x, (north[at] - south[at]) * per_metre.y);
+                let y = 1.0 / (x * x + 1.0 + z * z).sqrt();
+                normals[at] = [x * y, y, z * y];
             }
-        }
-        normals
+            texels.extend_from_slice(bytemuck::cast_slice(normals));
+        });
+        Map { window, texels }
     }
 
     /// What casts and catches shadows.

@@ -35,7 +35,11 @@ impl Survey<'_> {
     /// The weights of `cover`'s layers, and their composite. `skylight` is this terrain's, at
     /// `window`'s level or at 0 if that is negative; it saves time where it holds the window.
     pub fn cover(&mut self, window: Window, cover: &Cover, skylight: Option<&Map<u8>>) -> CoverMap {
-        let (grid, terms) = (self.terrain.grid(), self.terms(window, skylight));
+        let needs_shelter = cover.layers.iter().any(|layer| layer.shelter != Band::ALL);
+        let (grid, terms) = (self.terrain.grid(), self.terms(window, skylight, needs_shelter));
+        let blend_maps =
+            cover.layers.iter().map(|it| Some(it.blend_map.as_ref()?.over(&grid, window)));
+        let mut blend_maps = Vec::from_iter(blend_maps);
         let width = window.size.x as usize;
         let mut weights = vec![Map::filled(window, 0); cover.layers.len()];
         let mut albedo = Map::filled(window, Vec3::ZERO);
@@ -53,8 +57,8 @@ impl Survey<'_> {
             dispatch!(Level::new(), _simd => {
                 for (index, (layer, shares)) in cover.layers.iter().zip(&mut shares).enumerate() {
                     layer.rule(&terms, start, &noise, index, shares);
-                    if let Some(map) = &layer.blend_map {
-                        map.apply(&grid, window, start.y, shares);
+                    if let Some(map) = &mut blend_maps[index] {
+                        map.apply(start.y, shares);
                     }
                 }
                 cover.mix(&mut shares, &mut channels[0]);
@@ -76,10 +80,10 @@ impl Survey<'_> {
         CoverMap { weights, albedo }
     }
 
-    fn terms(&mut self, window: Window, skylight: Option<&Map<u8>>) -> Terms {
+    fn terms(&mut self, window: Window, skylight: Option<&Map<u8>>, needs_shelter: bool) -> Terms {
         if window.level < 0 {
             let Terms { altitude, slope, curvature, shelter, northward } =
-                self.terms(window.coarser(), skylight);
+                self.terms(window.coarser(), skylight, needs_shelter);
             let [altitude, slope, curvature, shelter, northward] =
                 [altitude, slope, curvature, shelter, northward].map(|map| map.refined(window));
             return Terms { altitude, slope, curvature, shelter, northward };
@@ -92,7 +96,11 @@ impl Survey<'_> {
         let skylight = match skylight.filter(holds) {
             Some(given) => given,
             None => {
-                own_skylight = self.skylight(window);
+                own_skylight = if needs_shelter {
+                    self.skylight(window)
+                } else {
+                    Map::filled(window, u8::MAX)
+                };
                 &own_skylight
             }
         };

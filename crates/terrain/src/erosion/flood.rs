@@ -1,10 +1,13 @@
 //! Fills hollows so that water finds a way out: Priority-Flood (Barnes, Lehman and Mulla, 2014)
 //! on a queue of buckets.
 
+use std::hint::black_box;
+
 use super::raster::{LEAST_DROP, Raster, larger, smaller};
 
 const BUCKETS: usize = 1 << 15;
-const NONE: u32 = u32::MAX;
+/// Samples whose surroundings are fetched into the cache together.
+const BATCH: usize = 64;
 
 /// Raises `ground` until every sample has a lower neighbour, but for those on the edge, those at
 /// or under `sea`, and the lowest of each basin more than `deepest` deep.
@@ -54,16 +57,27 @@ pub(super) fn fill_hollows(ground: &mut Raster, sea: f32, deepest: f32, tilt: &R
                 queue.push(at, heights[at]);
             }
         }
-        while let Some(at) = queue.pop() {
-            for (index, near) in around(at).into_iter().enumerate() {
-                if !std::mem::replace(&mut reached[near], true) {
-                    if heights[near] <= heights[at] {
-                        let run = if index < 4 { 1.0 } else { std::f32::consts::SQRT_2 };
-                        let rise =
-                            (tilt.values[near] * run).min(0.1 * (heights[at] - heights[near]));
-                        heights[near] = heights[at] + rise + LEAST_DROP;
+        while let Some(wave) = queue.take() {
+            for batch in wave.chunks(BATCH) {
+                // A bucket's samples lie all over the grid. These reads do not depend on one
+                // another, so the processor waits for their cache misses all at once.
+                let rows = batch.iter().flat_map(|&at| [at - width, at, at + width]);
+                black_box(
+                    rows.fold(0, |all, at| all ^ heights[at].to_bits() ^ u32::from(reached[at])),
+                );
+                for &at in batch {
+                    for (index, near) in around(at).into_iter().enumerate() {
+                        if std::mem::replace(&mut reached[near], true) {
+                            continue;
+                        }
+                        if heights[near] <= heights[at] {
+                            let run = if index < 4 { 1.0 } else { std::f32::consts::SQRT_2 };
+                            let rise =
+                                (tilt.values[near] * run).min(0.1 * (heights[at] - heights[near]));
+                            heights[near] = heights[at] + rise + LEAST_DROP;
+                        }
+                        queue.push(near, heights[near]);
                     }
-                    queue.push(near, heights[near]);
                 }
             }
         }
@@ -84,9 +98,7 @@ struct Queue {
     lowest: f32,
     buckets_per_unit: f32,
     current: usize,
-    first: Vec<u32>,
-    last: Vec<u32>,
-    next: Vec<u32>,
+    buckets: Vec<Vec<usize>>,
 }
 
 impl Queue {
@@ -97,9 +109,7 @@ impl Queue {
             lowest,
             buckets_per_unit: BUCKETS as f32 / (highest - lowest).max(1e-6),
             current: 0,
-            first: vec![NONE; BUCKETS],
-            last: vec![NONE; BUCKETS],
-            next: vec![NONE; heights.len()],
+            buckets: vec![Vec::new(); BUCKETS],
         }
     }
 
@@ -109,19 +119,11 @@ impl Queue {
 
     fn push(&mut self, at: usize, height: f32) {
         let bucket = self.bucket(height).max(self.current);
-        match self.first[bucket] {
-            NONE => self.first[bucket] = at as u32,
-            _ => self.next[self.last[bucket] as usize] = at as u32,
-        }
-        self.last[bucket] = at as u32;
+        self.buckets[bucket].push(at);
     }
 
-    /// The next sample of the current bucket.
-    fn pop(&mut self) -> Option<usize> {
-        let at = self.first[self.current];
-        (at != NONE).then(|| {
-            self.first[self.current] = self.next[at as usize];
-            at as usize
-        })
+    /// All that is in the current bucket now.
+    fn take(&mut self) -> Option<Vec<usize>> {
+        Some(std::mem::take(&mut self.buckets[self.current])).filter(|wave| !wave.is_empty())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use fearless_simd::{Level, dispatch};
 use glam::{IVec2, UVec2};
 
 use crate::{LodNode, Tile};
@@ -37,6 +38,17 @@ impl Gauge<'_> {
     /// Raises the error of each of `nodes` to the greatest gap between its samples and a mesh of
     /// every `stride`-th, plus `residual`.
     pub fn gaps(&self, span: u32, stride: usize, residual: f32, nodes: &mut [LodNode]) {
+        // The finest strides take most of the time, and vectorise only as constants.
+        dispatch!(Level::new(), _simd => match stride {
+            2 => self.gaps_at(span, 2, residual, nodes),
+            4 => self.gaps_at(span, 4, residual, nodes),
+            8 => self.gaps_at(span, 8, residual, nodes),
+            _ => self.gaps_at(span, stride, residual, nodes),
+        });
+    }
+
+    #[inline(always)]
+    fn gaps_at(&self, span: u32, stride: usize, residual: f32, nodes: &mut [LodNode]) {
         let west_of = |column: usize| column.min(ROW - 2) & !(stride - 1);
         let per_sample = 1.0 / stride as f32;
         let across: [f32; ROW] = std::array::from_fn(|at| (at - west_of(at)) as f32 * per_sample);
@@ -47,12 +59,16 @@ impl Gauge<'_> {
             let mut greatest = [0.0_f32; ROW];
             for north in (*rows.start()..*rows.end()).step_by(stride) {
                 let (upper, lower) = (self.row(north), self.row(north + stride));
-                for at in 0..ROW {
-                    let (west, east) = (west_of(at), west_of(at) + stride);
+                let mut fit = |at: usize, west: usize| {
+                    let east = west + stride;
                     start[at] = upper[west] + (upper[east] - upper[west]) * across[at];
                     fall[at] = lower[west] - upper[west];
                     twist[at] = lower[east] - upper[east] - fall[at];
+                };
+                for cell in 0..(ROW - 1) / stride {
+                    (0..stride).for_each(|within| fit(cell * stride + within, cell * stride));
                 }
+                fit(ROW - 1, ROW - 1 - stride);
                 for row in north..=(north + stride).min(*rows.end()) {
                     let down = (row - north) as f32 * per_sample;
                     for (at, height) in self.row(row).iter().enumerate() {
@@ -76,6 +92,7 @@ impl Gauge<'_> {
         (0..last).step_by(span).map(move |first| first..=(first + span).min(last))
     }
 
+    #[inline(always)]
     fn row(&self, row: usize) -> &[f32] {
         &self.heights[Tile::index(IVec2::new(0, row as i32))..][..ROW]
     }

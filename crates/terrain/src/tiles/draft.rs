@@ -46,10 +46,20 @@ impl Draft {
 
     pub fn absorb(&mut self, band: &Rows<'_>) {
         let [across, down] = &self.axes;
+        // Most columns are on the grid, evenly spaced, and need no reflection.
+        let first = across.samples.iter().position(|reach| reach.is_on_grid()).unwrap_or(0);
+        let inside = first..first + across.samples.iter().filter(|it| it.is_on_grid()).count();
+        let (west, stride) = (across.samples[first].nearest as usize, 1 << self.id.level);
         let copy = |row: u32, heights: &mut [f32]| {
             let Some(row) = band.row(band.filled, row) else { return };
-            for (height, reach) in heights.iter_mut().zip(&across.samples) {
-                *height = reach.height(|column| row[column as usize]);
+            if stride == 1 {
+                heights[inside.clone()].copy_from_slice(&row[west..][..inside.len()]);
+            } else {
+                let samples = row[west..].iter().step_by(stride);
+                heights[inside.clone()].iter_mut().zip(samples).for_each(|(to, from)| *to = *from);
+            }
+            for at in (0..inside.start).chain(inside.end..SIDE) {
+                heights[at] = across.samples[at].height(|column| row[column as usize]);
             }
         };
         for (heights, reach) in self.samples.heights.chunks_exact_mut(SIDE).zip(&down.samples) {
