@@ -76,13 +76,7 @@ impl Heightfield {
 
     /// Replaces each height with `new_height(xz, old)`, in metres, on all cores.
     pub fn reshape(&mut self, new_height: impl Fn(DVec2, f64) -> f64 + Sync) {
-        let grid = self.grid;
-        self.par_rows_mut().for_each(|(row, heights)| {
-            let z = grid.z_of(row);
-            for (column, height) in heights.iter_mut().enumerate() {
-                *height = new_height(DVec2::new(grid.x_of(column), z), f64::from(*height)) as f32;
-            }
-        });
+        crate::Patch::from(self).reshape(new_height);
     }
 
     /// Range and mean of the samples that have data.

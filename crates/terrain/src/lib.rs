@@ -27,6 +27,7 @@ mod noise;
 mod patch;
 mod river;
 mod scatter;
+mod sheet;
 mod steps;
 mod surface;
 mod terraces;
@@ -35,7 +36,7 @@ mod tiles;
 mod voids;
 
 pub use bezier::{BezierPath, NearestPoint};
-pub use brush::{Brush, Dab, Sculpt, Stroke};
+pub use brush::{Brush, Brushwork, Dab, Paint, Sculpt, Stroke};
 pub use derived::{
     Band, BlendMap, Cover, CoverLayer, CoverMap, Footprint, Map, Mixing, Survey, Window,
 };
@@ -52,7 +53,8 @@ pub use mesh::{AdaptiveMesh, Mesh, MeshLimits, Topology};
 pub use noise::{Fade, Gullies, Noise, NoiseStyle};
 pub use patch::Patch;
 pub use river::{Fall, River, RiverCourse, Station};
-pub use steps::{Bowl, Carve};
+pub use sheet::{Block, Sheet};
+pub use steps::{Bowl, Carve, Shaping, Step, StepError, Traces};
 pub use surface::{Ray, RayHit, Surface};
 pub use terrain::Terrain;
 pub use tiles::{

@@ -49,6 +49,25 @@ impl<'a, T> Patch<'a, T> {
     }
 }
 
+impl Patch<'_, f32> {
+    /// All of the grid that it holds.
+    pub(crate) fn span(&self) -> Option<Span> {
+        self.part_of(Span { first: UVec2::ZERO, last: self.grid.cells() })
+    }
+
+    /// Replaces each height with `new_height(xz, old)`, in metres, on all cores.
+    pub(crate) fn reshape(&mut self, new_height: impl Fn(DVec2, f64) -> f64 + Sync) {
+        let Some(span) = self.span() else { return };
+        let (grid, first) = (self.grid, span.first.as_usizevec2());
+        self.rows_mut(span).into_par_iter().enumerate().for_each(|(row, heights)| {
+            let z = grid.z_of(first.y + row);
+            for (column, height) in (first.x..).zip(heights) {
+                *height = new_height(DVec2::new(grid.x_of(column), z), f64::from(*height)) as f32;
+            }
+        });
+    }
+}
+
 impl<'a> From<&'a mut Heightfield> for Patch<'a, f32> {
     fn from(field: &'a mut Heightfield) -> Self {
         let grid = field.grid();
@@ -69,6 +88,13 @@ impl Span {
     pub fn between(grid: &Grid, least: DVec2, most: DVec2) -> Option<Self> {
         let first = grid.sample_at(least).ceil().max(DVec2::ZERO);
         let last = grid.sample_at(most).floor().min(grid.cells().as_dvec2());
+        first.cmple(last).all().then(|| Self { first: first.as_uvec2(), last: last.as_uvec2() })
+    }
+
+    /// The part of `window`, which is at level 0, that is on the grid.
+    pub fn of(grid: &Grid, window: Window) -> Option<Self> {
+        let first = window.origin.max(glam::IVec2::ZERO);
+        let last = (window.end() - 1).min(grid.cells().as_ivec2());
         first.cmple(last).all().then(|| Self { first: first.as_uvec2(), last: last.as_uvec2() })
     }
 

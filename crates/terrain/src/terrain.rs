@@ -90,6 +90,11 @@ impl Terrain {
         self.cache.take_faults()
     }
 
+    /// Whether all its tiles stay in memory, so that nothing ever waits for one.
+    pub fn is_held_whole(&self) -> bool {
+        self.cache.pinned(TileId { level: 0, column: 0, row: 0 }).is_some()
+    }
+
     /// Bytes of paged tiles that are cached now.
     pub fn cached_bytes(&self) -> u64 {
         self.cache.bytes()

@@ -9,6 +9,7 @@ mod endless;
 mod layout;
 mod map_cache;
 mod reach;
+mod rescaled;
 mod resident;
 mod source;
 mod stand_in;

@@ -4,6 +4,7 @@ mod paint;
 mod sculpt;
 mod smooth;
 mod stroke;
+mod work;
 
 use glam::{DVec2, UVec2};
 use rayon::prelude::*;
@@ -14,6 +15,7 @@ use crate::scatter::ease;
 use crate::{Grid, Patch, Window};
 pub use sculpt::Sculpt;
 pub use stroke::Stroke;
+pub use work::{Brushwork, Paint};
 
 /// Samples that one task takes at least, so that a small dab stays on one thread.
 const SAMPLES_PER_TASK: usize = 1 << 14;

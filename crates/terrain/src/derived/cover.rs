@@ -34,6 +34,8 @@ pub enum Mixing {
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct CoverLayer {
+    /// What [`Paint`](crate::Paint) knows it by.
+    pub name: String,
     /// Its mean albedo in linear RGB, for the composite map.
     pub color: Vec3,
     /// From 0 to 1.
@@ -84,6 +86,7 @@ impl CoverLayer {
     /// A layer that covers everything.
     pub fn new(color: Vec3) -> Self {
         Self {
+            name: String::new(),
             color,
             opacity: 1.0,
             blend_map: None,

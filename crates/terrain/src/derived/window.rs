@@ -1,6 +1,6 @@
 use glam::{DVec2, IVec2, UVec2};
 
-use crate::{Grid, Tile, TileId};
+use crate::{Error, Grid, Tile, TileId};
 
 /// A rectangle of one level's lattice. It may overhang the grid.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -44,6 +44,12 @@ impl Window {
         first.cmple(other_last).all() && other_first.cmple(last).all()
     }
 
+    /// The least window that holds both. They are at the same level.
+    pub fn union(self, other: Self) -> Self {
+        let origin = self.origin.min(other.origin);
+        Self { origin, size: (self.end().max(other.end()) - origin).as_uvec2(), ..self }
+    }
+
     pub(super) fn spacing(&self, grid: &Grid) -> DVec2 {
         grid.cell_size() * self.stride()
     }
@@ -80,6 +86,14 @@ pub struct Map<T> {
 }
 
 impl<T: Copy> Map<T> {
+    /// Takes `texels` row by row from the north. Fails unless they fill `window`.
+    pub fn new(window: Window, texels: Vec<T>) -> Result<Self, Error> {
+        let (expected, found) = (window.area(), texels.len());
+        (expected == found)
+            .then_some(Self { window, texels })
+            .ok_or(Error::SampleCount { expected, found })
+    }
+
     pub(crate) fn filled(window: Window, value: T) -> Self {
         Self { window, texels: vec![value; window.area()] }
     }
@@ -98,6 +112,18 @@ impl<T: Copy> Map<T> {
     pub fn get(&self, at: IVec2) -> Option<T> {
         let inside = at.cmpge(self.window.origin).all() && at.cmplt(self.window.end()).all();
         inside.then(|| self.texels[self.index(at)])
+    }
+
+    /// The texels of another window at its level, with `outside` where it has none.
+    pub(crate) fn cut(&self, part: Window, outside: T) -> Vec<T> {
+        let (mut cut, first) = (Self::filled(part, outside), part.origin.max(self.window.origin));
+        let end = part.end().min(self.window.end());
+        for row in (first.y..end.y).filter(|_| first.x < end.x) {
+            let (start, length) = (first.with_y(row), (end.x - first.x) as usize);
+            let index = cut.index(start);
+            cut.texels[index..][..length].copy_from_slice(self.run(start, length));
+        }
+        cut.texels
     }
 
     pub(super) fn index(&self, at: IVec2) -> usize {

@@ -160,7 +160,7 @@ impl TileNodes {
     }
 
     /// The node that describes all of the tile.
-    pub(crate) fn whole(&self) -> LodNode {
+    pub fn whole(&self) -> LodNode {
         self.get(self.top(), self.tile.origin())
     }
 

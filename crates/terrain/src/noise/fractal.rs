@@ -3,7 +3,7 @@ use rayon::prelude::*;
 
 use super::lanes::{Floats, derive_seed, ease, padded, saturate, simplex};
 use crate::error::{Error, require, require_length, require_offset};
-use crate::{Heightfield, Surface};
+use crate::{Heightfield, Patch};
 
 /// The character of a [`Noise`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -67,6 +67,10 @@ impl Noise {
 
     /// Adds the noise to `field`, on all cores and with the widest vectors the processor has.
     pub fn apply(&self, field: &mut Heightfield) -> Result<(), Error> {
+        self.add_to(&mut field.into())
+    }
+
+    pub(crate) fn add_to(&self, patch: &mut Patch<f32>) -> Result<(), Error> {
         require_offset(self.amplitude, "amplitude")?;
         require_length(self.wavelength, "wavelength")?;
         require_offset(self.warp, "warp")?;
@@ -77,19 +81,20 @@ impl Noise {
             let ordered = (1e-6..=1e9).contains(&(outer - inner));
             require(ordered, "fade", "an inner radius, then a larger outer one")?;
         }
-        self.apply_at(Level::new(), field);
+        self.apply_at(Level::new(), patch);
         Ok(())
     }
 
-    pub(super) fn apply_at(&self, level: Level, field: &mut Heightfield) {
-        let grid = field.grid();
+    pub(super) fn apply_at(&self, level: Level, patch: &mut Patch<f32>) {
+        let Some(span) = patch.span() else { return };
+        let (grid, first) = (patch.grid(), span.first.as_usizevec2());
         let kernel = Kernel::new(self, grid.extent().length() / 2.0);
-        let width = padded(grid.columns() as usize);
-        let xs: Vec<f32> = (0..width).map(|column| grid.x_of(column) as f32).collect();
-        field.par_rows_mut().for_each_init(
+        let width = padded(span.size().x as usize);
+        let xs: Vec<f32> = (0..width).map(|column| grid.x_of(first.x + column) as f32).collect();
+        patch.rows_mut(span).into_par_iter().enumerate().for_each_init(
             || vec![0.0; width],
             |values, (row, heights)| {
-                let z = grid.z_of(row) as f32;
+                let z = grid.z_of(first.y + row) as f32;
                 dispatch!(level, simd => kernel.row(simd, &xs, z, values));
                 for (height, value) in heights.iter_mut().zip(values) {
                     *height += *value;

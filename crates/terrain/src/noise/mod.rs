@@ -43,7 +43,7 @@ mod tests {
         noise.fade = Some(Fade { inner: 10.0, outer: 80.0 });
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
         pool.build().unwrap().install(|| {
-            noise.apply_at(level, &mut field);
+            noise.apply_at(level, &mut (&mut field).into());
             Gullies::new(3, 4.0, 60.0).apply_at(level, &mut field);
         });
         field.heights().iter().map(|h| h.to_bits()).collect()

@@ -47,6 +47,8 @@ pub struct RiverCourse {
     falls: Vec<Fall>,
     sections: Sections,
     reaches_water: bool,
+    /// Metres from a station past which it changes nothing.
+    reach: f64,
 }
 
 impl RiverCourse {
@@ -60,6 +62,7 @@ impl RiverCourse {
         Self {
             grid: ground.grid(),
             channel,
+            reach: reaches.iter().copied().fold(0.0, f64::max) + line.spacing,
             falls: falls::find(&stations, line.spacing, &channel),
             sections: Sections::new(stations.iter().zip(reaches).map(section), line.spacing),
             stations,
@@ -123,6 +126,10 @@ impl RiverCourse {
             },
         );
         Ok(map)
+    }
+
+    pub(crate) fn reach(&self) -> f64 {
+        self.reach
     }
 
     fn span(&self) -> Option<Span> {

@@ -1,5 +1,5 @@
-use crate::Heightfield;
 use crate::error::{Error, require_length, require_offset};
+use crate::{Heightfield, Patch};
 
 /// A round basin about the origin that rises smoothly to a plateau.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -19,9 +19,13 @@ impl Bowl {
 
     /// Adds the bowl to `field`.
     pub fn apply(&self, field: &mut Heightfield) -> Result<(), Error> {
+        self.add_to(&mut field.into())
+    }
+
+    pub(crate) fn add_to(&self, patch: &mut Patch<f32>) -> Result<(), Error> {
         require_length(self.radius, "radius")?;
         require_offset(self.height, "height")?;
-        field.reshape(|position, old| old + self.rise_at(position));
+        patch.reshape(|position, old| old + self.rise_at(position));
         Ok(())
     }
 

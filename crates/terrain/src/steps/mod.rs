@@ -1,7 +1,11 @@
-//! Shaping steps with a closed form.
+//! Shaping steps, and lists of them.
 
 mod bowl;
 mod carve;
+mod shaping;
+mod step;
 
 pub use bowl::Bowl;
 pub use carve::Carve;
+pub use shaping::Shaping;
+pub use step::{Step, StepError, Traces};

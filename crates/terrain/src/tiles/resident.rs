@@ -11,6 +11,13 @@ use crate::{Bounds, Grid, Ray, RayHit, Surface, Terrain, Tile, TileId, TileLayou
 #[derive(Debug, Clone, Copy)]
 pub struct Resident<'a>(pub(crate) &'a Terrain);
 
+impl Resident<'_> {
+    /// The tile at `id`, if it is in memory.
+    pub fn tile(&self, id: TileId) -> Option<Arc<Tile>> {
+        self.0.tile_in_memory(id)
+    }
+}
+
 impl Surface for Resident<'_> {
     fn grid(&self) -> Grid {
         self.0.grid()

@@ -1,0 +1,155 @@
+//! What brushes have done, kept apart from the ground so that steps can change beneath it.
+
+use std::collections::BTreeMap;
+
+use bytemuck::Pod;
+use glam::Vec3;
+
+use super::{Dab, Sculpt};
+use crate::error::{Error, require};
+use crate::{Cover, CoverMap, Grid, Patch, Sheet, Surface, Survey, Terrain, Window};
+
+/// All the brush work on one terrain. It is cheap to clone.
+#[derive(Debug, Clone, PartialEq, Default)]
+#[non_exhaustive]
+pub struct Brushwork {
+    /// Metres added to the ground, by the name of the [`Step::Sculpt`](crate::Step) that adds them.
+    pub sculpts: BTreeMap<String, Sheet<f32>>,
+    /// Layers and colour.
+    pub paint: Paint,
+}
+
+/// Layers and colour painted over a terrain's own.
+#[derive(Debug, Clone, PartialEq, Default)]
+#[non_exhaustive]
+pub struct Paint {
+    /// By [`CoverLayer::name`](crate::CoverLayer), from 0 to 255. The rules keep what these leave.
+    pub layers: BTreeMap<String, Sheet<u8>>,
+    /// sRGB, and an alpha that is not premultiplied.
+    pub color: Sheet<[u8; 4]>,
+}
+
+impl Brushwork {
+    /// Adds what `dabs` do to `ground` to the sculpt called `name`. `ground` has that sculpt as its
+    /// last step, so the brush works on what is seen. It waits for any tile that is paged out.
+    pub fn sculpt(
+        &mut self,
+        name: &str,
+        ground: &Terrain,
+        dabs: &[Dab],
+        tool: Sculpt,
+    ) -> Result<(), Error> {
+        let grid = ground.grid();
+        let Some(window) = bounded(dabs.iter().filter_map(|dab| dab.reads(&grid, tool)))? else {
+            return Ok(());
+        };
+        let old = Survey::new(ground).heights(window).texels;
+        let mut new = old.clone();
+        let mut patch = Patch::new(grid, window, &mut new)?;
+        dabs.iter().try_for_each(|dab| dab.sculpt(tool, &mut patch))?;
+        let sheet = self.sculpts.entry(name.to_owned()).or_default();
+        let mut rises = sheet.read(window);
+        for (rise, (new, old)) in rises.iter_mut().zip(new.iter().zip(&old)) {
+            *rise += if old.is_finite() { new - old } else { 0.0 };
+        }
+        sheet.write(window, &rises)
+    }
+
+    /// About how many bytes would be freed if this were dropped and `other` kept.
+    pub fn bytes_beyond(&self, other: &Self) -> usize {
+        fn of<T: Pod>(
+            own: &BTreeMap<String, Sheet<T>>,
+            other: &BTreeMap<String, Sheet<T>>,
+        ) -> usize {
+            let bytes = |(name, sheet): (&String, &Sheet<T>)| {
+                sheet.bytes_beyond(other.get(name).unwrap_or(&Sheet::default()))
+            };
+            own.iter().map(bytes).sum()
+        }
+        of(&self.sculpts, &other.sculpts)
+            + of(&self.paint.layers, &other.paint.layers)
+            + self.paint.color.bytes_beyond(&other.paint.color)
+    }
+}
+
+impl Paint {
+    /// Paints the layer called `name` over all others; `None` rubs them all out, back to the rules.
+    pub fn paint_layer(
+        &mut self,
+        grid: Grid,
+        dabs: &[Dab],
+        name: Option<&str>,
+    ) -> Result<(), Error> {
+        if let Some(name) = name {
+            self.layers.entry(name.to_owned()).or_default();
+        }
+        self.layers.iter_mut().try_for_each(|(own, sheet)| {
+            let weight = if name == Some(own) { u8::MAX } else { 0 };
+            dab_on(sheet, grid, dabs, |dab, patch| dab.paint_weight(weight, patch))
+        })
+    }
+
+    /// Paints sRGB `color`. An alpha of 0 rubs out.
+    pub fn paint_color(&mut self, grid: Grid, dabs: &[Dab], color: [u8; 4]) -> Result<(), Error> {
+        dab_on(&mut self.color, grid, dabs, |dab, patch| dab.paint_color(color, patch))
+    }
+
+    /// A window round all the samples in which the two differ.
+    pub fn changes_from(&self, other: &Self) -> Option<Window> {
+        let sheet = |of: &Self, name: &String| of.layers.get(name).cloned().unwrap_or_default();
+        let names = self.layers.keys().chain(other.layers.keys());
+        let layers = names.flat_map(|name| sheet(self, name).changes_from(&sheet(other, name)));
+        let blocks = layers.chain(self.color.changes_from(&other.color));
+        blocks.map(|block| block.window()).reduce(Window::union)
+    }
+
+    /// Lays its layers over `map`, which was derived from `cover`.
+    pub fn lay_over(&self, cover: &Cover, map: &mut CoverMap) {
+        let window = map.albedo.window;
+        let painted = Vec::from_iter(cover.layers.iter().map(|layer| {
+            let sheet = self.layers.get(&layer.name).filter(|sheet| sheet.reaches(window));
+            sheet.map(|sheet| sheet.read(window))
+        }));
+        if painted.iter().all(Option::is_none) {
+            return;
+        }
+        for (at, albedo) in map.albedo.texels.iter_mut().enumerate() {
+            let total: f32 = painted.iter().flatten().map(|it| f32::from(it[at])).sum();
+            if total == 0.0 {
+                continue;
+            }
+            // Rounding can take the sum a little past the whole.
+            let (kept, whole) = ((1.0 - total / 255.0).max(0.0), total.max(255.0));
+            let mut added = Vec3::ZERO;
+            for ((weights, own), layer) in map.weights.iter_mut().zip(&painted).zip(&cover.layers) {
+                let share = own.as_ref().map_or(0.0, |own| f32::from(own[at]) / whole);
+                let weight = &mut weights.texels[at];
+                *weight = (f32::from(*weight) * kept + 255.0 * share + 0.5) as u8;
+                added += layer.color * share;
+            }
+            *albedo = *albedo * kept + added;
+        }
+    }
+}
+
+fn dab_on<T: Pod>(
+    sheet: &mut Sheet<T>,
+    grid: Grid,
+    dabs: &[Dab],
+    touch: impl Fn(&Dab, &mut Patch<T>),
+) -> Result<(), Error> {
+    let Some(window) = bounded(dabs.iter().filter_map(|dab| dab.writes(&grid)))? else {
+        return Ok(());
+    };
+    let mut values = sheet.read(window);
+    let mut patch = Patch::new(grid, window, &mut values)?;
+    dabs.iter().for_each(|dab| touch(dab, &mut patch));
+    sheet.write(window, &values)
+}
+
+/// Their union, which is held several times over while a brush works.
+fn bounded(windows: impl Iterator<Item = Window>) -> Result<Option<Window>, Error> {
+    let union = windows.reduce(Window::union);
+    let fits = union.is_none_or(|window| window.area() <= 4097 * 4097);
+    require(fits, "dabs", "within 4097 × 4097 samples at a time").map(|()| union)
+}

@@ -1,0 +1,50 @@
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use crate::error::require_offset;
+use crate::{Error, Grid, Surface, Terrain, Tile, TileFault, TileId, TileLayout, TileSource};
+
+impl Terrain {
+    /// The same samples `cell` metres apart, each multiplied by `scale` and raised by `offset`
+    /// metres. Tiles are changed as they are paged in, and `budget` bytes of them are kept.
+    pub fn rescaled(
+        &self,
+        cell: DVec2,
+        scale: f64,
+        offset: f64,
+        budget: u64,
+    ) -> Result<Self, Error> {
+        require_offset(scale, "height_scale")?;
+        require_offset(offset, "height_offset")?;
+        let grid = Grid::paged(self.grid().columns(), self.grid().rows(), cell)?;
+        let layout = TileLayout { grid, ..self.layout() };
+        Self::paged(Arc::new(Rescaled { original: self.clone(), layout, scale, offset }), budget)
+    }
+}
+
+struct Rescaled {
+    original: Terrain,
+    layout: TileLayout,
+    scale: f64,
+    offset: f64,
+}
+
+impl TileSource for Rescaled {
+    fn layout(&self) -> TileLayout {
+        self.layout
+    }
+
+    fn load(&self, id: TileId) -> Result<Arc<Tile>, TileFault> {
+        let mut parts = self.original.sound_tile(id)?.to_parts();
+        let moved = |height: f32| (f64::from(height) * self.scale + self.offset) as f32;
+        parts.heights.iter_mut().for_each(|height| *height = moved(*height));
+        for node in parts.nodes.iter_mut().filter(|node| node.lowest <= node.highest) {
+            let [a, b] = [node.lowest, node.highest].map(moved);
+            (node.lowest, node.highest) = (a.min(b), a.max(b));
+            node.error *= self.scale.abs() as f32;
+        }
+        let tile = Tile::from_parts(&self.layout, id, parts);
+        tile.map(Arc::new).map_err(|error| TileFault::new(id, format!("cannot be scaled: {error}")))
+    }
+}
