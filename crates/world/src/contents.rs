@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use glam::UVec2;
 use tarnfall_formats::{Georeference, OgreElement, OgrePlacement, OgreSampler};
-use tarnfall_terrain::BlendMap;
+use tarnfall_terrain::{BlendMap, Brushwork, Sheet};
 
 /// All that a world holds besides its terrain and derived maps. It is cheap to clone.
 #[derive(Debug, Clone, PartialEq, Default)]
@@ -23,6 +23,12 @@ pub struct Contents {
     pub layers: Vec<Layer>,
     /// A tint over the whole terrain.
     pub color_map: Option<Arc<ColorMap>>,
+    /// What brushes have done. The terrain already has the sculpts in it.
+    pub brushwork: Brushwork,
+    /// The [`Shaping::under`](tarnfall_terrain::Shaping::under) of the scene's last, local steps.
+    pub under: Sheet<f32>,
+    /// Heights in metres before any step, if they were read from a file and a step changes them all.
+    pub source: Sheet<f32>,
     /// The files that the scene refers to, by the names that it uses. A name may be any text, so
     /// do not use one as a path unchecked.
     pub attachments: BTreeMap<String, Arc<[u8]>>,

@@ -16,7 +16,7 @@ use tarnfall_terrain::BlendMap;
 use crate::header::{self, Header};
 use crate::packing::Fields;
 use crate::parts::{self, Parts};
-use crate::{ColorMap, Contents, Layer, LayerTexture, Problem};
+use crate::{ColorMap, Contents, Layer, LayerTexture, Problem, sheets};
 
 const MANIFEST: &str = "manifest";
 const GEOREFERENCE: &str = "georeference";
@@ -142,6 +142,7 @@ pub(crate) fn store(
     for (name, bytes) in &contents.attachments {
         parts.insert(format!("{ATTACHMENTS}{name}"), Cow::Borrowed(bytes));
     }
+    sheets::store(contents, &mut parts);
     parts::store(connection, &parts, &contents.damaged)
 }
 
@@ -201,6 +202,8 @@ pub(crate) fn read(connection: &Connection) -> Result<Contents, Problem> {
     for part in reader.names.clone() {
         if let Some(name) = part.strip_prefix(ATTACHMENTS) {
             contents.attachments.extend(reader.file(&part)?.map(|bytes| (name.to_owned(), bytes)));
+        } else if part.starts_with(sheets::FOLDER) {
+            reader.part(&part, |bytes| sheets::restore(&mut contents, &part, &bytes))?;
         }
     }
     Ok(Contents { damaged: reader.damaged, ..contents })
