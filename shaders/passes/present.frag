@@ -1,9 +1,8 @@
 #version 450
-// Stretches the picture over a window, and lays the overlay on top.
+// Stretches the picture over a window.
 #include "lib/display.glsl"
 
 layout(constant_id = 0) const bool TARGET_ENCODES_SRGB = false;
-layout(constant_id = 1) const bool IS_OVERLAY = false;
 
 layout(binding = 10) uniform sampler2D source;
 
@@ -11,6 +10,6 @@ layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 out_color;
 
 void main() {
-    vec4 color = IS_OVERLAY ? texelFetch(source, ivec2(gl_FragCoord.xy), 0) : textureLod(source, uv, 0.0);
+    vec4 color = textureLod(source, uv, 0.0);
     out_color = vec4(TARGET_ENCODES_SRGB ? decode_srgb(color.rgb) : color.rgb, color.a);
 }

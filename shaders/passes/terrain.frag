@@ -5,13 +5,15 @@
 #include "lib/tile.glsl"
 #include "material"
 
-const uint WIREFRAME = 1u, LOD_COLORS = 2u;
+const uint WIREFRAME = 1u, LOD_COLORS = 2u, STAINS = 4u, FACES_SOUTH = 8u, FACES_EAST = 16u;
 layout(constant_id = 0) const uint OVERLAYS = 0u;
 layout(constant_id = 1) const bool HAS_HOLES = false;
 
 layout(binding = 12) uniform sampler2DArray slope_tiles;
 layout(binding = 16) uniform sampler2DArray ground_tiles;
 layout(binding = 17) uniform sampler2DArray light_tiles;
+// Painted colour and wet ground, premultiplied.
+layout(binding = 30) uniform sampler2DArray stain_tiles;
 
 layout(location = 0) in vec4 position_and_level;
 layout(location = 1) in vec4 in_tile;
@@ -45,7 +47,13 @@ void main() {
     Surface surface = material(TerrainPoint(
         pattern, grid_sample_at(position) / frame.cells, altitude, normal, light.x, light.y, from_eye,
         length(from_eye) * view.pixel_angle * view.samples_per_pixel, vec3((in_tile.xy + 0.5 * texel) / TEXELS, in_tile.z)));
-    write_surface(OVERLAYS != 0u ? with_overlays(surface, normal) : surface);
+    if ((OVERLAYS & STAINS) != 0u) {
+        vec4 stain = texture(stain_tiles, vec3((in_tile.xy + 0.5 * max(texel, 1.0)) / TEXELS, in_tile.z));
+        surface.albedo = surface.albedo * (1.0 - stain.a) + stain.rgb;
+    }
+    if ((OVERLAYS & FACES_SOUTH) != 0u) surface.normal = surface.normal.xzy * vec3(1.0, -1.0, 1.0);
+    if ((OVERLAYS & FACES_EAST) != 0u) surface.normal = surface.normal.yzx * vec3(1.0, -1.0, -1.0);
+    write_surface((OVERLAYS & (WIREFRAME | LOD_COLORS)) != 0u ? with_overlays(surface, normal) : surface);
     if (HAS_HOLES) {
         if (texelFetch(ground_tiles, ivec3(in_tile.xy, round(in_tile.z)), 0).r == 0.0) discard;
     }

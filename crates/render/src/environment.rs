@@ -115,7 +115,8 @@ impl Environment {
     ) -> FrameUniform {
         let (Landscape { terrain, haze, plinth, .. }, sun) = (landscape, light.sun);
         let (origin, grid, bounds) = (origin_for(frame), terrain.grid(), terrain.bounds());
-        let sample = grid.sample_at(origin.xz());
+        let on_terrain = landscape.facing.to_terrain(origin);
+        let sample = grid.sample_at(on_terrain.xz());
         let whole_sample = sample.floor().map(|at| at.clamp(-1e9, 1e9));
         let texels = overview.size.as_vec2();
         let plinth_depth = plinth.map_or(0.0, |it| it.depth.max(1e-6));
@@ -143,7 +144,7 @@ impl Environment {
             haze_floor: (bounds.min.y - origin.y) as f32,
             haze_glow: light.glow,
             edge_fade: haze.edge_fade,
-            origin_altitude: origin.y as f32,
+            origin_altitude: on_terrain.y as f32,
             origin_sample: whole_sample.as_ivec2(),
             origin_fraction: (sample - whole_sample).as_vec2(),
             cell_size: grid.cell_size().as_vec2(),

@@ -29,6 +29,7 @@ mod course;
 mod environment;
 mod error;
 mod materials;
+mod overlay;
 mod passes;
 mod reflection;
 mod renderer;
@@ -46,6 +47,7 @@ mod view;
 mod water_body;
 
 pub use error::Error;
+pub use overlay::{Overlay, OverlayMesh, OverlayVertex};
 pub use renderer::{Geometry, Renderer};
 pub use scene::*;
 pub use settings::{Channel, Reflection, Settings};

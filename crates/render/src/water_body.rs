@@ -1,8 +1,8 @@
 //! Where the water is, on the map and in a picture.
 
-use glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, IVec2, UVec2, Vec3Swizzles};
 use rayon::prelude::*;
-use tarnfall_terrain::{Plane, Surface, Terrain};
+use tarnfall_terrain::{Plane, Surface, Survey, Terrain, Tile, TileId, Window};
 
 use crate::Water;
 use crate::view::{NEAR, View};
@@ -11,6 +11,8 @@ use crate::view::{NEAR, View};
 const SEA_REACH: f64 = 1e9;
 /// Metres above the surface from which the reflection cube is rendered.
 const PROBE_HEIGHT: f64 = 0.5;
+/// Levels below the root at which the shore is looked for: at most 2049 samples a side.
+const SURVEYED_LEVELS: u32 = 3;
 
 /// An axis-aligned rectangle, in metres or in pixels.
 #[derive(Debug, Clone, Copy)]
@@ -36,12 +38,14 @@ pub(crate) struct WaterBody {
     pub bounds: Span,
     /// The lake's centre, just above the surface.
     pub probe: DVec3,
+    flooded: Flooded,
 }
 
-/// The submerged samples of some rows.
-#[derive(Clone, Copy)]
+/// The submerged samples of some ground, by column and row.
+#[derive(Debug, Clone, Copy)]
 struct Flooded {
     span: Span,
+    reaches_edge: bool,
     sum: DVec2,
     count: f64,
     deepest: DVec3,
@@ -51,38 +55,96 @@ impl Flooded {
     fn merged(self, other: Self) -> Self {
         Self {
             span: self.span.union(other.span),
+            reaches_edge: self.reaches_edge || other.reaches_edge,
             sum: self.sum + other.sum,
             count: self.count + other.count,
             deepest: if other.deepest.y < self.deepest.y { other.deepest } else { self.deepest },
         }
+    }
+
+    fn within(window: Window, terrain: &Terrain, level: f64) -> Option<Self> {
+        let (heights, stride) = (Survey::new(terrain).heights(window), window.stride());
+        let last = (terrain.grid().cells() >> window.level).as_ivec2();
+        let flooded_at = |texel: IVec2| {
+            // Coastal data often leaves the sea out.
+            let height = f64::from(heights.get(texel)?);
+            let height = if height.is_finite() { height } else { level.next_down() };
+            let at = texel.as_dvec2() * stride;
+            (height < level).then(|| Self {
+                span: Span { min: at, max: at },
+                reaches_edge: texel.min_element() == 0 || texel.cmpeq(last).any(),
+                sum: at,
+                count: 1.0,
+                deepest: DVec3::new(at.x, height, at.y),
+            })
+        };
+        let (first, end) = (window.origin.max(IVec2::ZERO), window.origin + window.size.as_ivec2());
+        let end = end.min(last + 1);
+        let texels = (first.y..end.y).flat_map(|z| (first.x..end.x).map(move |x| IVec2::new(x, z)));
+        texels.filter_map(flooded_at).reduce(Self::merged)
+    }
+
+    /// Reads only the tiles that dip under `level`.
+    fn under(id: TileId, terrain: &Terrain, level: f64) -> Option<Self> {
+        let lowest = f64::from(terrain.tile(id)?.nodes().whole().lowest);
+        if lowest >= level && !terrain.has_holes() {
+            return None;
+        }
+        if id.level > terrain.root_tile().level.saturating_sub(SURVEYED_LEVELS) {
+            let quarter = |at: u32| TileId {
+                level: id.level - 1,
+                column: 2 * id.column + at % 2,
+                row: 2 * id.row + at / 2,
+            };
+            let quarters =
+                (0..4).into_par_iter().filter_map(|at| Self::under(quarter(at), terrain, level));
+            return quarters.collect::<Vec<_>>().into_iter().reduce(Self::merged);
+        }
+        let origin = (id.origin() >> id.level).as_ivec2();
+        let window = Window { level: id.level as i32, origin, size: UVec2::splat(Tile::CELLS + 1) };
+        let found = Self::within(window, terrain, level);
+        if id.level == 0 || lowest >= level {
+            return found;
+        }
+        // A pond may lie anywhere between the samples of a coarse tile.
+        let min = id.origin().as_dvec2();
+        let span = Span { min, max: min + f64::from(Tile::CELLS << id.level) };
+        let deepest = DVec3::new(min.x, level, min.y);
+        let unseen = Self { span, reaches_edge: false, sum: min, count: 1.0, deepest };
+        Some(Self { span, ..found.unwrap_or(unseen) })
     }
 }
 
 impl WaterBody {
     /// `None` if all the ground is above the water.
     pub fn find(water: Water, terrain: &Terrain) -> Option<Self> {
-        let grid = terrain.grid();
-        let flooded_at = |column: u32, row: u32| {
-            // Coastal data often leaves the sea out.
-            let height =
-                terrain.sample(UVec2::new(column, row)).map_or(water.level.next_down(), f64::from);
-            let at = DVec2::new(column.into(), row.into());
-            (height < water.level).then_some(Flooded {
-                span: Span { min: at, max: at },
-                sum: at,
-                count: 1.0,
-                deepest: DVec3::new(at.x, height, at.y),
-            })
-        };
-        let flooded = (0..grid.rows())
-            .into_par_iter()
-            .flat_map_iter(|row| {
-                (0..grid.columns()).filter_map(move |column| flooded_at(column, row))
-            })
-            .reduce_with(Flooded::merged)?;
+        Some(Self::of(water, terrain, Flooded::under(terrain.root_tile(), terrain, water.level)?))
+    }
 
+    /// Adds what an edit within `changed` has flooded to the `known` body, if any.
+    pub fn grown(
+        known: Option<Self>,
+        water: Water,
+        terrain: &Terrain,
+        changed: Window,
+    ) -> Option<Self> {
+        if changed.size.as_u64vec2().element_product()
+            > u64::from(Tile::CELLS << SURVEYED_LEVELS).pow(2)
+        {
+            return Self::find(water, terrain);
+        }
+        let parts = known.map(|it| it.flooded).into_iter().chain(Flooded::within(
+            changed,
+            terrain,
+            water.level,
+        ));
+        Some(Self::of(water, terrain, parts.reduce(Flooded::merged)?))
+    }
+
+    fn of(water: Water, terrain: &Terrain, flooded: Flooded) -> Self {
+        let grid = terrain.grid();
         let Span { min, max } = flooded.span;
-        let bounds = if min.min_element() == 0.0 || max.cmpge(grid.cells().as_dvec2()).any() {
+        let bounds = if flooded.reaches_edge {
             Span { min: DVec2::splat(-SEA_REACH), max: DVec2::splat(SEA_REACH) }
         } else {
             // Coarse terrain may dip under the water a little outside the true shore.
@@ -92,13 +154,15 @@ impl WaterBody {
             Span { min: grid.position_of(min), max: grid.position_of(max) }
         };
         let centre = grid.position_of(flooded.sum / flooded.count);
-        let is_open = terrain.height_at(centre).is_some_and(|ground| ground < water.level);
+        let is_open =
+            terrain.resident().height_at(centre).is_some_and(|ground| ground < water.level);
         let probe = if is_open { centre } else { grid.position_of(flooded.deepest.xz()) };
-        Some(Self {
+        Self {
             water,
             bounds,
+            flooded,
             probe: DVec3::new(probe.x, water.level + PROBE_HEIGHT, probe.y),
-        })
+        }
     }
 
     pub fn is_over(&self, position: DVec2) -> bool {

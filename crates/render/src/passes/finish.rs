@@ -5,8 +5,7 @@ use std::collections::hash_map::Entry;
 
 use glam::Vec2;
 use tarnfall_gpu::{
-    Bindings, Blend, Device, Encoder, Extent, Format, Image, ImageLayer, Load, Pipeline,
-    PipelineDesc, Sampler,
+    Bindings, Device, Encoder, Extent, Format, ImageLayer, Load, Pipeline, PipelineDesc, Sampler,
 };
 use tarnfall_terrain::Bounds;
 
@@ -30,11 +29,11 @@ shader_struct! {
 enum Step {
     ToneMap { channel: u32, samples: u32 },
     Antialias,
-    Present { is_srgb: bool, is_overlay: bool },
+    Present { is_srgb: bool },
 }
 
 pub(crate) struct FinishPass {
-    terrain_bounds: Bounds,
+    pub terrain_bounds: Bounds,
     pipelines: HashMap<Step, Pipeline>,
     developed: Reused,
     smoothed: Reused,
@@ -89,33 +88,13 @@ impl FinishPass {
         picture: &ImageLayer,
         target: &ImageLayer,
     ) -> Result<(), Error> {
-        let step = Step::Present { is_srgb: target.desc().format.is_srgb(), is_overlay: false };
+        let step = Step::Present { is_srgb: target.desc().format.is_srgb() };
         self.run(
             encoder,
             step,
             Bindings::default().layer("source", picture, Sampler::Bilinear),
             target,
         )
-    }
-
-    pub fn overlay(
-        &mut self,
-        encoder: &mut Encoder<'_>,
-        overlay: &Image,
-        target: &ImageLayer,
-    ) -> Result<(), Error> {
-        let step = Step::Present { is_srgb: target.desc().format.is_srgb(), is_overlay: true };
-        let bindings = Bindings::default().image("source", overlay, Sampler::Nearest);
-        let (own, whole) = (overlay.desc().extent, target.desc().extent);
-        let extent = Extent::new(own.width.min(whole.width), own.height.min(whole.height));
-        let draw = fullscreen(self.pipeline(encoder.device(), step)?, bindings);
-        Ok(encoder.pass(tarnfall_gpu::Pass {
-            name: step.name(),
-            colors: &[tarnfall_gpu::Attachment { target, load: Load::Keep }],
-            depth: None,
-            draws: &[draw],
-            area: Some(tarnfall_gpu::Rect { x: 0, y: 0, extent }),
-        })?)
     }
 
     fn run(
@@ -154,13 +133,8 @@ impl Step {
                 Pipeline::new(device, desc.constants(&[channel, samples]))
             }
             Self::Antialias => Pipeline::new(device, desc(spirv!("antialias.frag"))),
-            Self::Present { is_srgb, is_overlay } => {
-                let blend = if is_overlay { Blend::Premultiplied } else { Blend::Replace };
-                let constants = [is_srgb, is_overlay].map(u32::from);
-                Pipeline::new(
-                    device,
-                    desc(spirv!("present.frag")).blend(blend).constants(&constants),
-                )
+            Self::Present { is_srgb } => {
+                Pipeline::new(device, desc(spirv!("present.frag")).constants(&[is_srgb.into()]))
             }
         }?)
     }

@@ -42,6 +42,23 @@ impl PlinthPass {
         }))
     }
 
+    /// Follows an edit within `changed`.
+    pub fn retrace(
+        &mut self,
+        encoder: &mut Encoder<'_>,
+        terrain: &Terrain,
+        changed: Window,
+    ) -> Result<(), Error> {
+        let end = changed.origin + changed.size.as_ivec2();
+        let is_at_edge =
+            changed.origin.min_element() <= 0 || end.cmpgt(terrain.grid().cells().as_ivec2()).any();
+        let walls = if is_at_edge || terrain.has_holes() { outline(terrain) } else { Vec::new() };
+        if !walls.is_empty() {
+            (self.walls, self.count) = (encoder.create_buffer(&walls)?, walls.len() as u32);
+        }
+        Ok(())
+    }
+
     pub fn draw(
         &mut self,
         encoder: &mut Encoder<'_>,

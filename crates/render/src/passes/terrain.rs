@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use glam::{DVec3, IVec2};
 use tarnfall_gpu::{Buffer, DepthTest, Draw, DrawCall, Encoder};
-use tarnfall_terrain::{Chunk, chunk_indices};
+use tarnfall_terrain::{Chunk, Window, chunk_indices};
 
 use super::{Variants, ViewContext};
 use crate::materials::{DeviceMaterial, Tier};
 use crate::shader::{shader_struct, spirv};
 use crate::tiles::{Recipe, TilePool};
-use crate::{Error, Geometry, Landscape};
+use crate::view::View;
+use crate::{Error, Facing, Geometry, Landscape};
 
 shader_struct! {
     struct GpuChunk as Chunk {
@@ -26,6 +27,7 @@ shader_struct! {
 pub(crate) struct TerrainPass {
     pub pool: TilePool,
     material: DeviceMaterial,
+    facing: Facing,
     pipelines: Variants,
     indices: Buffer,
     /// Where in `indices` each batch size lies, by log2 of its cells.
@@ -34,35 +36,58 @@ pub(crate) struct TerrainPass {
 
 impl TerrainPass {
     pub fn new(encoder: &mut Encoder<'_>, landscape: &Landscape) -> Result<Self, Error> {
-        let terrain = landscape.terrain.clone();
+        let material = DeviceMaterial::new(encoder, landscape)?;
+        let (indices, index_ranges) = Self::indices(encoder, landscape)?;
+        Ok(Self {
+            pipelines: pipelines_of(&material),
+            pool: TilePool::new(encoder, recipe_of(landscape, &material), landscape.tile_memory)?,
+            facing: landscape.facing,
+            material,
+            indices,
+            index_ranges,
+        })
+    }
+
+    /// Follows the change from `old`, whose heights differ only within `changed`.
+    pub fn update(
+        &mut self,
+        encoder: &mut Encoder<'_>,
+        [old, new]: [&Landscape; 2],
+        changed: Option<Window>,
+    ) -> Result<(), Error> {
+        let level = |it: &Landscape| it.water.map(|water| water.level);
+        let is_version = new.terrain.changes_from(&old.terrain).is_some();
+        if !is_version || !new.material.is_same_as(&old.material) || level(new) != level(old) {
+            let material = DeviceMaterial::new(encoder, new)?;
+            if material.module != self.material.module {
+                self.pipelines = pipelines_of(&material);
+            }
+            self.material = material;
+        }
+        self.facing = new.facing;
+        let recipe = recipe_of(new, &self.material);
+        // Tiles that are all in memory can take the place of another terrain's at once.
+        let is_at_hand = is_version || new.terrain.is_held_whole();
+        if is_at_hand && self.pool.suits(&recipe) && new.tile_memory == old.tile_memory {
+            return self.pool.follow(encoder, recipe, changed);
+        }
+        (self.indices, self.index_ranges) = Self::indices(encoder, new)?;
+        self.pool = TilePool::new(encoder, recipe, new.tile_memory)?;
+        Ok(())
+    }
+
+    fn indices(
+        encoder: &mut Encoder<'_>,
+        landscape: &Landscape,
+    ) -> Result<(Buffer, Vec<Range<u32>>), Error> {
+        let terrain = &landscape.terrain;
         let (mut indices, mut index_ranges) = (Vec::new(), Vec::new());
         for size in 0..=terrain.batch_sizes().largest().ilog2() {
             let start = indices.len() as u32;
             indices.extend(chunk_indices(1 << size));
             index_ranges.push(start..indices.len() as u32);
         }
-        let material = DeviceMaterial::new(encoder, landscape)?;
-        let is_wet = landscape.water.is_some() || !landscape.waterfalls.is_empty();
-        let recipe = Recipe {
-            terrain,
-            to_sun: DVec3::Y,
-            cover: landscape.material.layers().map(|layers| Arc::new(layers.cover())),
-            speculars: material.speculars(),
-            overview_floor: is_wet
-                .then(|| landscape.water.map_or(f64::NEG_INFINITY, |water| water.level)),
-        };
-        Ok(Self {
-            pipelines: Variants::new(
-                "terrain",
-                spirv!("terrain.vert"),
-                material.module.clone(),
-                DepthTest::Opaque,
-            ),
-            pool: TilePool::new(encoder, recipe, landscape.tile_memory)?,
-            indices: encoder.create_buffer(&indices)?,
-            material,
-            index_ranges,
-        })
+        Ok((encoder.create_buffer(&indices)?, index_ranges))
     }
 
     /// Adds a draw for each tier to `draws`.
@@ -72,7 +97,7 @@ impl TerrainPass {
         context: &ViewContext<'_>,
         draws: &mut Vec<Draw>,
     ) -> Result<Geometry, Error> {
-        let (settings, view) = (&context.frame.settings, &context.view);
+        let (settings, view) = (&context.frame.settings, &context.view.on_terrain(self.facing));
         let chunks = self.pool.select(encoder, &view.lod_request())?;
         let instance = |chunk: &Chunk| GpuChunk {
             origin: chunk.origin.as_ivec2(),
@@ -88,16 +113,19 @@ impl TerrainPass {
         );
         let (recipe, nearest) =
             (self.pool.recipe(), tiers.first().copied().unwrap_or(Tier::Composite));
-        let bindings = context.bindings().slice("Chunks", encoder.upload(&instances)?);
-        let bindings = self.material.bind(
-            encoder,
-            bindings,
-            context.origin,
-            recipe.cover_refinement(),
-            nearest,
-        )?;
+        let mut bindings = context.bindings().slice("Chunks", encoder.upload(&instances)?);
+        let mut origin = self.facing.to_terrain(context.origin);
+        if self.facing != Facing::Up {
+            origin.y = f64::from(origin.y as f32);
+            bindings = bindings.slice("View", encoder.upload(&[view.uniform(origin)])?);
+        }
+        let bindings =
+            self.material.bind(encoder, bindings, origin, recipe.cover_refinement(), nearest)?;
 
-        let overlays = u32::from(settings.wireframe) + 2 * u32::from(settings.lod_colors);
+        let overlays = u32::from(settings.wireframe)
+            + 2 * u32::from(settings.lod_colors)
+            + 4 * u32::from(recipe.has_stains())
+            + 8 * self.facing as u32;
         let [count, is_tinted] = self.material.constants;
         let mut first = 0;
         for tier in tiers.chunk_by(Tier::eq) {
@@ -115,5 +143,38 @@ impl TerrainPass {
             draws.push(draw);
         }
         Ok(Geometry::of(&chunks))
+    }
+}
+
+impl View {
+    /// The same view, in the axes of a terrain with this `facing`.
+    pub fn on_terrain(mut self, facing: Facing) -> Self {
+        let it = &mut self.viewpoint;
+        for vector in [&mut it.eye, &mut it.right, &mut it.up, &mut it.forward] {
+            *vector = facing.to_terrain(*vector);
+        }
+        self
+    }
+}
+
+fn pipelines_of(material: &DeviceMaterial) -> Variants {
+    Variants::new("terrain", spirv!("terrain.vert"), material.module.clone(), DepthTest::Opaque)
+}
+
+fn recipe_of(landscape: &Landscape, material: &DeviceMaterial) -> Recipe {
+    let Landscape { terrain, water, waterfalls, rivers, .. } = landscape;
+    let is_wet = water.is_some() || !waterfalls.is_empty() || !rivers.is_empty();
+    // One map over an endless terrain would be far too coarse to shade anything.
+    let has_overview = is_wet && terrain.as_endless().is_none();
+    Recipe {
+        terrain: terrain.clone(),
+        to_sun: DVec3::Y,
+        cover: landscape.material.layers().map(|layers| Arc::new(layers.cover())),
+        speculars: material.speculars(),
+        overview_floor: has_overview.then(|| water.map_or(f64::NEG_INFINITY, |water| water.level)),
+        paint: landscape.paint.clone(),
+        rivers: rivers.clone(),
+        kept_maps: landscape.kept_maps.clone(),
+        sun_has_moved: false,
     }
 }

@@ -24,6 +24,8 @@ pub(crate) const PARTICLES_PER_ROW: u32 = 512;
 /// Every particle is drawn from this radius in pixels up.
 const FULL_DETAIL_PIXELS: f64 = 0.8;
 const MIST_PUFFS: f32 = 48.0;
+/// Each takes a pass and a draw a frame. Lesser ones are still white water.
+const MOST_RIVER_FALLS: usize = 16;
 
 shader_struct! {
     struct FallUniform as Waterfall {
@@ -97,17 +99,26 @@ impl WaterfallPass {
         let lighting =
             PipelineDesc::new("particle light", FULLSCREEN, spirv!("particle_light.frag"));
         let lighting = Pipeline::new(encoder.device(), lighting)?;
-        let falls = landscape.waterfalls.iter().map(|fall| Fall::new(encoder, fall, landscape));
-        Ok(Self {
-            falls: falls.collect::<Result<_, _>>()?,
-            pipelines,
-            lighting,
-            quads: Quads::default(),
-        })
+        let mut pass = Self { falls: Vec::new(), pipelines, lighting, quads: Quads::default() };
+        pass.lay(encoder, landscape)?;
+        Ok(pass)
+    }
+
+    /// Lays the landscape's falls, and those of its rivers, on its ground.
+    pub fn lay(&mut self, encoder: &mut Encoder<'_>, landscape: &Landscape) -> Result<(), Error> {
+        let mut drops = Vec::from_iter(landscape.rivers.iter().flat_map(|river| river.falls()));
+        drops.sort_by(|a, b| (b.lip.y - b.foot.y).total_cmp(&(a.lip.y - a.foot.y)));
+        let of_rivers = drops.into_iter().take(MOST_RIVER_FALLS).map(Waterfall::of_river);
+        let falls =
+            landscape.waterfalls.iter().cloned().chain(of_rivers.filter(|it| it.check().is_ok()));
+        self.falls =
+            falls.map(|fall| Fall::new(encoder, &fall, landscape)).collect::<Result<_, _>>()?;
+        Ok(())
     }
 
     /// Lights the particles, once for all the frame's views.
     pub fn light(&self, encoder: &mut Encoder<'_>, main: &ViewContext<'_>) -> Result<(), Error> {
+        // A fall that is out of sight may still show in the water.
         for fall in &self.falls {
             let draw = fullscreen(&self.lighting, fall.bind(encoder, main, &fall.stream)?);
             filter(encoder, "particle light", &fall.light, Load::Discard, draw)?;

@@ -1,15 +1,15 @@
 //! The order of the passes.
 
-use std::sync::Arc;
+mod update;
 
 use glam::{DVec3, Vec3Swizzles};
 use tarnfall_gpu::{Encoder, Extent, Image, ImageLayer, ImageShape, Load, Queue, Sampler};
-use tarnfall_terrain::{Chunk, Surface, Terrain, Viewpoint, Window};
+use tarnfall_terrain::{Chunk, Viewpoint};
 
 use crate::environment::{Environment, Shared, origin_for};
 use crate::error::require;
 use crate::passes::{
-    BloomPass, FinishPass, LightingPass, PlinthPass, Reflected, SpherePass, TerrainPass,
+    BloomPass, FinishPass, LightingPass, PlinthPass, Reflected, RiverPass, SpherePass, TerrainPass,
     ViewContext, WaterPass, WaterfallPass,
 };
 use crate::reflection::{cube_views, mirror_view};
@@ -48,11 +48,13 @@ pub struct Renderer {
     terrain: TerrainPass,
     plinth: Option<PlinthPass>,
     spheres: SpherePass,
+    rivers: RiverPass,
     waterfalls: WaterfallPass,
     lighting: LightingPass,
     water: WaterPass,
     bloom: BloomPass,
     pub(crate) finish: FinishPass,
+    last_drawn: Option<ImageLayer>,
 }
 
 /// A region of the main view, lit and ready to develop or read.
@@ -71,6 +73,8 @@ impl Renderer {
         let device = queue.device().clone();
         let mut encoder = queue.begin()?;
         let environment = Environment::new(&mut encoder, &landscape)?;
+        let mut rivers = RiverPass::default();
+        rivers.set_rivers(&mut encoder, &landscape.rivers)?;
         let renderer = Self {
             water_body: landscape
                 .water
@@ -85,6 +89,8 @@ impl Renderer {
             water: WaterPass::new(&mut encoder, &landscape)?,
             bloom: BloomPass::new(&device)?,
             finish: FinishPass::new(landscape.terrain.bounds()),
+            rivers,
+            last_drawn: None,
             environment,
             landscape,
         };
@@ -108,7 +114,19 @@ impl Renderer {
         let bloom = self.bloom_of(encoder, &context)?;
         let picture = self.finish.develop(encoder, &context, bloom.as_ref())?;
         self.finish.present(encoder, &picture, target)?;
+        self.last_drawn = Some(picture);
         Ok(geometry)
+    }
+
+    /// Shows what [`Renderer::draw`] last did, at almost no cost. False if a still or an update has
+    /// come since.
+    pub fn draw_again(
+        &mut self,
+        encoder: &mut Encoder<'_>,
+        target: &ImageLayer,
+    ) -> Result<bool, Error> {
+        let Some(picture) = &self.last_drawn else { return Ok(false) };
+        self.finish.present(encoder, picture, target).map(|()| true)
     }
 
     /// Whether everything that the last frame asked for has arrived.
@@ -121,36 +139,6 @@ impl Renderer {
         self.terrain.pool.tiles_made()
     }
 
-    /// Takes a terrain on the same grid that differs only within `changed`. Only the maps that were
-    /// derived from there are made again.
-    pub fn set_terrain(
-        &mut self,
-        encoder: &mut Encoder<'_>,
-        terrain: Arc<Terrain>,
-        changed: Window,
-    ) -> Result<(), Error> {
-        let old = &self.landscape.terrain;
-        let fits = terrain.grid() == old.grid()
-            && terrain.batch_sizes() == old.batch_sizes()
-            && terrain.has_holes() == old.has_holes();
-        require(fits, "terrain", "on the same grid, with the same batch sizes and holes")?;
-        self.terrain.pool.replace_terrain(terrain.clone(), changed);
-        self.water_body = self.landscape.water.and_then(|water| WaterBody::find(water, &terrain));
-        self.landscape.terrain = terrain;
-        self.plinth = plinth_of(encoder, &self.landscape)?;
-        Ok(())
-    }
-
-    /// Blends `overlay`, premultiplied sRGB, over the top left corner of `target`.
-    pub fn overlay(
-        &mut self,
-        encoder: &mut Encoder<'_>,
-        overlay: &Image,
-        target: &ImageLayer,
-    ) -> Result<(), Error> {
-        self.finish.overlay(encoder, overlay, target)
-    }
-
     /// Starts a picture of `size` pixels that is read back strip by strip, in bounded memory. It
     /// waits for every tile and map, so it is final.
     pub fn still<'a>(
@@ -159,6 +147,7 @@ impl Renderer {
         frame: &'a Frame,
         size: Extent,
     ) -> Result<Still<'a>, Error> {
+        self.last_drawn = None;
         Still::new(self, queue, frame, size)
     }
 
@@ -207,7 +196,8 @@ impl Renderer {
         patience: Patience,
     ) -> Result<Exposure<'a>, Error> {
         let sun = self.environment.skybox.illuminate(encoder, &frame.sun, frame.time)?.sun;
-        let to_sun = if sun.shadows { sun.direction() } else { DVec3::Y };
+        let to_sun =
+            if sun.shadows { self.landscape.facing.to_terrain(sun.direction()) } else { DVec3::Y };
         self.terrain.pool.begin_frame(encoder, to_sun, patience)?;
         let body = self.water_around(frame);
         let shared = self.environment.bind(
@@ -289,6 +279,8 @@ impl Renderer {
     ) -> Result<Geometry, Error> {
         let geometry = self.draw_gbuffer(encoder, context)?;
         self.lighting.record(encoder, context)?;
+        let rivers = self.rivers.draws(encoder, context)?;
+        context.write_lit(encoder, "rivers", Load::Keep, &rivers)?;
         let mut falls = Vec::new();
         self.waterfalls.blended(encoder, context, &mut falls)?;
         if context.view.kind == ViewKind::UnderWater {

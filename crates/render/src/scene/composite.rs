@@ -1,14 +1,22 @@
 //! A material's colour from afar, worked out without a device.
 
 use glam::{DVec2, UVec2, Vec3};
-use tarnfall_terrain::{Surface, Survey, Terrain, Window};
+use tarnfall_terrain::{Paint, Surface, Survey, Terrain, Window};
 
 use crate::{ColorMap, Layers, Material, RampStop, Tint, srgb};
 
 impl Material {
     /// The linear albedo at each texel of `window`, row by row from the north, without the detail
     /// that shows only from close by. A custom material gives that of its layers.
-    pub fn composite(&self, terrain: &Terrain, window: Window) -> Vec<Vec3> {
+    pub fn composite(&self, terrain: &Terrain, paint: &Paint, window: Window) -> Vec<Vec3> {
+        let mut albedo = self.without_color_paint(terrain, paint, window);
+        for (albedo, color) in albedo.iter_mut().zip(paint.color.read(window)) {
+            *albedo = albedo.lerp(srgb::decode(color), f32::from(color[3]) / 255.0);
+        }
+        albedo
+    }
+
+    fn without_color_paint(&self, terrain: &Terrain, paint: &Paint, window: Window) -> Vec<Vec3> {
         let (grid, size) = (terrain.grid(), window.size);
         let per_texel = window.stride() / grid.cells().as_dvec2();
         let places = (0..size.y).flat_map(|z| {
@@ -16,8 +24,10 @@ impl Material {
                 .map(move |x| (window.origin + UVec2::new(x, z).as_ivec2()).as_dvec2() * per_texel)
         });
         let layered = |layers: &Layers| {
-            let mut albedo =
-                Survey::new(terrain).cover(window, &layers.cover(), None).albedo.texels().to_vec();
+            let cover = layers.cover();
+            let mut map = Survey::new(terrain).cover(window, &cover, None);
+            paint.lay_over(&cover, &mut map);
+            let mut albedo = map.albedo.texels().to_vec();
             for (map, (color, place)) in
                 layers.color_map.iter().cycle().zip(albedo.iter_mut().zip(places.clone()))
             {

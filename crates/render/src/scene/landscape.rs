@@ -1,7 +1,8 @@
+use std::fmt;
 use std::sync::Arc;
 
-use glam::Vec3;
-use tarnfall_terrain::{Surface, Terrain};
+use glam::{DMat3, DVec3, Vec3};
+use tarnfall_terrain::{MapCache, Paint, RiverCourse, Surface, Terrain};
 
 use crate::{Atmosphere, Haze, Layers, Material, Sky, Water, WaterTexture, Waterfall, Zones};
 
@@ -13,6 +14,11 @@ pub struct Landscape {
     pub terrain: Arc<Terrain>,
     /// How the ground is coloured.
     pub material: Material,
+    /// Layers and colour painted over the material's own.
+    pub paint: Paint,
+    /// Which way the ground faces. A wall should have no plinth, haze, water or rivers, which
+    /// stay level.
+    pub facing: Facing,
     /// Walls under the terrain's edges, if any.
     pub plinth: Option<Plinth>,
     /// The background, which is also the ambient light.
@@ -27,6 +33,10 @@ pub struct Landscape {
     pub water_texture: Option<WaterTexture>,
     /// Any waterfalls.
     pub waterfalls: Vec<Waterfall>,
+    /// The rivers that the terrain was carved for. Their highest falls get spray and mist.
+    pub rivers: Vec<Arc<RiverCourse>>,
+    /// Where light maps are kept between runs, if anywhere.
+    pub kept_maps: Option<KeptMaps>,
     /// The most device memory that terrain tiles may take, in bytes. 512 MiB by default.
     pub tile_memory: u64,
 }
@@ -42,6 +52,8 @@ impl Landscape {
     pub fn with_material(terrain: Arc<Terrain>, material: Material) -> Self {
         Self {
             material,
+            paint: Paint::default(),
+            facing: Facing::Up,
             plinth: None,
             sky: Sky::Atmosphere(Atmosphere::fitted_to(&terrain)),
             ambient: 1.0,
@@ -49,9 +61,50 @@ impl Landscape {
             water: None,
             water_texture: None,
             waterfalls: Vec::new(),
+            rivers: Vec::new(),
+            kept_maps: None,
             tile_memory: 512 << 20,
             terrain,
         }
+    }
+}
+
+/// The world axis along which a terrain's heights run. On a wall its north is up.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum Facing {
+    /// +Y: ground.
+    #[default]
+    Up,
+    /// +Z: a wall.
+    South,
+    /// +X: a wall.
+    East,
+}
+
+impl Facing {
+    /// From the terrain's own axes to the world's.
+    pub fn rotation(self) -> DMat3 {
+        match self {
+            Self::Up => DMat3::IDENTITY,
+            Self::South => DMat3::from_cols(DVec3::X, DVec3::Z, DVec3::NEG_Y),
+            Self::East => DMat3::from_cols(DVec3::NEG_Z, DVec3::X, DVec3::NEG_Y),
+        }
+    }
+
+    /// A point or direction of the world, in the terrain's own axes.
+    pub fn to_terrain(self, vector: DVec3) -> DVec3 {
+        self.rotation().transpose() * vector
+    }
+}
+
+/// A store of derived maps.
+#[derive(Clone)]
+pub struct KeptMaps(pub Arc<dyn MapCache>);
+
+impl fmt::Debug for KeptMaps {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("KeptMaps")
     }
 }
 

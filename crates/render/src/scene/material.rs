@@ -40,6 +40,18 @@ impl Material {
         self.layers().map_or(Ok(()), Layers::check)
     }
 
+    /// Like `==`, but quick for clones.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        let is_clone = match (self, other) {
+            (Self::Layers(own), Self::Layers(theirs)) => Arc::ptr_eq(own, theirs),
+            (Self::ColorMap(own), Self::ColorMap(theirs)) => Arc::ptr_eq(own, theirs),
+            (Self::MacroDetail(own), Self::MacroDetail(theirs)) => Arc::ptr_eq(own, theirs),
+            (Self::Custom(own), Self::Custom(theirs)) => Arc::ptr_eq(own, theirs),
+            _ => false,
+        };
+        is_clone || self == other
+    }
+
     /// The layers that it is made of, if any.
     pub fn layers(&self) -> Option<&Layers> {
         match self {

@@ -11,7 +11,7 @@ mod water;
 mod zones;
 
 pub use frame::{Camera, Frame, Light};
-pub use landscape::{Landscape, Plinth};
+pub use landscape::{Facing, KeptMaps, Landscape, Plinth};
 pub use layers::{GroundKind, Layer, LayerImages, LayerTexture, Layers, Tint};
 pub use material::{ColorMap, CustomMaterial, MacroDetail, Material, RampStop, Texture};
 pub use sky::{Atmosphere, Clouds, Haze, ImageSky, Night, Sky, Sun};

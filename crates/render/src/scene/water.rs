@@ -153,6 +153,19 @@ impl Waterfall {
         }
     }
 
+    /// Spray and mist for a river's fall. The river has its own sheet of water and wet banks.
+    pub(crate) fn of_river(fall: &tarnfall_terrain::Fall) -> Self {
+        let widths_high = ((fall.lip.y - fall.foot.y) / fall.width) as f32;
+        Self {
+            speed: (9.0 * (fall.width / 13.0).sqrt()) as f32,
+            particles: (2500.0 * widths_high).clamp(1500.0, 16_000.0) as u32,
+            mist: (0.25 * widths_high).min(1.0),
+            ribbon: false,
+            wet_rock: false,
+            ..Self::new(fall.path.clone(), fall.width as f32)
+        }
+    }
+
     /// Fails, naming the field, if one is out of range.
     pub fn check(&self) -> Result<(), Error> {
         let is_length = |metres: f32| (1e-4..=1e5).contains(&metres);

@@ -135,7 +135,9 @@ impl Layers {
         for layer in [&mut grass, &mut forest, &mut scree, &mut crags, &mut snow] {
             layer.cover.ragged = 0.36 * belt;
         }
-        let layers = vec![heath, grass, forest, scree, crags, cliffs, sand, snow];
+        let mut layers = vec![heath, grass, forest, scree, crags, cliffs, sand, snow];
+        let names = ["heath", "grass", "forest", "scree", "crags", "cliffs", "sand", "snow"];
+        layers.iter_mut().zip(names).for_each(|(layer, name)| layer.cover.name = name.into());
         Self { breakup: 1.0, ..Self::new(layers) }
     }
 }

@@ -1,6 +1,7 @@
 //! The texture arrays that hold the tiles, one slot each.
 
 use bytemuck::Pod;
+use half::f16;
 use tarnfall_gpu::{Bindings, Encoder, Extent, Format, Image, ImageDesc, ImageShape, Sampler};
 use tarnfall_terrain::{Map, Tile};
 
@@ -19,6 +20,8 @@ pub(super) struct TileImages {
     ground: Option<Image>,
     /// Weights and composite.
     cover: Option<[Image; 2]>,
+    /// Made when the first stain is.
+    stains: Option<Image>,
     overview: Image,
 }
 
@@ -28,7 +31,7 @@ impl TileImages {
         let (device, terrain) = (encoder.device().clone(), &recipe.terrain);
         let (groups, refinement) = (recipe.weight_groups(), recipe.cover_refinement());
         let cover_bytes = if groups > 0 { (4 * (groups + 1)) << (2 * refinement) } else { 0 };
-        let texel_bytes = 4 + u32::from(terrain.has_holes()) + ((6 + cover_bytes) * 4).div_ceil(3);
+        let texel_bytes = 4 + u32::from(terrain.has_holes()) + ((10 + cover_bytes) * 4).div_ceil(3);
         let wanted =
             (memory / u64::from(Tile::SIDE.pow(2) * texel_bytes)).min(terrain.tile_count() as u64);
         let capacity = wanted.clamp(1, device.info().max_layers.into()) as u32;
@@ -62,8 +65,24 @@ impl TileImages {
                 0 => None,
                 _ => Some([cover(Format::Rgba8, groups)?, cover(Format::Rgba8Srgb, 1)?]),
             },
+            stains: None,
             overview,
         })
+    }
+
+    /// Makes room for stains, with none yet in the `slots` that are in use.
+    pub fn expect_stains(
+        &mut self,
+        encoder: &mut Encoder<'_>,
+        mut slots: impl Iterator<Item = u32>,
+    ) -> Result<(), Error> {
+        if self.stains.is_some() {
+            return Ok(());
+        }
+        let desc = ImageDesc::texture(Format::Rgba8Srgb, Extent::new(SIDE, SIDE));
+        let desc = desc.shaped(ImageShape::Array(self.capacity)).with_mips(Tile::SLOPE_LEVELS);
+        self.stains = Some(Image::new(encoder.device(), desc)?);
+        slots.try_for_each(|slot| self.write_stains(encoder, slot, &[]))
     }
 
     pub fn bind(&self, bindings: Bindings) -> Bindings {
@@ -72,6 +91,7 @@ impl TileImages {
             .image("height_tiles", &self.heights, Sampler::Nearest)
             .image("slope_tiles", &self.slopes, Sampler::Draped)
             .image("light_tiles", &self.light, Sampler::Draped)
+            .image("stain_tiles", self.stains.as_ref().unwrap_or(&self.light), Sampler::Trilinear)
             .image("light_map", &self.overview, Sampler::Bilinear);
         let Some([weights, composite]) = &self.cover else { return bindings };
         bindings.image("weight_tiles", weights, Sampler::Trilinear).image(
@@ -81,15 +101,16 @@ impl TileImages {
         )
     }
 
-    pub fn write_ground(
+    pub fn write_shape(
         &self,
         encoder: &mut Encoder<'_>,
         slot: u32,
-        ground: &Ground,
+        tile: &Tile,
+        slopes: &Mips<f16>,
     ) -> Result<(), Error> {
-        encoder.write_image(&self.heights.layer(slot), 0, ground.tile.heights())?;
+        encoder.write_image(&self.heights.layer(slot), 0, tile.heights())?;
         if let Some(image) = &self.ground {
-            let cells = ground.tile.ground_cells();
+            let cells = tile.ground_cells();
             let texel = |index: usize| u8::from(cells.is_none_or(|cells| cells[index]));
             encoder.write_image(
                 &image.layer(slot),
@@ -97,11 +118,34 @@ impl TileImages {
                 &Vec::from_iter((0..(SIDE * SIDE) as usize).map(texel)),
             )?;
         }
+        write_mips(encoder, &self.slopes, slot, slopes)
+    }
+
+    pub fn write_cover(
+        &self,
+        encoder: &mut Encoder<'_>,
+        slot: u32,
+        ground: &Ground,
+    ) -> Result<(), Error> {
         if let Some([weights, composite]) = &self.cover {
             write_mips(encoder, weights, slot, &ground.weights)?;
             write_mips(encoder, composite, slot, &ground.composite)?;
         }
-        write_mips(encoder, &self.slopes, slot, &ground.slopes)
+        self.write_stains(encoder, slot, &ground.stains)
+    }
+
+    fn write_stains(
+        &self,
+        encoder: &mut Encoder<'_>,
+        slot: u32,
+        stains: &[Option<Vec<[u8; 4]>>],
+    ) -> Result<(), Error> {
+        let Some(image) = &self.stains else { return Ok(()) };
+        let mip = |mip: u32| {
+            let clear = || vec![[0; 4]; (SIDE >> mip).pow(2) as usize];
+            stains.get(mip as usize).cloned().flatten().unwrap_or_else(clear)
+        };
+        write_mips(encoder, image, slot, &(0..Tile::SLOPE_LEVELS).map(mip).collect())
     }
 
     pub fn write_light(

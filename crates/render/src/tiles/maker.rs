@@ -9,10 +9,14 @@ use half::f16;
 use half::slice::HalfFloatSliceExt;
 use tarnfall_paging::{Job, Store};
 use tarnfall_terrain::{
-    Cover, CoverMap, Footprint, Map, Surface, Survey, Terrain, Tile, TileId, Window,
+    Cover, CoverMap, Footprint, Map, MapKey, Paint, RiverCourse, Surface, Survey, Terrain, Tile,
+    TileId, Window,
 };
 
-use crate::srgb;
+use crate::{KeptMaps, srgb};
+
+/// Part of what a kept light map is made from. Change it when their code gives other values.
+const LIGHT_VERSION: f64 = 1.0;
 
 /// Finest first.
 pub(super) type Mips<T> = Vec<Vec<T>>;
@@ -27,6 +31,11 @@ pub(crate) struct Recipe {
     pub speculars: Vec<f32>,
     /// The level that water and spray are lit at, if there are any.
     pub overview_floor: Option<f64>,
+    pub paint: Paint,
+    pub rivers: Vec<Arc<RiverCourse>>,
+    pub kept_maps: Option<KeptMaps>,
+    /// Sunlight is kept only until then, since the next run starts with the first sun again.
+    pub sun_has_moved: bool,
 }
 
 pub(super) struct Maker {
@@ -52,6 +61,8 @@ pub(super) struct Ground {
     pub weights: Mips<[u8; 4]>,
     /// sRGB, and specular.
     pub composite: Mips<[u8; 4]>,
+    /// Absent where there are none.
+    pub stains: Vec<Option<Vec<[u8; 4]>>>,
     pub footprint: Footprint,
 }
 
@@ -80,7 +91,7 @@ impl Store for Maker {
         let is_whole = lock(&self.reshaped).remove(&id) || !job.is_reload();
         let recipe = lock(&self.recipe).clone();
         let mut survey = Survey::new(&recipe.terrain);
-        let finest = survey.sunlight(Window::of_tile(id), recipe.to_sun).texels().to_vec();
+        let finest = recipe.sunlight(&mut survey, id);
         let mips = std::iter::successors(Some(finest), |finer| Some(halved(finer)));
         let floor = recipe.overview_floor.filter(|_| id == recipe.terrain.root_tile());
         Ok(Made {
@@ -112,6 +123,28 @@ impl Recipe {
         cover.finest_level(&self.terrain.grid()).unsigned_abs().min(room)
     }
 
+    fn sunlight(&self, survey: &mut Survey<'_>, id: TileId) -> Vec<u8> {
+        let window = Window::of_tile(id);
+        let make = |survey: &mut Survey<'_>| survey.sunlight(window, self.to_sun).texels().to_vec();
+        let Some(KeptMaps(kept)) = self.kept_maps.as_ref().filter(|_| !self.sun_has_moved) else {
+            return make(survey);
+        };
+        let recipe = self.to_sun.extend(LIGHT_VERSION).to_array().map(f64::to_le_bytes);
+        let key = MapKey { kind: "sunlight".into(), tile: id };
+        let map = survey.cached(&**kept, key, recipe.as_flattened(), make);
+        if map.len() == window.size.element_product() as usize { map } else { make(survey) }
+    }
+
+    fn skylight(&self, survey: &mut Survey<'_>, id: TileId, level: i32) -> Map<u8> {
+        let window = Window::of_tile(id).at_level(level);
+        let kept = self.kept_maps.as_ref().and_then(|KeptMaps(kept)| {
+            let key = MapKey { kind: format!("skylight {level}"), tile: id };
+            let make = |survey: &mut Survey<'_>| survey.skylight(window).texels().to_vec();
+            Map::new(window, survey.cached(&**kept, key, &LIGHT_VERSION.to_le_bytes(), make)).ok()
+        });
+        kept.unwrap_or_else(|| survey.skylight(window))
+    }
+
     /// Each mip level is derived at its own level, as the parent tile's is, so that nothing
     /// changes where one stands beside the other.
     fn ground(&self, id: TileId) -> Option<Ground> {
@@ -119,18 +152,20 @@ impl Recipe {
         let mut survey = Survey::new(&self.terrain);
         let end = window.level + Tile::SLOPE_LEVELS as i32;
         let skylight: Vec<Map<u8>> =
-            (window.level..end).map(|level| survey.skylight(window.at_level(level))).collect();
+            (window.level..end).map(|level| self.skylight(&mut survey, id, level)).collect();
         let (mut weights, mut composite) = (Vec::new(), Vec::new());
         if let Some(cover) = &self.cover {
             for level in window.level - self.cover_refinement() as i32..end {
                 let known = usize::try_from(level - window.level).ok().map(|mip| &skylight[mip]);
-                let map = survey.cover(window.at_level(level), cover, known);
+                let mut map = survey.cover(window.at_level(level), cover, known);
+                self.paint.lay_over(cover, &mut map);
                 weights.push(grouped(&map.weights));
                 composite.push(self.composite(&map));
             }
         }
         Some(Ground {
-            slopes: (0..Tile::SLOPE_LEVELS).map(|level| half_slopes(&tile, level)).collect(),
+            slopes: slopes_of(&tile),
+            stains: (window.level..end).map(|level| self.stains(window.at_level(level))).collect(),
             skylight: skylight.iter().map(|map| map.texels().to_vec()).collect(),
             footprint: survey.into_footprint(),
             weights,
@@ -177,6 +212,10 @@ fn halved(texels: &[u8]) -> Vec<u8> {
     pairs
         .flat_map(|(north, south)| north.chunks_exact(2).zip(south.chunks_exact(2)).map(mean))
         .collect()
+}
+
+pub(super) fn slopes_of(tile: &Tile) -> Mips<f16> {
+    (0..Tile::SLOPE_LEVELS).map(|level| half_slopes(tile, level)).collect()
 }
 
 fn half_slopes(tile: &Tile, level: u32) -> Vec<f16> {

@@ -3,6 +3,7 @@
 mod images;
 mod maker;
 mod pool;
+mod stains;
 
 pub(crate) use maker::Recipe;
 pub(crate) use pool::{Patience, TilePool};

@@ -6,11 +6,13 @@ use std::sync::Arc;
 use glam::DVec3;
 use tarnfall_gpu::{Bindings, Encoder};
 use tarnfall_paging::{Event, Limits, Pager, ViewStrategy};
-use tarnfall_terrain::{Chunk, Footprint, LodRequest, Terrain, TileId, Window};
+use tarnfall_terrain::{
+    Chunk, Footprint, LodRequest, RiverCourse, Tile, TileId, TileNodes, Window,
+};
 
 use super::Recipe;
 use super::images::TileImages;
-use super::maker::{Made, Maker, Mips};
+use super::maker::{Made, Maker, Mips, slopes_of};
 use crate::Error;
 
 /// Tiles that a frame which does not wait may upload.
@@ -28,10 +30,29 @@ pub(crate) enum Patience {
 #[derive(Default)]
 struct Resident {
     slot: u32,
+    /// Of the tile whose heights the slot holds.
+    version: u64,
+    /// Held so that selection can use them after the tile has left memory.
+    nodes: Option<Arc<TileNodes>>,
     /// Kept because it shares an image with the sunlight.
     skylight: Mips<u8>,
     ground_footprint: Footprint,
     sunlight_footprint: Footprint,
+}
+
+impl Resident {
+    fn take_shape(
+        &mut self,
+        encoder: &mut Encoder<'_>,
+        images: &TileImages,
+        tile: &Tile,
+    ) -> Result<(), Error> {
+        if self.version == tile.version() {
+            return Ok(());
+        }
+        (self.version, self.nodes) = (tile.version(), Some(tile.nodes()));
+        images.write_shape(encoder, self.slot, tile, &slopes_of(tile))
+    }
 }
 
 /// A slot may be refilled as soon as the current view does not need it: the derived barriers
@@ -50,7 +71,10 @@ pub(crate) struct TilePool {
 
 impl TilePool {
     pub fn new(encoder: &mut Encoder<'_>, recipe: Recipe, memory: u64) -> Result<Self, Error> {
-        let images = TileImages::new(encoder, &recipe, memory)?;
+        let mut images = TileImages::new(encoder, &recipe, memory)?;
+        if recipe.has_stains() {
+            images.expect_stains(encoder, std::iter::empty())?;
+        }
         let maker = Arc::new(Maker::new(recipe.clone()));
         let mut limits = Limits::new(images.capacity.into());
         limits.caches = true;
@@ -100,6 +124,7 @@ impl TilePool {
         self.patience = patience;
         if to_sun != self.recipe.to_sun {
             self.recipe.to_sun = to_sun;
+            self.recipe.sun_has_moved = !self.resident.is_empty();
             self.maker.follow(&self.recipe, &[]);
             self.pager.reload(Vec::from_iter(self.pager.keys()));
         }
@@ -115,22 +140,54 @@ impl TilePool {
         self.pager.want(self.needs.take_wants());
     }
 
-    /// Derives again whatever was made from the ground in `changed`.
-    pub fn replace_terrain(&mut self, terrain: Arc<Terrain>, changed: Window) {
-        let (old, new) = (self.recipe.terrain.bounds(), terrain.bounds());
-        let has_grown = new.max.y - new.min.y > old.max.y - old.min.y;
-        self.recipe.terrain = terrain;
-        let touched = |footprint: fn(&Resident) -> &Footprint, always: bool| {
-            let is_touched = |id: &TileId| {
-                self.resident.get(id).is_none_or(|it| footprint(it).touches(&changed))
-            };
-            Vec::from_iter(self.pager.keys().filter(|id| always || is_touched(id)))
+    /// Whether its images can hold what `recipe` makes, and what they hold now can stand in.
+    pub fn suits(&self, recipe: &Recipe) -> bool {
+        let shape = |it: &Recipe| {
+            (it.terrain.layout(), it.terrain.has_holes(), it.weight_groups(), it.cover_refinement())
         };
-        let reshaped = touched(|it| &it.ground_footprint, false);
-        let mut outdated = touched(|it| &it.sunlight_footprint, has_grown);
-        outdated.retain(|id| !reshaped.contains(id));
-        self.maker.follow(&self.recipe, &reshaped);
-        self.pager.reload(reshaped.into_iter().chain(outdated));
+        shape(recipe) == shape(&self.recipe)
+    }
+
+    /// Takes a recipe that it [`TilePool::suits`], whose heights differ only within `changed`. They
+    /// are uploaded now, and whatever else is outdated is derived again in the background.
+    pub fn follow(
+        &mut self,
+        encoder: &mut Encoder<'_>,
+        recipe: Recipe,
+        changed: Option<Window>,
+    ) -> Result<(), Error> {
+        let Recipe { to_sun, sun_has_moved, .. } = self.recipe;
+        let old = std::mem::replace(&mut self.recipe, Recipe { to_sun, sun_has_moved, ..recipe });
+        let new = &self.recipe;
+        if new.has_stains() {
+            self.images.expect_stains(encoder, self.resident.values().map(|it| it.slot))?;
+        }
+        for (&id, resident) in self.resident.iter_mut().filter(|_| changed.is_some()) {
+            let is_near = changed.is_some_and(|it| resident.ground_footprint.touches(&it));
+            if let Some(tile) = new.terrain.resident().tile(id).filter(|_| is_near) {
+                resident.take_shape(encoder, &self.images, &tile)?;
+            }
+        }
+
+        let relief = |it: &Recipe| it.terrain.bounds().max.y - it.terrain.bounds().min.y;
+        let is_recovered = new.cover != old.cover || new.speculars != old.speculars;
+        let is_relit = relief(new) > relief(&old) || new.overview_floor != old.overview_floor;
+        let repainted = [rivers_beyond(new, &old), rivers_beyond(&old, new)].concat().into_iter();
+        let repainted = Vec::from_iter(repainted.chain(new.paint.changes_from(&old.paint)));
+        let touches = |id: &TileId, footprint: fn(&Resident) -> &Footprint| {
+            let resident = self.resident.get(id);
+            changed.is_some_and(|changed| resident.is_none_or(|it| footprint(it).touches(&changed)))
+        };
+        let (reshaped, others): (Vec<TileId>, Vec<TileId>) = self.pager.keys().partition(|id| {
+            let is_repainted = repainted.iter().any(|it| it.overlaps(&Window::of_tile(*id)));
+            is_recovered || is_repainted || touches(id, |it| &it.ground_footprint)
+        });
+        let relit =
+            others.into_iter().filter(|id| is_relit || touches(id, |it| &it.sunlight_footprint));
+        let outdated = Vec::from_iter(reshaped.iter().copied().chain(relit));
+        self.maker.follow(new, &reshaped);
+        self.pager.reload(outdated);
+        Ok(())
     }
 
     /// Asks for the tiles that `request` needs, and returns chunks that use those there are.
@@ -139,12 +196,19 @@ impl TilePool {
         encoder: &mut Encoder<'_>,
         request: &LodRequest,
     ) -> Result<Vec<Chunk>, Error> {
-        let chunks = self.recipe.terrain.select(request);
-        chunks.iter().for_each(|chunk| self.needs.need(chunk.tile, chunk.distance));
-        if self.patience == Patience::Waits {
+        // Of a paged terrain, each level that arrives shows what is needed of the next.
+        let chunks = loop {
+            let (plan, made) = (self.recipe.terrain.plan(request), self.tiles_made);
+            plan.needs.iter().for_each(|need| self.needs.need(need.tile, need.distance));
+            if self.patience == Patience::Hurries {
+                break plan.chunks;
+            }
             self.pager.want(self.needs.take_wants());
             self.receive(encoder, Patience::Waits)?;
-        }
+            if plan.is_final || self.tiles_made == made {
+                break plan.chunks;
+            }
+        };
         let is_resident = |tile: TileId| self.resident.contains_key(&tile);
         if chunks.iter().all(|chunk| is_resident(chunk.tile)) {
             return Ok(chunks);
@@ -179,7 +243,15 @@ impl TilePool {
             || Resident { slot: self.free_slots.pop().unwrap_or_default(), ..Resident::default() };
         let resident = self.resident.entry(id).or_insert_with(vacant);
         if let Some(ground) = made.ground {
-            self.images.write_ground(encoder, resident.slot, &ground)?;
+            self.images.write_cover(encoder, resident.slot, &ground)?;
+            // The ground may have been edited again since the job began.
+            let newest = self.recipe.terrain.resident().tile(id).unwrap_or(ground.tile.clone());
+            if newest.version() != ground.tile.version() {
+                resident.take_shape(encoder, &self.images, &newest)?;
+            } else if resident.version != newest.version() {
+                self.images.write_shape(encoder, resident.slot, &newest, &ground.slopes)?;
+                (resident.version, resident.nodes) = (newest.version(), Some(newest.nodes()));
+            }
             (resident.skylight, resident.ground_footprint) = (ground.skylight, ground.footprint);
         }
         resident.sunlight_footprint = made.sunlight_footprint;
@@ -187,4 +259,12 @@ impl TilePool {
         made.overview.map_or(Ok(()), |map| self.images.write_overview(encoder, &map))?;
         self.images.write_light(encoder, resident.slot, &made.sunlight, &resident.skylight)
     }
+}
+
+/// Where the rivers run that `recipe` has and `other` has not.
+fn rivers_beyond(recipe: &Recipe, other: &Recipe) -> Vec<Window> {
+    let is_new = |river: &&Arc<RiverCourse>| {
+        !other.rivers.iter().any(|known| Arc::ptr_eq(known, river) || known == *river)
+    };
+    recipe.rivers.iter().filter(is_new).filter_map(|river| river.window()).collect()
 }

@@ -1,0 +1,148 @@
+//! Running water: a strip along each river, blended after lighting.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec2, Vec3};
+use tarnfall_gpu::{Blend, Buffer, DepthTest, Draw, Encoder, Pipeline, PipelineDesc};
+use tarnfall_terrain::{Bounds, RiverCourse, Station};
+
+use super::{Quads, ViewContext};
+use crate::Error;
+use crate::shader::{shader_struct, spirv};
+
+/// In widths of the river: one repeat of the ripples.
+const PATTERN_WIDTHS: f64 = 2.2;
+/// Metres a second at which the ripples are as long as they are wide, on a river 8 m across.
+const EVEN_SPEED: f64 = 1.6;
+/// The least and the most that they are stretched by slower and faster water.
+const STRETCHES: [f64; 2] = [0.7, 3.0];
+
+shader_struct! {
+    struct RiverUniform as River {
+        source: Vec3,
+        pattern_size: f32,
+        phases: Vec2,
+        unused: Vec2,
+    }
+}
+
+shader_struct! {
+    struct GpuStation as Station {
+        position: Vec3,
+        half_width: f32,
+        heading: Vec2,
+        grade: f32,
+        whiteness: f32,
+        run: f32,
+        depth: f32,
+        presence: f32,
+        unused: f32,
+    }
+}
+
+struct Strip {
+    course: Arc<RiverCourse>,
+    stations: Buffer,
+    bounds: Bounds,
+    /// Metres, and seconds, for one repeat of the ripples.
+    pattern_size: f64,
+    period: f64,
+}
+
+#[derive(Default)]
+pub(crate) struct RiverPass {
+    strips: Vec<Strip>,
+    /// With the `SKY_PARTS` that it was made for.
+    pipeline: Option<(u32, Pipeline)>,
+    quads: Quads,
+}
+
+impl RiverPass {
+    pub fn set_rivers(
+        &mut self,
+        encoder: &mut Encoder<'_>,
+        rivers: &[Arc<RiverCourse>],
+    ) -> Result<(), Error> {
+        let mut known = std::mem::take(&mut self.strips);
+        for course in rivers {
+            let place = known.iter().position(|strip| Arc::ptr_eq(&strip.course, course));
+            let kept = place.map(|place| known.swap_remove(place));
+            self.strips.push(kept.map_or_else(|| Strip::new(encoder, course), Ok)?);
+        }
+        Ok(())
+    }
+
+    pub fn draws(
+        &mut self,
+        encoder: &mut Encoder<'_>,
+        context: &ViewContext<'_>,
+    ) -> Result<Vec<Draw>, Error> {
+        let (frustum, mut draws) = (context.view.frustum(), Vec::new());
+        for strip in self.strips.iter().filter(|strip| frustum.may_contain(&strip.bounds)) {
+            let pipeline = match self.pipeline.take().filter(|it| it.0 == context.sky_parts) {
+                Some((_, pipeline)) => pipeline,
+                None => {
+                    let desc =
+                        PipelineDesc::new("river", spirv!("river.vert"), spirv!("river.frag"));
+                    let desc = desc.blend(Blend::Premultiplied).depth(DepthTest::InFront);
+                    Pipeline::new(encoder.device(), desc.constants(&[context.sky_parts]))?
+                }
+            };
+            let (stations, repeats) = (strip.course.stations(), context.frame.time / strip.period);
+            let uniform = RiverUniform {
+                source: (stations[0].position - context.origin).as_vec3(),
+                pattern_size: strip.pattern_size as f32,
+                // The fine ripples outrun the swirls a little, so that the water churns.
+                phases: [repeats, 3.5 * repeats].map(|it| it.rem_euclid(1.0) as f32).into(),
+                unused: Vec2::ZERO,
+            };
+            let bindings = context.bindings().buffer("Stations", &strip.stations);
+            let bindings = bindings.slice("River", encoder.upload(&[uniform])?);
+            draws.push(self.quads.draw(encoder, &pipeline, bindings, stations.len() as u32 - 1)?);
+            self.pipeline = Some((context.sky_parts, pipeline));
+        }
+        Ok(draws)
+    }
+}
+
+impl Strip {
+    fn new(encoder: &mut Encoder<'_>, course: &Arc<RiverCourse>) -> Result<Self, Error> {
+        let (stations, last) = (course.stations(), course.stations().len() - 1);
+        let width = 2.0 * stations.iter().map(|it| it.half_width).fold(0.0, f64::max);
+        let (pattern_size, even_speed) =
+            (PATTERN_WIDTHS * width, EVEN_SPEED * (width / 8.0).sqrt());
+        let (spacing, mut run) = (stations[1].distance - stations[0].distance, 0.0);
+        let on_device = |(index, station): (usize, &Station)| {
+            run += spacing
+                / pattern_size
+                / (station.speed / even_speed).clamp(STRETCHES[0], STRETCHES[1]);
+            let [before, after] =
+                [index.saturating_sub(1), (index + 1).min(last)].map(|at| stations[at]);
+            let to_mouth = stations[last].distance - station.distance;
+            GpuStation {
+                position: (station.position - stations[0].position).as_vec3(),
+                half_width: station.half_width as f32,
+                heading: station.heading.as_vec2(),
+                grade: ((before.position.y - after.position.y) / (after.distance - before.distance))
+                    as f32,
+                whiteness: station.whiteness as f32,
+                run: run as f32,
+                depth: station.depth as f32,
+                presence: (2.0 * station.distance.min(to_mouth) / width).min(1.0) as f32,
+                unused: 0.0,
+            }
+        };
+        let positions = || stations.iter().map(|station| station.position);
+        Ok(Self {
+            stations: encoder
+                .create_buffer(&Vec::from_iter(stations.iter().enumerate().map(on_device)))?,
+            bounds: Bounds {
+                min: positions().fold(DVec3::MAX, DVec3::min) - width,
+                max: positions().fold(DVec3::MIN, DVec3::max) + width,
+            },
+            course: course.clone(),
+            pattern_size,
+            period: pattern_size / even_speed,
+        })
+    }
+}

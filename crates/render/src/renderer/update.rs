@@ -1,0 +1,81 @@
+//! Follows an edit, making again only what it outdates.
+
+use std::sync::Arc;
+
+use tarnfall_gpu::Encoder;
+use tarnfall_terrain::{Surface, Terrain, Window};
+
+use super::{Renderer, plinth_of};
+use crate::passes::WaterPass;
+use crate::skybox::Skybox;
+use crate::water_body::WaterBody;
+use crate::{Error, Landscape};
+
+impl Renderer {
+    /// Draws `landscape` from now on. If its terrain is an edit of the last, `changed` holds all
+    /// the samples that differ; without it they are found tile by tile.
+    ///
+    /// New heights show in this frame. Shadows and layers follow in the background, for only the
+    /// ground that is affected, until [`Renderer::is_settled`].
+    pub fn update(
+        &mut self,
+        encoder: &mut Encoder<'_>,
+        landscape: Landscape,
+        changed: Option<Window>,
+    ) -> Result<(), Error> {
+        let (old, new) = (&self.landscape, &landscape);
+        let tiles = new.terrain.changes_from(&old.terrain);
+        let is_version = tiles.is_some();
+        let changed = match tiles {
+            None => Some(Window::whole(&new.terrain.grid(), 0)),
+            Some(tiles) => changed.or_else(|| {
+                let finest = tiles.into_iter().filter(|tile| tile.level == 0);
+                finest.map(Window::of_tile).reduce(Window::union)
+            }),
+        };
+        self.terrain.update(encoder, [old, new], changed)?;
+        self.finish.terrain_bounds = new.terrain.bounds();
+        if new.sky != old.sky {
+            self.environment.skybox = Skybox::new(encoder, &new.sky)?;
+        }
+        if new.water_texture != old.water_texture {
+            self.water = WaterPass::new(encoder, new)?;
+        }
+        let is_same_water = is_version && new.water == old.water;
+        self.water_body = match (new.water, changed) {
+            (None, _) => None,
+            (Some(water), _) if !is_same_water => WaterBody::find(water, &new.terrain),
+            (Some(water), Some(changed)) => {
+                WaterBody::grown(self.water_body, water, &new.terrain, changed)
+            }
+            (Some(_), None) => self.water_body,
+        };
+        match (&mut self.plinth, changed) {
+            (Some(_), None) if new.plinth.is_some() => {}
+            (Some(plinth), Some(changed)) if new.plinth.is_some() => {
+                plinth.retrace(encoder, &new.terrain, changed)?
+            }
+            _ => self.plinth = plinth_of(encoder, new)?,
+        }
+        self.rivers.set_rivers(encoder, &new.rivers)?;
+        if changed.is_some()
+            || !is_same_water
+            || new.waterfalls != old.waterfalls
+            || new.rivers != old.rivers
+        {
+            self.waterfalls.lay(encoder, new)?;
+        }
+        (self.landscape, self.last_drawn) = (landscape, None);
+        Ok(())
+    }
+
+    /// [`Renderer::update`], for a change of heights alone.
+    pub fn set_terrain(
+        &mut self,
+        encoder: &mut Encoder<'_>,
+        terrain: Arc<Terrain>,
+        changed: Window,
+    ) -> Result<(), Error> {
+        self.update(encoder, Landscape { terrain, ..self.landscape.clone() }, Some(changed))
+    }
+}
