@@ -1,10 +1,11 @@
-//! Tarnfall's command line, scene files and viewer.
+//! Tarnfall's command line, scene files, viewer and editor.
 //!
 //! This is a program; its only public item is its entry point. To build on the engine, use
 //! `tarnfall-terrain`, `tarnfall-formats` and `tarnfall-render`.
 
 mod cli;
 mod commands;
+mod editor;
 mod lights;
 mod progress;
 mod scene;
@@ -21,6 +22,7 @@ pub fn main() -> ExitCode {
         Command::Render(arguments) => commands::render(&arguments),
         Command::Convert(arguments) => commands::convert(&arguments),
         Command::Info(arguments) => commands::info(&arguments),
+        Command::Completions { shell } => cli::print_completions(shell),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -4,12 +4,13 @@ mod values;
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use clap_complete::Shell;
 use glam::{DVec2, DVec3, UVec2};
 use tarnfall_gpu::{DeviceOptions, Extent};
 
-use crate::scene::Override;
 use crate::scene::schema::{EncodingKey, EndianKey, HeightUnit, NoData, Quality, RawTypeKey};
+use crate::scene::{Opening, Override};
 
 /// A mistake on the command line that shows only once the input is known.
 #[derive(Debug, thiserror::Error)]
@@ -25,9 +26,31 @@ Examples:
   tarnfall render --set water.reflection=cube -o lake.png
   tarnfall info heights.png --json --at 10,20
   tarnfall dem.tif --color-map photo.tif       drape an image by its coordinates
-  tarnfall convert dem.tif -o print.stl --max-error 2 --solid";
+  tarnfall convert dem.tif -o print.stl --max-error 2 --solid
+  tarnfall convert tiles/ -o range.tarn        one paged world from a folder
+  tarnfall new                                 sculpt a landscape from level ground";
 
-/// Fly through landscapes and photograph them.
+const RENDER_EXAMPLES: &str = "\
+Examples:
+  tarnfall render dem.tif -o map.png --size 3840x2160
+  tarnfall render alps -o dusk.png --set sun.elevation=2
+  tarnfall render lake -o frames/%04d.png --frames 300
+  tarnfall render dem.tif -o depth.exr --aov depth --eye -4500,1500,4500 --target 0,0,0";
+
+const INFO_EXAMPLES: &str = "\
+Examples:
+  tarnfall info N42E001.hgt
+  tarnfall info heights.r16 --raw-size 1025x513 --json --at 0,0 --at 512,256";
+
+const CONVERT_EXAMPLES: &str = "\
+Examples:
+  tarnfall convert dem.tif -o heights.png
+  tarnfall convert dem.tif -o terrain.glb --max-triangles 100000
+  tarnfall convert dem.tif -o shade.png --map light
+  tarnfall convert huge.r32 -o huge.tarn --cell-size 2 --height-scale 1
+  tarnfall convert island -o page.dat";
+
+/// Fly through landscapes, shape them and photograph them.
 #[derive(Parser)]
 #[command(name = "tarnfall", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 struct Cli {
@@ -42,11 +65,23 @@ pub enum Command {
     /// Open a window (the default)
     View(ViewArguments),
     /// Write a picture or a sequence; needs no display
+    #[command(after_help = RENDER_EXAMPLES)]
     Render(RenderArguments),
     /// Describe a terrain; needs no Vulkan
+    #[command(after_help = INFO_EXAMPLES)]
     Info(InfoArguments),
-    /// Write heights, a derived map or a mesh; needs no Vulkan
+    /// Write heights, a derived map, a mesh, a world or Ogre pages; needs no Vulkan
+    #[command(after_help = CONVERT_EXAMPLES)]
     Convert(ConvertArguments),
+    /// Print a script that completes commands and flags in your shell
+    Completions { shell: Shell },
+}
+
+pub fn print_completions(shell: Shell) -> anyhow::Result<()> {
+    // The generator panics if its writer fails, as a closed pipe does.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "tarnfall", &mut script);
+    Ok(std::io::Write::write_all(&mut std::io::stdout(), &script)?)
 }
 
 pub fn parse() -> Command {
@@ -54,9 +89,9 @@ pub fn parse() -> Command {
     cli.command.unwrap_or(Command::View(cli.view))
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 pub struct InputArguments {
-    /// `lake` (the default), `island`, `alps`, a scene .toml, or a height file
+    /// `lake` (the default), `island`, `alps`, `new`, a scene .toml, a height file, an Ogre page, a folder of tiles or pages, or a .tarn world
     pub input: Option<PathBuf>,
     /// Metres between samples
     #[arg(long, value_name = "X[,Z]", value_parser = values::cell_size, allow_hyphen_values = true, help_heading = "Input")]
@@ -102,7 +137,7 @@ pub struct InputArguments {
     pub overrides: Vec<Override>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Picture")]
 pub struct PictureArguments {
     /// Pixels, up to 16384x16384
@@ -126,7 +161,7 @@ pub struct PictureArguments {
     /// A preset for whatever the scene leaves open
     #[arg(long, ignore_case = true)]
     pub quality: Option<Quality>,
-    /// The most device memory for terrain tiles
+    /// The most memory for terrain tiles and their maps
     #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..))]
     pub memory_budget: Option<u32>,
     /// Part of the name of the Vulkan device to use
@@ -138,6 +173,17 @@ pub struct PictureArguments {
 }
 
 impl PictureArguments {
+    pub fn memory_bytes(&self) -> Option<u64> {
+        self.memory_budget.map(|mebibytes| u64::from(mebibytes) << 20)
+    }
+
+    /// A quarter of the budget is for the heights of a paged terrain, and the rest for the device.
+    pub fn opening(&self, is_for_editing: bool) -> Opening {
+        let tile_cache =
+            self.memory_bytes().map_or(Opening::default().tile_cache, |bytes| bytes / 4);
+        Opening { is_for_editing, tile_cache }
+    }
+
     pub fn device_options(&self) -> DeviceOptions {
         let mut options = DeviceOptions::default();
         options.name.clone_from(&self.device);
@@ -187,9 +233,20 @@ pub enum Aov {
 
 #[derive(Args)]
 pub struct ConvertArguments {
-    /// Heights as .png, .r16, .r32, .exr or .tif; a mesh as .obj, .glb or .stl
+    /// Heights as .png, .r16, .r32, .exr or .tif; a mesh as .obj, .glb or .stl; a .tarn world; an Ogre .dat
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
+    #[command(flatten)]
+    pub mesh: MeshArguments,
+    /// Write a derived map instead, as .png or .exr
+    #[arg(long, value_name = "KIND", ignore_case = true, conflicts_with_all = ["max_error", "max_triangles", "solid"])]
+    pub map: Option<MapKind>,
+    #[command(flatten)]
+    pub input: InputArguments,
+}
+
+#[derive(Args, Clone, Copy, Default, PartialEq)]
+pub struct MeshArguments {
     /// Use as few triangles as keep every sample within this
     #[arg(long, value_name = "METRES", value_parser = values::within(0.0, 1e12), allow_hyphen_values = true)]
     pub max_error: Option<f64>,
@@ -199,11 +256,6 @@ pub struct ConvertArguments {
     /// Add walls and a floor, watertight for printing
     #[arg(long)]
     pub solid: bool,
-    /// Write a derived map instead, as .png or .exr
-    #[arg(long, value_name = "KIND", ignore_case = true, conflicts_with_all = ["max_error", "max_triangles", "solid"])]
-    pub map: Option<MapKind>,
-    #[command(flatten)]
-    pub input: InputArguments,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -217,6 +269,12 @@ pub enum MapKind {
     Occlusion,
     /// The material's colour from afar
     Composite,
+    /// Square metres that drain through each sample
+    Flow,
+    /// Metres of sediment that erosion laid
+    Sediment,
+    /// Metres of rubble that erosion left below cliffs
+    Scree,
 }
 
 #[derive(Args)]

@@ -1,110 +1,127 @@
+//! Picks the writer that a name asks for.
+
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::Result;
 use tarnfall_formats::{HeightFormat, MeshFormat, Quantisation};
-use tarnfall_terrain::{AdaptiveMesh, Error, Heightfield, Mesh, MeshLimits, Surface, Topology};
+use tarnfall_terrain::Surface;
 
 use super::maps::{self, MapFormat};
-use crate::cli::{ConvertArguments, MapKind, UsageError};
+use super::{meshes, ogre, world};
+use crate::cli::{ConvertArguments, MeshArguments, UsageError};
 use crate::progress;
 use crate::scene::schema::NoData;
-use crate::scene::{Ground, SceneFile, material};
+use crate::scene::{Ground, Land, Opening, SceneFile, material};
 
-/// A full grid of more cells would take over 4 GB of memory, and no other tool would open it.
-const MAX_FULL_GRID_CELLS: u32 = 8192 * 8192;
-/// A solid's floor lies this share of its width below its lowest point.
-const FLOOR_THICKNESS: f64 = 0.02;
-
+/// A format that takes the terrain as one heightfield.
 #[derive(Clone, Copy)]
-enum Export {
+pub enum Export {
     Heights(HeightFormat),
-    Map(MapKind, MapFormat),
     Obj,
     Stl,
     Glb,
+    OgrePages,
 }
 
 pub fn convert(arguments: &ConvertArguments) -> Result<()> {
-    let (output, export) = (&arguments.output, Export::of(arguments)?);
-    let file = SceneFile::open(&arguments.input)?;
-    file.protect(output)?;
-    let mut ground = Ground::load(&file)?;
-    if file.keys.terrain.nodata == NoData::Fill {
-        ground.field.fill_voids()?;
-    }
-    let texture;
-    let format = match export {
-        Export::Heights(format) => {
-            let is_placed =
-                format == HeightFormat::GeoTiff && ground.metadata.georeference.is_some();
-            if is_placed && file.keys.terrain.cell_size.is_some() {
-                eprintln!(
-                    "note: the GeoTIFF keeps the source's coordinates, and so not --cell-size"
-                );
-            }
-            return write_heights(output, format, &ground);
-        }
-        Export::Map(kind, format) => {
-            maps::write_map(output, format, kind, &file, &ground.into_land(&file)?)?;
-            eprintln!("wrote {}", output.display());
-            return Ok(());
-        }
-        Export::Obj => MeshFormat::Obj,
-        Export::Stl => MeshFormat::Stl,
-        Export::Glb => {
-            let land = ground.clone().into_land(&file)?;
-            texture = maps::mesh_texture(&material(&file, &land)?, &land.terrain)?;
-            MeshFormat::Glb(&texture)
-        }
+    let ConvertArguments { output, mesh, map, input } = arguments;
+    let open = || {
+        let file = SceneFile::open(input, Opening::default())?;
+        file.protect(output).map(|()| file)
     };
-    let Fitted { mesh, error } =
-        fit(&ground.field, arguments).map_err(|error| anyhow!("{}: {error}", file.name()))?;
-    progress::watch("writing", |done| tarnfall_formats::write_mesh(output, format, &mesh, done))?;
+    let is_world = output.extension().is_some_and(|it| it.eq_ignore_ascii_case("tarn"));
+    if let Some(kind) = *map {
+        let (format, file) = (MapFormat::of(output, kind)?, open()?);
+        let land = Land::load(&file)?;
+        maps::write_map(output, format, kind, &file, &land)?;
+        land.warn_of_faults(&file);
+    } else if is_world && *mesh == MeshArguments::default() {
+        world::write_world(output, &open()?.keeping_voids())?;
+    } else {
+        let (export, file) = (Export::of(output, *mesh)?, open()?.keeping_voids());
+        let mut ground = Ground::load(&file)?;
+        if file.keys.terrain.nodata == NoData::Fill {
+            ground.field.fill_voids()?;
+        }
+        export.write(output, *mesh, &file, &ground, || Land::of_ground(&file, ground.clone()))?;
+    }
     eprintln!("wrote {}", output.display());
-    let (triangles, error) = (mesh.indices.len() / 3, error as f32);
-    Ok(writeln!(std::io::stdout(), "{triangles} triangles, greatest error {error} m")?)
+    Ok(())
 }
 
 impl Export {
-    fn of(arguments: &ConvertArguments) -> Result<Self, UsageError> {
-        if let Some(kind) = arguments.map {
-            return Ok(Self::Map(kind, MapFormat::of(&arguments.output, kind)?));
-        }
-        let refuse = |why: &str| UsageError(format!("{}: {why}", arguments.output.display()));
-        let export =
-            match arguments.output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-                Some("png") => Self::Heights(HeightFormat::Png),
-                Some("r16") => Self::Heights(HeightFormat::R16),
-                Some("r32") => Self::Heights(HeightFormat::R32),
-                Some("exr") => Self::Heights(HeightFormat::Exr),
-                Some("tif" | "tiff") => Self::Heights(HeightFormat::GeoTiff),
-                Some("obj") => Self::Obj,
-                Some("stl") => Self::Stl,
-                Some("glb") => Self::Glb,
-                _ => {
-                    return Err(refuse(
-                        "the name must end in .png, .r16, .r32, .exr, .tif, .obj, .glb or .stl",
-                    ));
-                }
-            };
-        let wants_mesh =
-            arguments.solid || arguments.max_error.is_some() || arguments.max_triangles.is_some();
-        if wants_mesh && matches!(export, Self::Heights(_)) {
-            return Err(refuse(
-                "--max-error, --max-triangles and --solid are for .obj, .glb and .stl",
-            ));
-        }
+    pub fn of(output: &Path, mesh: MeshArguments) -> Result<Self, UsageError> {
+        let refuse = |why: &str| UsageError(format!("{}: {why}", output.display()));
+        let export = match output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("obj") => Self::Obj,
+            Some("stl") => Self::Stl,
+            Some("glb") => Self::Glb,
+            Some("png" | "r16" | "r32" | "exr" | "tif" | "tiff" | "dat" | "tarn")
+                if mesh != MeshArguments::default() =>
+            {
+                return Err(refuse(
+                    "--max-error, --max-triangles and --solid are for .obj, .glb and .stl",
+                ));
+            }
+            Some("png") => Self::Heights(HeightFormat::Png),
+            Some("r16") => Self::Heights(HeightFormat::R16),
+            Some("r32") => Self::Heights(HeightFormat::R32),
+            Some("exr") => Self::Heights(HeightFormat::Exr),
+            Some("tif" | "tiff") => Self::Heights(HeightFormat::GeoTiff),
+            Some("dat") => Self::OgrePages,
+            _ => {
+                return Err(refuse(
+                    "the name must end in .png, .r16, .r32, .exr, .tif, .obj, .glb, .stl, .dat or .tarn",
+                ));
+            }
+        };
         Ok(export)
+    }
+
+    /// `land` is the same ground in tiles, which only formats with a material need.
+    pub fn write(
+        self,
+        output: &Path,
+        mesh: MeshArguments,
+        file: &SceneFile,
+        ground: &Ground,
+        land: impl FnOnce() -> Result<Land>,
+    ) -> Result<()> {
+        let texture;
+        let format = match self {
+            Self::Heights(format) => {
+                let is_placed =
+                    format == HeightFormat::GeoTiff && ground.facts.contents.georeference.is_some();
+                if is_placed && file.keys.terrain.cell_size.is_some() {
+                    eprintln!(
+                        "note: the GeoTIFF keeps the source's coordinates, and so not --cell-size"
+                    );
+                }
+                return write_heights(output, format, ground);
+            }
+            Self::OgrePages => return ogre::write_pages(output, file, &ground.field, &land()?),
+            Self::Obj => MeshFormat::Obj,
+            Self::Stl => MeshFormat::Stl,
+            Self::Glb => {
+                let land = land()?;
+                texture = maps::mesh_texture(
+                    &material(file, &land)?,
+                    land.shaped(),
+                    &file.draft.brushwork.paint,
+                )?;
+                MeshFormat::Glb(&texture)
+            }
+        };
+        meshes::write_mesh(output, format, mesh, file, &ground.field)
     }
 }
 
 fn write_heights(output: &Path, format: HeightFormat, ground: &Ground) -> Result<()> {
-    let Ground { field, metadata, .. } = ground;
+    let (field, metadata) = (&ground.field, &ground.facts.metadata());
     let quantisation = progress::watch("writing", |done| {
         tarnfall_formats::write_heights(output, format, field, metadata, done)
     })?;
-    eprintln!("wrote {}", output.display());
     if quantisation.is_some() && field.statistics()?.nodata_count > 0 {
         eprintln!(
             "note: this format cannot mark no-data, so that was filled smoothly; .tif, .exr and .r32 keep it"
@@ -130,54 +147,4 @@ fn write_heights(output: &Path, format: HeightFormat, ground: &Ground) -> Result
         );
     }
     Ok(writeln!(std::io::stdout(), "{flags}")?)
-}
-
-struct Fitted {
-    mesh: Mesh,
-    /// Metres.
-    error: f64,
-}
-
-fn fit(field: &Heightfield, arguments: &ConvertArguments) -> Result<Fitted> {
-    let close = |mesh: Mesh| match arguments.solid {
-        true => mesh.into_solid(field, FLOOR_THICKNESS * field.grid().extent().max_element()),
-        false => Ok(mesh),
-    };
-    if arguments.max_error.is_none() && arguments.max_triangles.is_none() {
-        let fits = field.grid().cells().element_product() <= MAX_FULL_GRID_CELLS;
-        ensure!(
-            fits,
-            "a full mesh may have 8192 × 8192 cells; give --max-error or --max-triangles"
-        );
-        return Ok(Fitted { mesh: close(Mesh::new(field, Topology::TriangleList))?, error: 0.0 });
-    }
-    let mut limits = MeshLimits::default();
-    limits.max_error = arguments.max_error.unwrap_or_default();
-    let budget = arguments.max_triangles.unwrap_or(u32::MAX);
-    limits.max_triangles = budget;
-    // Walls and a floor count too, and how many they take shows only afterwards.
-    loop {
-        let attempt = progress::watch("meshing", |done| Mesh::adaptive(field, limits, done));
-        let AdaptiveMesh { mesh, error, .. } = attempt.map_err(|error| match error {
-            Error::TooFewTriangles { .. } => too_few(budget, &error, arguments.solid),
-            other => other.into(),
-        })?;
-        let surface = (mesh.indices.len() / 3) as u64;
-        let mesh = close(mesh)?;
-        let total = (mesh.indices.len() / 3) as u64;
-        if total > budget.into() {
-            limits.max_triangles = (surface * u64::from(budget) / total) as u32;
-            continue;
-        }
-        if arguments.max_error.is_some_and(|wanted| error > wanted) {
-            eprintln!("note: --max-triangles was reached before --max-error");
-        }
-        return Ok(Fitted { mesh, error });
-    }
-}
-
-fn too_few(budget: u32, cause: &Error, is_solid: bool) -> anyhow::Error {
-    let solid =
-        if is_solid { ", and walls and a floor about three times as many again" } else { "" };
-    anyhow!("--max-triangles {budget} is too few: {cause}{solid}; raise it, or use --nodata fill")
 }

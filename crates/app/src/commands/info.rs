@@ -1,30 +1,91 @@
 use std::io::Write;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use glam::UVec2;
 use serde::Serialize;
-use tarnfall_terrain::Surface;
+use tarnfall_formats::OgreAlignment;
+use tarnfall_terrain::{Surface, Survey, Terrain, Tile, Window};
 
 use crate::cli::{InfoArguments, UsageError};
-use crate::scene::{Ground, SceneFile};
+use crate::scene::{Facts, Ground, Land, Opening, SceneFile, placement};
 
 #[derive(Serialize)]
 struct Report {
     width: u32,
     height: u32,
     cell_size: [f64; 2],
+    #[serde(flatten)]
+    summary: Summary,
+    height_scale: f64,
+    height_offset: f64,
+    epsg: Option<u16>,
+    position: [f64; 3],
+    alignment: &'static str,
+    endless: bool,
+    layers: Vec<String>,
+    samples: Vec<Option<f64>>,
+}
+
+#[derive(Serialize)]
+struct Summary {
     min: f64,
     max: f64,
     mean: f64,
     nodata_count: usize,
-    height_scale: f64,
-    height_offset: f64,
-    epsg: Option<u16>,
-    samples: Vec<Option<f64>>,
 }
 
 pub fn info(arguments: &InfoArguments) -> Result<()> {
-    let ground = Ground::load(&SceneFile::open(&arguments.input)?)?;
-    let (grid, statistics) = (ground.field.grid(), ground.field.statistics()?);
+    let file = SceneFile::open(&arguments.input, Opening::default())?.keeping_voids();
+    if !Land::is_paged(&file) {
+        let Ground { field, facts, .. } = Ground::load(&file)?;
+        let it = field.statistics()?;
+        let summary = Summary {
+            min: it.min.into(),
+            max: it.max.into(),
+            mean: it.mean,
+            nodata_count: it.nodata_count,
+        };
+        return describe(arguments, &file, &facts, &field, summary);
+    }
+    let land = Land::load(&file)?;
+    // Endless ground is summed up from the sample of it round the origin.
+    let summary = summary_of(if file.keys.terrain.endless { &land.terrain } else { land.shaped() });
+    let described =
+        summary.and_then(|it| describe(arguments, &file, &land.facts, &**land.shaped(), it));
+    land.warn_of_faults(&file);
+    described
+}
+
+/// Reads a row of tiles at a time.
+fn summary_of(terrain: &Terrain) -> Result<Summary> {
+    let grid = terrain.grid();
+    let (mut min, mut max, mut sum, mut count) = (f32::MAX, f32::MIN, 0.0, 0);
+    for north in (0..grid.rows()).step_by(Tile::CELLS as usize) {
+        let (origin, size) =
+            (UVec2::new(0, north).as_ivec2(), UVec2::new(grid.columns(), Tile::CELLS));
+        let band = Survey::new(terrain).heights(Window { level: 0, origin, size });
+        for &height in band.texels().iter().filter(|height| height.is_finite()) {
+            (min, max, sum, count) =
+                (min.min(height), max.max(height), sum + f64::from(height), count + 1);
+        }
+    }
+    ensure!(count > 0, tarnfall_terrain::Error::NoValidSamples);
+    Ok(Summary {
+        min: min.into(),
+        max: max.into(),
+        mean: sum / count as f64,
+        nodata_count: grid.sample_count() - count,
+    })
+}
+
+fn describe(
+    arguments: &InfoArguments,
+    file: &SceneFile,
+    facts: &Facts,
+    ground: &impl Surface,
+    summary: Summary,
+) -> Result<()> {
+    let (grid, placement) = (ground.grid(), placement(file, facts));
     if let Some(at) = arguments.at.iter().find(|at| at.cmpgt(grid.cells()).any()) {
         let last = grid.cells();
         let advice = format!("columns run from 0 to {} and rows from 0 to {}", last.x, last.y);
@@ -34,14 +95,19 @@ pub fn info(arguments: &InfoArguments) -> Result<()> {
         width: grid.columns(),
         height: grid.rows(),
         cell_size: grid.cell_size().into(),
-        min: statistics.min.into(),
-        max: statistics.max.into(),
-        mean: statistics.mean,
-        nodata_count: statistics.nodata_count,
-        height_scale: ground.height_scale,
-        height_offset: ground.height_offset,
-        epsg: ground.metadata.georeference.as_ref().and_then(|place| place.epsg()),
-        samples: arguments.at.iter().map(|&at| ground.field.sample(at).map(f64::from)).collect(),
+        summary,
+        height_scale: facts.height_scale,
+        height_offset: file.keys.terrain.height_offset.0,
+        epsg: facts.contents.georeference.as_ref().and_then(|place| place.epsg()),
+        position: placement.position.into(),
+        alignment: match placement.alignment {
+            OgreAlignment::XZ => "xz",
+            OgreAlignment::XY => "xy",
+            OgreAlignment::YZ => "yz",
+        },
+        endless: file.keys.terrain.endless,
+        layers: facts.contents.layers.iter().map(|layer| layer.name.clone()).collect(),
+        samples: arguments.at.iter().map(|&at| ground.sample(at).map(f64::from)).collect(),
     };
     let mut out = std::io::stdout().lock();
     if arguments.json {
@@ -51,12 +117,18 @@ pub fn info(arguments: &InfoArguments) -> Result<()> {
     writeln!(out, "samples    {} × {}", report.width, report.height)?;
     writeln!(out, "cell size  {} × {} m", cell.x, cell.y)?;
     writeln!(out, "extent     {} × {} m", extent.x, extent.y)?;
-    writeln!(
-        out,
-        "heights    {} to {} m, mean {}",
-        statistics.min, statistics.max, report.mean as f32
-    )?;
-    writeln!(out, "no data    {} samples", report.nodata_count)?;
+    let Summary { min, max, mean, nodata_count } = report.summary;
+    let scope = if report.endless { ", near the origin" } else { "" };
+    writeln!(out, "heights    {} to {} m, mean {}{scope}", min as f32, max as f32, mean as f32)?;
+    writeln!(out, "no data    {nodata_count} samples")?;
+    if placement != Default::default() || !report.layers.is_empty() {
+        let [x, y, z] = report.position;
+        writeln!(out, "position   {x}, {y}, {z} m")?;
+        writeln!(out, "alignment  {}", report.alignment)?;
+    }
+    if !report.layers.is_empty() {
+        writeln!(out, "layers     {}", report.layers.join(", "))?;
+    }
     if let Some(code) = report.epsg {
         writeln!(out, "map        EPSG:{code}")?;
     }

@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use glam::{DAffine2, DVec2, UVec2, Vec3};
 use rayon::prelude::*;
 use tarnfall_formats::{
-    Drape, HeightFormat, HeightMetadata, Picture, PictureSize, write_exr_rows, write_heights,
-    write_png_rows,
+    Drape, HeightFormat, Picture, PictureSize, write_exr_rows, write_heights, write_png_rows,
 };
 use tarnfall_render::{Material, srgb};
-use tarnfall_terrain::{Heightfield, Surface, Survey, Terrain, Window};
+use tarnfall_terrain::{Heightfield, Paint, Surface, Survey, Terrain, Window};
 
 use crate::cli::{MapKind, UsageError};
 use crate::progress;
@@ -36,11 +35,11 @@ impl MapFormat {
         match output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("png") => Ok(Self::Png),
             Some("exr") => Ok(Self::Exr),
-            Some("tif" | "tiff") if matches!(kind, MapKind::Light | MapKind::Occlusion) => {
+            Some("tif" | "tiff") if !matches!(kind, MapKind::Normal | MapKind::Composite) => {
                 Ok(Self::GeoTiff)
             }
             _ => Err(UsageError(format!(
-                "{}: a map must end in .png or .exr; a light or occlusion map may be a .tif",
+                "{}: a map must end in .png or .exr; one with a single channel may be a .tif",
                 output.display()
             ))),
         }
@@ -55,7 +54,12 @@ pub fn write_map(
     file: &SceneFile,
     land: &Land,
 ) -> Result<()> {
-    let (source, grid) = (source(kind, file, land)?, land.terrain.grid());
+    let (terrain, name) = (land.shaped(), file.name());
+    ensure!(
+        terrain.as_endless().is_none(),
+        "{name}: an endless terrain has no whole map; give it a `size` instead"
+    );
+    let (source, grid) = (source(kind, format, file, land)?, terrain.grid());
     let whole = Window::whole(&grid, 0);
     let size = PictureSize { width: whole.size.x, height: whole.size.y };
     let bar = progress::bar("deriving", grid.sample_count() as u64);
@@ -74,29 +78,33 @@ pub fn write_map(
         }
         MapFormat::GeoTiff => {
             let field = Heightfield::new(grid, strips.flatten().map(|share| share.x).collect())?;
-            let mut metadata = HeightMetadata::default();
-            metadata.georeference.clone_from(&land.georeference);
+            let mut metadata = land.facts.metadata();
+            metadata.nodata = None;
             Ok(write_heights(output, HeightFormat::GeoTiff, &field, &metadata, &|_| {})
                 .map(drop)?)
         }
     }
 }
 
-pub fn mesh_texture(material: &Material, terrain: &Terrain) -> Result<Drape> {
+pub fn mesh_texture(material: &Material, terrain: &Terrain, paint: &Paint) -> Result<Drape> {
     let cells = terrain.grid().cells();
     let (picture, to_texture);
-    if let Material::ColorMap(map) = material {
+    if let (Material::ColorMap(map), true) = (material, paint.color.is_empty()) {
         let (extent, pixels) = (map.texture.extent(), map.texture.pixels());
         let pixel = |at: UVec2| pixels[at.y as usize * extent.width as usize + at.x as usize];
         (picture, to_texture) =
             (Picture::from_fn(UVec2::new(extent.width, extent.height), pixel), map.to_texture);
     } else {
-        let side = if matches!(material, Material::Flat(_)) { 4 } else { MAX_TEXTURE_SIDE };
+        let side = if matches!(material, Material::Flat(_)) && paint.color.is_empty() {
+            4
+        } else {
+            MAX_TEXTURE_SIDE
+        };
         let window = Window::whole(
             &terrain.grid(),
             cells.max_element().div_ceil(side - 1).next_power_of_two().ilog2() as i32,
         );
-        let source: Source<'_> = Box::new(|window| material.composite(terrain, window));
+        let source: Source<'_> = Box::new(|window| material.composite(terrain, paint, window));
         let albedo = Vec::from_iter(strips(window, &source).flatten());
         picture = Picture::from_fn(window.size, |at| {
             srgb::encode(albedo[(at.y * window.size.x + at.x) as usize])
@@ -113,8 +121,13 @@ pub fn mesh_texture(material: &Material, terrain: &Terrain) -> Result<Drape> {
     Ok(drape)
 }
 
-fn source<'a>(kind: MapKind, file: &SceneFile, land: &'a Land) -> Result<Source<'a>> {
-    let terrain = &*land.terrain;
+fn source<'a>(
+    kind: MapKind,
+    format: MapFormat,
+    file: &'a SceneFile,
+    land: &'a Land,
+) -> Result<Source<'a>> {
+    let terrain = &**land.shaped();
     let grey = |shares: &[u8]| {
         Vec::from_iter(shares.iter().map(|&share| Vec3::splat(f32::from(share) / 255.0)))
     };
@@ -131,7 +144,28 @@ fn source<'a>(kind: MapKind, file: &SceneFile, land: &'a Land) -> Result<Source<
         }
         MapKind::Composite => {
             let material = material(file, land)?;
-            Box::new(move |window| material.composite(terrain, window))
+            Box::new(move |window| material.composite(terrain, &file.draft.brushwork.paint, window))
+        }
+        MapKind::Flow | MapKind::Sediment | MapKind::Scree => {
+            let maps = land.erosion_maps(file)?;
+            let (measures, weights) = match kind {
+                MapKind::Flow => (maps.flow(), maps.flow_weights()?),
+                MapKind::Sediment => (maps.sediment(), maps.sediment_weights()?),
+                _ => (maps.scree(), maps.scree_weights()?),
+            };
+            // A PNG holds the weights that a layer would take, and floats the measures themselves.
+            let values = match format {
+                MapFormat::Png => {
+                    weights.weights().iter().map(|&it| f32::from(it) / 255.0).collect()
+                }
+                _ => measures.to_vec(),
+            };
+            let columns = maps.grid().columns() as usize;
+            Box::new(move |Window { origin, size, .. }| {
+                let rows = values.chunks(columns).skip(origin.y as usize).take(size.y as usize);
+                let values = rows.flat_map(|row| &row[origin.x as usize..][..size.x as usize]);
+                values.copied().map(Vec3::splat).collect()
+            })
         }
     })
 }

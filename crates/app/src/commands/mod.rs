@@ -3,9 +3,12 @@
 mod convert;
 mod info;
 mod maps;
+mod meshes;
+mod ogre;
 mod render;
 mod stats;
+mod world;
 
-pub use convert::convert;
+pub use convert::{Export, convert};
 pub use info::info;
 pub use render::{PictureFormat, render, save_still};

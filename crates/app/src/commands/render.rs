@@ -5,7 +5,7 @@ use glam::Vec3Swizzles;
 use indicatif::ProgressBar;
 use tarnfall_formats::{PictureSize, write_exr_rows, write_png_rows};
 use tarnfall_gpu::{Device, Extent};
-use tarnfall_render::{Channel, Renderer, Still};
+use tarnfall_render::{Channel, Facing, Renderer, Still};
 use tarnfall_terrain::Surface;
 
 use super::stats;
@@ -31,9 +31,8 @@ pub fn render(arguments: &RenderArguments) -> Result<()> {
     let mut queue = queue.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
     let mut renderer = Renderer::new(&mut queue, scene.landscape.clone())?;
     let eye = scene.camera.at(picture.time).eye;
-    if let Some(ground) =
-        scene.landscape.terrain.height_at(eye.xz()).filter(|&ground| ground > eye.y)
-    {
+    let ground = scene.landscape.terrain.height_at(eye.xz());
+    if let Some(ground) = ground.filter(|&it| it > eye.y && scene.landscape.facing == Facing::Up) {
         eprintln!("note: the eye is under the ground, which is at {ground:.1} m there");
     }
     let mut settings = scene.settings(Quality::High);
@@ -63,6 +62,7 @@ pub fn render(arguments: &RenderArguments) -> Result<()> {
         }
     }
     drop(bar);
+    scene.land.warn_of_faults(&scene.file);
     if let Some(path) = &arguments.stats {
         stats::write(path, queue.device().info(), &costs)?;
     }

@@ -53,6 +53,7 @@ impl Lights {
             fireflies: keys.fireflies.iter().flat_map(Firefly::group).collect(),
             floor: Floor {
                 terrain: landscape.terrain.clone(),
+                waits: !file.origin.opening.is_for_editing,
                 water_level: landscape.water.map_or(f64::MIN, |water| water.level),
             },
         })
@@ -80,15 +81,17 @@ fn fixed_light(keys: &LightKeys) -> Light {
 /// What moving lights stay above: the ground or the water, whichever is higher.
 struct Floor {
     terrain: Arc<Terrain>,
+    /// For tiles that are paged out.
+    waits: bool,
     water_level: f64,
 }
 
 impl Floor {
     fn height(&self, at: DVec2) -> f64 {
-        self.terrain
-            .height_near(at)
-            .unwrap_or_else(|| self.terrain.bounds().min.y)
-            .max(self.water_level)
+        let terrain = &*self.terrain;
+        let ground =
+            if self.waits { terrain.height_near(at) } else { terrain.resident().height_near(at) };
+        ground.unwrap_or_else(|| self.terrain.bounds().min.y).max(self.water_level)
     }
 }
 
@@ -121,12 +124,12 @@ mod tests {
 
     use super::*;
     use crate::cli::InputArguments;
-    use crate::scene::Ground;
+    use crate::scene::{Land, Opening};
 
     #[test]
     fn the_lakes_lights_move_smoothly_and_stay_above_the_ground() {
-        let file = SceneFile::open(&InputArguments::default()).unwrap();
-        let terrain = Arc::new(Ground::load(&file).unwrap().into_terrain(&file).unwrap());
+        let file = SceneFile::open(&InputArguments::default(), Opening::default()).unwrap();
+        let terrain = Land::load(&file).unwrap().shaped().clone();
         let lights = Lights::new(&file, &Landscape::new(terrain.clone())).unwrap();
         assert!(lights.orbs.len() >= 64 && lights.fireflies.len() >= 1000);
         assert!(file.keys.waterfalls[0].particles.unwrap() >= 20_000);

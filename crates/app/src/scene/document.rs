@@ -39,7 +39,8 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn keys(&self) -> Result<SceneKeys> {
+    /// The text, with the overrides laid over it.
+    pub fn table(&self) -> Result<Table> {
         let table: Table = self.text.parse().map_err(|error| anyhow!("{}: {error}", self.name))?;
         let mut root = Value::Table(table);
         let (kinds, others): (Vec<_>, Vec<_>) =
@@ -47,6 +48,11 @@ impl Document {
         for change in kinds.into_iter().chain(others) {
             change.apply(&mut root).map_err(|problem| self.error_at(&change.key, problem))?;
         }
+        Ok(root.as_table().cloned().unwrap_or_default())
+    }
+
+    pub fn keys(&self, table: &Table) -> Result<SceneKeys> {
+        let mut root = Value::Table(table.clone());
         if let Some(version) =
             root.get("version").and_then(Value::as_integer).filter(|&it| it != VERSION)
         {

@@ -1,22 +1,28 @@
-//! Finds the scene that INPUT names, and lays the input flags over it.
+//! A scene's keys, checked and ready to build from, and where each came from.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Error, Result, ensure};
+use tarnfall_world::Contents;
 
 use super::document::Document;
-use super::schema::{CellSize, List, MaterialKeys, Number, Positive, SceneKeys, SkyKeys};
+use super::origin::{Kind, Opening, Origin};
+use super::schema::{MaterialKeys, NoData, SceneKeys, SkyKeys, VERSION};
+use super::{Draft, attachments, flags};
 use crate::cli::InputArguments;
-
-const MAX_SCENE_BYTES: u64 = 16 << 20;
 
 pub struct SceneFile {
     /// Paths in here are ready to open.
     pub keys: SceneKeys,
-    document: Document,
-    sources: Vec<PathBuf>,
+    /// What `keys` were made from.
+    pub draft: Draft,
+    pub origin: Arc<Origin>,
+    document: Arc<Document>,
+    /// The images and shaders that it uses, by the names that it gives them.
+    files: BTreeMap<String, PathBuf>,
 }
 
 /// An error about one parameter of a table.
@@ -25,37 +31,92 @@ pub trait Blame: Display {
 }
 
 impl SceneFile {
-    pub fn open(arguments: &InputArguments) -> Result<Self> {
-        let path = arguments.input.clone().unwrap_or_else(|| "lake".into());
-        let built_in = path.to_str().and_then(built_in);
-        let is_scene = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
-        let name = path.display().to_string();
-        let text = match (built_in, is_scene) {
-            (Some(text), _) => text.into(),
-            (_, true) => read_text(&path).with_context(|| name.clone())?,
-            _ => String::new(),
+    pub fn open(arguments: &InputArguments, opening: Opening) -> Result<Self> {
+        let mut origin =
+            Origin::open(arguments.input.as_deref().unwrap_or("lake".as_ref()), opening)?;
+        let document = Document {
+            name: origin.path.display().to_string(),
+            text: origin.text.clone(),
+            overrides: arguments.overrides.clone(),
         };
-        let document = Document { name, text, overrides: arguments.overrides.clone() };
-        let mut keys = document.keys()?;
-        if is_scene {
-            let folder = path.parent().unwrap_or(Path::new(""));
-            // Scenes written on Windows separate folders with backslashes.
-            let resolve =
-                |it: &mut PathBuf| *it = folder.join(it.to_string_lossy().replace('\\', "/"));
-            referenced_files(&mut keys).into_iter().for_each(resolve);
-        } else if built_in.is_none() {
-            let hint = "; give a height file, a scene .toml, `lake`, `island` or `alps`";
-            ensure!(path.exists(), "{}: there is no such file{hint}", document.name);
-            keys.terrain.source = Some(path.clone());
+        let brushwork = origin.stored().map(|it| it.contents.brushwork.clone()).unwrap_or_default();
+        let mut draft = Draft { table: document.table()?, brushwork };
+        // A mistake is reported even in a key that a flag replaces.
+        document.keys(&draft.table)?;
+        let mut color_map = None;
+        if let Some(path) = &arguments.color_map {
+            let name = color_map.insert(path::absolute(path)?.to_string_lossy().into_owned());
+            origin.files.insert(name.clone(), path.clone());
         }
-        apply_flags(&mut keys, arguments);
-        let sources = referenced_files(&mut keys).into_iter().map(|it| &*it).chain([&path]);
-        let sources = sources.filter_map(|source| source.canonicalize().ok()).collect();
-        Ok(Self { keys, document, sources })
+        flags::apply(&mut draft, arguments, color_map.as_deref());
+        Self::new(Arc::new(origin), Arc::new(document), draft)
+    }
+
+    /// The same scene after an edit.
+    pub fn with_draft(&self, draft: Draft) -> Result<Self> {
+        Self::new(self.origin.clone(), self.document.clone(), draft)
+    }
+
+    /// A world's own scene, without the flags.
+    pub(super) fn as_stored(&self, contents: &Contents) -> Result<Self> {
+        let document = Document {
+            name: self.name().into(),
+            text: self.origin.text.clone(),
+            overrides: Vec::new(),
+        };
+        let draft = Draft { table: document.table()?, brushwork: contents.brushwork.clone() };
+        Self::new(self.origin.clone(), Arc::new(document), draft)
+    }
+
+    fn new(origin: Arc<Origin>, document: Arc<Document>, draft: Draft) -> Result<Self> {
+        let (mut keys, mut files) = (document.keys(&draft.table)?, BTreeMap::new());
+        for path in referenced_files(&mut keys) {
+            let name = path.to_string_lossy().into_owned();
+            *path = origin.locate(&name);
+            files.insert(name, path.clone());
+        }
+        keys.terrain.source = match origin.kind {
+            Kind::Heights => Some(origin.path.clone()),
+            _ => keys.terrain.source.map(|name| origin.locate(&name.to_string_lossy())),
+        };
+        Ok(Self { keys, draft, origin, document, files })
+    }
+
+    /// For work that does not draw: no-data stays no-data unless the user asked otherwise.
+    pub fn keeping_voids(mut self) -> Self {
+        if self.keys.terrain.nodata == NoData::Auto {
+            self.keys.terrain.nodata = NoData::Hole;
+        }
+        self
     }
 
     pub fn name(&self) -> &str {
         &self.document.name
+    }
+
+    /// The draft as a world keeps it, beside heights that are already in metres.
+    pub fn stored_draft(&self) -> Draft {
+        let (mut draft, keys) = (self.draft.clone(), &self.keys.terrain);
+        draft.set("version", VERSION);
+        if !keys.is_generated() {
+            draft.forget_source();
+            if !keys.is_true_to_scale() {
+                draft.set("terrain.height_scale", 1.0);
+            }
+        }
+        let sculpts =
+            draft.list("terrain.steps").iter().filter_map(|step| step.get("name")?.as_str());
+        let sculpts = Vec::from_iter(sculpts.map(String::from));
+        draft.brushwork.sculpts.retain(|name, _| sculpts.contains(name));
+        draft
+    }
+
+    /// `contents` with this scene, its brush work and its files in place of any other.
+    pub fn store_in(&self, contents: Contents) -> Result<Contents> {
+        let (mut contents, draft) = (contents, self.stored_draft());
+        (contents.scene, contents.brushwork) = (Some(draft.table.to_string()), draft.brushwork);
+        contents.attachments = attachments::pack(&self.files)?;
+        Ok(contents)
     }
 
     pub fn error_at(&self, key: &str, problem: impl Display) -> Error {
@@ -63,36 +124,34 @@ impl SceneFile {
     }
 
     /// Places an engine's error at the key of `table` that caused it.
+    pub fn blame(&self, table: &str, error: impl Blame) -> Error {
+        self.error_at(&format!("{table}.{}", error.parameter().unwrap_or_default()), error)
+    }
+
     pub fn within<T>(&self, table: &str, result: Result<T, impl Blame>) -> Result<T> {
-        result.map_err(|error| {
-            self.error_at(&format!("{table}.{}", error.parameter().unwrap_or_default()), error)
-        })
+        result.map_err(|error| self.blame(table, error))
     }
 
     /// Fails if `output` is a file that the scene is made from.
     pub fn protect(&self, output: &Path) -> Result<()> {
-        let is_source = output.canonicalize().is_ok_and(|output| self.sources.contains(&output));
+        let Ok(existing) = output.canonicalize() else { return Ok(()) };
+        let sources =
+            self.files.values().chain(&self.keys.terrain.source).chain([&self.origin.path]);
+        let is_tile = |folder: &PathBuf| {
+            let extension = existing.extension().unwrap_or_default().to_ascii_lowercase();
+            existing.parent() == Some(folder)
+                && ["tif", "tiff", "hgt", "dat"].iter().any(|it| extension == *it)
+        };
+        let is_source = sources
+            .filter_map(|it| it.canonicalize().ok())
+            .any(|it| it == existing || is_tile(&it));
         ensure!(!is_source, "{}: this is an input; choose another name", output.display());
         Ok(())
     }
 }
 
-fn built_in(name: &str) -> Option<&'static str> {
-    match name {
-        "lake" => Some(include_str!("../../../../assets/lake.toml")),
-        "island" => Some(include_str!("../../../../assets/island.toml")),
-        "alps" => Some(include_str!("../../../../assets/alps.toml")),
-        _ => None,
-    }
-}
-
-fn read_text(path: &Path) -> Result<String> {
-    ensure!(fs::metadata(path)?.len() <= MAX_SCENE_BYTES, "a scene file may be at most 16 MiB");
-    Ok(encoding_rs::UTF_8.decode(&fs::read(path)?).0.into_owned())
-}
-
 fn referenced_files(keys: &mut SceneKeys) -> Vec<&mut PathBuf> {
-    let mut files = Vec::from_iter(&mut keys.terrain.source);
+    let mut files = Vec::new();
     if let Some(SkyKeys::Image(sky)) = &mut keys.sky {
         files.extend(sky.faces.iter_mut().chain(&mut sky.image));
     }
@@ -100,37 +159,6 @@ fn referenced_files(keys: &mut SceneKeys) -> Vec<&mut PathBuf> {
     files
         .extend(keys.water.iter_mut().flat_map(|water| &mut water.texture).map(|it| &mut it.image));
     files
-}
-
-fn apply_flags(keys: &mut SceneKeys, flags: &InputArguments) {
-    let terrain = &mut keys.terrain;
-    let cell_size =
-        flags.cell_size.map(|size| CellSize::Oblong(List(size.to_array().map(Positive))));
-    terrain.cell_size = cell_size.or(terrain.cell_size);
-    terrain.height_scale = flags.height_scale.map(Number).or(terrain.height_scale);
-    terrain.height_offset = flags.height_offset.map_or(terrain.height_offset, Number);
-    terrain.height_unit = flags.height_unit.or(terrain.height_unit);
-    terrain.flip_rows |= flags.flip_rows;
-    terrain.encoding = flags.encoding.or(terrain.encoding);
-    terrain.raw_size = flags.raw_size.map(|size| List(size.into())).or(terrain.raw_size);
-    terrain.raw_type = flags.raw_type.or(terrain.raw_type);
-    terrain.raw_endian = flags.raw_endian.or(terrain.raw_endian);
-    terrain.nodata = flags.nodata.unwrap_or(terrain.nodata);
-    terrain.smooth_terraces |= flags.smooth_terraces;
-    if let Some(image) = flags.color_map.clone() {
-        match &mut keys.material {
-            Some(MaterialKeys::Layers(layers))
-                if layers.tint.is_some() || layers.shader.is_some() =>
-            {
-                layers.color_map = Some(image)
-            }
-            Some(MaterialKeys::ColorMap { image: own, .. }) => *own = image,
-            material => *material = Some(MaterialKeys::ColorMap { image, roughening: None }),
-        }
-    }
-    if let Some(level) = flags.water_level {
-        keys.water.get_or_insert_default().level = Number(level);
-    }
 }
 
 impl Blame for tarnfall_terrain::Error {

@@ -12,9 +12,10 @@ use tarnfall_terrain::{Band, BlendMap, Mixing, Surface};
 
 use super::material::{color_map, fitted_zones, texture_of};
 use super::schema::{
-    BandKeys, GroundKey, InputKeys, LayerKeys, LayersKeys, MixingKey, TintKey, apply_keys,
+    BandKeys, ErosionMapKey, GroundKey, InputKeys, LayerKeys, LayersKeys, MixingKey, TintKey,
+    apply_keys,
 };
-use super::{Land, SceneFile};
+use super::{Land, SceneFile, ogre_layers};
 
 pub fn layers(file: &SceneFile, land: &Land, keys: &LayersKeys) -> Result<Layers> {
     if keys.layers.len() > Layers::MAX {
@@ -22,7 +23,9 @@ pub fn layers(file: &SceneFile, land: &Land, keys: &LayersKeys) -> Result<Layers
             file.error_at("material.layers", format!("expected at most {} layers", Layers::MAX))
         );
     }
-    let mut layers = if keys.layers.is_empty() {
+    let mut layers = if keys.layers.is_empty() && !land.facts.contents.layers.is_empty() {
+        ogre_layers::layers(file, land)?
+    } else if keys.layers.is_empty() {
         let mut zones = fitted_zones(file, land);
         apply_keys!(keys => zones; tree_line, snow_line, beach_line, cliff_angle, dryness);
         Layers::natural(&zones, &land.terrain.grid())
@@ -32,8 +35,10 @@ pub fn layers(file: &SceneFile, land: &Land, keys: &LayersKeys) -> Result<Layers
         Layers::new(layers.collect::<Result<_>>()?)
     };
     apply_keys!(keys => layers; mixing, seed, breakup, height_blend, tint, tint_strength);
-    layers.color_map =
-        keys.color_map.as_ref().map(|path| color_map(path, land).map(Arc::new)).transpose()?;
+    layers.color_map = match &keys.color_map {
+        Some(path) => Some(Arc::new(color_map(path, land)?)),
+        None => ogre_layers::color_map(&land.facts.contents)?,
+    };
     Ok(layers)
 }
 
@@ -47,9 +52,9 @@ struct Builder<'a> {
 }
 
 /// The channels of an image that feed one input.
-struct Input {
-    picture: Arc<Picture>,
-    channels: Vec<usize>,
+pub(super) struct Input {
+    pub picture: Arc<Picture>,
+    pub channels: Vec<usize>,
 }
 
 impl<'a> Builder<'a> {
@@ -72,6 +77,18 @@ impl<'a> Builder<'a> {
             let weights = blend.picture.pixels.iter().map(|pixel| pixel[blend.channels[0]]);
             layer.cover.blend_map = Some(Arc::new(BlendMap::new(blend.size(), weights.collect())?));
         }
+        if let Some(key) = keys.erosion {
+            if keys.blend.is_some() {
+                return Err(self.refusal("erosion", "give `blend` or `erosion`, not both"));
+            }
+            let maps = self.land.erosion_maps(self.file)?;
+            layer.cover.blend_map = Some(Arc::new(match key {
+                ErosionMapKey::Flow => maps.flow_weights()?,
+                ErosionMapKey::Sediment => maps.sediment_weights()?,
+                ErosionMapKey::Scree => maps.scree_weights()?,
+            }));
+        }
+        layer.cover.name = keys.name.clone().unwrap_or_else(|| format!("layer {index}"));
         Ok(layer)
     }
 
@@ -161,7 +178,11 @@ impl Input {
 
 /// One image as large as the larger input, with each input's channels from the place beside it.
 /// Green is flipped where `green` is 255.
-fn packed(inputs: [(Option<Input>, usize); 2], blank: [u8; 4], green: u8) -> Result<Texture> {
+pub(super) fn packed(
+    inputs: [(Option<Input>, usize); 2],
+    blank: [u8; 4],
+    green: u8,
+) -> Result<Texture> {
     let inputs =
         Vec::from_iter(inputs.into_iter().filter_map(|(input, first)| Some((input?, first))));
     let size = inputs.iter().map(|(input, _)| input.size()).fold(UVec2::ONE, UVec2::max);

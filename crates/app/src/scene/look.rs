@@ -20,9 +20,6 @@ pub fn landscape(file: &SceneFile, land: &Land) -> Result<Landscape> {
         landscape.water_texture =
             keys.texture.as_ref().map(|keys| water::texture(keys, &land.terrain)).transpose()?;
     }
-    for (index, keys) in keys.waterfalls.iter().enumerate() {
-        landscape.waterfalls.push(water::waterfall(file, &format!("waterfalls.{index}"), keys)?);
-    }
 
     let is_by_day = matches!(landscape.sky, Sky::Atmosphere(_) | Sky::Image(_));
     let wants_plinth = is_scenic

@@ -66,16 +66,26 @@ pub(super) fn texture_of(picture: Picture) -> Result<Texture> {
     Ok(Texture::new(Extent::new(picture.width, picture.height), picture.pixels)?)
 }
 
-pub(super) fn fitted_zones(file: &SceneFile, land: &Land) -> Zones {
+pub fn fitted_zones(file: &SceneFile, land: &Land) -> Zones {
     let water_level = file.keys.water.as_ref().map(|water| water.level.0);
     // Heights that were stretched or shifted are no longer altitudes.
-    Zones::fitted_to(&land.terrain, water_level, land.latitude().filter(|_| land.is_true_to_scale))
+    let latitude = land.latitude().filter(|_| land.is_true_to_scale);
+    let (mut zones, bounds) =
+        (Zones::fitted_to(&land.terrain, water_level, latitude), land.terrain.bounds());
+    if bounds.min.y == bounds.max.y {
+        // Level ground is there to be sculpted, so its zones are those of the hills to come.
+        zones.relief = 0.16 * land.terrain.grid().extent().min_element();
+        (zones.tree_line, zones.snow_line) =
+            (bounds.min.y + 0.46 * zones.relief, bounds.min.y + 0.74 * zones.relief);
+        zones.cliff_angle = 42.0;
+    }
+    zones
 }
 
 pub(super) fn color_map(path: &Path, land: &Land) -> Result<ColorMap> {
     let (picture, samples) =
         (tarnfall_formats::read_picture(path)?, land.terrain.grid().cells() + 1);
-    let drape = Drape::new(picture, samples, land.georeference.as_ref())
+    let drape = Drape::new(picture, samples, land.facts.contents.georeference.as_ref())
         .map_err(|problem| problem.in_file(path))?;
     Ok(ColorMap::new(texture_of(drape.picture)?, drape.to_texture, Drape::BARE))
 }

@@ -47,6 +47,13 @@ impl SunPath {
         Self { at_start: sun, speed: keys.speed.0, latitude: latitude.unwrap_or(USUAL_LATITUDE) }
     }
 
+    /// The solar time from 0 to 24 at which the sun stands as it does `hours` on from the start.
+    pub fn hour(&self, hours: f64) -> f64 {
+        let (towards, (sine, cosine)) =
+            (self.at(0.0, hours).direction(), self.latitude.to_radians().sin_cos());
+        12.0 + (-towards.x).atan2(cosine * towards.y + sine * towards.z).to_degrees() / 15.0
+    }
+
     /// At `time` seconds, and `hours` further on.
     pub fn at(&self, time: f64, hours: f64) -> Sun {
         self.at_start.after(self.speed * time + hours, self.latitude)

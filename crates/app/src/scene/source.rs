@@ -4,68 +4,153 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use glam::{DVec2, UVec2};
-use tarnfall_formats::{ByteOrder, Encoding, HeightMetadata, RawType, ReadOptions};
-use tarnfall_terrain::{Grid, Heightfield, Surface};
+use tarnfall_formats::{ByteOrder, Encoding, Georeference, HeightStream, RawType, ReadOptions};
+use tarnfall_terrain::{Grid, Heightfield, Surface, Traces};
 
-use super::Ground;
+use super::ground::Facts;
 use super::schema::{EncodingKey, EndianKey, HeightUnit, RawTypeKey, TerrainKeys};
+use super::{Ground, ogre_pages};
 use crate::progress;
 
 /// Ground that needs stretching by more than this to show any relief gets a hint.
 const FLAT_EXAGGERATION: f64 = 10.0;
 
+/// What a file says of itself.
+struct Header {
+    size: UVec2,
+    cell: Option<DVec2>,
+    metres_per_unit: Option<f64>,
+    georeference: Option<Georeference>,
+    nodata: Option<f64>,
+    is_ogre: bool,
+}
+
+/// A file's heights in metres, a band of rows at a time.
+pub struct Streamed {
+    pub grid: Grid,
+    pub facts: Facts,
+    stream: HeightStream,
+    offset: f64,
+}
+
 pub fn read(path: &Path, keys: &TerrainKeys) -> Result<Ground> {
     let name = || path.display().to_string();
-    let note = |text: &str| eprintln!("note: {}: {text}", name());
     let mut raster = progress::watch("reading", |done| {
         tarnfall_formats::read_heights(path, &options(keys), done)
     })?;
-    raster.notes.iter().for_each(|text| note(text));
+    raster.notes.iter().for_each(|text| note(path, text));
     if keys.flip_rows {
         raster.flip_rows();
     }
-    let stated_cell = keys.cell_size.map(DVec2::from);
-    let cell = stated_cell.or(raster.cell_size());
-    let (columns, rows) = (raster.columns, raster.rows);
-    let grid_of = |cell: DVec2| Grid::new(columns, rows, cell).with_context(name);
-    let mut field =
-        Heightfield::new(grid_of(cell.unwrap_or(DVec2::ONE))?, std::mem::take(&mut raster.values))?;
+    let header = Header {
+        size: UVec2::new(raster.columns, raster.rows),
+        cell: keys.cell_size.map(DVec2::from).or(raster.cell_size()),
+        metres_per_unit: raster.metres_per_unit,
+        georeference: raster.georeference,
+        nodata: raster.nodata,
+        is_ogre: raster.placement.is_some(),
+    };
+    let grid = Grid::new(raster.columns, raster.rows, header.cell.unwrap_or(DVec2::ONE));
+    let mut field = Heightfield::new(grid.with_context(name)?, raster.values)?;
     if keys.smooth_terraces {
         field.smooth_terraces()?;
     }
+    let (grid, facts) = settle(path, keys, header, || {
+        let statistics = field.statistics()?;
+        Ok(scale_for_relief(&field, statistics.max - statistics.min))
+    })?;
+    if grid != field.grid() {
+        field = Heightfield::new(grid, field.into_heights())?;
+    }
+    let (scale, offset) = (facts.height_scale, keys.height_offset.0);
+    if scale != 1.0 || offset != 0.0 {
+        field.reshape(|_, stored| stored * scale + offset);
+    }
+    Ok(Ground { field, facts, traces: Traces::default() })
+}
 
+impl Streamed {
+    /// `None` if the file has at most `least_samples`.
+    pub fn open(path: &Path, keys: &TerrainKeys, least_samples: usize) -> Result<Option<Self>> {
+        let mut stream =
+            progress::watch("reading", |_| tarnfall_formats::stream_heights(path, &options(keys)))?;
+        if stream.columns as usize * stream.rows as usize <= least_samples {
+            return Ok(None);
+        }
+        stream.notes.iter().for_each(|text| note(path, text));
+        if keys.flip_rows {
+            stream.flip_rows();
+        }
+        let header = Header {
+            size: UVec2::new(stream.columns, stream.rows),
+            cell: keys.cell_size.map(DVec2::from).or(stream.cell_size()),
+            metres_per_unit: stream.metres_per_unit,
+            georeference: stream.georeference.clone(),
+            nodata: stream.nodata,
+            is_ogre: stream.placement.is_some(),
+        };
+        let grid = Grid::paged(stream.columns, stream.rows, header.cell.unwrap_or(DVec2::ONE))?;
+        let range = stream.range.end() - stream.range.start();
+        let relief = || Ok(scale_for_relief(&Probes::of(&mut stream, grid)?, range));
+        let (grid, facts) = settle(path, keys, header, relief)?;
+        Ok(Some(Self { grid, facts, stream, offset: keys.height_offset.0 }))
+    }
+
+    pub fn next_rows(&mut self, count: u32) -> Result<Vec<f32>> {
+        let mut heights = self.stream.next_rows(count)?.unwrap_or_default();
+        let (scale, offset) = (self.facts.height_scale, self.offset);
+        if scale != 1.0 || offset != 0.0 {
+            heights.iter_mut().for_each(|it| *it = (f64::from(*it) * scale + offset) as f32);
+        }
+        Ok(heights)
+    }
+}
+
+fn note(path: &Path, text: &str) {
+    eprintln!("note: {}: {text}", path.display());
+}
+
+/// `relief` is [`scale_for_relief`] of the stored values.
+fn settle(
+    path: &Path,
+    keys: &TerrainKeys,
+    header: Header,
+    relief: impl FnOnce() -> Result<f64>,
+) -> Result<(Grid, Facts)> {
+    let mut cell = header.cell.unwrap_or(DVec2::ONE);
     let stated_unit = keys.height_unit.map(HeightUnit::metres);
-    let height_scale = match (keys.height_scale, stated_unit.or(raster.metres_per_unit)) {
+    let height_scale = match (keys.height_scale, stated_unit.or(header.metres_per_unit)) {
         (Some(scale), unit) => scale.0 * unit.unwrap_or(1.0),
-        (None, Some(unit)) if cell.is_none() => {
-            let metres = rounded(unit / scale_for_relief(&field)?).clamp(1e-3, 1e6);
-            note(&format!("it has no cell size, so using --cell-size {metres}"));
-            field = Heightfield::new(grid_of(DVec2::splat(metres))?, field.into_heights())?;
+        (None, Some(unit)) if header.cell.is_none() => {
+            cell = DVec2::splat(rounded(unit / relief()?).clamp(1e-3, 1e6));
+            note(path, &format!("it has no cell size, so using --cell-size {}", cell.x));
             unit
         }
         (None, Some(unit)) => {
-            let scale = rounded(scale_for_relief(&field)? / unit / 4.0);
+            let scale = rounded(relief()? / unit / 4.0);
             if scale > FLAT_EXAGGERATION {
-                note(&format!(
+                let hint = format!(
                     "it is nearly flat at true scale; --height-scale {scale} would show its relief"
-                ));
+                );
+                note(path, &hint);
             }
             unit
         }
         (None, None) => {
-            let scale = rounded(scale_for_relief(&field)?);
-            note(&format!("it has no units, so using --height-scale {scale}"));
+            let scale = rounded(relief()?);
+            note(path, &format!("it has no units, so using --height-scale {scale}"));
             scale
         }
     };
-    let mut metadata = HeightMetadata::default();
-    metadata.nodata = raster.nodata;
+    let mut facts = Facts { nodata: header.nodata, ..Facts::scaled_by(height_scale) };
+    if header.is_ogre {
+        ogre_pages::read_into(&mut facts, path)?;
+    }
     // A stated cell size overrules coordinates whose units were only guessed.
-    metadata.georeference =
-        raster.georeference.filter(|place| stated_cell.is_none() || !place.is_guessed());
-    let mut ground = Ground { field, height_scale, height_offset: keys.height_offset.0, metadata };
-    ground.scale_to_metres();
-    Ok(ground)
+    facts.contents.georeference =
+        header.georeference.filter(|place| keys.cell_size.is_none() || !place.is_guessed());
+    let grid = Grid::paged(header.size.x, header.size.y, cell);
+    Ok((grid.with_context(|| path.display().to_string())?, facts))
 }
 
 fn options(keys: &TerrainKeys) -> ReadOptions {
@@ -94,11 +179,10 @@ fn rounded(value: f64) -> f64 {
 }
 
 /// The factor that makes the slopes look like hills, without making the peaks towers.
-fn scale_for_relief(field: &Heightfield) -> Result<f64> {
+fn scale_for_relief(field: &impl Surface, range: f32) -> f64 {
     const TYPICAL_SLOPE: f64 = 0.4;
     const MOST_RELIEF: f64 = 0.25;
-    let (grid, statistics) = (field.grid(), field.statistics()?);
-    let stride = (grid.cells().min_element() / 200).max(1);
+    let (grid, stride) = (field.grid(), probe_stride(field.grid().cells()));
     let probes = grid.cells() / stride;
     let slope = |index: u32| {
         let at = UVec2::new(index % probes.x, index / probes.x) * stride;
@@ -112,7 +196,41 @@ fn scale_for_relief(field: &Heightfield) -> Result<f64> {
     let slopes: Vec<f64> =
         (0..probes.element_product()).filter_map(slope).filter(|&it| it > 0.0).collect();
     let for_slopes = TYPICAL_SLOPE * slopes.len() as f64 / slopes.iter().sum::<f64>();
-    let range = f64::from(statistics.max - statistics.min);
-    let scale = (MOST_RELIEF * grid.extent().element_product().sqrt() / range).min(for_slopes);
-    Ok(if scale.is_normal() { scale } else { 1.0 })
+    let scale =
+        (MOST_RELIEF * grid.extent().element_product().sqrt() / f64::from(range)).min(for_slopes);
+    if scale.is_normal() { scale } else { 1.0 }
+}
+
+fn probe_stride(cells: UVec2) -> u32 {
+    (cells.min_element() / 200).max(1)
+}
+
+/// Only those samples of a stream that [`scale_for_relief`] looks at.
+struct Probes {
+    grid: Grid,
+    rows: Vec<Vec<f32>>,
+}
+
+impl Probes {
+    fn of(stream: &mut HeightStream, grid: Grid) -> Result<Self> {
+        let (stride, mut rows) = (probe_stride(grid.cells()), Vec::new());
+        while let Some(band) = stream.next_rows(stride)? {
+            rows.push(
+                band[..grid.columns() as usize].iter().step_by(stride as usize).copied().collect(),
+            );
+        }
+        stream.rewind();
+        Ok(Self { grid, rows })
+    }
+}
+
+impl Surface for Probes {
+    fn grid(&self) -> Grid {
+        self.grid
+    }
+
+    fn sample(&self, at: UVec2) -> Option<f32> {
+        let at = (at / probe_stride(self.grid.cells())).as_usizevec2();
+        self.rows.get(at.y)?.get(at.x).copied().filter(|height| height.is_finite())
+    }
 }

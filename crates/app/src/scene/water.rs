@@ -6,11 +6,11 @@ use tarnfall_render::{ParticleMode, Water, WaterTexture, Waterfall};
 use tarnfall_terrain::{Surface, Survey, Terrain, Window};
 
 use super::SceneFile;
-use super::ground::bezier;
 use super::material::read_texture;
 use super::schema::{
     List, ParticleModeKey, StepKeys, WaterKeys, WaterTextureKeys, WaterfallKeys, apply_keys,
 };
+use super::steps::bezier;
 
 /// How a terrain meets water.
 #[derive(Clone, Copy)]
@@ -69,11 +69,18 @@ pub fn texture(keys: &WaterTextureKeys, terrain: &Terrain) -> Result<WaterTextur
     Ok(texture)
 }
 
-pub fn waterfall(file: &SceneFile, table: &str, keys: &WaterfallKeys) -> Result<Waterfall> {
-    let mut carves = file.keys.terrain.steps.iter().rev().filter_map(|step| match step {
-        StepKeys::Carve(carve) => Some(carve),
-        _ => None,
-    });
+pub fn waterfalls(file: &SceneFile) -> Result<Vec<Waterfall>> {
+    let fall = |(index, keys)| waterfall(file, &format!("waterfalls.{index}"), keys);
+    file.keys.waterfalls.iter().enumerate().map(fall).collect()
+}
+
+fn waterfall(file: &SceneFile, table: &str, keys: &WaterfallKeys) -> Result<Waterfall> {
+    let mut carves =
+        file.keys.terrain.steps.iter().enumerate().rev().filter_map(|step| match step {
+            (index, StepKeys::Carve(carve)) => Some((index, carve)),
+            _ => None,
+        });
+    let mut is_rescaled = false;
     let (points, width) = match (&keys.points, &keys.along) {
         (Some(_), Some(_)) => {
             return Err(file.error_at(table, "give `points` or `along`, not both"));
@@ -81,13 +88,15 @@ pub fn waterfall(file: &SceneFile, table: &str, keys: &WaterfallKeys) -> Result<
         (Some(points), None) => (points, 6.0),
         (None, name) => {
             let problem = "expected the `name` of a carve step, or `points` of the fall's own";
-            let carve = carves.find(|carve| name.is_none() || carve.name == *name);
-            let carve = carve.ok_or_else(|| file.error_at(&format!("{table}.along"), problem))?;
+            let carve = carves.find(|(_, carve)| name.is_none() || carve.name == *name);
+            let (index, carve) =
+                carve.ok_or_else(|| file.error_at(&format!("{table}.along"), problem))?;
+            is_rescaled = file.keys.terrain.rescale_place().is_some_and(|place| index < place);
             (&carve.points, carve.radius() / 2.0)
         }
     };
     let (terrain, mut points) = (&file.keys.terrain, points.clone());
-    if keys.points.is_none() && terrain.source.is_none() {
+    if is_rescaled {
         // The carve's bed moved with the rest of the generated ground.
         for List([_, height, _]) in &mut points {
             height.0 = height.0 * terrain.scale_of_generated() + terrain.height_offset.0;

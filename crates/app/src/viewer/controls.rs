@@ -1,88 +1,182 @@
 //! What the keys and the mouse mean.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 
 use glam::{DVec2, DVec3};
 use tarnfall_render::Channel;
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
-use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::keyboard::{KeyCode, ModifiersState, PhysicalKey};
 
-pub const HELP: &str = "\
-W A S D, arrows   move            Q E     down, up
-drag              look or orbit   Shift   faster
-wheel             speed or zoom   O       fly or orbit
-Home              first view      Space   pause
-R                 reflection      F12, P  screenshot
-F                 wireframe       L       LOD colours
-1 colour   2 albedo   3 normal   4 depth
-5 roughness   6 sun and sky occlusion
-, .               earlier, later in the day
-H, F1             this help       Esc     quit";
+use crate::editor::Tool;
+
+/// Keys, and what they do.
+pub const HELP: [[&str; 2]; 17] = [
+    ["W A S D, arrows", "move"],
+    ["Q E", "down, up"],
+    ["Shift", "faster"],
+    ["drag, right drag", "look or orbit"],
+    ["wheel", "speed or zoom"],
+    ["O, Home", "fly or orbit; first view"],
+    ["Space", "pause"],
+    [", .", "earlier, later in the day"],
+    ["[ ]", "smaller, larger brush"],
+    ["Ctrl+Z, Ctrl+Y", "undo, redo"],
+    ["Ctrl+N, O, S, E", "new, open, save, export"],
+    ["Ctrl+C", "copy the camera as flags"],
+    ["F12, P", "screenshot"],
+    ["R, F, L", "reflection, wireframe, LOD colours"],
+    ["1 to 6", "colour, albedo, normal, depth, roughness, occlusion"],
+    ["Tab, H", "the panel; this help"],
+    ["Esc", "put the tool down, then quit"],
+];
+
+pub const TOOL_KEYS: [(Tool, KeyCode); 10] = [
+    (Tool::Look, KeyCode::KeyV),
+    (Tool::Raise, KeyCode::KeyB),
+    (Tool::Lower, KeyCode::KeyX),
+    (Tool::Smooth, KeyCode::KeyM),
+    (Tool::Flatten, KeyCode::KeyT),
+    (Tool::Noise, KeyCode::KeyN),
+    (Tool::Layer, KeyCode::KeyG),
+    (Tool::Colour, KeyCode::KeyC),
+    (Tool::River, KeyCode::KeyI),
+    (Tool::Carve, KeyCode::KeyK),
+];
 
 const SPRINT: f64 = 4.0;
 const PIXELS_PER_NOTCH: f64 = 40.0;
 
-#[derive(Clone, Copy)]
+/// What a key, the mouse or the panel asks for.
+#[derive(Clone)]
 pub enum Action {
     /// In pixels.
-    Drag(DVec2),
+    Turn(DVec2),
     /// In notches, away from the user.
     Scroll(f64),
+    /// With the tool in hand.
+    Press,
+    Drag,
+    Release,
+    Pick(Tool),
+    /// By this factor.
+    ResizeBrush(f64),
+    FinishCurve,
+    DeleteCurve,
+    Undo,
+    Redo,
+    /// Each of these three asks for a file.
+    AskToOpen,
+    AskToSave,
+    AskToExport,
+    Save,
+    SaveAs(PathBuf),
+    Export(PathBuf),
+    Leave(Departure),
+    SaveAndLeave(Departure),
+    /// Without saving.
+    LeaveAnyway(Departure),
+    CopyCamera,
     ToggleOrbit,
     ResetCamera,
     ToggleHelp,
+    TogglePanel,
     TogglePause,
     Screenshot,
     ToggleWireframe,
     ToggleLodColors,
     NextReflection,
     Show(Channel),
+    Escape,
+}
+
+/// A way of leaving the scene, which unsaved work holds up.
+#[derive(Clone)]
+pub enum Departure {
     Quit,
+    Open(PathBuf),
+}
+
+/// What the interface takes for itself.
+#[derive(Clone, Copy)]
+pub struct Claims {
+    pub pointer: bool,
+    pub keyboard: bool,
 }
 
 #[derive(Default)]
 pub struct Controls {
+    /// In pixels.
+    pub cursor: Option<DVec2>,
+    pub modifiers: ModifiersState,
     held: HashSet<KeyCode>,
-    buttons: HashSet<MouseButton>,
-    cursor: Option<DVec2>,
+    /// Those that went down on the scene, to turn the view.
+    turning: HashSet<MouseButton>,
+    is_pressing: bool,
 }
 
 impl Controls {
-    pub fn interpret(&mut self, event: &WindowEvent) -> Option<Action> {
+    pub fn interpret(&mut self, event: &WindowEvent, claims: Claims, tool: Tool) -> Option<Action> {
         match *event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => return Some(Action::Quit),
+            WindowEvent::CloseRequested => return Some(Action::Leave(Departure::Quit)),
+            WindowEvent::DroppedFile(ref path) => {
+                return Some(Action::Leave(Departure::Open(path.clone())));
+            }
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::KeyboardInput {
-                event: KeyEvent { physical_key: PhysicalKey::Code(key), state, .. },
+                event: ref event @ KeyEvent { physical_key: PhysicalKey::Code(key), state, .. },
                 is_synthetic,
                 ..
             } => {
                 if !state.is_pressed() {
                     self.held.remove(&key);
+                } else if claims.keyboard {
+                } else if self.is_commanding() {
+                    return self.command_of(event).filter(|_| !is_synthetic);
                 } else if self.held.insert(key) && !is_synthetic {
                     return action_of(key);
                 }
             }
-            WindowEvent::MouseInput { state, button, .. } if state.is_pressed() => {
-                self.buttons.insert(button);
-            }
-            WindowEvent::MouseInput { button, .. } => {
-                self.buttons.remove(&button);
+            WindowEvent::MouseInput { state, button, .. } => {
+                let is_left = button == MouseButton::Left;
+                if !state.is_pressed() {
+                    self.turning.remove(&button);
+                    return (is_left && std::mem::take(&mut self.is_pressing))
+                        .then_some(Action::Release);
+                } else if claims.pointer {
+                } else if is_left && tool != Tool::Look {
+                    self.is_pressing = true;
+                    return Some(Action::Press);
+                } else {
+                    self.turning.insert(button);
+                }
             }
             WindowEvent::CursorMoved { position, .. } => {
                 let now = DVec2::new(position.x, position.y);
-                let before = self.cursor.replace(now).filter(|_| !self.buttons.is_empty());
-                return before.map(|before| Action::Drag(now - before));
+                let before = self.cursor.replace(now).filter(|_| !self.turning.is_empty());
+                return before
+                    .map(|it| Action::Turn(now - it))
+                    .or(self.is_pressing.then_some(Action::Drag));
             }
-            WindowEvent::MouseWheel { delta, .. } => {
+            WindowEvent::MouseWheel { delta, .. } if !claims.pointer => {
                 return Some(Action::Scroll(match delta {
                     MouseScrollDelta::LineDelta(_, notches) => notches.into(),
                     MouseScrollDelta::PixelDelta(pixels) => pixels.y / PIXELS_PER_NOTCH,
                 }));
             }
-            WindowEvent::Focused(false) => *self = Self::default(),
+            WindowEvent::Focused(false) => {
+                let before =
+                    std::mem::replace(self, Self { cursor: self.cursor, ..Self::default() });
+                return before.is_pressing.then_some(Action::Release);
+            }
             _ => {}
         }
         None
+    }
+
+    /// Whether Ctrl or Command is down.
+    pub fn is_commanding(&self) -> bool {
+        self.modifiers.control_key() || self.modifiers.super_key()
     }
 
     /// 1 while the day is being moved on, and −1 while it is moved back.
@@ -102,6 +196,39 @@ impl Controls {
         );
         direction.normalize_or_zero() * SPRINT.powf(any(&[ShiftLeft, ShiftRight]))
     }
+
+    /// Shortcuts go by the letter on the key, or by its place if that is not a Latin one.
+    fn command_of(&self, event: &KeyEvent) -> Option<Action> {
+        let letter = event.logical_key.to_text().filter(|text| text.is_ascii()).map(String::from);
+        let place = if let PhysicalKey::Code(key) = event.physical_key {
+            letter_of(key)
+        } else {
+            String::new()
+        };
+        Some(
+            match (
+                letter.unwrap_or(place).to_ascii_uppercase().as_str(),
+                self.modifiers.shift_key(),
+            ) {
+                ("Z", false) => Action::Undo,
+                ("Z", true) | ("Y", _) => Action::Redo,
+                _ if event.repeat => return None,
+                ("S", false) => Action::Save,
+                ("S", true) => Action::AskToSave,
+                ("O", _) => Action::AskToOpen,
+                ("E", _) => Action::AskToExport,
+                ("N", _) => Action::Leave(Departure::Open("new".into())),
+                ("Q", _) => Action::Leave(Departure::Quit),
+                ("C", _) => Action::CopyCamera,
+                _ => return None,
+            },
+        )
+    }
+}
+
+/// As on a US keyboard.
+pub fn letter_of(key: KeyCode) -> String {
+    format!("{key:?}").replace("Key", "")
 }
 
 fn action_of(key: KeyCode) -> Option<Action> {
@@ -109,6 +236,7 @@ fn action_of(key: KeyCode) -> Option<Action> {
         KeyCode::KeyO => Action::ToggleOrbit,
         KeyCode::Home => Action::ResetCamera,
         KeyCode::KeyH | KeyCode::F1 => Action::ToggleHelp,
+        KeyCode::Tab => Action::TogglePanel,
         KeyCode::Space => Action::TogglePause,
         KeyCode::F12 | KeyCode::KeyP => Action::Screenshot,
         KeyCode::KeyF => Action::ToggleWireframe,
@@ -120,7 +248,11 @@ fn action_of(key: KeyCode) -> Option<Action> {
         KeyCode::Digit4 => Action::Show(Channel::Depth),
         KeyCode::Digit5 => Action::Show(Channel::Roughness),
         KeyCode::Digit6 => Action::Show(Channel::Occlusion),
-        KeyCode::Escape => Action::Quit,
-        _ => return None,
+        KeyCode::BracketLeft => Action::ResizeBrush(0.8),
+        KeyCode::BracketRight => Action::ResizeBrush(1.25),
+        KeyCode::Enter | KeyCode::NumpadEnter => Action::FinishCurve,
+        KeyCode::Delete | KeyCode::Backspace => Action::DeleteCurve,
+        KeyCode::Escape => Action::Escape,
+        _ => Action::Pick(TOOL_KEYS.iter().find(|(_, own)| *own == key)?.0),
     })
 }

@@ -1,62 +1,101 @@
 //! The window.
 
+mod actions;
 mod controls;
 mod governor;
-mod hud;
+mod interface;
+mod outlook;
 mod rig;
+mod screen;
 mod session;
+
+use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use crate::cli::ViewArguments;
+use crate::editor::Editor;
+use crate::progress;
 use crate::scene::Scene;
-use session::{Flow, Session};
+use session::Session;
+
+/// How often a window that sleeps looks at background work and at its scene file.
+const TICK: Duration = Duration::from_millis(100);
 
 struct Viewer<'a> {
     arguments: &'a ViewArguments,
-    scene: &'a Scene,
-    session: Option<Session<'a>>,
+    /// Until the window opens.
+    editor: Option<Editor>,
+    session: Option<Session>,
     outcome: Result<()>,
 }
 
 pub fn run(arguments: &ViewArguments) -> Result<()> {
-    let scene = Scene::load(&arguments.input, &arguments.picture)?;
+    let ViewArguments { input, picture } = arguments;
+    let scene = progress::watch_steps(|report| Scene::load_for_editing(input, picture, report))?;
     let events = EventLoop::new().map_err(|_| {
         anyhow!(
             "there is no display to open a window on; `tarnfall render -o picture.png` needs none"
         )
     })?;
-    let mut viewer = Viewer { arguments, scene: &scene, session: None, outcome: Ok(()) };
-    events.run_app(&mut viewer)?;
+    let editor = Some(Editor::new(scene, input)?);
+    let mut viewer = Viewer { arguments, editor, session: None, outcome: Ok(()) };
+    if let Err(error) = events.run_app(&mut viewer) {
+        viewer.stop(Err(error.into()));
+    }
     viewer.outcome
 }
 
 impl Viewer<'_> {
-    fn stop(&mut self, events: &ActiveEventLoop, outcome: Result<()>) {
-        self.session = None;
+    fn stop(&mut self, outcome: Result<()>) {
+        match self.session.take() {
+            Some(session) if outcome.is_ok() => session.editor.close(),
+            Some(session) => match session.editor.rescue() {
+                Ok(true) => eprintln!(
+                    "note: your unsaved work is kept; open the same input again to recover it"
+                ),
+                Ok(false) => {}
+                Err(error) => {
+                    eprintln!("warning: the latest unsaved work could not be kept: {error:#}")
+                }
+            },
+            None => {}
+        }
         self.outcome = outcome;
-        events.exit();
     }
 }
 
 impl ApplicationHandler for Viewer<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        if self.session.is_none() {
-            match Session::open(events, self.scene, &self.arguments.picture) {
-                Ok(session) => self.session = Some(session),
-                Err(error) => self.stop(events, Err(error)),
-            }
+        match self
+            .editor
+            .take()
+            .map(|editor| Session::open(events, editor, &self.arguments.picture))
+        {
+            Some(Ok(session)) => self.session = Some(session),
+            Some(Err(error)) => self.stop(Err(error)),
+            None => {}
         }
     }
 
-    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        match self.session.as_mut().map(|session| session.handle(event)) {
-            None | Some(Ok(Flow::Continue)) => {}
-            Some(outcome) => self.stop(events, outcome.map(|_| ())),
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if let Some(Err(error)) = self.session.as_mut().map(|session| session.handle(&event)) {
+            self.stop(Err(error));
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        events.set_control_flow(ControlFlow::wait_duration(TICK));
+        self.session.iter_mut().for_each(Session::tick);
+        if self.session.as_ref().is_some_and(|session| session.is_over) {
+            self.stop(Ok(()));
+        }
+        if self.session.is_none() && self.editor.is_none() {
+            events.exit();
         }
     }
 }

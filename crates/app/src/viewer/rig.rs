@@ -30,7 +30,8 @@ pub struct Rig {
 }
 
 impl Rig {
-    pub fn new(camera: Camera, ground: &impl Surface) -> Self {
+    /// `width` is the metres across the land, which sets the speed.
+    pub fn new(camera: Camera, width: f64) -> Self {
         let sight = camera.target - camera.eye;
         let pitch = sight.y.atan2(sight.xz().length()).clamp(-MAX_PITCH, MAX_PITCH);
         let pose = DVec3::new(sight.x.atan2(-sight.z + 0.0), pitch, sight.length().ln());
@@ -40,7 +41,7 @@ impl Rig {
             velocity: DVec3::ZERO,
             pose,
             goal: pose,
-            speed: ground.grid().extent().max_element() / 80.0,
+            speed: width / 80.0,
             fov: camera.fov,
         }
     }
@@ -70,7 +71,7 @@ impl Rig {
             is_orbiting,
             anchor,
             speed,
-            ..Self::new(Camera::new(eye, target, self.fov), ground)
+            ..Self::new(Camera::new(eye, target, self.fov), 0.0)
         };
     }
 
@@ -125,7 +126,7 @@ mod tests {
     }
 
     fn rig_at(height: f64) -> Rig {
-        Rig::new(Camera::new(DVec3::Y * height, DVec3::new(0.0, height, -50.0), 50.0), &slope())
+        Rig::new(Camera::new(DVec3::Y * height, DVec3::new(0.0, height, -50.0), 50.0), 800.0)
     }
 
     #[test]

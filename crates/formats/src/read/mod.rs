@@ -49,6 +49,14 @@ pub fn read_heights(
     Ok(raster)
 }
 
+/// Decodes a PNG, JPEG, BMP, TGA or DDS that is in memory. `name` is that of its file.
+pub fn decode_picture(name: &Path, bytes: &[u8]) -> Result<Picture, Error> {
+    // A TGA has no signature.
+    let format = image::guess_format(bytes).or_else(|_| image::ImageFormat::from_path(name));
+    let picture = format.map_err(Problem::from).and_then(|it| images::read_picture(bytes, it));
+    picture.map_err(|problem| problem.in_file(name))
+}
+
 /// Reads a PNG, JPEG, BMP, TGA or GeoTIFF as colour, with its world file if it has one.
 pub fn read_picture(path: &Path) -> Result<Picture, Error> {
     let read = |source: Source<'_>| {

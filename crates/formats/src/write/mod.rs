@@ -7,6 +7,6 @@ mod whole;
 
 pub use heights::{HeightFormat, HeightMetadata, Quantisation, write_heights};
 pub use meshes::{MeshFormat, write_mesh};
-pub use pictures::{PictureSize, write_exr_rows, write_png_rows};
+pub use pictures::{PictureSize, write_exr_rows, write_picture, write_png_rows};
 pub(crate) use whole::write_encoded;
 pub use whole::write_whole;

@@ -91,3 +91,16 @@ pub fn write_exr_rows<E: From<Error>>(
         interruption.map_or_else(|| Ok(written.map_err(|error| write_failed(path, error))?), Err)
     })
 }
+
+/// Writes a PNG with alpha.
+pub fn write_picture(path: &Path, picture: &crate::Picture) -> Result<(), Error> {
+    write_whole(path, |file| {
+        let mut encoder = png::Encoder::new(file, picture.width, picture.height);
+        encoder.set_color(png::ColorType::Rgba);
+        let written = encoder.write_header().and_then(|mut writer| {
+            writer.write_image_data(picture.pixels.as_flattened())?;
+            writer.finish()
+        });
+        written.map_err(|error| write_failed(path, error))
+    })
+}

@@ -98,6 +98,7 @@ pub enum TintKey {
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields)]
 pub struct LayerKeys {
+    pub name: Option<String>,
     pub texture: Option<GroundKey>,
     pub albedo: Option<InputKeys>,
     pub specular: Option<InputKeys>,
@@ -112,6 +113,7 @@ pub struct LayerKeys {
     pub crags: Option<Share>,
     pub shuffles: Option<bool>,
     pub blend: Option<InputKeys>,
+    pub erosion: Option<ErosionMapKey>,
     pub opacity: Option<Share>,
     pub altitude: Option<BandKeys>,
     pub slope: Option<BandKeys>,
@@ -130,6 +132,14 @@ pub enum GroundKey {
     Scree,
     Sand,
     Snow,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ErosionMapKey {
+    Flow,
+    Sediment,
+    Scree,
 }
 
 /// An image, and which of its channels feed an input.

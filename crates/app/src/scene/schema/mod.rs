@@ -3,6 +3,7 @@
 mod lights;
 mod material;
 mod sky;
+mod steps;
 mod terrain;
 mod values;
 mod view;
@@ -13,6 +14,7 @@ use serde::Deserialize;
 pub use lights::*;
 pub use material::*;
 pub use sky::*;
+pub use steps::*;
 pub use terrain::*;
 pub use values::*;
 pub use view::*;

@@ -3,13 +3,14 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use serde::Deserialize;
 
-use super::{CellSize, Interval, List, Number, Point, Positive, Rgb, Share};
+use super::{CellSize, List, Number, Point, Positive, Rgb, StepKeys};
 
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields)]
 pub struct TerrainKeys {
     pub size: Option<List<u32, 2>>,
     pub source: Option<PathBuf>,
+    pub endless: bool,
     pub cell_size: Option<CellSize>,
     pub height_scale: Option<Number>,
     pub height_offset: Number,
@@ -23,9 +24,19 @@ pub struct TerrainKeys {
     pub smooth_terraces: bool,
     pub min_batch: Option<u32>,
     pub max_batch: Option<u32>,
+    pub position: Option<Point>,
+    pub alignment: Option<AlignmentKey>,
     pub edge: Option<EdgeKey>,
     pub plinth: PlinthKeys,
     pub steps: Vec<StepKeys>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum AlignmentKey {
+    Xz,
+    Xy,
+    Yz,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -46,6 +57,24 @@ pub struct PlinthKeys {
 impl TerrainKeys {
     pub fn scale_of_generated(&self) -> f64 {
         self.height_scale.map_or(1.0, f64::from) * self.height_unit.map_or(1.0, HeightUnit::metres)
+    }
+
+    pub fn is_generated(&self) -> bool {
+        self.size.is_some() || self.endless
+    }
+
+    /// Whether the heights are altitudes, as the file gave them.
+    pub fn is_true_to_scale(&self) -> bool {
+        self.height_scale.is_none() && self.height_offset.0 == 0.0
+    }
+
+    /// Before which step a generated terrain is scaled to metres, if it is: the first that is drawn
+    /// on finished ground.
+    pub fn rescale_place(&self) -> Option<usize> {
+        let is_scaled = self.scale_of_generated() != 1.0 || self.height_offset.0 != 0.0;
+        let is_drawn = |step: &StepKeys| matches!(step, StepKeys::River(_) | StepKeys::Sculpt(_));
+        let place = self.steps.iter().position(is_drawn).unwrap_or(self.steps.len());
+        (self.is_generated() && is_scaled).then_some(place)
     }
 
     pub fn describes_file(&self) -> bool {
@@ -106,76 +135,4 @@ pub enum NoData {
     Hole,
     /// Fill all of it smoothly, in exports too
     Fill,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum StepKeys {
-    Bowl(BowlKeys),
-    Noise(NoiseKeys),
-    Gullies(GullyKeys),
-    Carve(CarveKeys),
-    Erode(ErodeKeys),
-}
-
-#[derive(Deserialize, Default)]
-#[serde(default, deny_unknown_fields)]
-pub struct ErodeKeys {
-    pub seed: Option<u64>,
-    pub strength: Option<Number>,
-    pub valley_spacing: Option<Positive>,
-    pub sediment: Option<Number>,
-    pub talus_angle: Option<Number>,
-    pub base_level: Option<Number>,
-}
-
-#[derive(Deserialize, Default)]
-#[serde(default, deny_unknown_fields)]
-pub struct BowlKeys {
-    pub radius: Option<Positive>,
-    pub height: Option<Number>,
-}
-
-#[derive(Deserialize, Default)]
-#[serde(default, deny_unknown_fields)]
-pub struct NoiseKeys {
-    pub seed: Option<u64>,
-    pub amplitude: Option<Number>,
-    pub wavelength: Option<Positive>,
-    pub octaves: Option<u32>,
-    pub gain: Option<Share>,
-    pub style: NoiseStyleKey,
-    pub warp: Option<Number>,
-    pub fade: Option<Interval>,
-}
-
-#[derive(Deserialize, Default)]
-#[serde(rename_all = "lowercase")]
-pub enum NoiseStyleKey {
-    #[default]
-    Fbm,
-    Ridged,
-}
-
-#[derive(Deserialize, Default)]
-#[serde(default, deny_unknown_fields)]
-pub struct GullyKeys {
-    pub seed: Option<u64>,
-    pub depth: Option<Number>,
-    pub wavelength: Option<Positive>,
-    pub octaves: Option<u32>,
-}
-
-#[derive(Deserialize, Default)]
-#[serde(default, deny_unknown_fields)]
-pub struct CarveKeys {
-    pub name: Option<String>,
-    pub points: Vec<Point>,
-    pub radius: Option<Positive>,
-}
-
-impl CarveKeys {
-    pub fn radius(&self) -> f64 {
-        self.radius.map_or(14.0, f64::from)
-    }
 }

@@ -1,0 +1,181 @@
+//! Keeps unsaved work on disk, so that it outlives a crash.
+//!
+//! The ground follows from the input and the draft, so only the draft is kept: in a world with no
+//! ground to speak of. That is written atomically, and its lock tells a live editor from a dead one.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::{Context, Result};
+use directories::ProjectDirs;
+use glam::DVec2;
+use tarnfall_terrain::{BatchSizes, Grid, Heightfield, Terrain};
+use tarnfall_world::{Access, Contents, World};
+
+use super::{Editor, Task};
+use crate::scene::{Draft, Kind, SceneFile};
+
+/// The attachment that names the input.
+const INPUT: &str = "input";
+
+pub(super) struct Recovery {
+    input: String,
+    /// Then the input is the world that this editor saved.
+    has_saved: bool,
+    world: Option<World>,
+    /// The draft last kept, or tried.
+    kept: Option<Draft>,
+    writing: Option<Task<Result<World>>>,
+    left_behind: Option<LeftBehind>,
+    superseded: Option<World>,
+}
+
+/// The work of an editor that died.
+struct LeftBehind {
+    world: World,
+    draft: Draft,
+}
+
+impl Recovery {
+    pub fn of(file: &SceneFile) -> Self {
+        let path = &file.origin.path;
+        let input =
+            if let Kind::BuiltIn = file.origin.kind { file.name().into() } else { name_of(path) };
+        let files = folder().and_then(|folder| Ok(fs::read_dir(folder)?)).into_iter().flatten();
+        let mut paths = Vec::from_iter(files.flatten().map(|entry| entry.path()));
+        paths.sort();
+        let left_behind = paths.iter().rev().find_map(|path| LeftBehind::read(path, &input));
+        Self {
+            input,
+            has_saved: false,
+            world: None,
+            kept: None,
+            writing: None,
+            left_behind,
+            superseded: None,
+        }
+    }
+
+    pub fn follow_world(&mut self, path: &Path) {
+        (self.input, self.has_saved, self.kept) = (name_of(path), true, None);
+    }
+
+    fn collect(&mut self) -> Result<()> {
+        self.writing.take().map_or(Ok(()), |task| task.wait().map(|world| self.world = Some(world)))
+    }
+
+    fn clear(&mut self) {
+        self.world.take().into_iter().for_each(delete);
+        self.kept = None;
+    }
+}
+
+impl LeftBehind {
+    fn read(path: &Path, input: &str) -> Option<Self> {
+        let world = World::open(path, Access::Write, 0).ok()?;
+        let contents = world.contents().ok()?;
+        (**contents.attachments.get(INPUT)? == *input.as_bytes()).then_some(())?;
+        let draft = Draft { table: contents.scene?.parse().ok()?, brushwork: contents.brushwork };
+        Some(Self { world, draft })
+    }
+}
+
+impl Editor {
+    /// Whether an earlier editor of this input ended with unsaved work.
+    pub fn can_recover(&self) -> bool {
+        self.recovery.left_behind.is_some()
+    }
+
+    pub fn recover(&mut self) {
+        let Some(LeftBehind { world, draft }) = self.recovery.left_behind.take() else { return };
+        // The old file stays until the draft is known to build and has been kept anew.
+        self.recovery.superseded = Some(world);
+        self.draft = draft;
+        self.end_gesture();
+    }
+
+    /// Leaves it for another time, unless `is_unwanted`.
+    pub fn decline_recovery(&mut self, is_unwanted: bool) {
+        let left = self.recovery.left_behind.take().filter(|_| is_unwanted);
+        left.into_iter().for_each(|it| delete(it.world));
+    }
+
+    /// Ends in good order: the work was saved, or the user let it go.
+    pub fn close(mut self) {
+        self.cancel_rebuild();
+        self.finish_saving();
+        drop(self.recovery.collect());
+        self.recovery.clear();
+    }
+
+    /// Ends after a failure, and says whether there is work to recover.
+    pub fn rescue(mut self) -> Result<bool> {
+        self.finish_saving();
+        self.end_gesture();
+        drop(self.recovery.collect());
+        self.recovery.kept = None;
+        self.keep_unsaved_work();
+        self.recovery.collect().map(|()| self.has_unsaved_work())
+    }
+
+    pub(super) fn attend_to_recovery(&mut self) {
+        if self.recovery.writing.as_ref().is_some_and(|task| !task.is_finished()) {
+            return;
+        }
+        if let Err(error) = self.recovery.collect() {
+            self.news.push(format!("unsaved work is not protected from a crash: {error:#}"));
+        }
+        let is_safe = self.recovery.world.is_some()
+            && self.recovery.kept.as_ref() == Some(&self.scene.file.draft);
+        self.recovery.superseded.take_if(|_| is_safe).into_iter().for_each(delete);
+        self.keep_unsaved_work();
+    }
+
+    fn keep_unsaved_work(&mut self) {
+        let recovery = &mut self.recovery;
+        if self.committed == self.saving.saved {
+            return recovery.clear();
+        }
+        if recovery.kept.as_ref() == Some(&self.committed) {
+            return;
+        }
+        let mut draft = recovery.kept.insert(self.committed.clone()).clone();
+        if recovery.has_saved {
+            draft = self.file.with_draft(draft.clone()).map_or(draft, |file| file.stored_draft());
+        }
+        let mut contents = Contents::default();
+        (contents.scene, contents.brushwork) = (Some(draft.table.to_string()), draft.brushwork);
+        contents.attachments.insert(INPUT.into(), recovery.input.as_bytes().into());
+        let world = recovery.world.take();
+        recovery.writing = Some(Task::start(move |_| keep(world, &contents)));
+    }
+}
+
+fn keep(world: Option<World>, contents: &Contents) -> Result<World> {
+    if let Some(mut world) = world {
+        world.save(&world.terrain().clone(), contents)?;
+        return Ok(world);
+    }
+    let (folder, now) = (folder()?, SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default());
+    fs::create_dir_all(&folder).with_context(|| folder.display().to_string())?;
+    let path = folder.join(format!("{}-{}.tarn", now.as_micros(), std::process::id()));
+    let speck =
+        Terrain::new(Heightfield::flat(Grid::new(2, 2, DVec2::ONE)?), BatchSizes::default())?;
+    Ok(World::create(&path, &speck, contents)?)
+}
+
+fn delete(world: World) {
+    let path = world.path().to_owned();
+    drop(world);
+    drop(fs::remove_file(path));
+}
+
+fn folder() -> Result<PathBuf> {
+    let folders = ProjectDirs::from("", "", "Tarnfall").context("there is no home folder")?;
+    Ok(folders.data_local_dir().join("recovery"))
+}
+
+fn name_of(path: &Path) -> String {
+    path.canonicalize().as_deref().unwrap_or(path).display().to_string()
+}

@@ -1,0 +1,181 @@
+//! Saves and exports, in the background.
+
+use std::path::{Path, PathBuf};
+use std::sync::PoisonError;
+
+use anyhow::{Result, ensure};
+use tarnfall_render::Camera;
+use tarnfall_world::World;
+
+use super::{Editor, Task};
+use crate::cli::MeshArguments;
+use crate::commands::Export;
+use crate::scene::{Draft, Ground, Scene, SceneFile};
+
+/// An exported mesh has as many triangles as other tools open with ease.
+const MESH_TRIANGLES: u32 = 1_000_000;
+
+pub(super) struct Saving {
+    /// The world that a plain save goes to.
+    pub path: Option<PathBuf>,
+    /// What the user's file holds.
+    pub saved: Draft,
+    /// Away while a save runs.
+    world: Option<World>,
+    waiting: Option<Request>,
+    running: Option<Task<Outcome>>,
+    exports: Vec<Task<Result<PathBuf>>>,
+}
+
+struct Request {
+    path: PathBuf,
+    camera: Camera,
+}
+
+struct Outcome {
+    world: Option<World>,
+    saved: Result<Draft>,
+}
+
+impl Saving {
+    pub fn of(file: &SceneFile) -> Self {
+        let stored = file.origin.stored();
+        let world =
+            stored.and_then(|it| it.writer.lock().unwrap_or_else(PoisonError::into_inner).take());
+        let path = world.as_ref().map(|world| world.path().to_owned());
+        Self {
+            path,
+            saved: file.draft.clone(),
+            world,
+            waiting: None,
+            running: None,
+            exports: Vec::new(),
+        }
+    }
+}
+
+impl Editor {
+    pub fn has_unsaved_work(&self) -> bool {
+        self.draft != self.saving.saved
+    }
+
+    pub fn is_saving(&self) -> bool {
+        let Saving { waiting, running, exports, .. } = &self.saving;
+        waiting.is_some() || running.is_some() || !exports.is_empty()
+    }
+
+    pub fn save_path(&self) -> Option<&Path> {
+        self.saving.path.as_deref()
+    }
+
+    /// Saves as soon as the scene has caught up. The world will open at `camera`.
+    pub fn save_as(&mut self, mut path: PathBuf, camera: Camera) -> Result<()> {
+        // Only a world is ever written, so no name can make it replace a DEM.
+        if !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("tarn")) {
+            path.add_extension("tarn");
+            ensure!(
+                !path.exists(),
+                "{}: this exists; pick it by its whole name to replace it",
+                path.display()
+            );
+        }
+        if self.scene.file.origin.stored().is_none()
+            || !is_same_file(&path, &self.scene.file.origin.path)
+        {
+            self.scene.file.protect(&path)?;
+        }
+        self.saving.waiting = Some(Request { path, camera });
+        self.catch_up();
+        Ok(())
+    }
+
+    pub fn export(&mut self, path: PathBuf) -> Result<()> {
+        let export = Export::of(&path, MeshArguments::default())?;
+        self.scene.file.protect(&path)?;
+        let scene = self.scene.clone();
+        self.saving.exports.push(Task::start(move |_| {
+            let ground = Ground::of_land(&scene.file, &scene.land)?;
+            let is_large = ground.field.heights().len() > MESH_TRIANGLES as usize / 2;
+            let mesh = MeshArguments {
+                max_triangles: is_large.then_some(MESH_TRIANGLES),
+                ..Default::default()
+            };
+            export.write(&path, mesh, &scene.file, &ground, || Ok(scene.land.clone()))?;
+            Ok(path)
+        }));
+        Ok(())
+    }
+
+    /// Lets another editor write the world. A later save from this one writes it whole.
+    pub fn release_world(&mut self) {
+        self.saving.world = None;
+    }
+
+    /// Waits for what is being written.
+    pub(super) fn finish_saving(&mut self) {
+        if let Some(task) = self.saving.running.take() {
+            self.note_saved(task.wait());
+        }
+        self.saving.exports.drain(..).for_each(|task| drop(task.wait()));
+    }
+
+    pub(super) fn attend_to_saving(&mut self) {
+        if let Some(task) = self.saving.running.take_if(|task| task.is_finished()) {
+            self.note_saved(task.wait());
+        }
+        for task in Vec::from_iter(self.saving.exports.extract_if(.., |task| task.is_finished())) {
+            match task.wait() {
+                Ok(path) => self.news.push(format!("wrote {}", path.display())),
+                Err(error) => self.complain(&error.context("not exported")),
+            }
+        }
+        let is_ready = self.is_caught_up() && self.saving.running.is_none();
+        if let Some(request) = self.saving.waiting.take_if(|_| is_ready) {
+            let (scene, mut world) = (self.scene.clone(), self.saving.world.take());
+            self.saving.running = Some(Task::start(move |_| {
+                let saved = write(&scene, &request, &mut world).map(|()| scene.file.draft.clone());
+                Outcome { world, saved }
+            }));
+        }
+    }
+
+    fn note_saved(&mut self, Outcome { world, saved }: Outcome) {
+        match saved {
+            Ok(draft) => {
+                let path = world.as_ref().map(|world| world.path().to_owned()).unwrap_or_default();
+                self.news.push(format!("saved {}", path.display()));
+                self.recovery.follow_world(&path);
+                (self.saving.saved, self.saving.path, self.watch) = (draft, Some(path), None);
+            }
+            Err(error) => self.complain(&error.context("not saved")),
+        }
+        self.saving.world = world;
+    }
+}
+
+fn write(
+    scene: &Scene,
+    Request { path, camera }: &Request,
+    world: &mut Option<World>,
+) -> Result<()> {
+    let mut draft = scene.file.draft.clone();
+    if draft.list("camera.path").is_empty() {
+        for (key, point) in [("camera.eye", camera.eye), ("camera.target", camera.target)] {
+            draft.set(key, (point + scene.placement.position).to_array().to_vec());
+        }
+        draft.set("camera.fov", camera.fov);
+    }
+    let (terrain, contents) =
+        (scene.land.shaped(), scene.land.contents(&scene.file.with_draft(draft)?)?);
+    match world.as_mut().filter(|world| is_same_file(world.path(), path)) {
+        Some(world) => drop(world.save(terrain, &contents)?),
+        None => *world = Some(World::create(path, terrain, &contents)?),
+    }
+    Ok(())
+}
+
+fn is_same_file(first: &Path, second: &Path) -> bool {
+    first
+        .canonicalize()
+        .is_ok_and(|first| second.canonicalize().is_ok_and(|second| first == second))
+}

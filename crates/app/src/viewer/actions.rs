@@ -1,0 +1,159 @@
+//! Carries out what the user asks for.
+
+use anyhow::{Context, Result};
+use glam::DVec2;
+use tarnfall_render::Reflection;
+use tarnfall_terrain::Ray;
+
+use super::controls::{Action, Departure};
+use super::interface::{Question, handle_under};
+use super::session::Session;
+use crate::cli::{InputArguments, PictureArguments};
+use crate::editor::steps::{STEPS, kind_of};
+use crate::editor::{Editor, Press, Task, Tool, Tools};
+use crate::scene::{Quality, Scene};
+
+impl Session {
+    pub(super) fn act(&mut self, action: Action) {
+        if let Err(error) = self.try_to(action) {
+            self.editor.complain(&error);
+        }
+    }
+
+    fn try_to(&mut self, action: Action) -> Result<()> {
+        let (scene, press) = (self.editor.scene.clone(), self.press());
+        let settings = &mut self.outlook.settings;
+        match action {
+            Action::Turn(pixels) => {
+                self.outlook.rig.turn(pixels / f64::from(self.screen.size().height.max(1)))
+            }
+            Action::Scroll(notches) => self.outlook.rig.scroll(notches),
+            // Work done now would be lost with the scene that is being replaced.
+            Action::Press if self.opening.is_some() => {}
+            Action::Press => self.tools.press(&mut self.editor, press)?,
+            Action::Drag => self.tools.drag(&mut self.editor, press)?,
+            Action::Release => self.tools.release(&mut self.editor, press.on_screen)?,
+            Action::Pick(tool) => self.tools.pick(tool),
+            Action::ResizeBrush(factor) => {
+                let radii = Tools::radii(&scene);
+                self.tools.brush.radius =
+                    (self.tools.brush.radius * factor).clamp(*radii.start(), *radii.end());
+            }
+            Action::FinishCurve => drop(self.tools.finish()),
+            Action::DeleteCurve => self.delete_curve(),
+            Action::Undo | Action::Redo => {
+                self.tools.finish();
+                self.tools.selected = None;
+                if matches!(action, Action::Undo) { self.editor.undo() } else { self.editor.redo() }
+            }
+            Action::AskToOpen => self.interface.ask(Question::Open, &self.editor),
+            Action::AskToSave => self.interface.ask(Question::Save, &self.editor),
+            Action::AskToExport => self.interface.ask(Question::Export, &self.editor),
+            Action::Save => {
+                return self.try_to(
+                    self.editor
+                        .save_path()
+                        .map_or(Action::AskToSave, |it| Action::SaveAs(it.into())),
+                );
+            }
+            Action::SaveAs(path) => self.editor.save_as(path, self.outlook.camera(&scene))?,
+            Action::Export(path) => self.editor.export(path)?,
+            Action::Leave(departure)
+                if self.editor.has_unsaved_work() && !self.editor.is_saving() =>
+            {
+                self.interface.ask(Question::Unsaved(departure), &self.editor);
+            }
+            Action::Leave(departure) => self.departure = Some(departure),
+            Action::SaveAndLeave(departure) => {
+                self.departure = Some(departure);
+                return self.try_to(Action::Save);
+            }
+            Action::LeaveAnyway(departure) => self.depart(departure),
+            Action::CopyCamera => {
+                let flags = self.outlook.camera_flags(&scene);
+                self.interface.copy(flags.clone());
+                self.editor.news.push(flags);
+            }
+            Action::ToggleOrbit => self.outlook.toggle_orbit(&scene),
+            Action::ResetCamera => self.outlook.reset_camera(&scene),
+            Action::ToggleHelp => self.interface.shows_help ^= true,
+            Action::TogglePanel => self.interface.shows_panel ^= true,
+            Action::TogglePause => self.outlook.is_paused ^= true,
+            Action::ToggleWireframe => settings.wireframe ^= true,
+            Action::ToggleLodColors => settings.lod_colors ^= true,
+            Action::Show(channel) => settings.channel = channel,
+            Action::NextReflection => {
+                settings.reflection = match settings.reflection {
+                    Reflection::Planar => Reflection::Cube,
+                    Reflection::Cube => Reflection::Sky,
+                    _ => Reflection::Planar,
+                };
+                self.editor.news.push(format!("{:?} reflection", settings.reflection));
+            }
+            Action::Screenshot => self.photograph(&scene)?,
+            Action::Escape if self.tools.finish() => {}
+            Action::Escape if self.tools.tool() != Tool::Look => self.tools.pick(Tool::Look),
+            Action::Escape => return self.try_to(Action::Leave(Departure::Quit)),
+        }
+        Ok(())
+    }
+
+    /// Goes on with a departure once saving has ended, unless that failed or was called off.
+    pub(super) fn depart_if_saved(&mut self) {
+        let is_settled = !self.editor.is_saving() && !self.interface.is_asking();
+        match self.departure.take_if(|_| is_settled) {
+            Some(departure) if !self.editor.has_unsaved_work() => self.depart(departure),
+            _ => {}
+        }
+    }
+
+    fn depart(&mut self, departure: Departure) {
+        let Departure::Open(path) = departure else {
+            self.is_over = true;
+            return;
+        };
+        self.editor.release_world();
+        let input = InputArguments { input: Some(path), ..InputArguments::default() };
+        let picture =
+            PictureArguments { eye: None, target: None, fov: None, ..self.picture.clone() };
+        self.opening = Some(Task::start(move |report| {
+            Editor::new(Scene::load_for_editing(&input, &picture, report)?, &input)
+        }));
+    }
+
+    fn press(&self) -> Press {
+        let (size, zoom) = (self.screen.size(), self.interface.pixels_per_point());
+        let (scene, on_screen) =
+            (&self.editor.scene, self.controls.cursor.unwrap_or_default() / zoom);
+        let view =
+            self.outlook.viewpoint(scene, DVec2::new(size.width.into(), size.height.into()) / zoom);
+        Press {
+            ray: Ray { origin: view.eye, direction: view.ray_through(on_screen) },
+            handle: handle_under(&self.editor, self.tools.tool(), &view, on_screen),
+            is_shifted: self.controls.modifiers.shift_key(),
+            is_removing: self.controls.is_commanding(),
+            on_screen,
+        }
+    }
+
+    fn delete_curve(&mut self) {
+        self.tools.finish();
+        let is_curve = |step: &usize| {
+            self.editor.draft.list(STEPS).get(*step).map(kind_of) == self.tools.tool().curve_kind()
+        };
+        if let Some(step) = self.tools.selected.filter(is_curve) {
+            self.editor.draft.remove(&format!("{STEPS}.{step}"));
+        }
+        self.tools.selected = None;
+    }
+
+    fn photograph(&mut self, scene: &Scene) -> Result<()> {
+        let mut frame = self.outlook.frame(scene);
+        frame.settings.supersampling = scene.settings(Quality::High).supersampling;
+        let start = std::time::Instant::now();
+        let path = self.screen.photograph(&frame).context("no screenshot")?;
+        self.last_frame = self.last_frame.map(|last| last + start.elapsed());
+        self.editor.news.push(format!("wrote {}", path.display()));
+        Ok(())
+    }
+}

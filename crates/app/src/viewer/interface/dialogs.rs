@@ -1,0 +1,146 @@
+//! Questions that must be answered before anything else.
+
+use std::path::{self, PathBuf};
+
+use egui::{Align2, Context, Key, Modal};
+use egui_file_dialog::{DialogState, FileDialog};
+
+use super::Desk;
+use crate::editor::Editor;
+use crate::viewer::controls::{Action, Departure};
+
+/// What an export may be, with its extension.
+const EXPORTS: [[&str; 2]; 9] = [
+    ["GeoTIFF heights", "tif"],
+    ["16-bit PNG heights", "png"],
+    ["OpenEXR heights", "exr"],
+    ["16-bit RAW heights", "r16"],
+    ["Float RAW heights", "r32"],
+    ["glTF mesh", "glb"],
+    ["OBJ mesh", "obj"],
+    ["STL mesh", "stl"],
+    ["Ogre page", "dat"],
+];
+
+pub enum Question {
+    Open,
+    Save,
+    Export,
+    Unsaved(Departure),
+}
+
+#[derive(Default)]
+pub struct Dialogs {
+    open: Option<Dialog>,
+}
+
+enum Dialog {
+    File { chooser: Box<FileDialog>, then: fn(PathBuf) -> Action },
+    Unsaved(Departure),
+    Recovery,
+}
+
+enum Answer {
+    Yes,
+    No,
+    Neither,
+}
+
+impl Dialogs {
+    pub fn is_open(&self) -> bool {
+        self.open.is_some()
+    }
+
+    pub fn ask(&mut self, question: Question, editor: &Editor) {
+        let known = editor.save_path().unwrap_or(&editor.scene.file.origin.path);
+        let (stem, folder) = (
+            known.file_stem().unwrap_or_default().display(),
+            path::absolute(known).unwrap_or_default(),
+        );
+        let chooser = FileDialog::new()
+            .initial_directory(folder.with_file_name(""))
+            .anchor(Align2::CENTER_CENTER, [0.0; 2]);
+        let is_opening = matches!(question, Question::Open);
+        let (mut chooser, then): (FileDialog, fn(PathBuf) -> Action) = match question {
+            Question::Unsaved(departure) => return self.open = Some(Dialog::Unsaved(departure)),
+            Question::Open => (chooser.title("Open a world, a scene or a height file"), |it| {
+                Action::Leave(Departure::Open(it))
+            }),
+            Question::Save => (
+                chooser.title("Save as a world").default_file_name(&format!("{stem}.tarn")),
+                Action::SaveAs,
+            ),
+            Question::Export => {
+                let chooser = EXPORTS
+                    .iter()
+                    .fold(chooser, |it, [name, end]| it.add_save_extension(name, end));
+                let chooser = chooser.title("Export").default_save_extension(EXPORTS[0][0]);
+                (chooser.default_file_name(&format!("{stem}-edited.tif")), Action::Export)
+            }
+        };
+        if is_opening {
+            chooser.pick_file()
+        } else {
+            chooser.save_file()
+        }
+        self.open = Some(Dialog::File { chooser: Box::new(chooser), then });
+    }
+
+    pub fn show(&mut self, context: &Context, desk: &mut Desk<'_>) {
+        if self.open.is_none() && desk.editor.can_recover() {
+            self.open = Some(Dialog::Recovery);
+        }
+        let is_answered = match &mut self.open {
+            None => false,
+            Some(Dialog::File { chooser, then }) => {
+                chooser.update(context);
+                desk.actions.extend(chooser.take_picked().map(then));
+                *chooser.state() != DialogState::Open
+            }
+            Some(Dialog::Unsaved(departure)) => {
+                let answer =
+                    choose(context, "Save your changes first?", ["Save", "Discard", "Cancel"]);
+                desk.actions.extend(match answer {
+                    Some(Answer::Yes) => Some(Action::SaveAndLeave(departure.clone())),
+                    Some(Answer::No) => Some(Action::LeaveAnyway(departure.clone())),
+                    _ => None,
+                });
+                answer.is_some()
+            }
+            Some(Dialog::Recovery) => {
+                let question = "Tarnfall stopped with unsaved work on this landscape.";
+                let answer = choose(context, question, ["Recover it", "Discard", "Not now"]);
+                match &answer {
+                    Some(Answer::Yes) => desk.editor.recover(),
+                    Some(answer) => desk.editor.decline_recovery(matches!(answer, Answer::No)),
+                    None => {}
+                }
+                answer.is_some()
+            }
+        };
+        if is_answered {
+            self.open = None;
+            context.request_repaint();
+        }
+    }
+}
+
+/// Enter is the first answer and Esc the last.
+fn choose(context: &Context, question: &str, labels: [&str; 3]) -> Option<Answer> {
+    let id = egui::Id::new(question);
+    // The key that raised the question may still be among this frame's events.
+    let was_shown = context.memory(|memory| {
+        memory.areas().visible_last_frame(&egui::LayerId::new(egui::Order::Foreground, id))
+    });
+    let is_pressed = |key: Key| was_shown && context.input(|input| input.key_pressed(key));
+    let clicked = Modal::new(id).show(context, |ui| {
+        ui.label(question);
+        ui.add_space(6.0);
+        ui.horizontal(|ui| labels.map(|label| ui.button(label).clicked())).inner
+    });
+    match clicked.inner {
+        [_, true, _] => Some(Answer::No),
+        [yes, ..] if yes || is_pressed(Key::Enter) => Some(Answer::Yes),
+        [.., neither] => (neither || is_pressed(Key::Escape)).then_some(Answer::Neither),
+    }
+}

@@ -1,0 +1,164 @@
+//! The panel, the dialogs and the marks on the ground, in egui.
+
+mod dialogs;
+mod fields;
+mod layers;
+mod look;
+mod marks;
+mod messages;
+mod painter;
+mod panel;
+mod steps;
+
+use std::time::Instant;
+
+use anyhow::Result;
+use egui::{Color32, Context, Order, Theme, ViewportId, pos2};
+use glam::DVec2;
+use tarnfall_gpu::{Encoder, ImageLayer};
+use winit::event::WindowEvent;
+use winit::keyboard::{Key, NamedKey};
+use winit::window::Window;
+
+pub use dialogs::Question;
+pub use marks::handle_under;
+
+use super::controls::{Action, Claims};
+use super::outlook::Outlook;
+use super::screen::Costs;
+use crate::editor::{Editor, Tools};
+use dialogs::Dialogs;
+use messages::Messages;
+use painter::Painter;
+use panel::Panel;
+
+/// In a window fewer points wide, the panel starts hidden.
+const LEAST_WIDTH_FOR_PANEL: f64 = 720.0;
+const ACCENT: Color32 = Color32::from_rgb(110, 200, 235);
+
+/// All that the interface may look at and change in one frame.
+pub struct Desk<'a> {
+    pub editor: &'a mut Editor,
+    pub tools: &'a mut Tools,
+    pub outlook: &'a mut Outlook,
+    pub costs: &'a Costs,
+    /// The share done, while another input loads.
+    pub opening: Option<f32>,
+    pub actions: Vec<Action>,
+}
+
+pub struct Interface {
+    pub shows_panel: bool,
+    pub shows_help: bool,
+    context: Context,
+    input: egui_winit::State,
+    painter: Painter,
+    panel: Panel,
+    dialogs: Dialogs,
+    messages: Messages,
+    /// When it next needs drawing, if nothing happens.
+    due: Option<Instant>,
+}
+
+impl Interface {
+    pub fn new(window: &Window) -> Self {
+        let (context, zoom) = (Context::default(), window.scale_factor());
+        context.set_theme(Theme::Dark);
+        context.global_style_mut(|style| {
+            style.visuals.window_fill = Color32::from_rgba_unmultiplied(18, 21, 27, 240);
+            style.visuals.window_shadow = egui::Shadow::NONE;
+            style.visuals.selection.bg_fill = Color32::from_rgb(34, 94, 120);
+            style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(178);
+            style.visuals.slider_trailing_fill = true;
+            style.interaction.selectable_labels = false;
+            style.animation_time = 0.0;
+        });
+        // The least that every Vulkan device takes.
+        let input = egui_winit::State::new(
+            context.clone(),
+            ViewportId::ROOT,
+            window,
+            Some(zoom as f32),
+            None,
+            Some(4096),
+        );
+        Self {
+            shows_panel: f64::from(window.inner_size().width) / zoom >= LEAST_WIDTH_FOR_PANEL,
+            shows_help: false,
+            painter: Painter::default(),
+            panel: Panel::default(),
+            dialogs: Dialogs::default(),
+            messages: Messages::default(),
+            due: None,
+            context,
+            input,
+        }
+    }
+
+    /// Takes an event, and says what of the input is its own. `cursor` is in pixels.
+    pub fn hear(&mut self, window: &Window, event: &WindowEvent, cursor: Option<DVec2>) -> Claims {
+        let keyboard = self.is_asking() || self.context.text_edit_focused();
+        // Tab hides the panel, and would otherwise also move the focus into it.
+        let is_tab = matches!(event, WindowEvent::KeyboardInput { event, .. } if event.logical_key == Key::Named(NamedKey::Tab));
+        if keyboard || !is_tab {
+            let _ = self.input.on_window_event(window, event);
+        }
+        let at = cursor.map(|pixels| (pixels / self.pixels_per_point()).as_vec2());
+        let layer = at.and_then(|at| self.context.layer_id_at(pos2(at.x, at.y)));
+        let is_over = layer.is_some_and(|layer| layer.order != Order::Background);
+        Claims {
+            pointer: is_over || self.is_asking() || egui::Popup::is_any_open(&self.context),
+            keyboard,
+        }
+    }
+
+    /// Lays out one frame, and returns what the user asked for in it.
+    pub fn run(&mut self, window: &Window, mut desk: Desk<'_>) -> Vec<Action> {
+        let input = self.input.take_egui_input(window);
+        let output = self.context.clone().run_ui(input, |ui| {
+            let context = ui.ctx();
+            marks::draw(context, &desk);
+            if self.shows_panel {
+                self.panel.show(context, &mut desk);
+            }
+            self.messages.show(context, &mut desk, self.shows_help);
+            self.dialogs.show(context, &mut desk);
+        });
+        let delay = output.viewport_output.get(&ViewportId::ROOT).map(|it| it.repaint_delay);
+        self.due = delay.and_then(|delay| Instant::now().checked_add(delay));
+        self.input.handle_platform_output(window, output.platform_output);
+        let shapes = self.context.tessellate(output.shapes, output.pixels_per_point);
+        self.painter.take(shapes, output.textures_delta, output.pixels_per_point);
+        desk.actions
+    }
+
+    pub fn paint(&mut self, encoder: &mut Encoder<'_>, target: &ImageLayer) -> Result<()> {
+        self.painter.paint(encoder, target)
+    }
+
+    pub fn ask(&mut self, question: Question, editor: &Editor) {
+        self.dialogs.ask(question, editor);
+        self.due = Some(Instant::now());
+    }
+
+    pub fn is_asking(&self) -> bool {
+        self.dialogs.is_open()
+    }
+
+    /// Whether a slider is being dragged, or a number typed.
+    pub fn is_in_gesture(&self) -> bool {
+        self.context.input(|input| input.pointer.any_down()) || self.context.text_edit_focused()
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.due.is_some_and(|due| due <= Instant::now())
+    }
+
+    pub fn copy(&mut self, text: String) {
+        self.input.set_clipboard_text(text);
+    }
+
+    pub fn pixels_per_point(&self) -> f64 {
+        self.context.pixels_per_point().into()
+    }
+}

@@ -1,0 +1,125 @@
+//! How the user is looking at the scene. None of it is part of the scene, or saved with it.
+
+use glam::{DVec2, DVec3, UVec2};
+use tarnfall_render::{Camera, Facing, Frame, Settings};
+use tarnfall_terrain::{Grid, Ray, RayHit, Surface, Viewpoint};
+
+use super::controls::Controls;
+use super::rig::Rig;
+use crate::scene::{Quality, Scene};
+
+/// Hours of the day in a second, while a key moves the sun.
+const SUN_SPEED: f64 = 0.8;
+
+pub struct Outlook {
+    pub rig: Rig,
+    pub settings: Settings,
+    pub time: f64,
+    /// By which the user has moved the sun on.
+    pub hours: f64,
+    pub is_paused: bool,
+    /// What the scene last asked for.
+    preset: Settings,
+}
+
+impl Outlook {
+    pub fn new(scene: &Scene, time: f64) -> Self {
+        let preset = preset(scene);
+        Self {
+            rig: first_rig(scene, time),
+            settings: preset,
+            time,
+            hours: 0.0,
+            is_paused: false,
+            preset,
+        }
+    }
+
+    /// Takes up the scene's settings, if they have changed.
+    pub fn follow(&mut self, scene: &Scene) {
+        if preset(scene) != self.preset {
+            (self.settings, self.preset) = (preset(scene), preset(scene));
+        }
+    }
+
+    pub fn reset_camera(&mut self, scene: &Scene) {
+        self.rig = first_rig(scene, self.time);
+    }
+
+    pub fn toggle_orbit(&mut self, scene: &Scene) {
+        self.rig.toggle_orbit(&Floor(scene));
+    }
+
+    /// Returns whether anything is moving.
+    pub fn advance(&mut self, scene: &Scene, seconds: f64, controls: &Controls) -> bool {
+        self.rig.advance(seconds, controls.thrust(), &Floor(scene));
+        self.time += if self.is_paused { 0.0 } else { seconds };
+        self.hours += SUN_SPEED * seconds * controls.day_push();
+        !self.is_paused
+            || !self.rig.is_at_rest()
+            || controls.thrust() != DVec3::ZERO
+            || controls.day_push() != 0.0
+    }
+
+    pub fn camera(&self, scene: &Scene) -> Camera {
+        self.rig.camera(&Floor(scene))
+    }
+
+    pub fn camera_flags(&self, scene: &Scene) -> String {
+        let Camera { eye, target, fov, .. } = self.camera(scene);
+        let [eye, target] = [eye, target].map(|point| {
+            let DVec3 { x, y, z } = point + scene.placement.position;
+            format!("{x:.3},{y:.3},{z:.3}")
+        });
+        format!("--eye {eye} --target {target} --fov {fov}")
+    }
+
+    pub fn frame(&self, scene: &Scene) -> Frame {
+        let mut frame = scene.frame(self.camera(scene), self.time, self.settings);
+        frame.sun = scene.sun.at(self.time, self.hours);
+        frame
+    }
+
+    /// The camera in the terrain's own axes, over a screen of `size` points.
+    pub fn viewpoint(&self, scene: &Scene, size: DVec2) -> Viewpoint {
+        let Camera { eye, target, fov, .. } = self.camera(scene);
+        let mut it = Viewpoint::looking_at(eye, target, fov, size);
+        for vector in [&mut it.eye, &mut it.right, &mut it.up, &mut it.forward] {
+            *vector = scene.landscape.facing.to_terrain(*vector);
+        }
+        it
+    }
+}
+
+fn first_rig(scene: &Scene, time: f64) -> Rig {
+    Rig::new(scene.camera.at(time), scene.land.terrain.grid().extent().max_element())
+}
+
+fn preset(scene: &Scene) -> Settings {
+    let mut settings = scene.settings(Quality::Medium);
+    settings.supersampling = 1;
+    settings
+}
+
+/// What the camera stays above: the tiles that are in memory, and nothing of a wall.
+struct Floor<'a>(&'a Scene);
+
+impl Floor<'_> {
+    fn ground(&self) -> Option<impl Surface> {
+        (self.0.landscape.facing == Facing::Up).then(|| self.0.landscape.terrain.resident())
+    }
+}
+
+impl Surface for Floor<'_> {
+    fn grid(&self) -> Grid {
+        self.0.landscape.terrain.grid()
+    }
+
+    fn sample(&self, at: UVec2) -> Option<f32> {
+        self.ground()?.sample(at)
+    }
+
+    fn cast_ray(&self, ray: Ray) -> Option<RayHit> {
+        self.ground()?.cast_ray(ray)
+    }
+}

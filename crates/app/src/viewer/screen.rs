@@ -1,0 +1,128 @@
+//! Puts frames in the window, at a size that the device can keep up.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use indicatif::ProgressBar;
+use tarnfall_gpu::{Device, Encoder, Extent, ImageLayer, PassTime, Queue, Swapchain};
+use tarnfall_render::{Frame, Geometry, Landscape, Renderer};
+use winit::dpi::PhysicalSize;
+use winit::window::Window;
+
+use super::governor::Governor;
+use crate::cli::PictureArguments;
+use crate::commands::{PictureFormat, save_still};
+use crate::editor::Update;
+
+pub struct Screen {
+    pub window: Arc<Window>,
+    pub costs: Costs,
+    queue: Queue,
+    swapchain: Swapchain,
+    renderer: Renderer,
+    governor: Governor,
+    /// The last frame, if it was final and at full size.
+    finished: Option<Shown>,
+    /// When the last frame began, if the governor chose its size.
+    governed: Option<Instant>,
+}
+
+#[derive(PartialEq)]
+struct Shown {
+    frame: Frame,
+    size: Extent,
+}
+
+/// Of the last frame that was rendered.
+#[derive(Default)]
+pub struct Costs {
+    pub geometry: Geometry,
+    pub passes: Vec<PassTime>,
+    pub scale: f64,
+}
+
+impl Screen {
+    pub fn open(window: Window, landscape: Landscape, picture: &PictureArguments) -> Result<Self> {
+        let window = Arc::new(window);
+        let (mut queue, swapchain) = Device::windowed(&picture.device_options(), window.clone())?;
+        eprintln!("drawing with {}; press H for help", queue.device().info().name);
+        let (renderer, governor) = (Renderer::new(&mut queue, landscape)?, Governor::default());
+        Ok(Self {
+            window,
+            costs: Costs::default(),
+            queue,
+            swapchain,
+            renderer,
+            governor,
+            finished: None,
+            governed: None,
+        })
+    }
+
+    pub fn size(&self) -> Extent {
+        let PhysicalSize { width, height } = self.window.inner_size();
+        Extent::new(width, height)
+    }
+
+    pub fn update(&mut self, landscape: &Landscape, update: &Update) -> Result<()> {
+        let mut encoder = self.queue.begin()?;
+        self.renderer.update(&mut encoder, landscape.clone(), update.heights)?;
+        encoder.submit()?;
+        self.finished = None;
+        Ok(())
+    }
+
+    /// Shows `frame`, with `overlay` on top, and says whether the picture is final. A scene that is
+    /// at rest is drawn once at full size, and after that only shown again.
+    pub fn show(
+        &mut self,
+        frame: Frame,
+        is_moving: bool,
+        overlay: impl FnOnce(&mut Encoder<'_>, &ImageLayer) -> Result<()>,
+    ) -> Result<bool> {
+        let (now, size) = (Instant::now(), self.size());
+        self.governed
+            .take()
+            .into_iter()
+            .for_each(|last| self.governor.record((now - last).as_secs_f64()));
+        let Some(image) = self.swapchain.acquire(&mut self.queue, size)? else { return Ok(false) };
+        if self.queue.pass_times().iter().any(|pass| pass.name == "gbuffer") {
+            self.costs.passes = self.queue.pass_times().to_vec();
+        }
+        let (mut encoder, shown) = (self.queue.begin()?, Shown { frame, size });
+        let is_known = self.finished.as_ref() == Some(&shown);
+        if !is_known || !self.renderer.draw_again(&mut encoder, image.target())? {
+            let is_still = !is_moving && self.renderer.is_settled();
+            let scale = if is_still { 1.0 } else { self.governor.scale() };
+            let [width, height] =
+                [size.width, size.height].map(|it| ((f64::from(it) * scale).round() as u32).max(1));
+            self.costs.geometry = self.renderer.draw(
+                &mut encoder,
+                &shown.frame,
+                Extent::new(width, height),
+                image.target(),
+            )?;
+            self.costs.scale = scale;
+            self.governed = (!is_still).then_some(now);
+            self.finished = (is_still && self.renderer.is_settled()).then_some(shown);
+        }
+        overlay(&mut encoder, image.target())?;
+        self.window.pre_present_notify();
+        self.swapchain.present(encoder, image)?;
+        Ok(self.finished.is_some())
+    }
+
+    /// At the window's size, under the first name that is free.
+    pub fn photograph(&mut self, frame: &Frame) -> Result<PathBuf> {
+        let mut names = (1_u32..).map(|number| PathBuf::from(format!("tarnfall-{number:04}.png")));
+        let (path, size) =
+            (names.find(|path| !path.exists()).context("no name is free")?, self.size());
+        // The time it takes is not part of any frame.
+        self.governed = None;
+        let mut still = self.renderer.still(&mut self.queue, frame, size)?;
+        save_still(&mut still, size, &path, PictureFormat::Png, &ProgressBar::hidden())?;
+        Ok(path)
+    }
+}
