@@ -11,6 +11,12 @@ use crate::{cargo, succeed, target_folder, workspace_root};
 
 const PACKED: [&str; 6] =
     ["README.md", "LICENSE-MIT", "LICENSE-APACHE", "docs", "assets", "examples"];
+const COMPLETIONS: [(&str, &str); 4] = [
+    ("bash", "tarnfall.bash"),
+    ("fish", "tarnfall.fish"),
+    ("powershell", "tarnfall.ps1"),
+    ("zsh", "_tarnfall"),
+];
 
 /// Returns the archive's path.
 pub fn pack() -> Result<PathBuf> {
@@ -27,6 +33,11 @@ pub fn pack() -> Result<PathBuf> {
     copy(&target_folder().join("release").join(&program), &folder.join(&program))?;
     for part in PACKED {
         copy(&workspace_root().join(part), &folder.join(part))?;
+    }
+    fs::create_dir(folder.join("completions"))?;
+    for (shell, file) in COMPLETIONS {
+        let script = output_of(Command::new(folder.join(&program)).args(["completions", shell]))?;
+        fs::write(folder.join("completions").join(file), script)?;
     }
     fs::write(folder.join("THIRD-PARTY.txt"), third_party_notices()?)?;
 
@@ -53,10 +64,14 @@ fn third_party_notices() -> Result<String> {
     let mut command = cargo();
     command.args(["tree", "--locked", "--package", "tarnfall", "--edges", "normal,no-proc-macro"]);
     command.args(["--prefix", "none", "--format", "{p}: {l}; {r}"]);
-    let output = command.stderr(Stdio::inherit()).output()?;
-    ensure!(output.status.success(), "{command:?} failed");
-    let text = String::from_utf8(output.stdout)?;
+    let text = output_of(&mut command)?;
     let others = text.lines().filter(|line| !line.starts_with("tarnfall"));
     let lines: BTreeSet<&str> = others.map(|line| line.trim_end_matches(" (*)")).collect();
     Ok(format!("Tarnfall contains these crates.\n\n{}\n", Vec::from_iter(lines).join("\n")))
+}
+
+fn output_of(command: &mut Command) -> Result<String> {
+    let output = command.stderr(Stdio::inherit()).output()?;
+    ensure!(output.status.success(), "{command:?} failed");
+    Ok(String::from_utf8(output.stdout)?)
 }

@@ -114,6 +114,7 @@ impl Candidate {
         // Most are mandatory in 1.3, but a portability driver need not conform.
         let needed = [
             (features.robust_buffer_access, "robust buffer access"),
+            (features_13.robust_image_access, "robust image access"),
             (features.shader_clip_distance, "clip distances"),
             (features_12.timeline_semaphore, "timeline semaphores"),
             (features_13.dynamic_rendering, "dynamic rendering"),

@@ -142,6 +142,8 @@ pub(crate) fn create_logical_device(
     let mut features_12 = vk::PhysicalDeviceVulkan12Features::default().timeline_semaphore(true);
     let mut features_13 = vk::PhysicalDeviceVulkan13Features::default()
         .dynamic_rendering(true)
+        // A fetch past an image's edge then gives zero, as it always does in software.
+        .robust_image_access(true)
         // A user's material may come from a compiler that turns `discard` into either of these.
         .shader_demote_to_helper_invocation(true)
         .shader_terminate_invocation(true)

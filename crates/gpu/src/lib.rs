@@ -5,8 +5,8 @@
 //! submission holds what it used until the queue's timeline has passed it.
 //!
 //! Whatever Vulkan leaves optional is checked before use, so that what runs on a forgiving
-//! software driver also runs on a strict one. SPIR-V is trusted: a shader that reads out of bounds
-//! is not caught here.
+//! software driver also runs on a strict one. SPIR-V is trusted to be valid; reads out of bounds
+//! are made harmless by robust access.
 //!
 //! ```
 //! use tarnfall_gpu::{Device, DeviceOptions, Extent, Format, Image, ImageDesc};

@@ -7,8 +7,8 @@ use spirq::var::Variable;
 
 pub(crate) const STAGES: [vk::ShaderStageFlags; 2] =
     [vk::ShaderStageFlags::VERTEX, vk::ShaderStageFlags::FRAGMENT];
-/// Of one type. Vulkan promises no more, so a device that has more is not allowed to use them.
-pub(crate) const DESCRIPTORS_PER_STAGE: u32 = 16;
+/// Of one type, however many the device could take. Descriptor pools are sized by it.
+pub(crate) const DESCRIPTORS_PER_STAGE: u32 = 32;
 
 /// One descriptor of set 0.
 #[derive(Debug, Clone, PartialEq)]

@@ -7,9 +7,9 @@ use std::error::Error;
 use std::sync::Arc;
 
 use tarnfall_gpu::{Device, DeviceOptions, Extent, Format, Image, ImageDesc};
-use tarnfall_render::{Camera, Frame, Landscape, Renderer, Water};
+use tarnfall_render::{Camera, Frame, Landscape, Layers, Material, Renderer, Water, Zones};
 use tarnfall_terrain::glam::{DVec2, dvec3};
-use tarnfall_terrain::{BatchSizes, Grid, Heightfield, Noise, NoiseStyle, Terrain};
+use tarnfall_terrain::{BatchSizes, Grid, Heightfield, Noise, NoiseStyle, Surface, Terrain};
 
 const SIZE: Extent = Extent::new(640, 360);
 
@@ -19,7 +19,9 @@ fn island() -> Result<Landscape, tarnfall_terrain::Error> {
     ridges.style = NoiseStyle::Ridged;
     ridges.apply(&mut field)?;
     field.reshape(|at, height| height + 60.0 - 450.0 * (at.length() / 1500.0).powi(2));
-    let mut landscape = Landscape::new(Arc::new(Terrain::new(field, BatchSizes::default())?));
+    let terrain = Arc::new(Terrain::new(field, BatchSizes::default())?);
+    let layers = Layers::natural(&Zones::fitted_to(&terrain, Some(0.0), None), &terrain.grid());
+    let mut landscape = Landscape::with_material(terrain, Material::Layers(Arc::new(layers)));
     landscape.water = Some(Water::sea(0.0, &landscape.terrain));
     Ok(landscape)
 }

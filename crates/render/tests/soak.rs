@@ -8,11 +8,13 @@ use tarnfall_gpu::{Census, Device, DeviceOptions, Extent, Format, Image, ImageDe
 use tarnfall_render::{
     Camera, Frame, Landscape, Light, Material, Plinth, Reflection, Renderer, Water, Waterfall,
 };
-use tarnfall_terrain::{BatchSizes, BezierPath, Grid, Heightfield, Noise, Survey, Terrain, Window};
+use tarnfall_terrain::{
+    BatchSizes, BezierPath, Grid, Heightfield, Noise, River, Survey, Terrain, Window,
+};
 
 const FRAMES: u32 = 2000;
 const FRAMES_A_SCENE: u32 = 200;
-/// A leak of 20 KiB a frame would pass this. The allocator's own drift stays under half of it.
+/// A leak of 20 KiB a frame would exceed it. The allocators wander by about 10 MiB.
 const MOST_GROWTH_MIB: u64 = 32;
 
 fn scenes() -> [Landscape; 2] {
@@ -51,26 +53,34 @@ fn frame(index: u32) -> Frame {
     frame
 }
 
-fn raised(terrain: &Terrain, index: u32) -> (Arc<Terrain>, Window) {
+/// Makes one of an editor's changes, and returns where the heights differ.
+fn edit(landscape: &mut Landscape, index: u32) -> Option<Window> {
+    if let Some(water) = landscape.water.as_mut().filter(|_| index.is_multiple_of(24)) {
+        water.level += 0.1;
+        let way = vec![DVec2::new(-300.0, index.into()), DVec2::new(200.0, 50.0)];
+        let course = River::new(way, 12.0, 2.0).plan(&*landscape.terrain).unwrap();
+        landscape.rivers = vec![Arc::new(course)];
+        return None;
+    }
     let origin = IVec2::new(7, 11) * index as i32 % 240;
     let window = Window { level: 0, origin, size: UVec2::splat(16) };
-    let old = Survey::new(terrain).heights(window);
+    let old = Survey::new(&landscape.terrain).heights(window);
     let heights: Vec<f32> = old.texels().iter().map(|height| height + 1.0).collect();
-    (Arc::new(terrain.with_heights(window, &heights).unwrap()), window)
+    landscape.terrain = Arc::new(landscape.terrain.with_heights(window, &heights).unwrap());
+    Some(window)
 }
 
 /// Flies once around, editing and resizing. Returns what is held at the end, with the scene open.
 fn visit(queue: &mut Queue, scene: &Landscape) -> Census {
     let mut renderer = Renderer::new(queue, scene.clone()).unwrap();
-    let (mut terrain, mut triangles, mut halfway) = (scene.terrain.clone(), 0, Census::default());
+    let (mut landscape, mut triangles, mut halfway) = (scene.clone(), 0, Census::default());
     for index in 0..FRAMES_A_SCENE {
         let size = Extent::new(48 + index / 5 % 4 * 7, 32 + index / 10 % 2 * 9);
         let target = Image::new(queue.device(), ImageDesc::target(Format::Bgra8, size)).unwrap();
         let mut encoder = queue.begin().unwrap();
         if index % 8 == 0 {
-            let changed;
-            (terrain, changed) = raised(&terrain, index);
-            renderer.set_terrain(&mut encoder, terrain.clone(), changed).unwrap();
+            let changed = edit(&mut landscape, index);
+            renderer.update(&mut encoder, landscape.clone(), changed).unwrap();
         }
         let drawn = renderer.draw(&mut encoder, &frame(index), size, &target.layer(0)).unwrap();
         triangles += drawn.triangles;
