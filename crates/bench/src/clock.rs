@@ -17,6 +17,8 @@ pub struct Cost {
     pub cpu: Option<Duration>,
     /// Of the result, where fewer is better.
     pub triangles: Option<u64>,
+    /// The most memory that another process held, where the system tells.
+    pub peak_bytes: Option<u64>,
 }
 
 impl Cost {
@@ -40,7 +42,7 @@ pub fn time<Input, Output>(
         walls.push(wall.elapsed());
         cpus.push(cpu.try_elapsed()?);
         if walls.len() >= runs || walls.iter().sum::<Duration>() > PATIENCE {
-            let cost = Cost { wall: median(walls), cpu: Some(median(cpus)), triangles: None };
+            let cost = Cost { wall: median(walls), cpu: Some(median(cpus)), ..Cost::default() };
             return Ok((cost, output));
         }
     }

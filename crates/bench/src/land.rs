@@ -61,8 +61,12 @@ impl Land {
 
 pub fn ridges(side: u32) -> Result<Heightfield> {
     let mut field = Heightfield::flat(Grid::new(side, side, DVec2::splat(CELL))?);
+    ridge_noise().apply(&mut field)?;
+    Ok(field)
+}
+
+pub fn ridge_noise() -> Noise {
     let mut noise = Noise::new(1, 1700.0, 6000.0);
     (noise.style, noise.octaves, noise.gain) = (NoiseStyle::Ridged, 10, 0.47);
-    noise.apply(&mut field)?;
-    Ok(field)
+    noise
 }

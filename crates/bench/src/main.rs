@@ -3,12 +3,17 @@
 mod clock;
 mod jobs;
 mod land;
+mod large;
 mod maps;
 mod peers;
 mod pictures;
 mod process;
+mod program;
+mod reading;
 mod report;
 mod rows;
+mod scenes;
+mod table;
 
 use std::path::PathBuf;
 
@@ -35,16 +40,28 @@ struct Arguments {
     #[arg(long, value_name = "PROGRAM", default_value = "python3")]
     python: PathBuf,
     /// Compares each job with itself on ten times the samples, and not with a peer
-    #[arg(long)]
+    #[arg(long, group = "table")]
     growth: bool,
+    /// Times the built-in scenes and many lights, and no rows
+    #[arg(long, group = "table", conflicts_with = "rows")]
+    scenes: bool,
+    /// Converts and draws a world of 16385² samples, which takes 2 GiB of disk, and no rows
+    #[arg(long, group = "table", conflicts_with = "rows")]
+    large: bool,
     /// Runs of each job, of which the median counts
     #[arg(long, default_value_t = 5)]
     runs: usize,
 }
 
 fn main() -> Result<()> {
-    let Arguments { rows: names, ogre, python, growth, runs } = Arguments::parse();
+    let Arguments { rows: names, ogre, python, growth, scenes, large, runs } = Arguments::parse();
     ensure!(runs > 0, "--runs must be 1 or more");
+    if scenes {
+        return scenes::report(runs);
+    }
+    if large {
+        return large::report();
+    }
     let is_chosen = |row: &&Row| names.is_empty() || names.iter().any(|name| name == row.name);
     let rows: Vec<&Row> = ROWS.iter().filter(is_chosen).collect();
     let land = Land::generate(SIDES[0], runs)?;

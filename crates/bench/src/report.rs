@@ -1,13 +1,12 @@
 //! Runs rows, and prints each as a line of a Markdown table.
 
-use std::time::Duration;
-
 use anyhow::{Context, Result};
 
 use crate::clock::Cost;
 use crate::land::Land;
 use crate::peers::Peers;
 use crate::rows::{Row, Target};
+use crate::table::{describe, duration, print_table, times};
 
 pub fn against_peers(rows: &[&Row], land: &Land, peers: &mut Peers) -> Result<()> {
     let mut lines = Vec::new();
@@ -80,33 +79,5 @@ fn goal(target: Target) -> String {
         Target::FasterAndLean(ratio, _, most) => format!("{ratio}×, {most}× the triangles"),
         Target::Within(limit) => format!("{limit:?}"),
         Target::Unset => String::new(),
-    }
-}
-
-fn describe(cost: Cost) -> String {
-    let triangles = cost.triangles.map(|count| format!(", {count} triangles"));
-    duration(cost.wall) + &triangles.unwrap_or_default()
-}
-
-fn duration(time: Duration) -> String {
-    match time.as_secs_f64() {
-        seconds @ 1.0.. => format!("{} s", three_digits(seconds)),
-        seconds => format!("{} ms", three_digits(seconds * 1e3)),
-    }
-}
-
-fn times(longer: Duration, shorter: Duration) -> String {
-    format!("{}×", three_digits(longer.div_duration_f64(shorter)))
-}
-
-fn three_digits(value: f64) -> String {
-    let decimals = usize::from(value < 100.0) + usize::from(value < 10.0);
-    format!("{value:.decimals$}")
-}
-
-fn print_table<const COLUMNS: usize>(titles: [&str; COLUMNS], lines: &[[String; COLUMNS]]) {
-    println!("\n| {} |\n|{}", titles.join(" | "), "---|".repeat(COLUMNS));
-    for cells in lines {
-        println!("| {} |", cells.join(" | "));
     }
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::clock::Cost;
 use crate::land::Land;
 use crate::peers::Peer;
-use crate::{jobs, pictures};
+use crate::{jobs, pictures, reading};
 
 pub struct Row {
     /// Picks it on the command line.
@@ -36,7 +36,7 @@ impl Target {
     }
 }
 
-pub const ROWS: [Row; 13] = [
+pub const ROWS: [Row; 14] = [
     Row {
         name: "quadtree",
         work: "Quadtree and LOD errors",
@@ -102,9 +102,15 @@ pub const ROWS: [Row; 13] = [
     },
     Row {
         name: "erosion",
-        work: "Erosion of a quarter of the area",
+        work: "Erosion, at half the side",
         job: jobs::erosion,
         target: Target::Within(Duration::from_secs(5)),
+    },
+    Row {
+        name: "geotiff",
+        work: "Deflated GeoTIFF to raw heights, whole process",
+        job: reading::geotiff,
+        target: Target::Faster(1.0, Peer::Gdal),
     },
     Row { name: "convert", work: "Rows to a world", job: jobs::convert, target: Target::Unset },
     Row {

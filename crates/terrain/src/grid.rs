@@ -112,7 +112,7 @@ impl Bounds {
     }
 
     /// The corner that lies furthest along `direction`.
-    pub fn corner_towards(&self, direction: DVec3) -> DVec3 {
+    pub(crate) fn corner_towards(&self, direction: DVec3) -> DVec3 {
         DVec3::select(direction.cmpgt(DVec3::ZERO), self.max, self.min)
     }
 }

@@ -19,6 +19,7 @@ mod brush;
 mod derived;
 mod erosion;
 mod error;
+mod float;
 mod grid;
 mod heightfield;
 mod lod;

@@ -10,7 +10,8 @@ use anyhow::Result;
 use crate::clock::Cost;
 use crate::jobs::MESH_ERROR;
 use crate::land::Land;
-use crate::process::{json_from, number, output_of};
+use crate::process::{json_from, number, output_of, time_warm};
+use crate::reading::write_geotiff;
 use ogre::Ogre;
 
 #[derive(Clone, Copy)]
@@ -20,6 +21,7 @@ pub enum Peer {
     OgreFrames,
     Simdnoise,
     Pydelatin,
+    Gdal,
 }
 
 impl Peer {
@@ -28,6 +30,7 @@ impl Peer {
             Self::Ogre(_) | Self::OgreFrames => "Ogre",
             Self::Simdnoise => "simdnoise",
             Self::Pydelatin => "pydelatin",
+            Self::Gdal => "GDAL",
         }
     }
 }
@@ -48,6 +51,7 @@ impl Peers {
             Peer::OgreFrames => self.ogre.as_ref().map(|it| it.frames(land)).transpose(),
             Peer::Simdnoise => simdnoise(land),
             Peer::Pydelatin => pydelatin(&self.python, land),
+            Peer::Gdal => gdal(land),
         }
     }
 }
@@ -75,4 +79,13 @@ fn pydelatin(python: &Path, land: &Land) -> Result<Option<Cost>> {
     let figures = json_from(command.args([MESH_ERROR.to_string(), land.runs.to_string()]))?;
     let triangles = Some(number(&figures, "triangles")? as u64);
     Ok(Some(Cost { triangles, ..Cost::of_milliseconds(number(&figures, "wall_ms")?)? }))
+}
+
+fn gdal(land: &Land) -> Result<Option<Cost>> {
+    if output_of(Command::new("gdal_translate").arg("--version")).is_err() {
+        return Ok(None);
+    }
+    let mut command = Command::new("gdal_translate");
+    command.args(["-of", "ENVI"]).arg(write_geotiff(land)?).arg(land.scratch("read.bin"));
+    time_warm(&mut command, land.runs).map(Some)
 }

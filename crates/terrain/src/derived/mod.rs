@@ -11,6 +11,7 @@ mod survey;
 mod weights;
 mod window;
 
+use crate::float::larger;
 pub use blend_map::BlendMap;
 pub use cover::{Band, Cover, CoverLayer, Mixing};
 pub use survey::{Footprint, Survey};
@@ -21,11 +22,5 @@ pub use window::{Map, Window};
 #[inline(always)]
 fn to_byte(share: f32) -> u8 {
     // Adding 2²³ leaves the rounded value in the low bits, which vectorises where a cast does not.
-    (at_least(share, 0.0).min(1.0) * 255.0 + 8_388_608.0).to_bits() as u8
-}
-
-/// Unlike `f32::max`, this is one instruction. A NaN gives `least`.
-#[inline(always)]
-fn at_least(value: f32, least: f32) -> f32 {
-    if value > least { value } else { least }
+    (larger(share, 0.0).min(1.0) * 255.0 + 8_388_608.0).to_bits() as u8
 }

@@ -4,7 +4,8 @@ use fearless_simd::{Level, dispatch};
 use glam::IVec2;
 
 use super::survey::NO_GROUND;
-use super::{at_least, to_byte};
+use super::to_byte;
+use crate::float::larger;
 use crate::{Map, Surface, Survey, Window};
 
 /// Texels to the places probed for a horizon.
@@ -29,7 +30,7 @@ impl Survey<'_> {
                     horizon(&ground, start, direction, per_metre, sines);
                 }
                 for (hidden, (ahead, behind)) in hidden.iter_mut().zip(sines[0].iter().zip(&sines[1])) {
-                    *hidden += at_least(ahead + behind, 0.0) / (2 * AXES.len()) as f32;
+                    *hidden += larger(ahead + behind, 0.0) / (2 * AXES.len()) as f32;
                 }
             }
             for (light, (hidden, &here)) in row.iter_mut().zip(hidden.iter().zip(ground.run(start, width))) {
@@ -50,7 +51,7 @@ fn horizon(ground: &Map<f32>, start: IVec2, direction: IVec2, per_metre: f32, si
         let (there, per_metre) =
             (ground.run(start + direction * texels, length), per_metre / texels as f32);
         for (steepest, (here, there)) in sines.iter_mut().zip(here.iter().zip(there)) {
-            *steepest = at_least((there - here) * per_metre, *steepest);
+            *steepest = larger((there - here) * per_metre, *steepest);
         }
     }
     for slope in sines {

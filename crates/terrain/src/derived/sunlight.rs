@@ -8,7 +8,8 @@ use fearless_simd::{Level, dispatch};
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
 use super::survey::NO_GROUND;
-use super::{at_least, to_byte};
+use super::to_byte;
+use crate::float::larger;
 use crate::{Map, Surface, Survey, Window};
 
 /// Half the angle over which a shadow's edge softens, in radians.
@@ -50,7 +51,7 @@ impl Survey<'_> {
             for (light, (&ground, ((top, &depth), &umbra))) in
                 light.texels.iter_mut().zip(ground.texels.iter().zip(shadows))
             {
-                let share = 1.0 - (top - ground) / at_least(depth, 1e-6);
+                let share = 1.0 - (top - ground) / larger(depth, 1e-6);
                 let share = if ground < umbra { 0.0 } else { share };
                 *light = to_byte(if ground == NO_GROUND { 1.0 } else { share });
             }
@@ -80,7 +81,7 @@ impl Survey<'_> {
             (needed > steps).then(|| self.shadow(window.coarser(), heading, (first + steps) / 2));
         if let Some([far_tops, far_depths, far_umbras]) = further.flatten() {
             for (umbra, far) in umbras.texels.iter_mut().zip(far_umbras.refined(window).texels) {
-                *umbra = at_least(*umbra, far);
+                *umbra = larger(*umbra, far);
             }
             let far =
                 far_tops.refined(window).texels.into_iter().zip(far_depths.refined(window).texels);
@@ -160,7 +161,7 @@ impl Heading {
                 (&mut tops.texels[index..][..width], &mut depths.texels[index..][..width]);
             for (at, umbra) in umbras.texels[index..][..width].iter_mut().enumerate() {
                 let beyond = before[2][at] * (1.0 - share) + after[2][at] * share - (drop + spread);
-                *umbra = if keeps_own { at_least(own[2][at], beyond) } else { beyond };
+                *umbra = if keeps_own { larger(own[2][at], beyond) } else { beyond };
             }
             for at in 0..width {
                 let top = before[0][at] * (1.0 - share) + after[0][at] * share - drop;

@@ -4,7 +4,8 @@ use fearless_simd::{Level, dispatch};
 use glam::{IVec2, Vec3};
 
 use super::survey::NEIGHBOURS;
-use super::{at_least, to_byte};
+use super::to_byte;
+use crate::float::{larger, smaller};
 use crate::noise::speckle;
 use crate::{Band, Cover, CoverLayer, Map, Mixing, Surface, Survey, Window};
 
@@ -157,7 +158,7 @@ impl Band {
         }
         let per_unit = 1.0 / self.fade.max(1e-6);
         for (share, value) in shares.iter_mut().zip(values) {
-            let outside = at_least(self.from - value, value - self.to);
+            let outside = larger(self.from - value, value - self.to);
             *share *= eased(0.5 - outside * per_unit);
         }
     }
@@ -165,7 +166,7 @@ impl Band {
 
 #[inline(always)]
 fn eased(value: f32) -> f32 {
-    let t = -at_least(-at_least(value, 0.0), -1.0);
+    let t = smaller(larger(value, 0.0), 1.0);
     t * t * (3.0 - 2.0 * t)
 }
 
@@ -219,7 +220,7 @@ impl Cover {
         }
         let is_painted = self.layers[0].blend_map.is_some();
         for (share, left) in first.iter_mut().zip(&mut *left) {
-            *share = at_least(if is_painted { *share } else { *left }, 1e-6);
+            *share = larger(if is_painted { *share } else { *left }, 1e-6);
             *left = 1.0 / (1.0 - *left + *share);
         }
         for shares in shares {

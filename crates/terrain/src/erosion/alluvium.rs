@@ -5,9 +5,10 @@ use super::drainage::Drainage;
 use super::flood::fill_hollows;
 use super::land::{Land, Stream};
 use super::progress::Progress;
-use super::raster::{Raster, positive};
+use super::raster::Raster;
 use super::slide::Slide;
 use crate::Error;
+use crate::float::positive;
 
 /// Each flood finds new courses over what the last one left.
 const FLOODS: usize = 8;

@@ -5,7 +5,8 @@ use fearless_simd::{Level, dispatch};
 use glam::{USizeVec2, Vec2};
 use rayon::prelude::*;
 
-use super::raster::{Raster, VALUES_PER_TASK, positive};
+use super::raster::{Raster, VALUES_PER_TASK};
+use crate::float::positive;
 
 /// Steps to the side neighbour, and from there to either corner beside it.
 const SIDES: [([isize; 2], [isize; 2]); 4] =

@@ -3,7 +3,8 @@
 
 use std::hint::black_box;
 
-use super::raster::{LEAST_DROP, Raster, larger, smaller};
+use super::raster::{LEAST_DROP, Raster};
+use crate::float::{larger, smaller};
 
 const BUCKETS: usize = 1 << 15;
 /// Samples whose surroundings are fetched into the cache together.

@@ -9,22 +9,6 @@ pub(super) const VALUES_PER_TASK: usize = 1 << 15;
 /// The least difference that tells two heights apart, with room for peaks above the relief.
 pub(super) const LEAST_DROP: f32 = 2.0 * f32::EPSILON;
 
-// With no NaN about, plain comparisons are quicker than `min` and `max`.
-#[inline(always)]
-pub(super) fn smaller(a: f32, b: f32) -> f32 {
-    if a < b { a } else { b }
-}
-
-#[inline(always)]
-pub(super) fn larger(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
-}
-
-#[inline(always)]
-pub(super) fn positive(value: f32) -> f32 {
-    larger(value, 0.0)
-}
-
 #[derive(Debug, Clone)]
 pub(super) struct Raster {
     pub size: USizeVec2,

@@ -1,9 +1,10 @@
 //! Thermal erosion: steep rock breaks into crags, and its rubble gathers below.
 
 use super::land::{Land, Stream};
-use super::raster::{Raster, positive};
+use super::raster::Raster;
 use super::slide::Slide;
 use crate::Error;
+use crate::float::positive;
 
 /// The slope from which rock shows; half a unit steeper, all of it does.
 const BARE_SLOPE: f32 = 0.4;

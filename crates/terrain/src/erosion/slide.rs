@@ -5,7 +5,8 @@ use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::raster::{Raster, larger, positive, smaller};
+use super::raster::Raster;
+use crate::float::{larger, positive, smaller};
 
 pub(super) struct Slide {
     pub spacing: Vec2,

@@ -5,8 +5,9 @@ use super::drainage::Drainage;
 use super::flood::fill_hollows;
 use super::land::{Land, Stream};
 use super::progress::Progress;
-use super::raster::{LEAST_DROP, Raster, larger, positive, smaller};
+use super::raster::{LEAST_DROP, Raster};
 use crate::Error;
+use crate::float::{larger, positive, smaller};
 
 /// A stream's power is the root of the cells it drains. Under this it does not cut.
 const LEAST_POWER: f32 = 1.5;

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use fearless_simd::{Level, dispatch};
 use glam::{IVec2, UVec2};
 
+use crate::float::{larger, positive, smaller};
 use crate::{LodNode, Tile};
 
 const ROW: usize = Tile::CELLS as usize + 1;
@@ -24,8 +25,8 @@ impl Gauge<'_> {
             let (mut lowest, mut highest) = ([f32::MAX; ROW], [f32::MIN; ROW]);
             for row in rows {
                 for (at, &height) in self.row(row).iter().enumerate() {
-                    lowest[at] = if height < lowest[at] { height } else { lowest[at] };
-                    highest[at] = if height > highest[at] { height } else { highest[at] };
+                    lowest[at] = smaller(height, lowest[at]);
+                    highest[at] = larger(height, highest[at]);
                 }
             }
             for (columns, node) in self.spans(span, 0).zip(nodes) {
@@ -72,10 +73,9 @@ impl Gauge<'_> {
                 for row in north..=(north + stride).min(*rows.end()) {
                     let down = (row - north) as f32 * per_sample;
                     for (at, height) in self.row(row).iter().enumerate() {
-                        let beyond = across[at] + (down - 1.0);
-                        let beyond = if beyond > 0.0 { beyond } else { 0.0 };
+                        let beyond = positive(across[at] + (down - 1.0));
                         let gap = (start[at] + fall[at] * down + twist[at] * beyond - height).abs();
-                        greatest[at] = if gap > greatest[at] { gap } else { greatest[at] };
+                        greatest[at] = larger(gap, greatest[at]);
                     }
                 }
             }

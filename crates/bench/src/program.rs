@@ -1,0 +1,34 @@
+//! Runs the `tarnfall` that was built beside this program.
+
+use std::ffi::OsStr;
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::Result;
+
+use crate::clock::Cost;
+use crate::process::{number, output_of};
+
+pub fn tarnfall(verb: &str, input: impl AsRef<OsStr>, output: &Path) -> Result<Command> {
+    let name = format!("tarnfall{}", env::consts::EXE_SUFFIX);
+    let mut command = Command::new(env::current_exe()?.with_file_name(name));
+    command.arg(verb).arg(input).arg("-o").arg(output);
+    Ok(command)
+}
+
+/// A command that draws `input` at 1280×720 into the folder `scratch`.
+pub fn render(input: impl AsRef<OsStr>, scratch: &Path) -> Result<Command> {
+    let mut command = tarnfall("render", input, &scratch.join("picture.png"))?;
+    command.args(["--size", "1280x720"]);
+    Ok(command)
+}
+
+/// The median frame of a [`render`] command, without the first.
+pub fn frame(render: &mut Command, quality: &str, scratch: &Path) -> Result<Cost> {
+    let stats = scratch.join("stats.json");
+    output_of(render.args(["--quality", quality, "--frames", "8", "--stats"]).arg(&stats))?;
+    let figures = serde_json::from_slice(&fs::read(&stats)?)?;
+    let triangles = Some(number(&figures, "triangles")? as u64);
+    Ok(Cost { triangles, ..Cost::of_milliseconds(number(&figures, "frame_ms")?)? })
+}
