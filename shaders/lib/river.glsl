@@ -5,8 +5,8 @@
 layout(binding = 10) uniform River {
     vec3 source;
     float pattern_size;  // metres across one repeat of the ripples
-    vec2 phases;         // the share of a repeat by which each of two patterns has run on
-    vec2 unused;
+    vec3 phases;         // the share of a repeat by which each of three patterns has run on
+    float unused;
 } river;
 
 #endif

@@ -13,7 +13,7 @@ layout(location = 2) in vec4 lie;
 layout(location = 0) out vec4 out_color;
 
 // The albedo of deep water, a little milky with silt.
-const vec3 BODY = vec3(0.02, 0.1, 0.115);
+const vec3 BODY = vec3(0.014, 0.058, 0.062);
 
 void main() {
     vec3 position = position_and_depth.xyz;
@@ -45,12 +45,17 @@ void main() {
     vec3 reflection = mix(diffuse * vec3(0.05, 0.07, 0.04), sky, smoothstep(-0.1, 0.35, bounce.y));
     float mirrored = fresnel(facing, 0.06);
 
-    float shore = abs(flow.x) + 0.07 * swirls.w;
+    // Falling water hangs in ropes, frays at its sides, and lets the rock show between.
+    float falling = smoothstep(0.4, 1.2, lie.z);
+    vec4 ropes = noise(vec2(flow.y * 1.7 + 0.6, 0.5 * flow.z - river.phases.z));
+    float shore = abs(flow.x) + 0.07 * swirls.w + falling * (0.12 - 0.55 * ropes.w);
     float murk = 1.0 - exp(-1.7 * saturate(1.0 - square(1.08 * shore)) / max(facing, 0.5));
+    murk *= 1.0 - 0.6 * falling;
     vec4 water = mix(vec4(BODY * diffuse, 1.0) * murk, vec4(reflection, 1.0), mirrored);
     water.rgb += 0.4 * glints;
-    float froth = 1.15 * whiteness + 0.16 * square(square(shore)) + 0.8 * swirls.x + 0.7 * ripples.w;
-    water = mix(water, vec4(vec3(0.78, 0.84, 0.87) * diffuse, 1.0), 0.94 * smoothstep(0.42, 1.1, froth));
+    float churn = mix(0.75 * swirls.x, 1.5 * ropes.x, falling) + 0.75 * ripples.w;
+    float froth = 0.82 * whiteness + 0.1 * square(square(shore)) + churn * (0.65 + 0.45 * whiteness);
+    water = mix(water, vec4(vec3(0.6, 0.67, 0.7) * diffuse, 1.0), 0.96 * smoothstep(0.36, 1.25, froth));
 
     float over_lake = saturate((position.y - frame.water_height) / (0.05 * position_and_depth.w));
     water *= fade_out(0.82, 0.97, shore) * lie.w * over_lake;

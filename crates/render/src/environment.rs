@@ -141,7 +141,7 @@ impl Environment {
             mist_height: water.mist_height.max(1e-3),
             water_absorption: water.absorption,
             haze_height: haze.height.max(1e-3) as f32,
-            haze_floor: (bounds.min.y - origin.y) as f32,
+            haze_floor: (landscape.haze_floor.unwrap_or(bounds.min.y) - origin.y) as f32,
             haze_glow: light.glow,
             edge_fade: haze.edge_fade,
             origin_altitude: on_terrain.y as f32,

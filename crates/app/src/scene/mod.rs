@@ -151,6 +151,7 @@ impl Scene {
                 if landscape.terrain.is_held_whole() { 0 } else { file.origin.opening.tile_cache };
             landscape.tile_memory = budget - cache;
         }
+        staging::limit_sight(&mut landscape, &file.keys, &land);
         staging::stand_up(&mut landscape, staging::facing(placement));
         let lights = Lights::new(&file, &landscape)?;
         Ok(Self { landscape, camera, sun, file, land, placement, lights, picture: picture.clone() })

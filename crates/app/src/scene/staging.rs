@@ -10,6 +10,9 @@ use super::Land;
 use super::schema::{EdgeKey, Elevation, List, Number, Point, SceneKeys};
 use crate::cli::PictureArguments;
 
+/// How far endless land is drawn, in widths of the sample that its look is fitted to.
+const SIGHT_IN_SAMPLES: f64 = 5.0;
+
 pub fn facing(placement: OgrePlacement) -> Facing {
     match placement.alignment {
         OgreAlignment::XZ => Facing::Up,
@@ -52,6 +55,21 @@ pub fn stage(
     };
     camera.eye.get_or_insert(point(eye));
     camera.target.get_or_insert(point(target));
+}
+
+/// Ends endless land in haze, so that the tiles go to what can be seen.
+pub fn limit_sight(landscape: &mut Landscape, keys: &SceneKeys, land: &Land) {
+    if landscape.terrain.as_endless().is_none() {
+        return;
+    }
+    let (bounds, width) = (land.terrain.bounds(), land.terrain.grid().extent().max_element());
+    (landscape.view_distance, landscape.haze_floor) =
+        (SIGHT_IN_SAMPLES * width, Some(bounds.min.y));
+    if landscape.haze != Haze::NONE {
+        landscape.haze.density = keys.air.density.map_or(4.5 / landscape.view_distance, f64::from);
+        landscape.haze.height =
+            keys.air.height.map_or(1.5 * (bounds.max.y - bounds.min.y), f64::from);
+    }
 }
 
 /// Takes away all that must lie level.

@@ -21,8 +21,8 @@ shader_struct! {
     struct RiverUniform as River {
         source: Vec3,
         pattern_size: f32,
-        phases: Vec2,
-        unused: Vec2,
+        phases: Vec3,
+        unused: f32,
     }
 }
 
@@ -93,8 +93,10 @@ impl RiverPass {
                 source: (stations[0].position - context.origin).as_vec3(),
                 pattern_size: strip.pattern_size as f32,
                 // The fine ripples outrun the swirls a little, so that the water churns.
-                phases: [repeats, 3.5 * repeats].map(|it| it.rem_euclid(1.0) as f32).into(),
-                unused: Vec2::ZERO,
+                phases: [repeats, 3.5 * repeats, 0.8 * repeats]
+                    .map(|it| it.rem_euclid(1.0) as f32)
+                    .into(),
+                unused: 0.0,
             };
             let bindings = context.bindings().buffer("Stations", &strip.stations);
             let bindings = bindings.slice("River", encoder.upload(&[uniform])?);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, IVec2};
 use tarnfall_gpu::{Buffer, DepthTest, Draw, DrawCall, Encoder};
-use tarnfall_terrain::{Chunk, Window, chunk_indices};
+use tarnfall_terrain::{Chunk, Plane, Viewpoint, Window, chunk_indices};
 
 use super::{Variants, ViewContext};
 use crate::materials::{DeviceMaterial, Tier};
@@ -28,6 +28,7 @@ pub(crate) struct TerrainPass {
     pub pool: TilePool,
     material: DeviceMaterial,
     facing: Facing,
+    view_distance: f64,
     pipelines: Variants,
     indices: Buffer,
     /// Where in `indices` each batch size lies, by log2 of its cells.
@@ -42,6 +43,7 @@ impl TerrainPass {
             pipelines: pipelines_of(&material),
             pool: TilePool::new(encoder, recipe_of(landscape, &material), landscape.tile_memory)?,
             facing: landscape.facing,
+            view_distance: landscape.view_distance,
             material,
             indices,
             index_ranges,
@@ -64,7 +66,7 @@ impl TerrainPass {
             }
             self.material = material;
         }
-        self.facing = new.facing;
+        (self.facing, self.view_distance) = (new.facing, new.view_distance);
         let recipe = recipe_of(new, &self.material);
         // Tiles that are all in memory can take the place of another terrain's at once.
         let is_at_hand = is_version || new.terrain.is_held_whole();
@@ -98,7 +100,10 @@ impl TerrainPass {
         draws: &mut Vec<Draw>,
     ) -> Result<Geometry, Error> {
         let (settings, view) = (&context.frame.settings, &context.view.on_terrain(self.facing));
-        let chunks = self.pool.select(encoder, &view.lod_request())?;
+        let (mut request, Viewpoint { eye, forward, .. }) = (view.lod_request(), view.viewpoint);
+        let far = Plane { normal: -forward, point: eye + forward * self.view_distance };
+        request.frustum.planes.extend(self.view_distance.is_finite().then_some(far));
+        let chunks = self.pool.select(encoder, &request)?;
         let instance = |chunk: &Chunk| GpuChunk {
             origin: chunk.origin.as_ivec2(),
             shape: chunk.cells.ilog2() | chunk.level << 8 | chunk.tile.level << 16,

@@ -27,6 +27,10 @@ pub struct Landscape {
     pub ambient: f32,
     /// The air.
     pub haze: Haze,
+    /// The height in metres at which the haze has its full density; by default the lowest ground's.
+    pub haze_floor: Option<f64>,
+    /// Metres ahead past which no ground is drawn or loaded; infinite by default.
+    pub view_distance: f64,
     /// The lake or sea, if any.
     pub water: Option<Water>,
     /// An image that drifts over the water, if any.
@@ -58,6 +62,8 @@ impl Landscape {
             sky: Sky::Atmosphere(Atmosphere::fitted_to(&terrain)),
             ambient: 1.0,
             haze: Haze::fitted_to(&terrain),
+            haze_floor: None,
+            view_distance: f64::INFINITY,
             water: None,
             water_texture: None,
             waterfalls: Vec::new(),

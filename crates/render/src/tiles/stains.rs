@@ -7,9 +7,9 @@ use super::Recipe;
 use crate::srgb;
 
 /// Linear RGB.
-const WET_GRAVEL: Vec3 = Vec3::new(0.062, 0.054, 0.04);
+const WET_GRAVEL: Vec3 = Vec3::new(0.085, 0.076, 0.058);
 /// How far it hides the material where the ground is wettest.
-const WET_COVER: f32 = 0.88;
+const WET_COVER: f32 = 0.8;
 
 impl Recipe {
     pub fn has_stains(&self) -> bool {
