@@ -29,11 +29,11 @@ pub use ogre::{
     read_ogre_group, read_ogre_page, write_ogre_page,
 };
 pub use raster::{Picture, Raster};
-pub use read::{Radiance, read_radiance};
 pub use read::{
     ByteOrder, Encoding, HeightStream, RawType, ReadOptions, read_heights, read_picture,
     stream_heights,
 };
+pub use read::{Radiance, read_radiance};
 pub use write::{
     HeightFormat, HeightMetadata, MeshFormat, PictureSize, Quantisation, write_exr_rows,
     write_heights, write_mesh, write_png_rows, write_whole,

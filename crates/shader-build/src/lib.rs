@@ -20,13 +20,19 @@ pub struct ShaderTree {
     pub sources: PathBuf,
     /// Holds the `.spv` files and their manifest.
     pub outputs: PathBuf,
+    /// Holds example materials, each beside its module.
+    pub examples: PathBuf,
 }
 
 impl ShaderTree {
     /// The engine's own shaders.
     pub fn of_workspace() -> Self {
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-        Self { sources: root.join("shaders"), outputs: root.join("crates/render/spirv") }
+        Self {
+            sources: root.join("shaders"),
+            outputs: root.join("crates/render/spirv"),
+            examples: root.join("examples"),
+        }
     }
 
     /// The files of one source folder, as sorted paths from [`ShaderTree::sources`].
@@ -38,6 +44,11 @@ impl ShaderTree {
     /// The names of the SPIR-V files.
     pub fn compiled_files(&self) -> Result<Vec<String>> {
         list(&self.outputs, &["spv"])
+    }
+
+    /// The names of the examples' files that have one of `extensions`.
+    pub fn example_files(&self, extensions: &[&str]) -> Result<Vec<String>> {
+        list(&self.examples, extensions)
     }
 
     /// Records that the SPIR-V was made from the sources as they are now.
@@ -74,6 +85,9 @@ impl ShaderTree {
         for name in self.compiled_files()? {
             add(&name, &fs::read(self.outputs.join(&name))?)?;
         }
+        for name in self.example_files(&["glsl", "spv"])? {
+            add(&format!("examples/{name}"), &fs::read(self.examples.join(&name))?)?;
+        }
         Ok(manifest)
     }
 }
@@ -103,7 +117,8 @@ mod tests {
     #[test]
     fn a_changed_include_is_stale() {
         let root = tempfile::tempdir().unwrap();
-        let tree = ShaderTree { sources: root.path().into(), outputs: root.path().into() };
+        let [sources, outputs, examples] = [root.path(); 3].map(PathBuf::from);
+        let tree = ShaderTree { sources, outputs, examples };
         for folder in ["lib", "materials", "passes"] {
             fs::create_dir(root.path().join(folder)).unwrap();
         }

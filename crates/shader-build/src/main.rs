@@ -86,6 +86,9 @@ fn compile_all() -> Result<()> {
     for (job, module) in jobs.iter().zip(modules) {
         fs::write(tree.outputs.join(job.output_name()), module)?;
     }
+    for example in tree.example_files(&["glsl"])? {
+        compile_material(&tree.examples.join(example))?;
+    }
     eprintln!("compiled {} shaders", jobs.len());
     tree.write_manifest()
 }
