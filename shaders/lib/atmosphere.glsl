@@ -32,17 +32,21 @@ float mean_density(float from, float to) {
     return exp(-min(from, to)) * (1.0 - exp(-rise)) / rise;
 }
 
-Veil air(vec3 start, vec3 direction, float span, float mistiness) {
-    vec2 ends = vec2(start.y, start.y + direction.y * span);
-    vec2 in_haze = (ends - frame.haze_floor) / frame.haze_height;
-    vec2 in_mist = (ends - frame.water_height) / frame.mist_height;
+Veil dry_air(vec3 start, vec3 direction, float span) {
+    vec2 in_haze = (vec2(start.y, start.y + direction.y * span) - frame.haze_floor) / frame.haze_height;
     float haze = frame.haze_density * span * mean_density(in_haze.x, in_haze.y);
-    float mist = frame.mist_density * span * mean_density(in_mist.x, in_mist.y) * mistiness;
     // Air scatters blue most, which is what turns far ranges blue before they fade.
     vec3 clear = exp(-haze * vec3(0.7, 0.95, 1.4));
+    vec3 color = mix(haze_towards(direction), 1.2 * mean_sky(), frame.haze_shade * clear.g);
+    return Veil(color * (1.0 - clear) * forward_glow(direction), clear);
+}
+
+Veil air(vec3 start, vec3 direction, float span, float mistiness) {
+    vec2 in_mist = (vec2(start.y, start.y + direction.y * span) - frame.water_height) / frame.mist_height;
+    float mist = frame.mist_density * span * mean_density(in_mist.x, in_mist.y) * mistiness;
     float unmisted = exp(-mist);
-    vec3 light = mix(frame.mist_color, haze_towards(direction) * (1.0 - clear), unmisted);
-    return Veil(light * forward_glow(direction), clear * unmisted);
+    Veil haze = dry_air(start, direction, span);
+    return Veil(mix(frame.mist_color * forward_glow(direction), haze.light, unmisted), haze.transmittance * unmisted);
 }
 
 Veil through_water(float span) {

@@ -38,7 +38,8 @@ layout(binding = 0) uniform Frame {
     vec3 plinth_color;
     float block_height;      // metres of plinth that shade the floor; 0 for none
     vec2 sun_heading;        // a unit vector in XZ
-    vec2 unused;
+    float haze_shade;        // how far thin haze takes the colour of the whole sky, not of the horizon
+    float unused;
     vec4 ambient[3];         // per channel: dot with (normal, 1) for the sky's mean radiance
 } frame;
 
@@ -50,6 +51,8 @@ float fade_out(float from, float to, float x) { return 1.0 - smoothstep(from, to
 float cycle(float rate) {
     return fract(frame.time * (round(rate * TIME_PERIOD) / TIME_PERIOD));
 }
+
+vec3 mean_sky() { return vec3(frame.ambient[0].w, frame.ambient[1].w, frame.ambient[2].w); }
 
 vec2 grid_sample_at(vec3 position) {
     return position.xz / frame.cell_size + frame.origin_fraction + vec2(frame.origin_sample);

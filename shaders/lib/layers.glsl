@@ -64,14 +64,15 @@ Texel texture_change(TerrainPoint point, Mixture mixture, Facing facing, float r
 }
 
 Surface layered(TerrainPoint point) {
-    vec4 broad = broad_noise(point);
     vec4 ground;
     vec3 normal = point.normal;
-    float tone = 1.0 + 0.3 * layers.breakup * broad.w;
+    float tone = 1.0;
     if (TIER == COMPOSITE) {
         ground = texture(composite_tiles, point.in_tile);
     } else {
-        float nearness = fade_out(layers.blended_until.x, layers.blended_until.y, point.pixel_size);
+        vec4 broad = broad_noise(point);
+        float pixel_size = point.pixel_size * view.coarseness;
+        float nearness = fade_out(layers.blended_until.x, layers.blended_until.y, pixel_size);
         float wildness = layers.breakup * nearness;
         Facing facing = facing_of(point, 0.2 * broad.y), bent = facing;
         bent.at += 5.0 * broad.xw;
@@ -81,10 +82,11 @@ Surface layered(TerrainPoint point) {
         Mixture mixture = mixture_at(point, 7.0 * wildness * (fine.xw + 0.5 * crags.yz), wildness);
         ground = mixture.albedo_specular;
         float rugged = mixture.crags * nearness;
-        tone *= (1.0 + 0.3 * wildness * fine.x * (1.0 - ground.g)) * (1.0 + rugged * (0.3 * crags.x + 0.55 * crags.w));
-        vec2 tilt = -0.6 * rugged * crags.yz - (0.14 * wildness + 0.5 * rugged) * fine.yz;
+        tone = (1.0 + wildness * (0.35 * broad.w + 0.5 * fine.x) * (1.0 - ground.g))
+             * (1.0 + rugged * (0.3 * crags.x + 0.55 * crags.w));
+        vec2 tilt = -0.6 * rugged * crags.yz - (0.4 * wildness * (1.0 - ground.g) + 0.35 * rugged) * fine.yz;
         if (TIER == TEXTURED) {
-            float closeness = fade_out(layers.textured_until.x, layers.textured_until.y, point.pixel_size);
+            float closeness = fade_out(layers.textured_until.x, layers.textured_until.y, pixel_size);
             Texel change = texture_change(point, mixture, facing, 9.0 * fine.w + 8.5);
             ground = max(ground + change.albedo_specular * closeness, 0.0);
             tilt += change.tilt * closeness;

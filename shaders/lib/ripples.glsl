@@ -20,8 +20,9 @@ struct Ripples {
 };
 
 // `per_x` and `per_y` are the metres that a pixel spans. The waves have unrelated lengths and
-// headings, and each bends the next, so the pattern never repeats.
-Ripples wind_ripples(vec2 at, vec2 per_x, vec2 per_y, float gust) {
+// headings, and each bends the next, so the pattern never repeats. `wander` is radians by which the
+// crests stray, which keeps the few long waves that show from afar from forming a lattice.
+Ripples wind_ripples(vec2 at, vec2 per_x, vec2 per_y, float gust, vec2 wander) {
     Ripples ripples = Ripples(vec2(0.0), 0.0, 0.0);
     vec2 bend = vec2(0.0);
     for (int index = 0; index < WAVE_COUNT; ++index) {
@@ -29,11 +30,12 @@ Ripples wind_ripples(vec2 at, vec2 per_x, vec2 per_y, float gust) {
         float radians_per_pixel = square(dot(wave.xy, per_x)) + square(dot(wave.xy, per_y));
         float resolved = saturate(1.15 - 0.2 * radians_per_pixel);
         // A parabola in place of a sine: as good to the eye, and much cheaper on a CPU.
-        float phase = fract((dot(wave.xy, at) + wave.z + bend.y) / (2.0 * PI)) * 2.0 - 1.0;
+        float phase = fract((dot(wave.xy, at) + wave.z + bend.y + wander.x) / (2.0 * PI)) * 2.0 - 1.0;
         float rise = 4.0 * phase * (1.0 - abs(phase));
         ripples.slope += normalize(wave.xy) * (wave.w * rise * resolved);
         ripples.unresolved += 0.5 * wave.w * wave.w * (1.0 - resolved * resolved);
         bend = vec2(rise, 0.8 * bend.x - 0.5 * bend.y + 0.6 * rise);
+        wander = vec2(-0.7 * wander.x - 0.6 * wander.y, 0.6 * wander.x - 0.7 * wander.y);
     }
     return Ripples(ripples.slope * gust, ripples.unresolved * gust * gust, 0.0);
 }

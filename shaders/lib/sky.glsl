@@ -41,18 +41,23 @@ vec3 starlight(vec3 direction, float crowding, float pixel_angle) {
                       + star_layer(on_face, face, 130.0, 0.16 + 1.3 * crowding, 2.2e-8, sigma));
 }
 
-// RGB is the disc's radiance and alpha how much of the pixel it covers.
-vec4 disc(vec3 direction, float pixel_angle) {
+// The moon's seas and phase, as a share of its full radiance.
+float moon_face(vec3 direction) {
     vec3 right = normalize(cross(frame.sun_direction, vec3(1e-4, 1.0, 0.0)));
     vec2 at = vec2(dot(direction, right), dot(direction, cross(right, frame.sun_direction)));
     at /= max(sky.disc_radius, 1e-9);
-    float from_centre = distance(direction, frame.sun_direction);
-    float cover = saturate((sky.disc_radius - from_centre) / pixel_angle + 0.5);
     vec3 normal = vec3(at, sqrt(saturate(1.0 - dot(at, at))));
     vec3 to_sun = vec3(sin(sky.moon_phase) * vec2(0.87, -0.5), cos(sky.moon_phase));
     float land = textureLod(noise_texture, at * 0.13 + 0.57, 0.0).r;
-    float moon = (0.22 + 0.78 * smoothstep(0.38, 0.62, land)) * smoothstep(0.0, 0.35, dot(normal, to_sun));
-    return vec4(sky.disc_radiance * (sky.moon_phase < 0.0 ? 1.0 : moon + 0.004), cover);
+    return 0.004 + (0.22 + 0.78 * smoothstep(0.38, 0.62, land)) * smoothstep(0.0, 0.35, dot(normal, to_sun));
+}
+
+// The disc of the sun or moon, and its corona, over `behind`.
+vec3 with_disc(vec3 behind, float face, vec3 direction, float pixel_angle) {
+    float from_centre = distance(direction, frame.sun_direction);
+    float cover = saturate((sky.disc_radius - from_centre) / pixel_angle + 0.5) * sign(sky.disc_radius);
+    float corona = 0.06 * square(sky.disc_radius) / (square(sky.disc_radius) + square(from_centre) + 1e-20);
+    return mix(behind, sky.disc_radiance * face, cover) + sky.disc_radiance * corona;
 }
 
 // The sky without its stars, disc and clouds. Alpha is the skybox's.
@@ -76,17 +81,16 @@ vec4 sky_backdrop(vec3 direction) {
 
 vec3 sky_radiance(vec3 direction, float pixel_angle) {
     vec4 backdrop = sky_backdrop(direction);
+    if ((SKY_PARTS & BELOW) != 0u) return backdrop.rgb;
     vec3 beyond = vec3(0.0);
-    if ((SKY_PARTS & BOX) != 0u) beyond = starlight(direction, backdrop.a, pixel_angle);
-    if (sky.disc_radius > 0.0) {
-        vec4 body = disc(direction, pixel_angle);
-        float from_centre = distance(direction, frame.sun_direction) / sky.disc_radius;
-        vec3 corona = sky.disc_radiance * 0.06 / (1.0 + square(from_centre));
-        beyond = mix(beyond, body.rgb, body.a) + corona;
+    if ((SKY_PARTS & STARS) != 0u) {
+        beyond = with_disc(starlight(direction, backdrop.a, pixel_angle), moon_face(direction), direction, pixel_angle);
+        beyond *= smoothstep(-0.01, 0.08, direction.y);
+    } else if ((SKY_PARTS & AIR) != 0u) {
+        beyond = with_disc(beyond, 1.0, direction, pixel_angle) * smoothstep(-0.01, 0.01, direction.y);
     }
-    beyond *= smoothstep(-0.01, 0.08 - 0.07 * float(sky.moon_phase < 0.0), direction.y);
     if ((SKY_PARTS & CLOUDS) == 0u) return backdrop.rgb + beyond;
-    vec4 clouds = clouds_along(view.eye, direction, pixel_angle, pixel_noise(gl_FragCoord.xy));
+    vec4 clouds = clouds_along(view.eye, direction, pixel_angle);
     return (backdrop.rgb + beyond * square(clouds.a)) * clouds.a + clouds.rgb;
 }
 

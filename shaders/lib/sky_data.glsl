@@ -2,7 +2,9 @@
 #ifndef SKY_DATA_GLSL
 #define SKY_DATA_GLSL
 
-const uint BOX = 1u, AIR = 2u, CLOUDS = 4u, CLOUD_SHADOWS = 8u;
+// A pipeline is compiled with only the parts that it draws. WET air has water under it, and BELOW
+// is the sky under the horizon.
+const uint BOX = 1u, AIR = 2u, CLOUDS = 4u, CLOUD_SHADOWS = 8u, STARS = 16u, FINE = 32u, WET = 64u, BELOW = 128u;
 layout(constant_id = 0) const uint SKY_PARTS = BOX;
 
 layout(binding = 14) uniform Sky {
@@ -10,7 +12,7 @@ layout(binding = 14) uniform Sky {
     float disc_radius;     // radians
     float stars;
     float twinkle;
-    float moon_phase;      // radians from full; negative for the sun
+    float moon_phase;      // radians from full
     uint seed;
     vec3 cloud_light;      // irradiance at their height
     float box_gain;

@@ -19,6 +19,8 @@ layout(binding = 1) uniform View {
     vec2 picture_size;
     float is_under_water;
     float samples_per_pixel; // target pixels across one pixel of the finished picture
+    vec3 unused;
+    float coarseness;        // divides the distances at which the ground's detail fades
 } view;
 
 vec3 view_ray(vec2 pixel) {

@@ -5,6 +5,8 @@
 #include "lib/gbuffer_read.glsl"
 #include "lib/lights.glsl"
 
+layout(constant_id = 1) const bool HAS_LIGHTS = true;
+
 layout(location = 0) out vec4 out_color;
 
 vec3 reflected(Surface surface, vec3 to_eye, Incident light) {
@@ -18,7 +20,7 @@ vec3 reflected(Surface surface, vec3 to_eye, Incident light) {
 float edge_haze(vec3 position, vec3 direction, float span) {
     vec2 across = grid_sample_at(position) / frame.cells * 2.0 - 1.0;
     across *= across;
-    float outward = pow(dot(across * across, across * across), 0.125);
+    float outward = sqrt(sqrt(length(across * across)));
     // Beside water, a wide fade would bleach the coasts.
     bool is_coast = frame.water_height > -1e18 && position.y > frame.water_height;
     float width = max(frame.edge_fade, 1e-6) * (is_coast ? 0.3 : 1.0);
@@ -39,13 +41,20 @@ void main() {
     vec3 radiance = surface.albedo * ambient_radiance(surface.normal) * surface.sky
                   + reflected(surface, -direction, sunlight(surface.sun));
     // Daylight and moonlight have come down through the water; a point light may be in it.
-    float depth = max(frame.water_height - position.y, 0.0);
-    radiance *= exp(-frame.water_absorption * depth);
-    for (LightList list = lights_at(position); list.remaining > 0u;) {
-        radiance += reflected(surface, -direction, next_light(list, position));
+    float depth = 0.0;
+    if ((SKY_PARTS & WET) != 0u) {
+        depth = max(frame.water_height - position.y, 0.0);
+        radiance *= exp(-frame.water_absorption * depth);
+    }
+    if (HAS_LIGHTS) {
+        for (LightList list = lights_at(position); list.remaining > 0u;) {
+            radiance += reflected(surface, -direction, next_light(list, position));
+        }
     }
     vec3 beyond_edge = depth > 0.0 ? frame.water_color : haze_towards(direction) * forward_glow(direction);
     radiance = mix(radiance, beyond_edge, edge_haze(position, direction, span));
     if (surface.sky < 0.0) radiance = surface.albedo;
-    out_color = min(vec4(seen_through(veil_along(direction, span), radiance), span), HALF_MAX);
+    Veil veil = dry_air(view.eye, direction, span);
+    if ((SKY_PARTS & WET) != 0u) veil = veil_along(direction, span);
+    out_color = min(vec4(seen_through(veil, radiance), span), HALF_MAX);
 }

@@ -9,6 +9,7 @@
 const uint COLOR = 0u, ALBEDO = 1u, NORMAL = 2u, DEPTH = 3u, ROUGHNESS = 4u, OCCLUSION = 5u;
 layout(constant_id = 0) const uint CHANNEL = COLOR;
 layout(constant_id = 1) const int SUPERSAMPLING = 1;
+layout(constant_id = 2) const bool BLOOMS = true;
 
 layout(binding = 10) uniform sampler2D lit_scene;
 layout(binding = 11) uniform sampler2D bloom;
@@ -33,7 +34,8 @@ vec3 filmic(vec3 light) {
 
 vec3 developed(vec2 first_sample) {
     vec2 uv = (first_sample + 0.5 * float(SUPERSAMPLING) + view.region_origin) / view.picture_size;
-    vec3 glare = tone.bloom > 0.0 ? textureLod(bloom, uv, 0.0).rgb : vec3(0.0);
+    vec3 glare = vec3(0.0);
+    if (BLOOMS) glare = textureLod(bloom, uv, 0.0).rgb;
     float exposure = tone.exposure * (1.0 - 2.0 * tone.vignette * dot(uv - 0.5, uv - 0.5));
     // Samples are averaged after the curve, or the edges of bright things would stay jagged.
     vec3 sum = vec3(0.0);
@@ -42,7 +44,7 @@ vec3 developed(vec2 first_sample) {
         sum += filmic(mix(texelFetch(lit_scene, at, 0).rgb, glare, tone.bloom) * exposure);
     }
     vec2 pixel = (first_sample + view.region_origin) / float(SUPERSAMPLING);
-    vec4 noise = random4(scramble(ivec2(round(pixel)), 0u));
+    vec2 noise = random4(scramble(ivec2(pixel + 0.5), 0u)).xy;
     // Triangular noise of one step hides banding; pure black is left alone.
     vec3 encoded = encode_srgb(sum / float(SUPERSAMPLING * SUPERSAMPLING));
     return encoded + tone.dither * (noise.x - noise.y) * min(encoded, 1.0 / 255.0);

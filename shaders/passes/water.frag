@@ -152,7 +152,8 @@ void main() {
     vec2 in_weather = (position.xz + water.drift) / (512.0 * water.scale);
     float blur = log2(length(per_y) / (2.0 * water.scale));
     vec4 weather = textureLod(noise_texture, in_weather, 1.5 + max(blur, 0.0)) * 2.0 - 1.0;
-    Ripples ripples = wind_ripples(position.xz, per_x, per_y, 0.45 + smoothstep(-0.3, 0.6, weather.x));
+    float gust = 0.45 + smoothstep(-0.3, 0.6, weather.x);
+    Ripples ripples = wind_ripples(position.xz, per_x, per_y, gust, IS_SEA ? 12.0 * weather.xw : vec2(0.0));
     add_splashes(ripples, position.xz, length(per_y));
     vec3 normal = normalize(vec3(-ripples.slope.x, 1.0, -ripples.slope.y));
 

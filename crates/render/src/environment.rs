@@ -8,7 +8,7 @@ use tarnfall_terrain::{Surface, Window};
 
 use crate::clusters::{Clusters, LightTables};
 use crate::shader::shader_struct;
-use crate::skybox::{Illumination, Skybox};
+use crate::skybox::{FINE, Illumination, Skybox, WET};
 use crate::textures::Textures;
 use crate::tiles::TilePool;
 use crate::{Error, Frame, Landscape, Water};
@@ -49,7 +49,8 @@ shader_struct! {
         plinth_color: Vec3,
         block_height: f32,
         sun_heading: Vec2,
-        unused: Vec2,
+        haze_shade: f32,
+        unused: f32,
         ambient: [[f32; 4]; 3],
     }
 }
@@ -101,7 +102,9 @@ impl Environment {
         let clusters = Clusters::new(&frame.lights, origin)?;
         Ok(Shared {
             bindings: clusters.bind(encoder, &mut self.light_tables, pool.bind(bindings))?,
-            sky_parts: self.skybox.parts(&light),
+            sky_parts: self.skybox.parts(&light)
+                | (FINE * u32::from(frame.settings.fine_detail))
+                | (WET * u32::from(water.is_some())),
         })
     }
 
@@ -158,7 +161,8 @@ impl Environment {
             block_height: f32::from(is_block)
                 * (plinth_depth + 0.25 * (bounds.max.y - bounds.min.y)) as f32,
             sun_heading: light.heading,
-            unused: Vec2::ZERO,
+            haze_shade: light.haze_shade,
+            unused: 0.0,
             ambient: ambient.map(|channel| channel.to_array()),
         }
     }

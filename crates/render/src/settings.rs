@@ -53,6 +53,8 @@ pub struct Settings {
     pub supersampling: u32,
     /// Whether edges are smoothed when there is no supersampling.
     pub antialiasing: bool,
+    /// Without it clouds are smoother, and the ground's textures fade at a third of the distance.
+    pub fine_detail: bool,
     /// Multiplies linear light before tone mapping.
     pub exposure: f32,
     /// The share of light that spreads into a glow, 0 to 1.
@@ -82,6 +84,7 @@ impl Default for Settings {
             refraction: true,
             supersampling: 1,
             antialiasing: true,
+            fine_detail: true,
             exposure: 1.0,
             bloom: 0.04,
             vignette: 0.0,
@@ -109,6 +112,10 @@ impl Settings {
 
     pub(crate) fn blooms(&self) -> bool {
         self.bloom > 0.0 && self.channel == Channel::Color
+    }
+
+    pub(crate) fn coarseness(&self) -> f64 {
+        if self.fine_detail { 1.0 } else { 3.0 }
     }
 
     pub(crate) fn samples_per_pixel(&self) -> u32 {

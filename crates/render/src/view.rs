@@ -28,6 +28,8 @@ shader_struct! {
         picture_size: Vec2,
         is_under_water: f32,
         samples_per_pixel: f32,
+        unused: Vec3,
+        coarseness: f32,
     }
 }
 
@@ -73,6 +75,10 @@ pub(crate) struct View {
     /// In this view's own pixels.
     pub pixel_error: f64,
     pub samples_per_pixel: u32,
+    /// Divides the distances at which the ground's detail fades.
+    pub coarseness: f64,
+    /// The height of the water, if any.
+    pub shore: Option<f64>,
 }
 
 impl View {
@@ -110,6 +116,7 @@ impl View {
     pub fn lod_request(&self) -> LodRequest {
         let mut request = LodRequest::new(self.viewpoint, self.pixel_error);
         request.frustum = self.frustum();
+        request.shore = self.shore.filter(|_| self.clip_height().is_none());
         request
     }
 
@@ -143,6 +150,8 @@ impl View {
             picture_size: viewport.as_vec2(),
             is_under_water: f32::from(self.kind == ViewKind::UnderWater),
             samples_per_pixel: self.samples_per_pixel as f32,
+            unused: Vec3::ZERO,
+            coarseness: self.coarseness as f32,
         }
     }
 }

@@ -11,6 +11,8 @@ use super::{SceneFile, framing};
 use crate::cli::{PictureArguments, UsageError};
 
 const DEFAULT_FOV: f64 = 45.0;
+/// A longer lens shrinks the far side less, so the land fills more of the picture.
+const FRAMING_FOV: f64 = 30.0;
 
 struct Waypoint {
     time: f64,
@@ -24,7 +26,9 @@ impl CameraPath {
     /// A flag holds its part of the camera still along the whole path.
     pub fn new(file: &SceneFile, flags: &PictureArguments, landscape: &Landscape) -> Result<Self> {
         let keys = &file.keys.camera;
-        let fov = flags.fov.or(keys.fov.map(f64::from)).unwrap_or(DEFAULT_FOV);
+        let is_placed = flags.eye.is_some() || keys.eye.is_some() || !keys.path.is_empty();
+        let usual_fov = if is_placed { DEFAULT_FOV } else { FRAMING_FOV };
+        let fov = flags.fov.or(keys.fov.map(f64::from)).unwrap_or(usual_fov);
         let viewport = DVec2::new(flags.size.width.into(), flags.size.height.into());
         let mut camera = framing::frame(landscape, viewport, fov);
         apply_keys!(keys => camera; eye, target);

@@ -2,10 +2,13 @@
 
 use glam::{DVec2, DVec3, UVec2};
 use tarnfall_render::{Camera, Landscape, Sun};
-use tarnfall_terrain::{Surface, Survey, Viewpoint, Window};
+use tarnfall_terrain::{Grid, Surface, Survey, Viewpoint, Window};
 
 /// The share of the view that is kept clear round a model.
-const MARGIN: f64 = 0.05;
+const MARGIN: f64 = 0.04;
+
+/// Degrees from which a model may be seen.
+const ELEVATIONS: [u8; 5] = [28, 32, 36, 41, 46];
 
 /// Looks at all the land: from the south, or at an angle that shows two sides of a plinth.
 pub fn frame(landscape: &Landscape, viewport: DVec2, fov: f64) -> Camera {
@@ -29,8 +32,20 @@ pub fn frame(landscape: &Landscape, viewport: DVec2, fov: f64) -> Camera {
     let floor = (bounds.min.y - plinth.depth).max(shore);
     points.extend(Vec::from_iter(points.iter().map(|point| point.with_y(floor))));
     // A long terrain lies across the picture.
-    let is_deep = grid.extent().y > 1.25 * grid.extent().x && viewport.x > viewport.y;
-    whole(&points, towards_eye(if is_deep { 125.0 } else { 158.0 }, 33.0), viewport, fov)
+    let azimuth = if is_deep(&grid) && viewport.x > viewport.y { 101.0 } else { 169.0 };
+    // The eye climbs until the land fills the picture's height as well as its width.
+    let at = |elevation: u8| whole(&points, towards_eye(azimuth, elevation.into()), viewport, fov);
+    let size = |camera: &Camera| {
+        let (back, span) = (camera.eye - camera.target).normalize_and_length();
+        back.y / span.powi(2)
+    };
+    let cameras = ELEVATIONS.into_iter().map(at);
+    cameras.max_by(|a, b| size(a).total_cmp(&size(b))).unwrap_or_else(|| at(ELEVATIONS[0]))
+}
+
+/// Whether it is much longer from north to south than from west to east.
+pub fn is_deep(grid: &Grid) -> bool {
+    grid.extent().y > 1.25 * grid.extent().x
 }
 
 /// The unit vector from the target to an eye at an azimuth and an elevation in degrees.

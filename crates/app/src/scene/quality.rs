@@ -12,6 +12,7 @@ pub fn settings(keys: &SceneKeys, fallback: Quality) -> Settings {
             settings.reflection_scale = 0.5;
             settings.refraction = false;
             settings.antialiasing = false;
+            settings.fine_detail = false;
             settings.bloom = 0.0;
         }
         Quality::Medium => {
@@ -25,7 +26,7 @@ pub fn settings(keys: &SceneKeys, fallback: Quality) -> Settings {
     }
     apply_keys!(keys.render => settings;
         pixel_error, lod_bias, skirts, reflection_scale, supersampling, antialiasing, exposure, bloom,
-        vignette, dither, tile_size, wireframe, lod_colors);
+        fine_detail, vignette, dither, tile_size, wireframe, lod_colors);
     if let Some(water) = &keys.water {
         apply_keys!(water => settings; reflection, refraction);
     }

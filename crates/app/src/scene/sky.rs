@@ -4,13 +4,16 @@ use anyhow::{Context, Result};
 use glam::Vec3;
 use tarnfall_gpu::Extent;
 use tarnfall_render::{Atmosphere, ImageSky, Night, Panorama, Sky, SkyImage, Sun, Texture, Zones};
+use tarnfall_terrain::Surface;
 
 use super::material::read_texture;
 use super::schema::{AtmosphereKeys, ImageSkyKeys, NightKeys, SkyKeys, apply_keys};
-use super::{Land, SceneFile};
+use super::{Land, SceneFile, framing};
 
 /// Degrees north of land that does not say where it is.
 const USUAL_LATITUDE: f64 = 45.0;
+/// Land that is framed from the east is lit from the south, so that the light crosses the view.
+const DEEP_LAND_AZIMUTH: f64 = 200.0;
 /// An image is already exposed for the eye, and a full sun would outshine it.
 const IMAGE_SUN_INTENSITY: f32 = 3.0;
 
@@ -36,9 +39,12 @@ impl SunPath {
             }
             // A raking sun stands about as high as the steeper slopes, so that their lee is in shade.
             _ if keys.elevation.is_none() => {
+                if framing::is_deep(&land.terrain.grid()) {
+                    sun.azimuth = DEEP_LAND_AZIMUTH;
+                }
                 let shore = file.keys.water.as_ref().map_or(f64::MIN, |water| water.level.0);
-                sun.elevation = (6.0 + 0.7 * Zones::slope_exceeded_by(&land.terrain, 0.15, shore))
-                    .clamp(11.0, 27.0);
+                sun.elevation = (5.0 + 0.55 * Zones::slope_exceeded_by(&land.terrain, 0.15, shore))
+                    .clamp(10.0, 24.0);
             }
             _ => {}
         }

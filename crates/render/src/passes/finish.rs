@@ -28,7 +28,7 @@ shader_struct! {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Step {
-    ToneMap { channel: u32, samples: u32 },
+    ToneMap { channel: u32, samples: u32, blooms: bool },
     Antialias,
     Present { is_srgb: bool, is_overlay: bool },
 }
@@ -72,7 +72,8 @@ impl FinishPass {
             .layer("lit_scene", &context.targets.lit, Sampler::Nearest)
             .layer("bloom", bloom.unwrap_or(&context.targets.lit), Sampler::Bilinear);
         let developed = self.developed.flat(encoder.device(), Format::Rgba8, extent)?;
-        let step = Step::ToneMap { channel: settings.channel as u32, samples };
+        let step =
+            Step::ToneMap { channel: settings.channel as u32, samples, blooms: bloom.is_some() };
         self.run(encoder, step, bindings, &developed)?;
         if !settings.antialiasing || samples > 1 || settings.channel != Channel::Color {
             return Ok(developed);
@@ -149,9 +150,9 @@ impl Step {
     fn pipeline(self, device: &Device) -> Result<Pipeline, Error> {
         let desc = |fragment: &'static [u8]| PipelineDesc::new(self.name(), FILTER, fragment);
         Ok(match self {
-            Self::ToneMap { channel, samples } => {
+            Self::ToneMap { channel, samples, blooms } => {
                 let desc = PipelineDesc::new(self.name(), FULLSCREEN, spirv!("tone_map.frag"));
-                Pipeline::new(device, desc.constants(&[channel, samples]))
+                Pipeline::new(device, desc.constants(&[channel, samples, blooms.into()]))
             }
             Self::Antialias => Pipeline::new(device, desc(spirv!("antialias.frag"))),
             Self::Present { is_srgb, is_overlay } => {

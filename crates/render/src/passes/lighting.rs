@@ -5,7 +5,7 @@ use tarnfall_gpu::{DepthTest, Encoder, Load};
 use super::{FULLSCREEN, Variants, ViewContext, fullscreen};
 use crate::Error;
 use crate::shader::spirv;
-use crate::skybox::CLOUD_SHADOWS;
+use crate::skybox::{BELOW, CLOUD_SHADOWS, WET};
 
 pub(crate) struct LightingPass {
     surfaces: Variants,
@@ -21,7 +21,7 @@ impl LightingPass {
                 spirv!("lighting.frag"),
                 DepthTest::Behind,
             ),
-            sky: Variants::new("sky", FULLSCREEN, spirv!("sky.frag"), DepthTest::InFront),
+            sky: Variants::new("sky", spirv!("sky.vert"), spirv!("sky.frag"), DepthTest::InFront),
         }
     }
 
@@ -30,14 +30,20 @@ impl LightingPass {
         encoder: &mut Encoder<'_>,
         context: &ViewContext<'_>,
     ) -> Result<(), Error> {
-        let surfaces = self.surfaces.get(encoder.device(), &[context.sky_parts & CLOUD_SHADOWS])?;
+        let has_lights = !context.frame.lights.is_empty();
+        let constants = [context.sky_parts & (CLOUD_SHADOWS | WET), has_lights.into()];
+        let surfaces = self.surfaces.get(encoder.device(), &constants)?;
         context.write_lit(
             encoder,
             "lighting",
             Load::Discard,
             &[fullscreen(surfaces, context.bindings())],
         )?;
-        let sky = self.sky.get(encoder.device(), &[context.sky_parts])?;
-        context.write_lit(encoder, "sky", Load::Keep, &[fullscreen(sky, context.bindings())])
+        let mut halves = Vec::new();
+        for half in [0, BELOW] {
+            let sky = self.sky.get(encoder.device(), &[context.sky_parts | half])?;
+            halves.push(fullscreen(sky, context.bindings()));
+        }
+        context.write_lit(encoder, "sky", Load::Keep, &halves)
     }
 }

@@ -124,10 +124,10 @@ impl Layer {
         let (color, size, specular, crags) = match &texture {
             LayerTexture::Plain => ([0.5; 3], 4.0, 0.0, 0.0),
             LayerTexture::Images(images) => (images.mean().truncate().into(), 4.0, 1.0, 0.0),
-            LayerTexture::Generated(Grass) => ([0.095, 0.15, 0.036], 4.0, 0.0, 0.08),
+            LayerTexture::Generated(Grass) => ([0.088, 0.135, 0.045], 4.0, 0.0, 0.08),
             LayerTexture::Generated(Forest) => ([0.03, 0.064, 0.026], 22.0, 0.0, 0.15),
-            LayerTexture::Generated(Rock) => ([0.215, 0.195, 0.175], 12.0, 0.25, 1.0),
-            LayerTexture::Generated(Scree) => ([0.27, 0.245, 0.21], 5.0, 0.1, 0.25),
+            LayerTexture::Generated(Rock) => ([0.17, 0.162, 0.155], 12.0, 0.25, 1.0),
+            LayerTexture::Generated(Scree) => ([0.23, 0.215, 0.195], 5.0, 0.1, 0.25),
             LayerTexture::Generated(Sand) => ([0.58, 0.48, 0.31], 5.0, 0.1, 0.0),
             LayerTexture::Generated(Snow) => ([0.8, 0.82, 0.86], 10.0, 0.4, 0.06),
         };

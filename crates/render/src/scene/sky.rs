@@ -198,7 +198,7 @@ impl Haze {
     /// Less of it, for `terrain` seen whole on a plinth.
     pub fn for_model_of(terrain: &Terrain) -> Self {
         let haze = Self::fitted_to(terrain);
-        Self { density: (0.35 * haze.density).min(3e-5), ..haze }
+        Self { density: (0.7 * haze.density).min(3e-5), ..haze }
     }
 
     /// Enough to give depth to a view across `terrain`.
@@ -208,6 +208,6 @@ impl Haze {
         let height = (0.6 * (bounds.max.y - bounds.min.y)).max(0.005 * span);
         // Data with an outline of its own has no square edge to hide.
         let edge_fade = if terrain.has_holes() { 0.0 } else { 0.07 };
-        Self { density: (0.075 / height).min(6.0 / span), height, edge_fade }
+        Self { density: (0.05 / height).min((0.6 / span).max(4e-5)), height, edge_fade }
     }
 }

@@ -104,8 +104,8 @@ impl Layers {
         ] = [Grass, Grass, Forest, Scree, Rock, Rock, Sand, Snow]
             .map(|kind| Layer::new(LayerTexture::Generated(kind), grid));
 
-        heath.cover.color = Vec3::new(0.19, 0.175, 0.075).lerp(Vec3::new(0.33, 0.245, 0.125), dry);
-        grass.cover.color = grass.cover.color.lerp(Vec3::new(0.16, 0.16, 0.06), dry);
+        heath.cover.color = Vec3::new(0.125, 0.128, 0.06).lerp(Vec3::new(0.27, 0.2, 0.11), dry);
+        grass.cover.color = grass.cover.color.lerp(Vec3::new(0.15, 0.14, 0.062), dry);
         grass.cover.altitude = Band::below(trees + 0.2 * belt, 1.2 * belt);
         grass.cover.patchy = 0.25 + 0.3 * dry;
 
@@ -115,7 +115,7 @@ impl Layers {
         forest.cover.patchy = 0.36 + 0.2 * dry;
 
         scree.cover.altitude = Band::above(trees + 0.65 * belt, 0.7 * belt);
-        scree.cover.slope = Band::above(0.3 * cliff, 0.6 * cliff);
+        scree.cover.slope = Band::above(0.2 * cliff, 0.5 * cliff);
         crags.cover.altitude = Band::above(trees + 0.3 * belt, 0.9 * belt);
         crags.cover.slope = Band::above(0.8 * cliff, 0.25 * cliff);
         crags.cover.curvature = Band::below(2.0, 6.0);
@@ -132,9 +132,11 @@ impl Layers {
         snow.cover.altitude = Band::above(snow_line, 0.3 * belt);
         snow.cover.slope = Band::below(1.08 * cliff, 0.25 * cliff);
 
-        for layer in [&mut grass, &mut forest, &mut scree, &mut crags, &mut snow] {
-            layer.cover.ragged = 0.36 * belt;
+        for layer in [&mut grass, &mut forest, &mut snow] {
+            layer.cover.ragged = 0.33 * belt;
         }
+        // Crests count as lower, and more of that would turf the summit ridges.
+        (scree.cover.ragged, crags.cover.ragged) = (0.1 * belt, 0.1 * belt);
         let layers = vec![heath, grass, forest, scree, crags, cliffs, sand, snow];
         Self { breakup: 1.0, ..Self::new(layers) }
     }

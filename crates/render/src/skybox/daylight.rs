@@ -13,14 +13,14 @@ use crate::{Atmosphere, Sun};
 /// The sky by angle from the sun and elevation, each spaced more finely towards 0.
 pub(super) const VIEW: Extent = Extent::new(32, 48);
 /// Kilometres at which the eye and the clouds are taken to be.
-const EYE: f32 = 0.6;
+const EYE: f32 = 0.3;
 const CLOUDS: f32 = 2.6;
 /// A photograph shows the sky brighter than this model's bare gases make it.
 const SKY_GAIN: f32 = 1.5;
 /// The light under which the exposure is 1, for a sun of unit irradiance.
 const FULL_DAY: f32 = 0.55;
 /// How completely the exposure follows the light, and how far.
-const ADAPTATION: f32 = 0.74;
+const ADAPTATION: f32 = 0.62;
 const MOST_ADAPTED: f32 = 260.0;
 /// The night sky's colours are for an exposure of about 2.
 const NIGHT_GAIN: f32 = 1.7;
@@ -38,14 +38,15 @@ pub(super) fn illuminate(
 ) -> (Illumination, Vec<[f16; 4]>) {
     let (to_sun, elevation) = (sun.direction().as_vec3(), sun.elevation as f32);
     let sun_in_view = Vec3::new(to_sun.xz().length(), to_sun.y, 0.0);
+    // By day the last degrees are a murky band, which would tint all the haze.
+    let lift = 0.022 + 0.045 * ramp(2.0, 12.0, elevation);
     let texel = |index: u32| {
         let across = (index % VIEW.width) as f32 / (VIEW.width - 1) as f32;
         let height = ((index / VIEW.width) as f32 / (VIEW.height - 1) as f32).powi(2);
         let cosine = 1.0 - 2.0 * across * across;
         let flat =
             Vec2::new(cosine, (1.0 - cosine * cosine).sqrt()) * (1.0 - height * height).sqrt();
-        // The last degree is a murky band, which would tint all the haze.
-        let direction = Vec3::new(flat.x, height.hypot(0.055), flat.y).normalize();
+        let direction = Vec3::new(flat.x, height.hypot(lift), flat.y).normalize();
         air.radiance(EYE, direction, sun_in_view) * SKY_GAIN
     };
     let view: Vec<Vec3> = (0..VIEW.width * VIEW.height).map(texel).collect();
@@ -57,10 +58,13 @@ pub(super) fn illuminate(
     };
     let sky = |toward: Vec3| look_up(toward.xz().normalize_or_zero().dot(heading), toward.y);
 
-    let sunlight = |altitude: f32| air.transmittance(altitude, to_sun.y + 0.012);
+    let sunlight = |altitude: f32| air.transmittance(altitude, to_sun.y + 0.004);
     let direct = sunlight(EYE) * ramp(-1.5, 0.5, elevation);
     let overhead = SkyLight::of(|toward| sky(toward) * f32::from(toward.y > 0.0)).on(Vec3::Y);
-    let brightness = (direct * (0.3 + 0.55 * to_sun.y) + overhead * PI).element_sum() / 3.0;
+    // The glow round a low sun counts too, or its colours would burn out.
+    let glow = look_up(1.0, 0.0) * 1.2 * ramp(14.0, 2.0, elevation);
+    let brightness =
+        (direct * (0.1 + 0.92 * to_sun.y.max(0.0)) + overhead * PI + glow).element_sum() / 3.0;
     let exposure = (FULL_DAY / brightness.max(1e-9)).powf(ADAPTATION).min(MOST_ADAPTED);
     let shine = sun.color * sun.intensity * exposure;
 
@@ -70,9 +74,12 @@ pub(super) fn illuminate(
     let ground = (direct * to_sun.y.max(0.0) / PI + overhead) * Vec3::new(0.2, 0.2, 0.13);
     // Clouds whiten the light from the sky.
     let veil = (direct * (0.03 + 0.1 * to_sun.y.max(0.0))) * atmosphere.clouds.cover;
+    // Under a low sun the eye lifts the shadows, and sees them as blue.
+    let lifted = Vec3::ONE
+        .lerp(Vec3::new(1.6, 2.0, 2.5), ramp(13.0, 1.0, elevation) * ramp(-9.0, -2.0, elevation));
     let mut light = SkyLight::of(|toward| {
         let day = if toward.y > 0.0 { sky(toward) + veil } else { ground };
-        day * shine + night::gradient(toward) * darkness * (1.6 + 1.4 * toward.y)
+        day * shine * lifted + night::gradient(toward) * darkness * (1.6 + 1.4 * toward.y)
     });
     // The horizon's colour away from the sun, across it and towards it fixes the haze's three terms.
     let [away, across, towards] = [-1.0, 0.0, 1.0].map(|cosine| look_up(cosine, 0.0) * shine);
@@ -89,6 +96,7 @@ pub(super) fn illuminate(
         haze_peak: peak,
         heading,
         glow: 0.5 * darkness / NIGHT_GAIN,
+        haze_shade: (0.3 + 0.45 * ramp(10.0, 1.0, elevation)) * (1.0 - darkness / NIGHT_GAIN),
         darkness,
         cloud_light: sunlight(CLOUDS) * shine * ramp(-3.0, -1.0, elevation) + 0.25 * moonlight,
     };

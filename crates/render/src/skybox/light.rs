@@ -15,6 +15,8 @@ pub(crate) struct Illumination {
     /// The terms of `haze_towards` in `lib/atmosphere.glsl`.
     pub haze_slope: Vec3,
     pub haze_peak: Vec3,
+    /// How far thin haze takes the colour of the whole sky, not of the horizon.
+    pub haze_shade: f32,
     pub heading: Vec2,
     pub glow: f32,
     /// Multiplies the night sky; 0 by day.
@@ -26,7 +28,18 @@ impl Illumination {
     pub(super) fn plain(sun: &Sun, sky: SkyLight) -> Self {
         let (haze_slope, haze_peak, heading, glow, darkness, cloud_light) = Default::default();
         let direct = sun.color * sun.intensity;
-        Self { sun: *sun, direct, sky, haze_slope, haze_peak, heading, glow, darkness, cloud_light }
+        Self {
+            sun: *sun,
+            direct,
+            sky,
+            haze_slope,
+            haze_peak,
+            heading,
+            glow,
+            darkness,
+            cloud_light,
+            haze_shade: 0.0,
+        }
     }
 }
 

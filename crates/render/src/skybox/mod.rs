@@ -45,6 +45,10 @@ const BOX: u32 = 1;
 const AIR: u32 = 2;
 const CLOUDS: u32 = 4;
 pub(crate) const CLOUD_SHADOWS: u32 = 8;
+const STARS: u32 = 16;
+pub(crate) const FINE: u32 = 32;
+pub(crate) const WET: u32 = 64;
+pub(crate) const BELOW: u32 = 128;
 /// Clouds across one repeat of their texture.
 const CLOUDS_PER_PERIOD: f64 = 9.0;
 
@@ -126,11 +130,12 @@ impl Skybox {
         Ok(light)
     }
 
-    /// The value of `SKY_PARTS`.
+    /// Its own bits of `SKY_PARTS`.
     pub fn parts(&self, light: &Illumination) -> u32 {
-        let Sky::Atmosphere(atmosphere) = &self.sky else { return BOX };
+        let stars = (BOX | STARS) * u32::from(light.darkness > 0.0);
+        let Sky::Atmosphere(atmosphere) = &self.sky else { return BOX | stars };
         let has_clouds = self.clouds.is_some();
-        AIR + BOX * u32::from(light.darkness > 0.0)
+        AIR + stars
             + CLOUDS * u32::from(has_clouds)
             + CLOUD_SHADOWS * u32::from(has_clouds && atmosphere.clouds.shadows > 0.0)
     }
@@ -174,7 +179,7 @@ impl Skybox {
                 if light.darkness > 0.0 {
                     show_night(&mut uniform, &atmosphere.night);
                 } else {
-                    (uniform.disc_radiance, uniform.moon_phase) = (shine * 9.0, -1.0);
+                    uniform.disc_radiance = shine * 9.0;
                     uniform.disc_radius = 0.45_f32.to_radians() * is_lit;
                 }
                 let clouds = &atmosphere.clouds;

@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3};
 const GROUND_RADIUS: f32 = 6360.0;
 const AIR_DEPTH: f32 = 80.0;
 const RAYLEIGH: Vec3 = Vec3::new(5.8e-3, 13.6e-3, 33.1e-3);
-const OZONE: Vec3 = Vec3::new(0.9e-3, 1.9e-3, 0.085e-3);
+const OZONE: Vec3 = Vec3::new(1.05e-3, 2.2e-3, 0.085e-3);
 const MIE: f32 = 4.0e-3;
 const MIE_ASYMMETRY: f32 = 0.76;
 const GROUND_ALBEDO: f32 = 0.15;

@@ -13,6 +13,9 @@ const MORPH_START: f64 = 0.6;
 /// A chunk is shaded from one tile, so even a flat one splits before that tile's texels grow
 /// past this many pixels.
 const MAX_TEXEL_PIXELS: f64 = 1.5;
+/// Straight below the eye a vertical error does not show at all. It still counts this much there,
+/// which bounds the skirts and keeps the ground near the height that queries give.
+const LEAST_SWEEP: f64 = 0.5;
 
 /// What a view asks of the terrain.
 #[derive(Debug, Clone, PartialEq)]
@@ -27,6 +30,9 @@ pub struct LodRequest {
     pub pixel_error: f64,
     /// Divides the error allowed: 2 is twice as fine, 0.5 twice as coarse. 1 by default.
     pub bias: f64,
+    /// The height of a water's surface in metres, if any. On a flat coast a small error in height
+    /// moves the shore far, so ground that crosses it gets cells no larger than the error allowed.
+    pub shore: Option<f64>,
 }
 
 impl LodRequest {
@@ -37,6 +43,7 @@ impl LodRequest {
             frustum: viewpoint.frustum_through(DVec2::ZERO, viewpoint.viewport),
             pixel_error,
             bias: 1.0,
+            shore: None,
         }
     }
 }
@@ -73,7 +80,9 @@ pub(crate) struct Selector<'a> {
     nodes_in_memory: &'a dyn Fn(TileId) -> Option<Arc<TileNodes>>,
     top_tile_level: u32,
     root: LodNode,
-    error_per_depth: f64,
+    /// Radians.
+    error_angle: f64,
+    widest_sweep: f64,
     texel_pixels: f64,
     corner_cosine: f64,
     chunks: Vec<Chunk>,
@@ -102,8 +111,6 @@ impl<'a> Selector<'a> {
     ) -> Self {
         let view = &request.viewpoint;
         let half = view.viewport / 2.0 / view.focal_length;
-        // A vertical error of one metre at a depth of one metre moves a point by at most this
-        // many focal lengths: 1 for a level camera, more in the corners of a tilted one.
         let sweep = DVec2::new(view.right.y, view.up.y).abs() + half * view.forward.y.abs();
         let pixels = (request.pixel_error / request.bias).max(0.0);
         Self {
@@ -113,7 +120,8 @@ impl<'a> Selector<'a> {
             nodes_in_memory,
             top_tile_level: tree.root().level,
             root: root.get(tree.root_node().level, glam::UVec2::ZERO),
-            error_per_depth: pixels / (view.focal_length * sweep.length().max(1.0)),
+            error_angle: pixels / view.focal_length,
+            widest_sweep: sweep.length().max(LEAST_SWEEP),
             texel_pixels: MAX_TEXEL_PIXELS.max(pixels / 8.0),
             corner_cosine: half.extend(1.0).length_recip(),
             chunks: Vec::new(),
@@ -148,11 +156,15 @@ impl<'a> Selector<'a> {
         let bounds = self.tree.node_bounds(id, node);
         let depth = self.least_depth(&bounds);
         let distance = bounds.distance_to(self.request.viewpoint.eye);
+        let reach =
+            corners(&bounds).map(|corner| self.reach(corner)).into_iter().fold(0.0, f64::max);
         let fit = Fit {
-            error: f64::from(node.error).max(self.shading_error(id)),
-            allowed: depth * self.error_per_depth,
+            error: f64::from(node.error)
+                .max(self.shading_error(id))
+                .max(self.shore_error(id, node)),
+            allowed: self.allowed(depth, reach),
         };
-        let too_coarse = fit.error > fit.allowed || self.error_per_depth == 0.0;
+        let too_coarse = fit.error > fit.allowed || self.error_angle == 0.0;
         if id.level > 0 && too_coarse && self.can_split(id, distance) {
             for child in self.tree.child_nodes(id) {
                 self.visit(child, Some(fit));
@@ -230,6 +242,28 @@ impl<'a> Selector<'a> {
         nearest_corner.max(bounds.distance_to(view.eye) * self.corner_cosine)
     }
 
+    /// A point's sweep times its depth. The sweep is the focal lengths by which a vertical error of
+    /// one metre moves it in the picture, at a depth of one metre: 1 for a level camera. This
+    /// product is the length of a linear function of X and Z alone, so a box's is greatest at a corner.
+    fn reach(&self, point: DVec3) -> f64 {
+        let view = &self.request.viewpoint;
+        let sideways = (point - view.eye).cross(DVec3::Y);
+        DVec2::new(sideways.dot(view.right), sideways.dot(view.up)).length()
+    }
+
+    /// Metres of vertical error for points at no less than `depth` and no more than `reach`.
+    fn allowed(&self, depth: f64, reach: f64) -> f64 {
+        depth * self.error_angle / (reach / depth).max(LEAST_SWEEP).min(self.widest_sweep)
+    }
+
+    /// The shore may stray by a cell of the mesh that crosses it.
+    fn shore_error(&self, id: NodeId, node: LodNode) -> f64 {
+        let heights = f64::from(node.lowest)..f64::from(node.highest);
+        let crosses = id.level > 0 && self.request.shore.is_some_and(|it| heights.contains(&it));
+        let cell = self.tree.grid.cell_size().max_element() * f64::from(id.level).exp2();
+        if crosses { cell } else { 0.0 }
+    }
+
     /// The level of the finest tile that covers a whole node.
     fn covering_level(&self, id: NodeId) -> u32 {
         self.tree.batches.extent(id.level).div_ceil(Tile::CELLS).ilog2()
@@ -242,7 +276,7 @@ impl<'a> Selector<'a> {
             return 0.0;
         }
         let texel = self.tree.grid.cell_size().max_element() * f64::from(1 << level);
-        texel * self.request.viewpoint.focal_length / self.texel_pixels * self.error_per_depth
+        texel * self.request.viewpoint.focal_length / self.texel_pixels * self.error_angle
     }
 
     /// The finest resident tile from level `wanted` up that covers the node and has its vertices.
@@ -260,11 +294,18 @@ impl<'a> Selector<'a> {
         let furthest =
             bounds.distance_to(self.request.viewpoint.eye) + bounds.min.distance(bounds.max);
         let worst = f64::from(self.root.error);
-        let neighbour = (furthest * self.error_per_depth).min(worst);
+        let (centre, diagonal) = (bounds.min.midpoint(bounds.max), bounds.max - bounds.min);
+        let least_reach = self.reach(centre) - diagonal.with_y(0.0).length() / 2.0;
+        let neighbour = self.allowed(furthest, least_reach).min(worst);
         // Even equal surfaces leave pinholes where their vertices differ.
         let pinholes = furthest * 1e-4;
         (neighbour + neighbour.max(fit.error) + pinholes) as f32
     }
+}
+
+/// Those of its floor.
+fn corners(&Bounds { min, max }: &Bounds) -> [DVec3; 4] {
+    [min, min.with_x(max.x), min.with_z(max.z), max.with_y(min.y)]
 }
 
 /// 1 as the parent takes over and 0 before the node itself splits. In between, the blend of the
