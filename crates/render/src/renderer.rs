@@ -185,6 +185,8 @@ impl Renderer {
             area: None,
             pixel_error: frame.settings.pixel_error / frame.settings.lod_bias * f64::from(samples),
             samples_per_pixel: samples,
+            coarseness: frame.settings.coarseness(),
+            shore: self.water_body.map(|body| body.water.level),
         })
     }
 

@@ -82,7 +82,8 @@ impl TerrainPass {
             skirt_depth: if settings.skirts { chunk.skirt_depth } else { 0.0 },
         };
         let instances: Vec<GpuChunk> = chunks.iter().map(instance).collect();
-        let pixel_angle = f64::from(view.samples_per_pixel) / view.viewpoint.focal_length;
+        let pixel_angle =
+            view.coarseness * f64::from(view.samples_per_pixel) / view.viewpoint.focal_length;
         let tiers = Vec::from_iter(
             chunks.iter().map(|chunk| self.material.tier(chunk.distance * pixel_angle)),
         );

@@ -32,6 +32,7 @@ pub struct RenderKeys {
     pub reflection_scale: Option<f64>,
     pub supersampling: Option<u32>,
     pub antialiasing: Option<bool>,
+    pub fine_detail: Option<bool>,
     pub exposure: Option<f32>,
     pub bloom: Option<f32>,
     pub vignette: Option<f32>,
