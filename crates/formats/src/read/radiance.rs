@@ -55,7 +55,9 @@ pub fn read_radiance(path: &Path) -> Result<Radiance, Error> {
     Ok(Radiance {
         width: image.width(),
         height: image.height(),
-        pixels: bytemuck::cast_vec(image.into_raw()),
+        // A vector whose spare capacity is not whole pixels cannot be cast in place.
+        pixels: bytemuck::try_cast_vec(image.into_raw())
+            .unwrap_or_else(|(_, levels)| levels.as_chunks().0.to_vec()),
     })
 }
 
