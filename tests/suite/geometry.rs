@@ -12,7 +12,7 @@ steps = [{ kind = "noise", style = "ridged", seed = 3, amplitude = 90, wavelengt
 #[test]
 fn a_tilted_plane_has_its_closed_form_depth_and_normal_out_to_its_edges() {
     let studio = Studio::with_scene(
-        "terrain = { source = 'plane.png', cell_size = [2, 3], height_scale = 0.01 }",
+        "terrain = { source = 'plane.png', cell_size = [2, 3], height_scale = 0.01, edge = 'none' }",
     );
     studio.write_heights("plane.png", [300, 140], |column, row| (60 * column + 45 * row) as u16);
     let (half, slope) = (dvec2(299.0, 208.5), dvec2(0.3, 0.15));

@@ -21,7 +21,8 @@ fn no_data_is_a_hole_or_level_ground_and_never_a_pit_or_a_wall() {
     for (mode, outline_is_ground, void_is_ground) in
         [("auto", false, true), ("hole", false, false), ("fill", true, true)]
     {
-        let depths = studio.linear(&camera, &format!("--aov depth --nodata {mode}"));
+        let depths =
+            studio.linear(&camera, &format!("--aov depth --nodata {mode} --set terrain.edge=none"));
         let mut seen = [0; 3];
         for (pixel, depth) in depths.pixels() {
             let point = camera.on_level(pixel, 50.0);

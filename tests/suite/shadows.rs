@@ -88,6 +88,7 @@ fn the_exported_light_and_occlusion_maps_show_the_wall() {
     assert!(dark > 1000, "{dark}");
 
     let sky = map("--map occlusion");
-    let open = [6.0, 25.0, 240.0].map(|x| sky.at(dvec2(256.0 + x, 256.0)).x);
+    // Further off, so thin a wall may fall between the places probed for a horizon.
+    let open = [6.0, 11.0, 240.0].map(|x| sky.at(dvec2(256.0 + x, 256.0)).x);
     assert!(open[0] < 0.8 && open[0] < open[1] && open[1] < open[2] && open[2] > 0.97, "{open:?}");
 }

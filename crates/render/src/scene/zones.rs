@@ -21,6 +21,10 @@ pub struct Zones {
     pub dryness: f32,
     /// Metres from the lowest dry land to the highest, which sets how wide the zones' edges are.
     pub relief: f64,
+    /// The height of the lowest dry land, in metres.
+    pub lowest: f64,
+    /// Whether the land is too flat for light to show its shape, so that colour must.
+    pub is_plain: bool,
 }
 
 /// Degrees of latitude, and metres to the tree line and dryness that are usual there.
@@ -36,6 +40,11 @@ const CLIMATES: [[f64; 3]; 8] = [
 ];
 /// Metres from the tree line to the snow of early summer.
 const ALPINE_BELT: f64 = 650.0;
+/// Degrees that little of a plain exceeds.
+const PLAIN_SLOPE: f64 = 2.5;
+/// Its rises, its middle heights and its bottoms.
+const PLAIN_COLORS: [Vec3; 3] =
+    [Vec3::new(0.42, 0.33, 0.16), Vec3::new(0.13, 0.19, 0.06), Vec3::new(0.025, 0.075, 0.04)];
 
 impl Zones {
     /// Zones that suit the land above `water_level`, in metres. With a `latitude` in degrees its
@@ -57,6 +66,8 @@ impl Zones {
             }),
             dryness: 0.2,
             relief,
+            lowest,
+            is_plain: steep < PLAIN_SLOPE,
         };
         if let Some(latitude) = latitude.map(|degrees| degrees.abs().min(71.9)) {
             let next = CLIMATES.partition_point(|climate| climate[0] <= latitude).clamp(1, 7);
@@ -137,7 +148,18 @@ impl Layers {
         }
         // Crests count as lower, and more of that would turf the summit ridges.
         (scree.cover.ragged, crags.cover.ragged) = (0.1 * belt, 0.1 * belt);
+        if zones.is_plain {
+            // Woods fill the bottoms and the rises dry out, as a map would tint them.
+            let (lowest, relief) = (zones.lowest as f32, zones.relief as f32);
+            grass.cover.altitude = Band::below(lowest + 0.55 * relief, 0.7 * relief);
+            forest.cover.altitude = Band::below(lowest + 0.2 * relief, 0.4 * relief);
+            forest.cover.slope = Band::ALL;
+            [heath.cover.color, grass.cover.color, forest.cover.color] = PLAIN_COLORS;
+            for layer in [&mut grass, &mut forest] {
+                (layer.cover.ragged, layer.cover.patchy) = (0.0, 0.0);
+            }
+        }
         let layers = vec![heath, grass, forest, scree, crags, cliffs, sand, snow];
-        Self { breakup: 1.0, ..Self::new(layers) }
+        Self { breakup: if zones.is_plain { 0.25 } else { 1.0 }, ..Self::new(layers) }
     }
 }
