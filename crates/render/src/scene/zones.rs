@@ -159,7 +159,9 @@ impl Layers {
                 (layer.cover.ragged, layer.cover.patchy) = (0.0, 0.0);
             }
         }
-        let layers = vec![heath, grass, forest, scree, crags, cliffs, sand, snow];
+        let mut layers = vec![heath, grass, forest, scree, crags, cliffs, sand, snow];
+        let names = ["heath", "grass", "forest", "scree", "crags", "cliffs", "sand", "snow"];
+        layers.iter_mut().zip(names).for_each(|(layer, name)| layer.cover.name = name.into());
         Self { breakup: if zones.is_plain { 0.25 } else { 1.0 }, ..Self::new(layers) }
     }
 }
