@@ -21,6 +21,10 @@ pub struct Zones {
     pub dryness: f32,
     /// Metres from the lowest dry land to the highest, which sets how wide the zones' edges are.
     pub relief: f64,
+    /// The height of the lowest dry land, in metres.
+    pub lowest: f64,
+    /// Whether the land is too flat for light to show its shape, so that colour must.
+    pub is_plain: bool,
 }
 
 /// Degrees of latitude, and metres to the tree line and dryness that are usual there.
@@ -36,6 +40,11 @@ const CLIMATES: [[f64; 3]; 8] = [
 ];
 /// Metres from the tree line to the snow of early summer.
 const ALPINE_BELT: f64 = 650.0;
+/// Degrees that little of a plain exceeds.
+const PLAIN_SLOPE: f64 = 2.5;
+/// Its rises, its middle heights and its bottoms.
+const PLAIN_COLORS: [Vec3; 3] =
+    [Vec3::new(0.42, 0.33, 0.16), Vec3::new(0.13, 0.19, 0.06), Vec3::new(0.025, 0.075, 0.04)];
 
 impl Zones {
     /// Zones that suit the land above `water_level`, in metres. With a `latitude` in degrees its
@@ -57,6 +66,8 @@ impl Zones {
             }),
             dryness: 0.2,
             relief,
+            lowest,
+            is_plain: steep < PLAIN_SLOPE,
         };
         if let Some(latitude) = latitude.map(|degrees| degrees.abs().min(71.9)) {
             let next = CLIMATES.partition_point(|climate| climate[0] <= latitude).clamp(1, 7);
@@ -104,8 +115,8 @@ impl Layers {
         ] = [Grass, Grass, Forest, Scree, Rock, Rock, Sand, Snow]
             .map(|kind| Layer::new(LayerTexture::Generated(kind), grid));
 
-        heath.cover.color = Vec3::new(0.19, 0.175, 0.075).lerp(Vec3::new(0.33, 0.245, 0.125), dry);
-        grass.cover.color = grass.cover.color.lerp(Vec3::new(0.16, 0.16, 0.06), dry);
+        heath.cover.color = Vec3::new(0.125, 0.128, 0.06).lerp(Vec3::new(0.27, 0.2, 0.11), dry);
+        grass.cover.color = grass.cover.color.lerp(Vec3::new(0.15, 0.14, 0.062), dry);
         grass.cover.altitude = Band::below(trees + 0.2 * belt, 1.2 * belt);
         grass.cover.patchy = 0.25 + 0.3 * dry;
 
@@ -115,7 +126,7 @@ impl Layers {
         forest.cover.patchy = 0.36 + 0.2 * dry;
 
         scree.cover.altitude = Band::above(trees + 0.65 * belt, 0.7 * belt);
-        scree.cover.slope = Band::above(0.3 * cliff, 0.6 * cliff);
+        scree.cover.slope = Band::above(0.2 * cliff, 0.5 * cliff);
         crags.cover.altitude = Band::above(trees + 0.3 * belt, 0.9 * belt);
         crags.cover.slope = Band::above(0.8 * cliff, 0.25 * cliff);
         crags.cover.curvature = Band::below(2.0, 6.0);
@@ -132,12 +143,25 @@ impl Layers {
         snow.cover.altitude = Band::above(snow_line, 0.3 * belt);
         snow.cover.slope = Band::below(1.08 * cliff, 0.25 * cliff);
 
-        for layer in [&mut grass, &mut forest, &mut scree, &mut crags, &mut snow] {
-            layer.cover.ragged = 0.36 * belt;
+        for layer in [&mut grass, &mut forest, &mut snow] {
+            layer.cover.ragged = 0.33 * belt;
+        }
+        // Crests count as lower, and more of that would turf the summit ridges.
+        (scree.cover.ragged, crags.cover.ragged) = (0.1 * belt, 0.1 * belt);
+        if zones.is_plain {
+            // Woods fill the bottoms and the rises dry out, as a map would tint them.
+            let (lowest, relief) = (zones.lowest as f32, zones.relief as f32);
+            grass.cover.altitude = Band::below(lowest + 0.55 * relief, 0.7 * relief);
+            forest.cover.altitude = Band::below(lowest + 0.2 * relief, 0.4 * relief);
+            forest.cover.slope = Band::ALL;
+            [heath.cover.color, grass.cover.color, forest.cover.color] = PLAIN_COLORS;
+            for layer in [&mut grass, &mut forest] {
+                (layer.cover.ragged, layer.cover.patchy) = (0.0, 0.0);
+            }
         }
         let mut layers = vec![heath, grass, forest, scree, crags, cliffs, sand, snow];
         let names = ["heath", "grass", "forest", "scree", "crags", "cliffs", "sand", "snow"];
         layers.iter_mut().zip(names).for_each(|(layer, name)| layer.cover.name = name.into());
-        Self { breakup: 1.0, ..Self::new(layers) }
+        Self { breakup: if zones.is_plain { 0.25 } else { 1.0 }, ..Self::new(layers) }
     }
 }
