@@ -86,6 +86,11 @@ impl UploadArena {
         Ok(BufferSlice { memory: block, offset, bytes })
     }
 
+    /// What it has handed out since the last reset, with the gaps between.
+    pub fn bytes(&self) -> u64 {
+        self.blocks.iter().take(self.current).map(|block| block.bytes).sum::<u64>() + self.used
+    }
+
     pub fn reset(&mut self) {
         // A block that someone still holds a slice of must keep its contents.
         self.blocks

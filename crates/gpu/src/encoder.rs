@@ -13,7 +13,11 @@ use crate::instance::lock;
 use crate::recording::Recording;
 use crate::{Buffer, BufferSlice, Device, Error, Format, Image, ImageLayer, Queue, Submission};
 
-/// Records one submission. Dropping it discards the work.
+/// Uploads are sent on after this many bytes, or staging would take as much memory as the images.
+const MOST_STAGED_BYTES: u64 = 16 << 20;
+
+/// Records one submission. Dropping it discards the work, but for any that was sent ahead during a
+/// long run of [`Encoder::write_image`].
 pub struct Encoder<'q> {
     pub(crate) queue: &'q mut Queue,
     pub(crate) recording: Recording,
@@ -73,6 +77,9 @@ impl<'q> Encoder<'q> {
         let region = whole_level(layer, mip)?;
         let expected = layer.desc().mip_extent(mip).area() * layer.desc().format.texel_bytes();
         require(size_of_val(texels) == expected, "the texels must fill the mip level")?;
+        if self.recording.uploads.bytes() >= MOST_STAGED_BYTES {
+            self.send_ahead()?;
+        }
         let staged = self.upload(texels)?;
         // A barrier between each two of a tile's copies would drain a real GPU every time.
         let part = [layer.index, mip];
@@ -128,16 +135,18 @@ impl<'q> Encoder<'q> {
     }
 
     pub(crate) fn finish(
-        mut self,
+        self,
         drawn: Option<vk::Semaphore>,
     ) -> Result<(&'q mut Queue, Submission), Error> {
-        self.recording.held.extend(self.touched.values().map(|it| it.image.0.clone() as _));
-        let submission = self.queue.submit(self.recording, drawn)?;
-        for Touched { image, history, .. } in self.touched.into_values() {
-            *lock(&image.0.history) = history;
-        }
-        self.queue.device().0.instance.check_validation()?;
+        let submission = send(self.queue, self.recording, self.touched, drawn)?;
         Ok((self.queue, submission))
+    }
+
+    fn send_ahead(&mut self) -> Result<(), Error> {
+        let mut recording = self.queue.next_recording()?;
+        std::mem::swap(&mut recording, &mut self.recording);
+        recording.is_continued = true;
+        send(self.queue, recording, std::mem::take(&mut self.touched), None).map(drop)
     }
 
     pub(crate) fn copy_to_host(&mut self, layer: &ImageLayer) -> Result<Arc<BufferMemory>, Error> {
@@ -264,6 +273,21 @@ impl<'q> Encoder<'q> {
     pub(crate) fn commands(&self) -> vk::CommandBuffer {
         self.recording.commands
     }
+}
+
+fn send(
+    queue: &mut Queue,
+    mut recording: Recording,
+    touched: HashMap<vk::Image, Touched>,
+    drawn: Option<vk::Semaphore>,
+) -> Result<Submission, Error> {
+    recording.held.extend(touched.values().map(|it| it.image.0.clone() as _));
+    let submission = queue.submit(recording, drawn)?;
+    for Touched { image, history, .. } in touched.into_values() {
+        *lock(&image.0.history) = history;
+    }
+    queue.device().0.instance.check_validation()?;
+    Ok(submission)
 }
 
 fn whole_level(layer: &ImageLayer, mip: u32) -> Result<vk::BufferImageCopy, Error> {

@@ -34,6 +34,8 @@ pub struct Queue {
     in_flight: VecDeque<Pending>,
     spare: Vec<Recording>,
     pass_times: Vec<PassTime>,
+    /// Of an encoder whose last recording has not finished.
+    times_so_far: Vec<PassTime>,
     /// The semaphore of a swapchain image that nothing has waited for yet.
     acquired: Option<vk::Semaphore>,
     /// Keeps the swapchain, and so that semaphore, until the queue has been idle.
@@ -64,6 +66,7 @@ impl Queue {
             in_flight: VecDeque::new(),
             spare: Vec::new(),
             pass_times: Vec::new(),
+            times_so_far: Vec::new(),
             acquired: None,
             presenting: None,
         })
@@ -76,12 +79,17 @@ impl Queue {
 
     /// Starts a submission. Blocks only while two earlier ones are unfinished.
     pub fn begin(&mut self) -> Result<Encoder<'_>, Error> {
+        let recording = self.next_recording()?;
+        Ok(Encoder::new(self, recording))
+    }
+
+    pub(crate) fn next_recording(&mut self) -> Result<Recording, Error> {
         if self.in_flight.len() >= MAX_IN_FLIGHT {
             self.wait(self.in_flight[0].submission)?;
         }
         let mut recording = self.spare.pop().map_or_else(|| Recording::new(&self.device), Ok)?;
         recording.begin()?;
-        Ok(Encoder::new(self, recording))
+        Ok(recording)
     }
 
     /// Blocks until `submission` has finished, and releases what it held.
@@ -91,9 +99,9 @@ impl Queue {
         // SAFETY: the value has been submitted, so it will be reached.
         unsafe { self.device.raw().wait_semaphores(&info, u64::MAX) }?;
         while let Some(mut done) = self.in_flight.pop_front_if(|it| it.submission <= submission) {
-            let times = done.recording.pass_times()?;
-            if !times.is_empty() {
-                self.pass_times = times;
+            done.recording.add_times(&mut self.times_so_far)?;
+            if !done.recording.is_continued && !self.times_so_far.is_empty() {
+                self.pass_times = std::mem::take(&mut self.times_so_far);
             }
             done.recording.reset()?;
             self.spare.push(done.recording);

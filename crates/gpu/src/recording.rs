@@ -24,6 +24,8 @@ pub(crate) struct Recording {
     timestamps: Owned<vk::QueryPool>,
     timed: Vec<String>,
     pub uploads: UploadArena,
+    /// Whether its encoder went on in another recording.
+    pub is_continued: bool,
     pub held: Vec<Arc<dyn Any + Send + Sync>>,
 }
 
@@ -53,6 +55,7 @@ impl Recording {
             timestamps,
             timed: Vec::new(),
             uploads: UploadArena::default(),
+            is_continued: false,
             held: Vec::new(),
         })
     }
@@ -120,11 +123,10 @@ impl Recording {
     }
 
     /// Call once the submission has finished. Passes of the same name are summed.
-    pub fn pass_times(&self) -> Result<Vec<PassTime>, Error> {
+    pub fn add_times(&self, times: &mut Vec<PassTime>) -> Result<(), Error> {
         let bits = self.device.0.adapter.timestamp_bits;
-        let mut times: Vec<PassTime> = Vec::new();
         if bits == 0 || self.timed.is_empty() {
-            return Ok(times);
+            return Ok(());
         }
         let mut ticks = vec![0_u64; self.timed.len() + 1];
         let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
@@ -143,7 +145,7 @@ impl Recording {
                 None => times.push(PassTime { name: name.clone(), milliseconds }),
             }
         }
-        Ok(times)
+        Ok(())
     }
 
     /// Call once the submission has finished, or if it was never submitted.
@@ -155,7 +157,7 @@ impl Recording {
                 self.device.raw().reset_descriptor_pool(**pool, Default::default())?;
             }
         }
-        self.sets = 0;
+        (self.sets, self.is_continued) = (0, false);
         self.timed.clear();
         self.held.clear();
         self.uploads.reset();

@@ -31,6 +31,30 @@ fn the_last_write_to_each_layer_stays() {
 }
 
 #[test]
+fn a_long_run_of_uploads_is_staged_in_bounded_memory_and_loses_no_pass_times() {
+    let mut queue = queue();
+    let (device, extent) = (queue.device().clone(), Extent::new(512, 512));
+    let desc = ImageDesc::texture(Format::R32Float, extent).shaped(ImageShape::Array(128));
+    let image = Image::new(&device, desc).unwrap();
+    let target = &Image::new(&device, ImageDesc::target(Format::Rgba8, SIZE)).unwrap().layer(0);
+    let colors = &[Attachment { target, load: Load::Clear }];
+    let (before, mut encoder) = (device.census().used_bytes, queue.begin().unwrap());
+    let clear = |name| Pass { name, colors, depth: None, draws: &[], area: None };
+    encoder.pass(clear("before")).unwrap();
+    for layer in 0..128 {
+        encoder.write_image(&image.layer(layer), 0, &vec![layer as f32; extent.area()]).unwrap();
+        assert!(device.census().used_bytes < before + (56 << 20));
+    }
+    encoder.pass(clear("after")).unwrap();
+    let submission = encoder.submit().unwrap();
+    queue.wait(submission).unwrap();
+    assert!(queue.pass_times().iter().map(|pass| &pass.name).eq(["before", "after"]));
+    for layer in [0, 16, 77, 127] {
+        assert!(floats(&mut queue, &image, layer) == vec![layer as f32; extent.area()]);
+    }
+}
+
+#[test]
 fn a_target_starts_as_zero_in_used_memory_and_what_is_discarded_is_poisoned() {
     let mut queue = queue();
     let desc = ImageDesc::target(Format::R32Float, SIZE);

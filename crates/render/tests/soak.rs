@@ -98,11 +98,16 @@ fn visit(queue: &mut Queue, scene: &Landscape) -> Census {
     halfway
 }
 
-/// Only the queue's upload blocks may differ, since they follow when tiles happen to arrive.
+/// The queue's three recordings each keep up to three upload blocks and make their pools on
+/// demand, so a few objects follow when tiles happen to arrive.
 fn assert_level(before: &Census, after: &Census) {
-    const UPLOAD_BLOCKS: usize = 6;
+    const UPLOAD_BLOCKS: usize = 9;
     for (&kind, &count) in &after.objects {
-        let slack = if kind == "Buffer" { UPLOAD_BLOCKS } else { 0 };
+        let slack = match kind {
+            "Buffer" => UPLOAD_BLOCKS,
+            "DescriptorPool" => 3,
+            _ => 0,
+        };
         let known = before.objects.get(kind).copied().unwrap_or_default();
         assert!(count <= known + slack, "{kind} grew from {before:?} to {after:?}");
     }
