@@ -6,10 +6,11 @@ use std::process::Command;
 use serde_json::Value;
 
 /// Each package, and the workspace crates and guarded libraries that it may depend on.
-const ALLOWED: [(&str, &[&str]); 9] = [
+const ALLOWED: [(&str, &[&str]); 11] = [
     ("tarnfall-terrain", &[]),
     ("tarnfall-formats", &["tarnfall-terrain", "image", "tiff"]),
     ("tarnfall-paging", &[]),
+    ("tarnfall-world", &["tarnfall-formats", "tarnfall-paging", "tarnfall-terrain", "rusqlite"]),
     ("tarnfall-gpu", &["ash", "ash-window", "gpu-allocator"]),
     ("tarnfall-render", &["tarnfall-gpu", "tarnfall-paging", "tarnfall-terrain"]),
     (
@@ -19,12 +20,15 @@ const ALLOWED: [(&str, &[&str]); 9] = [
             "tarnfall-gpu",
             "tarnfall-render",
             "tarnfall-terrain",
+            "tarnfall-world",
+            "egui",
             "toml",
             "winit",
         ],
     ),
     ("tarnfall-shader-build", &["shaderc"]),
     ("tarnfall-tests", &["tarnfall", "image"]),
+    ("tarnfall-bench", &["tarnfall-terrain", "tarnfall-world"]),
     ("xtask", &[]),
 ];
 

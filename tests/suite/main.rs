@@ -2,6 +2,8 @@
 //! floats and compared with independent `f64` maths.
 
 mod command_line;
+#[cfg(target_os = "linux")]
+mod editor;
 mod exports;
 mod geometry;
 mod golden;
@@ -9,6 +11,8 @@ mod height_files;
 mod layering;
 mod lighting;
 mod materials;
+mod ogre;
+mod rivers;
 mod samples;
 mod scene_files;
 mod shadows;
@@ -19,3 +23,4 @@ mod water;
 mod waterfall;
 #[cfg(target_os = "linux")]
 mod window;
+mod worlds;

@@ -1,73 +1,13 @@
 //! Drives the real window under Xvfb.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
-
+use crate::support::desktop::*;
 use crate::support::*;
-
-/// Killed when dropped, so that a failed test leaves nothing running.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
-struct Desktop {
-    display: String,
-    _server: Running,
-}
-
-impl Desktop {
-    fn start() -> Self {
-        let mut server = Command::new("Xvfb");
-        server.args("-displayfd 1 -noreset -nolisten tcp -screen 0 800x600x24".split(' '));
-        let mut server = Running(
-            server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is missing"),
-        );
-        let mut number = String::new();
-        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
-        Self { display: format!(":{}", number.trim()), _server: server }
-    }
-
-    fn xdotool(&self, arguments: &str) -> String {
-        let output = Command::new("xdotool")
-            .env("DISPLAY", &self.display)
-            .args(arguments.split(' '))
-            .output();
-        String::from_utf8(output.expect("xdotool is missing").stdout).unwrap().trim().to_owned()
-    }
-}
-
-fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
-    let deadline = Instant::now() + Duration::from_secs(90);
-    loop {
-        if let Some(found) = look() {
-            return found;
-        }
-        assert!(Instant::now() < deadline, "gave up waiting for {what}");
-        std::thread::sleep(Duration::from_millis(50));
-    }
-}
 
 #[test]
 fn a_user_flies_orbits_resizes_hides_inspects_and_photographs_the_lake() {
     let (desktop, studio) = (Desktop::start(), Studio::new());
-    let log = std::fs::File::create(studio.path("log.txt")).unwrap();
-    let mut command = studio.command("--size 320x180 --quality low --device llvmpipe");
-    let mut viewer = Running(command.env("DISPLAY", &desktop.display).stderr(log).spawn().unwrap());
-    let window = wait_for("the window", || {
-        Some(desktop.xdotool("search --name Tarnfall:")).filter(|id| !id.is_empty())
-    });
-    let press = |keys: &str, state: &str| {
-        desktop.xdotool(&format!("windowfocus --sync {window} key {keys}"));
-        wait_for(state, || {
-            desktop.xdotool(&format!("getwindowname {window}")).contains(state).then_some(())
-        });
-    };
+    let viewer = Viewer::open(&desktop, &studio, "--size 320x180");
+    let (window, press) = (&viewer.window, |keys: &str, state: &str| viewer.press(keys, state));
     let mut shots = 0;
     let mut photograph = || {
         shots += 1;
@@ -118,7 +58,5 @@ fn a_user_flies_orbits_resizes_hides_inspects_and_photographs_the_lake() {
     assert_eq!(photograph().values.len(), 411 * 203);
 
     desktop.xdotool("key Escape");
-    let status = wait_for("the exit", || viewer.0.try_wait().unwrap());
-    let log = std::fs::read_to_string(studio.path("log.txt")).unwrap();
-    assert!(status.success() && !log.contains("validation"), "{log}");
+    viewer.expect_exit();
 }

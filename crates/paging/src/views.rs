@@ -37,11 +37,12 @@ impl<K: Copy + Ord> ViewStrategy<K> {
         }
     }
 
-    /// The needs since the last call: coarse before fine, and then near before far.
+    /// The needs since the last call: first the pages that look largest from their views, if each
+    /// is half as wide as its parent. So a small budget blurs near and far ground alike.
     pub fn take_wants(&mut self) -> Vec<Want<K>> {
         self.need(self.root, 0.0);
         let want = |(key, Need { depth, distance }): (K, Need)| {
-            Want::load(key, depth as f64 + 1.0 - 1.0 / (2.0 + distance.max(0.0).ln_1p()))
+            Want::load(key, depth as f64 + distance.max(1e-9).log2())
         };
         std::mem::take(&mut self.needs).into_iter().map(want).collect()
     }

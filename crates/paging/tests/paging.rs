@@ -146,6 +146,6 @@ fn views_want_ancestors_first_and_then_the_nearest() {
     views.need(7, 5.0);
     let mut wants = views.take_wants();
     wants.sort_by(|a, b| a.priority.total_cmp(&b.priority));
-    assert_eq!(Vec::from_iter(wants.iter().map(|want| want.key)), [1, 3, 2, 7, 4]);
+    assert_eq!(Vec::from_iter(wants.iter().map(|want| want.key)), [1, 3, 7, 2, 4]);
     assert_eq!(views.take_wants().len(), 1);
 }

@@ -1,4 +1,6 @@
 mod camera;
+#[cfg(target_os = "linux")]
+pub mod desktop;
 mod picture;
 
 use std::fs;

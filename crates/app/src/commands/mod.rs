@@ -5,6 +5,7 @@ mod info;
 mod maps;
 mod meshes;
 mod ogre;
+mod palette;
 mod render;
 mod stats;
 mod world;

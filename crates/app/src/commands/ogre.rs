@@ -8,14 +8,17 @@ use glam::{DVec2, IVec2, UVec2};
 use tarnfall_formats::{
     OgreLayer, OgreMap, OgrePiece, Picture, ogre_page_name, write_ogre_page, write_picture,
 };
-use tarnfall_render::{Layer, LayerImages, LayerTexture, Layers, Texture, srgb};
-use tarnfall_terrain::{Heightfield, Paint, Surface, Survey, Terrain, Window};
+use tarnfall_render::{Layer, LayerImages, LayerTexture, Texture, srgb};
+use tarnfall_terrain::{Heightfield, Surface, Terrain, Window};
 use tarnfall_world::Contents;
 
+use super::palette::Palette;
 use crate::scene::{Land, SceneFile, material, ogre_pages, placement};
 
 /// Pixels on a side of a derived blend map: Ogre's default.
 const MAX_BLEND_SIDE: u32 = 1024;
+/// Ogre's standard material runs out of samplers past this, and one sooner with a colour map.
+const MOST_LAYERS: usize = 6;
 
 pub fn write_pages(
     output: &Path,
@@ -40,16 +43,22 @@ pub fn write_pages(
     let material =
         (!is_from_pages || !paint.layers.is_empty()).then(|| material(file, land)).transpose()?;
     let layers = material.as_ref().and_then(|it| it.layers());
-    let declared = match layers {
+    let most = if is_from_pages {
+        usize::MAX
+    } else {
+        MOST_LAYERS - usize::from(stored.color_map.is_some())
+    };
+    let palette = layers.map(|layers| Palette::new(layers, land.shaped(), paint, most));
+    let declared = match &palette {
         _ if is_from_pages => keep_layers(output, stored)?,
-        Some(layers) => write_layers(output, &stem, layers)?,
+        Some(palette) => write_layers(output, &stem, palette.kept_layers())?,
         None => Vec::new(),
     };
     for (piece, path) in fit.pieces.iter_mut().zip(&paths) {
         let area = Area::of(piece, field);
         let page = &mut piece.page;
-        page.blend_maps = match layers {
-            Some(layers) => area.blend_maps(land.shaped(), layers, paint, page.side),
+        page.blend_maps = match &palette {
+            Some(palette) => area.blend_maps(palette, land.shaped(), page.side),
             None if is_from_pages => {
                 let maps = stored.layers.iter().skip(1).filter_map(|it| it.blend_map.as_ref());
                 maps.map(|map| area.cut(map.size(), |at| [map.weights()[at]])).collect()
@@ -100,7 +109,11 @@ fn keep_layers(output: &Path, stored: &Contents) -> Result<Vec<OgreLayer>> {
 }
 
 /// Two textures a layer, as Ogre's standard material takes them. A generated one gives its colour.
-fn write_layers(output: &Path, stem: &str, layers: &Layers) -> Result<Vec<OgreLayer>> {
+fn write_layers<'a>(
+    output: &Path,
+    stem: &str,
+    layers: impl Iterator<Item = &'a Layer>,
+) -> Result<Vec<OgreLayer>> {
     let write = |(index, layer): (usize, &Layer)| {
         let plain = |pixel: [u8; 4]| Picture::from_fn(UVec2::splat(4), move |_| pixel);
         let [red, green, blue, _] = srgb::encode(layer.cover.color);
@@ -125,7 +138,7 @@ fn write_layers(output: &Path, stem: &str, layers: &Layers) -> Result<Vec<OgreLa
         Ok(OgreLayer { world_size: layer.size.into(), textures: textures.into() })
     };
     eprintln!("note: the layers' textures are beside it, as {stem}-layer*.png");
-    layers.layers.iter().enumerate().map(write).collect()
+    layers.enumerate().map(write).collect()
 }
 
 fn picture(texture: &Texture) -> Picture {
@@ -169,13 +182,7 @@ impl Area {
         OgreMap { side, bytes: bytes.collect() }
     }
 
-    fn blend_maps(
-        &self,
-        terrain: &Terrain,
-        layers: &Layers,
-        paint: &Paint,
-        page_side: u32,
-    ) -> Vec<OgreMap> {
+    fn blend_maps(&self, palette: &Palette<'_>, terrain: &Terrain, page_side: u32) -> Vec<OgreMap> {
         let (side, cells) =
             ((page_side - 1).clamp(16, MAX_BLEND_SIDE), terrain.grid().cells().as_dvec2());
         let level = ((self.size * cells).min_element() / f64::from(side)).log2().max(0.0) as i32;
@@ -184,20 +191,16 @@ impl Area {
             [self.corner.max(DVec2::ZERO), (self.corner + self.size).min(DVec2::ONE)].map(texel);
         let window =
             Window { level, origin: first, size: (last + 1 - first).max(IVec2::ONE).as_uvec2() };
-        let cover = layers.cover();
-        let mut map = Survey::new(terrain).cover(window, &cover, None);
-        paint.lay_over(&cover, &mut map);
-        // Ogre paints each layer over those before it.
-        let share = |index: usize, at: IVec2| {
-            let weight = |map: &tarnfall_terrain::Map<u8>| f32::from(map.get(at).unwrap_or(0));
-            (255.0 * weight(&map.weights[index])
-                / map.weights[..=index].iter().map(weight).sum::<f32>()
-                + 0.5) as u8
+        let shares = palette.shares(terrain, window);
+        let blend_map = |shares: &Vec<u8>| {
+            let within = self
+                .places(side)
+                .map(|it| (texel(it) - first).as_uvec2().min(window.size - 1).as_usizevec2());
+            OgreMap {
+                side,
+                bytes: within.map(|at| shares[at.y * window.size.x as usize + at.x]).collect(),
+            }
         };
-        let blend_map = |index| OgreMap {
-            side,
-            bytes: self.places(side).map(|it| share(index, texel(it))).collect(),
-        };
-        (1..map.weights.len()).map(blend_map).collect()
+        shares.iter().skip(1).map(blend_map).collect()
     }
 }

@@ -62,6 +62,11 @@ pub fn render(arguments: &RenderArguments) -> Result<()> {
         }
     }
     drop(bar);
+    if renderer.has_run_short() {
+        eprintln!(
+            "note: some ground is coarser than asked for; a larger --memory-budget would sharpen it"
+        );
+    }
     scene.land.warn_of_faults(&scene.file);
     if let Some(path) = &arguments.stats {
         stats::write(path, queue.device().info(), &costs)?;

@@ -134,6 +134,11 @@ impl Renderer {
         self.terrain.pool.is_settled()
     }
 
+    /// Whether a still needed more than [`Landscape::tile_memory`], so that coarser ground stood in.
+    pub fn has_run_short(&self) -> bool {
+        self.terrain.pool.has_run_short
+    }
+
     /// How many times a tile's maps have been made, for the first time or again.
     pub fn tiles_made(&self) -> u64 {
         self.terrain.pool.tiles_made()

@@ -13,6 +13,7 @@ const SIDE: u32 = Tile::SIDE - 1;
 
 pub(super) struct TileImages {
     pub capacity: u32,
+    pub has_room_for_stains: bool,
     heights: Image,
     slopes: Image,
     light: Image,
@@ -31,10 +32,13 @@ impl TileImages {
         let (device, terrain) = (encoder.device().clone(), &recipe.terrain);
         let (groups, refinement) = (recipe.weight_groups(), recipe.cover_refinement());
         let cover_bytes = if groups > 0 { (4 * (groups + 1)) << (2 * refinement) } else { 0 };
-        let texel_bytes = 4 + u32::from(terrain.has_holes()) + ((10 + cover_bytes) * 4).div_ceil(3);
-        let wanted =
-            (memory / u64::from(Tile::SIDE.pow(2) * texel_bytes)).min(terrain.tile_count() as u64);
-        let capacity = wanted.clamp(1, device.info().max_layers.into()) as u32;
+        let slots = |stain_bytes: u32| {
+            let mipped = ((6 + stain_bytes + cover_bytes) * 4).div_ceil(3);
+            let slot_bytes = Tile::SIDE.pow(2) * (4 + u32::from(terrain.has_holes()) + mipped);
+            let wanted = (memory / u64::from(slot_bytes)).min(terrain.tile_count() as u64);
+            wanted.clamp(1, device.info().max_layers.into()) as u32
+        };
+        let capacity = slots(if recipe.has_stains() { 4 } else { 0 });
         let array = |format: Format, extent: Extent, mips: u32| {
             let desc = ImageDesc::texture(format, extent).shaped(ImageShape::Array(capacity));
             Image::new(&device, desc.with_mips(mips))
@@ -57,6 +61,7 @@ impl TileImages {
         )?;
         Ok(Self {
             capacity,
+            has_room_for_stains: slots(4) == capacity,
             heights: array(Format::R32Float, Extent::new(Tile::SIDE, Tile::SIDE), 1)?,
             slopes: array(Format::Rg16Float, square, mips)?,
             light: array(Format::Rg8, square, mips)?,

@@ -67,6 +67,8 @@ pub(crate) struct TilePool {
     free_slots: Vec<u32>,
     patience: Patience,
     tiles_made: u64,
+    /// Whether a picture that waited has lacked room for a tile.
+    pub has_run_short: bool,
 }
 
 impl TilePool {
@@ -88,6 +90,7 @@ impl TilePool {
             resident: HashMap::new(),
             patience: Patience::Waits,
             tiles_made: 0,
+            has_run_short: false,
             recipe,
             maker,
             images,
@@ -146,6 +149,7 @@ impl TilePool {
             (it.terrain.layout(), it.terrain.has_holes(), it.weight_groups(), it.cover_refinement())
         };
         shape(recipe) == shape(&self.recipe)
+            && (self.images.has_room_for_stains || !recipe.has_stains())
     }
 
     /// Takes a recipe that it [`TilePool::suits`], whose heights differ only within `changed`. They
@@ -206,6 +210,8 @@ impl TilePool {
             self.pager.want(self.needs.take_wants());
             self.receive(encoder, Patience::Waits)?;
             if plan.is_final || self.tiles_made == made {
+                self.has_run_short |=
+                    plan.needs.iter().any(|it| !self.resident.contains_key(&it.tile));
                 break plan.chunks;
             }
         };

@@ -3,7 +3,7 @@
 use egui::{CollapsingHeader, Ui};
 use glam::{DVec2, DVec3};
 use tarnfall_render::{Sky, Water};
-use tarnfall_terrain::{Ray, Surface};
+use tarnfall_terrain::{Ray, Surface, Survey, Terrain, Window};
 use toml::{Table, Value};
 
 use super::Desk;
@@ -39,7 +39,10 @@ pub fn water(ui: &mut Ui, desk: &mut Desk<'_>) {
     let mut has_water = draft.get("water").is_some();
     if ui.checkbox(&mut has_water, "A lake or sea").changed() {
         match has_water {
-            true => draft.set("water.level", bounds.min.y + 0.15 * relief),
+            true => draft.set(
+                "water.level",
+                first_level(if is_endless { &scene.land.terrain } else { scene.land.shaped() }),
+            ),
             false => draft.remove("water"),
         }
     }
@@ -52,6 +55,17 @@ pub fn water(ui: &mut Ui, desk: &mut Desk<'_>) {
         let reflection = format!("{:?}", desk.outlook.settings.reflection).to_lowercase();
         fields.choice("reflection", &reflection, &["planar", "cube", "sky"]);
     }
+}
+
+/// The level in metres that floods a fifth of the ground.
+fn first_level(terrain: &Terrain) -> f64 {
+    let whole = Window::whole(&terrain.grid(), terrain.root_tile().level as i32);
+    let mut heights = Survey::new(terrain).heights(whole).texels().to_vec();
+    heights.retain(|height| height.is_finite());
+    heights.sort_by(f32::total_cmp);
+    // A little under, so that ground which is still level stays dry.
+    heights.get(heights.len() / 5).map_or(0.0, |&it| f64::from(it))
+        - 0.1 * terrain.grid().cell_size().x
 }
 
 pub fn lights(ui: &mut Ui, desk: &mut Desk<'_>, file: &SceneFile) {

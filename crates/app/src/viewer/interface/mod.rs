@@ -13,7 +13,7 @@ mod steps;
 use std::time::Instant;
 
 use anyhow::Result;
-use egui::{Color32, Context, Order, Theme, ViewportId, pos2};
+use egui::{Color32, Context, Event, Order, RawInput, TextStyle, Theme, ViewportId, pos2};
 use glam::DVec2;
 use tarnfall_gpu::{Encoder, ImageLayer};
 use winit::event::WindowEvent;
@@ -71,6 +71,7 @@ impl Interface {
             style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(178);
             style.visuals.slider_trailing_fill = true;
             style.interaction.selectable_labels = false;
+            style.text_styles.insert(TextStyle::Small, egui::FontId::proportional(11.0));
             style.animation_time = 0.0;
         });
         // The least that every Vulkan device takes.
@@ -114,22 +115,35 @@ impl Interface {
 
     /// Lays out one frame, and returns what the user asked for in it.
     pub fn run(&mut self, window: &Window, mut desk: Desk<'_>) -> Vec<Action> {
-        let input = self.input.take_egui_input(window);
+        let mut input = self.input.take_egui_input(window);
+        // On a slow device a whole click can fall within one frame, and a slider would miss it.
+        let is_button = |event: &Event| matches!(event, Event::PointerButton { .. });
+        while let Some(first) =
+            input.events.iter().position(is_button).filter(|at| at + 1 < input.events.len())
+        {
+            let later = input.events.split_off(first + 1);
+            self.pass(window, input.take(), &mut desk);
+            input.events = later;
+        }
+        self.pass(window, input, &mut desk);
+        desk.actions
+    }
+
+    fn pass(&mut self, window: &Window, input: RawInput, desk: &mut Desk<'_>) {
         let output = self.context.clone().run_ui(input, |ui| {
             let context = ui.ctx();
-            marks::draw(context, &desk);
+            marks::draw(context, desk);
             if self.shows_panel {
-                self.panel.show(context, &mut desk);
+                self.panel.show(context, desk);
             }
-            self.messages.show(context, &mut desk, self.shows_help);
-            self.dialogs.show(context, &mut desk);
+            self.messages.show(context, desk, self.shows_help);
+            self.dialogs.show(context, desk);
         });
         let delay = output.viewport_output.get(&ViewportId::ROOT).map(|it| it.repaint_delay);
         self.due = delay.and_then(|delay| Instant::now().checked_add(delay));
         self.input.handle_platform_output(window, output.platform_output);
         let shapes = self.context.tessellate(output.shapes, output.pixels_per_point);
         self.painter.take(shapes, output.textures_delta, output.pixels_per_point);
-        desk.actions
     }
 
     pub fn paint(&mut self, encoder: &mut Encoder<'_>, target: &ImageLayer) -> Result<()> {

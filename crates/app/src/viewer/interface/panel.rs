@@ -1,8 +1,6 @@
 //! The panel: its buttons, its tools, and the sections under them.
 
-use egui::{
-    Align2, Area, Button, CollapsingHeader, Context, Frame, Grid, RichText, ScrollArea, Ui, vec2,
-};
+use egui::{Align2, Area, Button, CollapsingHeader, Context, Frame, Grid, ScrollArea, Ui, vec2};
 
 use super::fields::{Scale, slider};
 use super::layers::Layers;
@@ -51,6 +49,12 @@ impl Panel {
         CollapsingHeader::new("Water").show(ui, |ui| look::water(ui, desk));
         CollapsingHeader::new("Lights").show(ui, |ui| look::lights(ui, desk, &file));
         CollapsingHeader::new("Detail and speed").show(ui, |ui| detail(ui, desk));
+        if desk.costs.scale < 1.0 && !desk.outlook.is_paused {
+            ui.small(format!(
+                "Drawn at {:.0}% size. Space pauses and sharpens it.",
+                100.0 * desk.costs.scale
+            ));
+        }
     }
 }
 
@@ -126,7 +130,7 @@ fn tools(ui: &mut Ui, desk: &mut Desk<'_>) {
     if tools.tool() == Tool::Colour {
         ui.color_edit_button_srgb(&mut tools.color);
     }
-    ui.label(RichText::new(hint(tools.tool())).small().weak());
+    ui.small(hint(tools.tool()));
 }
 
 fn hint(tool: Tool) -> &'static str {
@@ -159,12 +163,6 @@ fn detail(ui: &mut Ui, desk: &mut Desk<'_>) {
         "{} triangles in {} batches",
         costs.geometry.triangles, costs.geometry.batches
     ));
-    if costs.scale < 1.0 {
-        ui.label(format!(
-            "Drawn at {:.0}% size; Space pauses and sharpens it",
-            100.0 * costs.scale
-        ));
-    }
     Grid::new("passes").show(ui, |ui| {
         let total = costs.passes.iter().map(|pass| pass.milliseconds).sum::<f64>();
         let passes = costs.passes.iter().map(|pass| (pass.name.as_str(), pass.milliseconds));

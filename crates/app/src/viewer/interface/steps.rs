@@ -22,6 +22,15 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, file: &SceneFile) {
     let cell = land.base().grid().cell_size().max_element();
     let extent = Extent { cell, width: land.terrain.grid().extent().max_element() };
     let (listed, draft) = (file.draft.list(STEPS), &mut desk.editor.draft);
+    ui.horizontal(|ui| {
+        ui.label(RichText::new("Add").weak());
+        for kind in ["noise", "erode", "gullies", "bowl"] {
+            if ui.button(kind).clicked() {
+                desk.tools.finish();
+                desk.tools.selected = Some(steps::add(draft, kind, first_keys(kind, extent, file)));
+            }
+        }
+    });
     for (place, (keys, value)) in file.keys.terrain.steps.iter().zip(listed).enumerate() {
         let title = name_of(value).unwrap_or(kind_of(value));
         let id = ui.make_persistent_id(name_of(value).map_or(place.to_string(), String::from));
@@ -29,7 +38,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, file: &SceneFile) {
         let mut header = CollapsingState::load_with_default_open(
             ui.ctx(),
             id,
-            name_of(value).is_some() && place + 1 == listed.len(),
+            name_of(value).is_some() && kind_of(value) != "sculpt",
         )
         .show_header(ui, |ui| {
             is_clicked = ui.selectable_label(desk.tools.selected == Some(place), title).clicked();
@@ -67,15 +76,6 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, file: &SceneFile) {
             return;
         }
     }
-    ui.horizontal(|ui| {
-        ui.label(RichText::new("Add").weak());
-        for kind in ["noise", "erode", "gullies", "bowl"] {
-            if ui.button(kind).clicked() {
-                desk.tools.finish();
-                desk.tools.selected = Some(steps::add(draft, kind, first_keys(kind, extent, file)));
-            }
-        }
-    });
 }
 
 /// Values that show what the step does on land of this size.

@@ -1,0 +1,73 @@
+//! A material's layers, thinned to as many as another engine can draw.
+
+use tarnfall_render::{Layer, Layers};
+use tarnfall_terrain::{CoverMap, Paint, Surface, Survey, Terrain, Window};
+
+pub struct Palette<'a> {
+    layers: &'a Layers,
+    paint: &'a Paint,
+    /// Places among `layers`, in order.
+    kept: Vec<usize>,
+}
+
+impl<'a> Palette<'a> {
+    /// Keeps the `most` layers that cover most of `terrain`.
+    pub fn new(layers: &'a Layers, terrain: &Terrain, paint: &'a Paint, most: usize) -> Self {
+        let mut palette = Self { layers, paint, kept: (0..layers.layers.len()).collect() };
+        if palette.kept.len() > most {
+            let whole = Window::whole(&terrain.grid(), terrain.root_tile().level as i32);
+            let weights = palette.cover(terrain, whole).weights;
+            let area =
+                |at: &usize| weights[*at].texels().iter().map(|&it| i64::from(it)).sum::<i64>();
+            palette.kept.sort_by_cached_key(|at| -area(at));
+            let left_out = Vec::from_iter(
+                palette.kept.drain(most..).map(|at| layers.layers[at].cover.name.as_str()),
+            );
+            eprintln!(
+                "note: only {most} layers fit, so these take the nearest colour: {}",
+                left_out.join(", ")
+            );
+            palette.kept.sort();
+        }
+        palette
+    }
+
+    pub fn kept_layers(&self) -> impl Iterator<Item = &'a Layer> {
+        self.kept.iter().map(|&at| &self.layers.layers[at])
+    }
+
+    /// For each kept layer, how much of it is painted over those before it at each texel.
+    pub fn shares(&self, terrain: &Terrain, window: Window) -> Vec<Vec<u8>> {
+        let texels = window.size.element_product() as usize;
+        let mut weights = vec![vec![0.0_f32; texels]; self.kept.len()];
+        for (index, map) in self.cover(terrain, window).weights.iter().enumerate() {
+            let sums = &mut weights[self.stand_in(index)];
+            sums.iter_mut().zip(map.texels()).for_each(|(sum, &weight)| *sum += f32::from(weight));
+        }
+        let mut so_far = vec![0.0; texels];
+        let over = |weights: Vec<f32>| {
+            let share = |(sum, weight): (&mut f32, f32)| {
+                *sum += weight;
+                (255.0 * weight / *sum + 0.5) as u8
+            };
+            so_far.iter_mut().zip(weights).map(share).collect()
+        };
+        weights.into_iter().map(over).collect()
+    }
+
+    /// The place among the kept layers of the one that shows for the layer at `index`.
+    fn stand_in(&self, index: usize) -> usize {
+        let color = |at: usize| self.layers.layers[at].cover.color;
+        let unlikeness = |place: &usize| {
+            (self.kept[*place] != index, color(self.kept[*place]).distance(color(index)).to_bits())
+        };
+        (0..self.kept.len()).min_by_key(unlikeness).unwrap_or_default()
+    }
+
+    fn cover(&self, terrain: &Terrain, window: Window) -> CoverMap {
+        let cover = self.layers.cover();
+        let mut map = Survey::new(terrain).cover(window, &cover, None);
+        self.paint.lay_over(&cover, &mut map);
+        map
+    }
+}

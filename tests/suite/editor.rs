@@ -1,0 +1,131 @@
+//! Edits in the real window, and checks what was saved.
+
+use std::fs;
+
+use crate::support::desktop::*;
+use crate::support::*;
+
+const DEM: &str = "dem.png --cell-size 2 --height-scale 0.01";
+
+/// A plane of 600 m that falls to the east, wider than one tile.
+fn studio_with_dem() -> Studio {
+    let studio = Studio::new();
+    studio.write_heights("dem.png", [301, 301], |column, _| 3000 - 10 * column as u16);
+    studio
+}
+
+fn plane(x: f64) -> f64 {
+    15.0 - 0.05 * x
+}
+
+fn camera() -> Camera {
+    Camera { size: dvec2(480.0, 360.0), ..Camera::new([0.0, 750.0, 120.0], [0.0, 15.0, 0.0], 45.0) }
+}
+
+fn pixels(places: &[[f64; 2]]) -> Vec<DVec2> {
+    places.iter().map(|&[x, z]| camera().project(dvec3(x, plane(x), z))).collect()
+}
+
+/// Metres above the plane, in a saved world.
+fn rise(studio: &Studio, [x, z]: [f64; 2]) -> f64 {
+    let info = studio.info(&format!("dem.tarn --at {},{}", 150.0 + x / 2.0, 150.0 + z / 2.0));
+    info["samples"][0].as_f64().unwrap() - plane(x)
+}
+
+fn save_first_time(viewer: &Viewer<'_>) {
+    viewer.press("ctrl+s", "asking");
+    // The name field takes the focus a frame or two after the dialog shows.
+    wait_for("the dialog to close", || {
+        viewer.press("Return", "");
+        (!viewer.title().contains("asking")).then_some(())
+    });
+    viewer.expect("dem.tarn (");
+}
+
+#[test]
+fn a_user_sculpts_undoes_redoes_draws_a_river_saves_and_reopens() {
+    let (desktop, studio) = (Desktop::start(), studio_with_dem());
+    let source = fs::read(studio.path("dem.png")).unwrap();
+    let [hill, undone, bed, moved_bed] =
+        [[212.0, -150.0], [-150.0, -150.0], [0.0, 100.0], [0.0, 190.0]];
+
+    let viewer = Viewer::open(&desktop, &studio, &format!("{DEM} {}", camera().flags()));
+    viewer.press("space b", "raise");
+    viewer.drag(&pixels(&[[160.0, -150.0], hill, [260.0, -150.0]]));
+    viewer.expect("dem.png*");
+    viewer.press("ctrl+z", "dem.png (");
+    viewer.press("ctrl+y", "dem.png*");
+    viewer.drag(&pixels(&[[-190.0, -150.0], undone]));
+    viewer.press("ctrl+z i", "river");
+    viewer.drag(&pixels(&[[-240.0, 100.0], [-120.0, 100.0], bed, [120.0, 100.0], [240.0, 100.0]]));
+    viewer.press("Escape Escape", "asking");
+    viewer.press("Escape", "paused)");
+    save_first_time(&viewer);
+    viewer.press("Escape", "");
+    viewer.expect_exit();
+
+    let raised = rise(&studio, hill);
+    assert!(raised > 4.0, "the hill is {raised} m high");
+    assert_near(rise(&studio, undone), 0.0, 1e-4);
+    assert!(rise(&studio, bed) < -1.0);
+    assert_near(rise(&studio, moved_bed), 0.0, 1e-4);
+
+    // The world opens at the camera that it was saved with.
+    let viewer = Viewer::open(&desktop, &studio, "dem.tarn --size 480x360");
+    viewer.press("space i", "river");
+    viewer.drag(&pixels(&[bed, [0.0, 150.0], moved_bed]));
+    viewer.expect("dem.tarn*");
+    viewer.press("ctrl+s", "dem.tarn (");
+    assert_near(rise(&studio, bed), 0.0, 1e-4);
+    assert!(rise(&studio, moved_bed) < -1.0);
+    viewer.press("Delete", "dem.tarn*");
+    viewer.press("ctrl+q", "asking");
+    viewer.press("Return", "");
+    viewer.expect_exit();
+
+    assert_near(rise(&studio, moved_bed), 0.0, 1e-4);
+    assert_eq!(rise(&studio, hill), raised);
+    assert!(fs::read(studio.path("dem.png")).unwrap() == source);
+    assert_eq!(fs::read_dir(studio.path("data/tarnfall/recovery")).unwrap().count(), 0);
+}
+
+#[test]
+fn work_is_recovered_after_the_program_is_killed() {
+    let (desktop, studio) = (Desktop::start(), studio_with_dem());
+    let arguments = format!("{DEM} {}", camera().flags());
+    let viewer = Viewer::open(&desktop, &studio, &arguments);
+    viewer.press("space x", "lower");
+    viewer.drag(&pixels(&[[-50.0, 0.0], [50.0, 0.0]]));
+    wait_for("the work to be kept", || {
+        let mut files = fs::read_dir(studio.path("data/tarnfall/recovery")).ok()?.flatten();
+        files.find(|file| file.path().extension().is_some_and(|it| it == "tarn"))
+    });
+    drop(viewer);
+
+    let viewer = Viewer::open(&desktop, &studio, &arguments);
+    viewer.expect("asking");
+    viewer.press("Return", "dem.png*");
+    save_first_time(&viewer);
+    assert!(rise(&studio, [0.0, 0.0]) < -4.0);
+}
+
+#[test]
+fn a_scene_file_reloads_and_a_mistake_leaves_the_last_good_scene() {
+    let scene =
+        |height: &str| format!("{DARK}terrain = {{ size = [65, 65], height_offset = {height} }}");
+    let (desktop, studio) = (Desktop::start(), Studio::with_scene(&scene("1")));
+    let viewer = Viewer::open(&desktop, &studio, "scene.toml --size 480x360");
+    viewer.press("space", "paused");
+    studio.write("scene.toml", scene("25"));
+    wait_for("a reload", || viewer.log().contains("reloaded").then_some(()));
+    studio.write("scene.toml", scene("'high'"));
+    viewer.expect("scene.toml (fly, paused, error");
+    assert!(viewer.log().contains("line 5: terrain.height_offset"), "{}", viewer.log());
+    viewer.press("ctrl+s", "asking");
+    wait_for("a world", || {
+        viewer.press("Return", "");
+        studio.path("scene.tarn").exists().then_some(())
+    });
+    viewer.expect("scene.tarn (");
+    assert_eq!(studio.info("scene.tarn")["max"], 25.0);
+}

@@ -1,0 +1,111 @@
+//! A real window under Xvfb.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use super::{DVec2, Studio};
+
+/// Killed when dropped, so that a failed test leaves nothing running.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub struct Desktop {
+    display: String,
+    _server: Running,
+}
+
+impl Desktop {
+    pub fn start() -> Self {
+        let mut server = Command::new("Xvfb");
+        server.args("-displayfd 1 -noreset -nolisten tcp -screen 0 1024x768x24".split(' '));
+        let mut server = Running(
+            server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is missing"),
+        );
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
+        Self { display: format!(":{}", number.trim()), _server: server }
+    }
+
+    pub fn xdotool(&self, arguments: &str) -> String {
+        let output = Command::new("xdotool")
+            .env("DISPLAY", &self.display)
+            .args(arguments.split(' '))
+            .output();
+        String::from_utf8(output.expect("xdotool is missing").stdout).unwrap().trim().to_owned()
+    }
+}
+
+pub fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + Duration::from_secs(90);
+    loop {
+        if let Some(found) = look() {
+            return found;
+        }
+        assert!(Instant::now() < deadline, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+/// The program with its window open. It is killed when dropped.
+pub struct Viewer<'a> {
+    pub window: String,
+    desktop: &'a Desktop,
+    studio: &'a Studio,
+    process: Running,
+}
+
+impl<'a> Viewer<'a> {
+    pub fn open(desktop: &'a Desktop, studio: &'a Studio, arguments: &str) -> Self {
+        let find = || desktop.xdotool("search --name Tarnfall:");
+        wait_for("the last window to go", || find().is_empty().then_some(()));
+        let mut command = studio.command(&format!("{arguments} --quality low --device llvmpipe"));
+        command.env("DISPLAY", &desktop.display).env("XDG_DATA_HOME", studio.path("data"));
+        command
+            .env("WINIT_X11_SCALE_FACTOR", "1")
+            .stderr(fs::File::create(studio.path("log.txt")).unwrap());
+        let process = Running(command.spawn().unwrap());
+        let window = wait_for("the window", || Some(find()).filter(|id| !id.is_empty()));
+        Self { window, desktop, studio, process }
+    }
+
+    pub fn title(&self) -> String {
+        self.desktop.xdotool(&format!("getwindowname {}", self.window))
+    }
+
+    /// Waits until the title shows `state`, and no work in the background.
+    pub fn expect(&self, state: &str) {
+        wait_for(state, || {
+            Some(self.title()).filter(|it| it.contains(state) && !it.contains("working"))
+        });
+    }
+
+    pub fn press(&self, keys: &str, state: &str) {
+        self.desktop.xdotool(&format!("windowfocus --sync {} key {keys}", self.window));
+        self.expect(state);
+    }
+
+    /// With the left button, through points in pixels.
+    pub fn drag(&self, points: &[DVec2]) {
+        let moves =
+            Vec::from_iter(points.iter().map(|at| format!("mousemove {:.0} {:.0}", at.x, at.y)));
+        let steps = [&moves[..1], &["mousedown 1".into()], &moves[1..], &["mouseup 1".into()]];
+        self.desktop.xdotool(&steps.concat().join(" "));
+    }
+
+    pub fn log(&self) -> String {
+        fs::read_to_string(self.studio.path("log.txt")).unwrap()
+    }
+
+    pub fn expect_exit(mut self) {
+        let status = wait_for("the exit", || self.process.0.try_wait().unwrap());
+        assert!(status.success() && !self.log().contains("validation"), "{}", self.log());
+    }
+}
