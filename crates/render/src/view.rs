@@ -113,6 +113,11 @@ impl View {
         frustum
     }
 
+    /// The same view, in the axes of a terrain with this `facing`.
+    pub fn on_terrain(self, facing: crate::Facing) -> Self {
+        Self { viewpoint: facing.view_of_terrain(self.viewpoint), ..self }
+    }
+
     pub fn lod_request(&self) -> LodRequest {
         let mut request = LodRequest::new(self.viewpoint, self.pixel_error);
         request.frustum = self.frustum();

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod examples;
 mod values;
 
 use std::path::PathBuf;
@@ -17,42 +18,9 @@ use crate::scene::{Opening, Override};
 #[error("{0}")]
 pub struct UsageError(pub String);
 
-const EXAMPLES: &str = "\
-Examples:
-  tarnfall                                     fly round the night lake
-  tarnfall island                              or a sunny island; also `alps`
-  tarnfall N42E001.hgt                         fly over an SRTM tile
-  tarnfall render -o lake.png --time 30        a still, with no display
-  tarnfall render --set water.reflection=cube -o lake.png
-  tarnfall info heights.png --json --at 10,20
-  tarnfall dem.tif --color-map photo.tif       drape an image by its coordinates
-  tarnfall convert dem.tif -o print.stl --max-error 2 --solid
-  tarnfall convert tiles/ -o range.tarn        one paged world from a folder
-  tarnfall new                                 sculpt a landscape from level ground";
-
-const RENDER_EXAMPLES: &str = "\
-Examples:
-  tarnfall render dem.tif -o map.png --size 3840x2160
-  tarnfall render alps -o dusk.png --set sun.elevation=2
-  tarnfall render lake -o frames/%04d.png --frames 300
-  tarnfall render dem.tif -o depth.exr --aov depth --eye -4500,1500,4500 --target 0,0,0";
-
-const INFO_EXAMPLES: &str = "\
-Examples:
-  tarnfall info N42E001.hgt
-  tarnfall info heights.r16 --raw-size 1025x513 --json --at 0,0 --at 512,256";
-
-const CONVERT_EXAMPLES: &str = "\
-Examples:
-  tarnfall convert dem.tif -o heights.png
-  tarnfall convert dem.tif -o terrain.glb --max-triangles 100000
-  tarnfall convert dem.tif -o shade.png --map light
-  tarnfall convert huge.r32 -o huge.tarn --cell-size 2 --height-scale 1
-  tarnfall convert island -o page.dat";
-
 /// Fly through landscapes, shape them and photograph them.
 #[derive(Parser)]
-#[command(name = "tarnfall", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+#[command(name = "tarnfall", version, args_conflicts_with_subcommands = true, after_help = examples::GENERAL)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -65,13 +33,13 @@ pub enum Command {
     /// Open a window (the default)
     View(ViewArguments),
     /// Write a picture or a sequence; needs no display
-    #[command(after_help = RENDER_EXAMPLES)]
+    #[command(after_help = examples::RENDER)]
     Render(RenderArguments),
     /// Describe a terrain; needs no Vulkan
-    #[command(after_help = INFO_EXAMPLES)]
+    #[command(after_help = examples::INFO)]
     Info(InfoArguments),
     /// Write heights, a derived map, a mesh, a world or Ogre pages; needs no Vulkan
-    #[command(after_help = CONVERT_EXAMPLES)]
+    #[command(after_help = examples::CONVERT)]
     Convert(ConvertArguments),
     /// Print a script that completes commands and flags in your shell
     Completions { shell: Shell },
@@ -141,7 +109,7 @@ pub struct InputArguments {
 #[command(next_help_heading = "Picture")]
 pub struct PictureArguments {
     /// Pixels, up to 16384x16384
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = values::picture_size)]
+    #[arg(long, value_name = "WxH", default_value = PictureArguments::USUAL_SIZE, value_parser = values::picture_size)]
     pub size: Extent,
     /// Where the camera is, in metres
     #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true)]
@@ -173,6 +141,12 @@ pub struct PictureArguments {
 }
 
 impl PictureArguments {
+    const USUAL_SIZE: &str = "1280x720";
+
+    pub fn has_usual_size(&self) -> bool {
+        values::picture_size(Self::USUAL_SIZE) == Ok(self.size)
+    }
+
     pub fn memory_bytes(&self) -> Option<u64> {
         self.memory_budget.map(|mebibytes| u64::from(mebibytes) << 20)
     }

@@ -12,7 +12,7 @@ use super::{meshes, ogre, world};
 use crate::cli::{ConvertArguments, MeshArguments, UsageError};
 use crate::progress;
 use crate::scene::schema::NoData;
-use crate::scene::{Ground, Land, Opening, SceneFile, material};
+use crate::scene::{Ground, Land, Opening, SceneFile, material, names_world};
 
 /// A format that takes the terrain as one heightfield.
 #[derive(Clone, Copy)]
@@ -30,13 +30,12 @@ pub fn convert(arguments: &ConvertArguments) -> Result<()> {
         let file = SceneFile::open(input, Opening::default())?;
         file.protect(output).map(|()| file)
     };
-    let is_world = output.extension().is_some_and(|it| it.eq_ignore_ascii_case("tarn"));
     if let Some(kind) = *map {
         let (format, file) = (MapFormat::of(output, kind)?, open()?);
         let land = Land::load(&file)?;
         maps::write_map(output, format, kind, &file, &land)?;
         land.warn_of_faults(&file);
-    } else if is_world && *mesh == MeshArguments::default() {
+    } else if names_world(output) && *mesh == MeshArguments::default() {
         world::write_world(output, &open()?.keeping_voids())?;
     } else {
         let (export, file) = (Export::of(output, *mesh)?, open()?.keeping_voids());

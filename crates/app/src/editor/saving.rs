@@ -10,7 +10,7 @@ use tarnfall_world::World;
 use super::{Editor, Task};
 use crate::cli::MeshArguments;
 use crate::commands::Export;
-use crate::scene::{Draft, Ground, Scene, SceneFile};
+use crate::scene::{Draft, Ground, Scene, SceneFile, names_world};
 
 /// An exported mesh has as many triangles as other tools open with ease.
 const MESH_TRIANGLES: u32 = 1_000_000;
@@ -71,7 +71,7 @@ impl Editor {
     /// Saves as soon as the scene has caught up. The world will open at `camera`.
     pub fn save_as(&mut self, mut path: PathBuf, camera: Camera) -> Result<()> {
         // Only a world is ever written, so no name can make it replace a DEM.
-        if !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("tarn")) {
+        if !names_world(&path) {
             path.add_extension("tarn");
             ensure!(
                 !path.exists(),

@@ -8,7 +8,7 @@ use tarnfall_terrain::{Brush, Dab, Ray, Sculpt, Stroke, Surface, Terrain};
 
 use super::curves::{Handle, Shape, Sketch};
 use super::{Editor, steps};
-use crate::scene::Scene;
+use crate::scene::{Scene, rounded};
 
 /// Dabs a second from a brush that is held still.
 const DWELL_RATE: f64 = 5.0;
@@ -107,12 +107,11 @@ impl Tools {
             scene.land.base().grid().cell_size().max_element(),
             scene.land.terrain.grid().extent().min_element(),
         );
-        let tidy = |metres: f64| format!("{metres:.1e}").parse().unwrap_or(metres);
-        let river_width = tidy((width / 110.0).clamp(3.0 * cell, 12.0 * cell));
+        let river_width = rounded((width / 110.0).clamp(3.0 * cell, 12.0 * cell));
         let layers = scene.landscape.material.layers();
         Self {
             tool: Tool::Look,
-            brush: Brush::new(tidy((width / 14.0).clamp(2.0 * cell, 80.0 * cell))),
+            brush: Brush::new(rounded((width / 14.0).clamp(2.0 * cell, 80.0 * cell))),
             layer: layers
                 .and_then(|it| it.layers.last())
                 .map(|it| it.cover.name.clone())

@@ -58,18 +58,16 @@ pub struct Origin {
 impl Origin {
     pub fn open(path: &Path, opening: Opening) -> Result<Self> {
         let name = || path.display().to_string();
-        let is_named =
-            |extension| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
         let mut files = BTreeMap::new();
         let (kind, text) = if let Some(text) = path.to_str().and_then(built_in) {
             (Kind::BuiltIn, text.into())
-        } else if is_named("toml") {
+        } else if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml")) {
             (Kind::SceneFile, read_text(path).with_context(name)?)
         } else {
             let hint =
                 "give a height file, a scene .toml, a .tarn world, `lake`, `island` or `alps`";
             ensure!(path.exists(), "{}: there is no such file; {hint}", name());
-            if is_named("tarn") || tarnfall_world::is_world(path) {
+            if names_world(path) || tarnfall_world::is_world(path) {
                 let stored = open_world(path, opening, &mut files)?;
                 let text = stored.contents.scene.clone().unwrap_or_default();
                 (Kind::World(Box::new(stored)), text)
@@ -93,6 +91,10 @@ impl Origin {
             (None, _) => name.into(),
         }
     }
+}
+
+pub fn names_world(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("tarn"))
 }
 
 fn built_in(name: &str) -> Option<&'static str> {

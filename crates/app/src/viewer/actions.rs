@@ -11,7 +11,7 @@ use super::session::Session;
 use crate::cli::{InputArguments, PictureArguments};
 use crate::editor::steps::{STEPS, kind_of};
 use crate::editor::{Editor, Press, Task, Tool, Tools};
-use crate::scene::{Quality, Scene};
+use crate::scene::{Quality, Scene, names_world};
 
 impl Session {
     pub(super) fn act(&mut self, action: Action) {
@@ -57,6 +57,7 @@ impl Session {
                 );
             }
             Action::SaveAs(path) => self.editor.save_as(path, self.outlook.camera(&scene))?,
+            Action::Export(path) if names_world(&path) => return self.try_to(Action::SaveAs(path)),
             Action::Export(path) => self.editor.export(path)?,
             Action::Leave(departure)
                 if self.editor.has_unsaved_work() && !self.editor.is_saving() =>

@@ -53,7 +53,7 @@ pub fn run(arguments: &ViewArguments) -> Result<()> {
 impl Viewer<'_> {
     fn stop(&mut self, outcome: Result<()>) {
         match self.session.take() {
-            Some(session) if outcome.is_ok() => session.editor.close(),
+            Some(session) if session.is_over => session.editor.close(),
             Some(session) => match session.editor.rescue() {
                 Ok(true) => eprintln!(
                     "note: your unsaved work is kept; open the same input again to recover it"
@@ -83,6 +83,9 @@ impl ApplicationHandler for Viewer<'_> {
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if event == WindowEvent::Destroyed && self.session.is_some() {
+            return self.stop(Ok(()));
+        }
         if let Some(Err(error)) = self.session.as_mut().map(|session| session.handle(&event)) {
             self.stop(Err(error));
         }

@@ -83,11 +83,7 @@ impl Outlook {
     /// The camera in the terrain's own axes, over a screen of `size` points.
     pub fn viewpoint(&self, scene: &Scene, size: DVec2) -> Viewpoint {
         let Camera { eye, target, fov, .. } = self.camera(scene);
-        let mut it = Viewpoint::looking_at(eye, target, fov, size);
-        for vector in [&mut it.eye, &mut it.right, &mut it.up, &mut it.forward] {
-            *vector = scene.landscape.facing.to_terrain(*vector);
-        }
-        it
+        scene.landscape.facing.view_of_terrain(Viewpoint::looking_at(eye, target, fov, size))
     }
 }
 

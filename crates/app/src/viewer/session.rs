@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use tarnfall_render::{Channel, Settings};
-use winit::dpi::PhysicalSize;
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
@@ -47,7 +47,12 @@ impl Session {
         editor: Editor,
         picture: &PictureArguments,
     ) -> Result<Self> {
-        let size = PhysicalSize::new(picture.size.width, picture.size.height);
+        let pixels = [picture.size.width, picture.size.height];
+        // Unless it was asked for, the size grows with the display's density, as the panel does.
+        let size: Size = match picture.has_usual_size() {
+            true => LogicalSize::<u32>::from(pixels).into(),
+            false => PhysicalSize::<u32>::from(pixels).into(),
+        };
         let attributes = Window::default_attributes().with_title("Tarnfall").with_inner_size(size);
         let window = events.create_window(attributes).context("could not open a window")?;
         window.request_redraw();
@@ -72,7 +77,6 @@ impl Session {
     pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
         match *event {
             WindowEvent::RedrawRequested => return self.draw(),
-            WindowEvent::Destroyed => anyhow::bail!("the window was destroyed"),
             WindowEvent::Occluded(is_hidden) => self.is_hidden = is_hidden,
             _ => {}
         }

@@ -11,7 +11,6 @@ use super::{Variants, ViewContext};
 use crate::materials::{DeviceMaterial, Tier};
 use crate::shader::{shader_struct, spirv};
 use crate::tiles::{Recipe, TilePool};
-use crate::view::View;
 use crate::{Error, Facing, Geometry, Landscape};
 
 shader_struct! {
@@ -149,17 +148,6 @@ impl TerrainPass {
             draws.push(draw);
         }
         Ok(Geometry::of(&chunks))
-    }
-}
-
-impl View {
-    /// The same view, in the axes of a terrain with this `facing`.
-    pub fn on_terrain(mut self, facing: Facing) -> Self {
-        let it = &mut self.viewpoint;
-        for vector in [&mut it.eye, &mut it.right, &mut it.up, &mut it.forward] {
-            *vector = facing.to_terrain(*vector);
-        }
-        self
     }
 }
 

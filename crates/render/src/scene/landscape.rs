@@ -2,7 +2,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::{DMat3, DVec3, Vec3};
-use tarnfall_terrain::{MapCache, Paint, RiverCourse, Surface, Terrain};
+use tarnfall_terrain::{MapCache, Paint, RiverCourse, Surface, Terrain, Viewpoint};
 
 use crate::{Atmosphere, Haze, Layers, Material, Sky, Water, WaterTexture, Waterfall, Zones};
 
@@ -101,6 +101,14 @@ impl Facing {
     /// A point or direction of the world, in the terrain's own axes.
     pub fn to_terrain(self, vector: DVec3) -> DVec3 {
         self.rotation().transpose() * vector
+    }
+
+    /// The same for a camera.
+    pub fn view_of_terrain(self, mut view: Viewpoint) -> Viewpoint {
+        for vector in [&mut view.eye, &mut view.right, &mut view.up, &mut view.forward] {
+            *vector = self.to_terrain(*vector);
+        }
+        view
     }
 }
 

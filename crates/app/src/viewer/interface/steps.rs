@@ -80,8 +80,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, file: &SceneFile) {
 
 /// Values that show what the step does on land of this size.
 fn first_keys(kind: &str, extent: Extent, file: &SceneFile) -> Vec<(&'static str, Value)> {
-    let share =
-        |share: f64| Value::Float(format!("{:.1e}", share * extent.width).parse().unwrap_or(1.0));
+    let share = |share: f64| Value::Float(scene::rounded(share * extent.width));
     let seed = ("seed", Value::Integer(file.keys.terrain.steps.len() as i64 + 1));
     let sea = file.keys.water.as_ref().map(|water| ("base_level", water.level.0.into()));
     match kind {

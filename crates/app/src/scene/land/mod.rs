@@ -1,27 +1,24 @@
 //! Ground that is ready to draw, and that follows changes to its steps.
 
+mod stored;
+
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow, ensure};
-use glam::DVec2;
 use tarnfall_formats::{OgreAlignment, OgrePlacement};
 use tarnfall_terrain::{
     Erosion, ErosionMaps, Heightfield, RiverCourse, Shaping, Sheet, Step, Surface, Terrain, Traces,
     Window,
 };
-use tarnfall_world::Contents;
 use toml::Value;
 
 use super::ground::Facts;
-use super::origin::Stored;
-use super::schema::{AlignmentKey, NoData};
+use super::schema::AlignmentKey;
 use super::steps::Report;
 use super::{Ground, Plan, SceneFile, endless};
 use crate::progress;
 
-/// A world with more samples keeps all its no-data as holes, since filling it reads the whole.
-const MOST_FILLED: usize = 4097 * 4097;
 /// Erosion takes 4 GB at this many samples.
 const MOST_MAPPED: usize = 8193 * 8193;
 
@@ -130,21 +127,6 @@ impl Land {
         Ok(Arc::new(still.apply(&mut self.base().to_heightfield()?)?))
     }
 
-    /// All that a world of it holds besides its tiles.
-    pub fn contents(&self, file: &SceneFile) -> Result<Contents> {
-        let mut contents = file.store_in(self.facts.contents.clone())?;
-        contents.placement = placement(file, &self.facts);
-        (contents.under, contents.source) = (self.shaping.under().clone(), self.source.clone());
-        Ok(contents)
-    }
-
-    /// Says which tiles of a world could not be read since the last call.
-    pub fn warn_of_faults(&self, file: &SceneFile) -> Option<String> {
-        let stored = file.origin.stored().map(|stored| stored.terrain.take_faults());
-        let warn = |fault| format!("{}: {fault}; coarser ground stands in", file.name());
-        stored.into_iter().flatten().map(warn).inspect(|text| eprintln!("warning: {text}")).last()
-    }
-
     fn new(file: &SceneFile, whole: &[Step], facts: Facts, base: Terrain) -> Self {
         let shaping = Shaping::new(base);
         Self {
@@ -186,58 +168,6 @@ impl Land {
             self.terrain = Arc::new(endless::sample(plan, self.base())?);
         }
         Ok(self)
-    }
-
-    /// The world as it was stored, whatever `file` says now.
-    fn resume(file: &SceneFile, stored: &Stored) -> Result<Self> {
-        let (file, contents) = (&file.as_stored(&stored.contents)?, &stored.contents);
-        let plan = Plan::of(file)?;
-        let under = if plan.live().is_empty() { Sheet::default() } else { contents.under.clone() };
-        let shaping = Shaping::resume(stored.terrain.clone(), under, plan.live());
-        let shaping = shaping.map_err(|error| plan.blame_live(error))?;
-        let facts = Facts {
-            batches: Some(stored.terrain.batch_sizes()),
-            contents: contents.clone(),
-            ..Facts::scaled_by(file.keys.terrain.scale_of_generated())
-        };
-        let land = Self::new(file, plan.whole(), facts, Terrain::clone(shaping.base()));
-        Self { shaping, source: contents.source.clone(), ..land }.with_sample(&plan)
-    }
-
-    /// A stored world under the flags that scale any input.
-    fn rescaled(self, file: &SceneFile, report: Report<'_>) -> Result<Self> {
-        let (keys, grid) = (&file.keys.terrain, self.base().grid());
-        if keys.describes_file() {
-            eprintln!(
-                "note: {}: it is a world, so options for reading a file are not used",
-                file.name()
-            );
-        }
-        let (scale, offset) = (keys.scale_of_generated(), keys.height_offset.0);
-        let cell = keys.cell_size.map_or(grid.cell_size(), DVec2::from);
-        let facts = Facts { height_scale: scale, ..self.facts.clone() };
-        if (scale, offset, cell) == (1.0, 0.0, grid.cell_size()) {
-            return Ok(Self { footing: file.draft.footing(), ..self });
-        }
-        if self.whole.is_empty() {
-            let base =
-                self.base().rescaled(cell, scale, offset, file.origin.opening.tile_cache / 2);
-            return Ok(Self::new(file, &[], facts, file.within("terrain", base)?));
-        }
-        let grid = tarnfall_terrain::Grid::new(grid.columns(), grid.rows(), cell)?;
-        let mut field = Heightfield::new(grid, self.start(file)?.into_heights())?;
-        field.reshape(|_, height| height * scale + offset);
-        Self::shape(file, &Plan::of(file)?, facts, field, report)
-    }
-
-    fn with_voids_filled(self, file: &SceneFile) -> Result<Self> {
-        let base = self.base();
-        let is_wanted = base.has_holes() && file.keys.terrain.nodata != NoData::Hole;
-        let field =
-            (is_wanted && base.grid().sample_count() <= MOST_FILLED).then(|| base.to_heightfield());
-        let Some(Ok(field)) = field else { return Ok(self) };
-        let shaping = Shaping::new(self.facts.tiled(file, field)?);
-        Ok(Self { terrain: shaping.base().clone(), shaping, ..self })
     }
 
     fn take_steps(

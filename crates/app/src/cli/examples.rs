@@ -1,0 +1,34 @@
+//! What `--help` ends with.
+
+pub const GENERAL: &str = "\
+Examples:
+  tarnfall                                     fly round the night lake
+  tarnfall island                              or a sunny island; also `alps`
+  tarnfall N42E001.hgt                         fly over an SRTM tile
+  tarnfall render -o lake.png --time 30        a still, with no display
+  tarnfall render --set water.reflection=cube -o lake.png
+  tarnfall info heights.png --json --at 10,20
+  tarnfall dem.tif --color-map photo.tif       drape an image by its coordinates
+  tarnfall convert dem.tif -o print.stl --max-error 2 --solid
+  tarnfall convert tiles/ -o range.tarn        one paged world from a folder
+  tarnfall new                                 sculpt a landscape from level ground";
+
+pub const RENDER: &str = "\
+Examples:
+  tarnfall render dem.tif -o map.png --size 3840x2160
+  tarnfall render alps -o dusk.png --set sun.elevation=2
+  tarnfall render lake -o frames/%04d.png --frames 300
+  tarnfall render dem.tif -o depth.exr --aov depth --eye -4500,1500,4500 --target 0,0,0";
+
+pub const INFO: &str = "\
+Examples:
+  tarnfall info N42E001.hgt
+  tarnfall info heights.r16 --raw-size 1025x513 --json --at 0,0 --at 512,256";
+
+pub const CONVERT: &str = "\
+Examples:
+  tarnfall convert dem.tif -o heights.png
+  tarnfall convert dem.tif -o terrain.glb --max-triangles 100000
+  tarnfall convert dem.tif -o shade.png --map light
+  tarnfall convert huge.r32 -o huge.tarn --cell-size 2 --height-scale 1
+  tarnfall convert island -o page.dat";
