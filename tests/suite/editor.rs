@@ -85,6 +85,11 @@ fn a_user_sculpts_undoes_redoes_draws_a_river_saves_and_reopens() {
 
     assert_near(rise(&studio, moved_bed), 0.0, 1e-4);
     assert_eq!(rise(&studio, hill), raised);
+    // The world has kept light maps from before the last edits, and a copy has none.
+    studio.succeed("convert dem.tarn -o copy.tarn");
+    let [world, copy] = ["dem", "copy"]
+        .map(|it| studio.developed(&format!("{it}.tarn --size 480x360 --quality low")));
+    assert!(world == copy);
     assert!(fs::read(studio.path("dem.png")).unwrap() == source);
     assert_eq!(fs::read_dir(studio.path("data/tarnfall/recovery")).unwrap().count(), 0);
 }

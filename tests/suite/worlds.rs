@@ -154,3 +154,25 @@ fn endless_ground_is_drawn_where_it_is_a_thousand_kilometres_out() {
     studio.refuse("convert scene.toml -o all.r32", 1, &["endless", ".tarn"]);
     studio.refuse("info scene.toml --set terrain.steps.1.kind=erode", 2, &["endless"]);
 }
+
+/// Saved by the editor from a file's heights, with a bowl, a river, a sculpt, both paints and an
+/// image. It is never made again.
+#[test]
+fn an_edited_version_1_world_opens_whole_and_stays_editable() {
+    let studio = Studio::new();
+    studio.write("old.tarn", include_bytes!("../fixtures/edited-version-1.tarn"));
+    for (change, hill, bed) in [
+        ("version=1", 32.5503, 11.6861),
+        ("terrain.steps.1.points=[[-100,100],[100,100]]", 32.5503, 17.5793),
+        ("terrain.steps=[]", 9.9969, 16.6615),
+    ] {
+        let info = studio.info(&format!("old.tarn --at 18,17 --at 30,40 --set {change}"));
+        assert_near(info["samples"][0].as_f64().unwrap(), hill, 1e-3);
+        assert_near(info["samples"][1].as_f64().unwrap(), bed, 1e-3);
+    }
+    studio.succeed("convert old.tarn --map composite -o map.png");
+    let map = Picture::from_png(&studio.path("map.png"));
+    assert_eq!(map.at(dvec2(30.5, 28.5)), dvec3(196.0, 120.0, 60.0));
+    let tinted_snow = map.at(dvec2(40.5, 17.5));
+    assert!(tinted_snow.x > 200.0 && tinted_snow.z < tinted_snow.x - 30.0, "{tinted_snow}");
+}

@@ -140,7 +140,7 @@ fn the_grid_loads_within_one_radius_and_holds_within_the_other() {
 }
 
 #[test]
-fn views_want_ancestors_first_and_then_the_nearest() {
+fn views_want_ancestors_first_and_then_what_looks_largest() {
     let mut views = ViewStrategy::new(1_u32, |key, root| (key != root).then_some(key / 2));
     views.need(4, 900.0);
     views.need(7, 5.0);

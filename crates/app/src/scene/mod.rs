@@ -147,7 +147,9 @@ impl Scene {
         landscape.terrain = land.shaped().clone();
         landscape.paint = file.draft.brushwork.paint.clone();
         (landscape.rivers, landscape.waterfalls) = (land.rivers(&file)?, water::waterfalls(&file)?);
-        landscape.kept_maps = file.origin.stored().map(|stored| KeptMaps(stored.maps.clone()));
+        // The maps of endless land would grow its world without end.
+        let stored = file.origin.stored().filter(|stored| stored.terrain.as_endless().is_none());
+        landscape.kept_maps = stored.map(|stored| KeptMaps(stored.maps.clone()));
         if let Some(budget) = picture.memory_bytes() {
             let cache =
                 if landscape.terrain.is_held_whole() { 0 } else { file.origin.opening.tile_cache };
