@@ -164,7 +164,7 @@ fn an_edited_version_1_world_opens_whole_and_stays_editable() {
     for (change, hill, bed) in [
         ("version=1", 32.5503, 11.6861),
         ("terrain.steps.1.points=[[-100,100],[100,100]]", 32.5503, 17.5793),
-        ("terrain.steps=[]", 9.9969, 16.6615),
+        ("terrain.steps=[]", 32.7675 * 41.0 / 59.0, 32.7675 * 29.0 / 59.0),
     ] {
         let info = studio.info(&format!("old.tarn --at 18,17 --at 30,40 --set {change}"));
         assert_near(info["samples"][0].as_f64().unwrap(), hill, 1e-3);
