@@ -133,8 +133,10 @@ impl Controls {
                 } else if claims.keyboard {
                 } else if self.is_commanding() {
                     return self.command_of(event).filter(|_| !is_synthetic);
-                } else if self.held.insert(key) && !is_synthetic {
-                    return action_of(key);
+                } else {
+                    // Gaining the focus reports keys as held whose real press may yet follow.
+                    self.held.insert(key);
+                    return action_of(key).filter(|_| !is_synthetic && !event.repeat);
                 }
             }
             WindowEvent::MouseInput { state, button, .. } => {
