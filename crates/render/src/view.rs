@@ -1,9 +1,10 @@
 //! One camera and the part of its picture that is being drawn.
 
-use glam::{DMat4, DVec2, DVec3, DVec4, IVec2, Vec2, Vec3};
+use glam::{DMat4, DVec2, DVec3, DVec4, IVec2, Vec2, Vec3, Vec3Swizzles};
 use tarnfall_gpu::{Cull, Extent, Rect};
-use tarnfall_terrain::{Frustum, LodRequest, Plane, Viewpoint};
+use tarnfall_terrain::{Bounds, Frustum, LodRequest, Plane, Surface, Viewpoint};
 
+use crate::Landscape;
 use crate::environment::NO_WATER;
 use crate::shader::shader_struct;
 
@@ -64,6 +65,16 @@ pub(crate) fn size_of_extent(extent: Extent) -> DVec2 {
     DVec2::new(extent.width.into(), extent.height.into())
 }
 
+/// From beside the terrain, from under it or through a hole, its backs would show, and they are not drawn.
+pub(crate) fn is_ground_opaque(landscape: &Landscape, eye: DVec3) -> bool {
+    let (terrain, eye) = (&landscape.terrain, landscape.facing.to_terrain(eye));
+    let Bounds { min, max } = terrain.bounds();
+    let is_over = eye.xz().cmpgt(min.xz()).all() && eye.xz().cmplt(max.xz()).all();
+    // The first test spares a paged terrain the loading of a tile.
+    let is_above = || eye.y > max.y || terrain.height_at(eye.xz()).is_some_and(|it| it < eye.y);
+    is_over && !terrain.has_holes() && is_above()
+}
+
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct View {
     pub kind: ViewKind,
@@ -79,6 +90,8 @@ pub(crate) struct View {
     pub coarseness: f64,
     /// The height of the water, if any.
     pub shore: Option<f64>,
+    /// Whether the main eye sees no ground through nearer ground; see [`is_ground_opaque`].
+    pub is_ground_opaque: bool,
 }
 
 impl View {
@@ -116,7 +129,9 @@ impl View {
     pub fn lod_request(&self) -> LodRequest {
         let mut request = LodRequest::new(self.viewpoint, self.pixel_error);
         request.frustum = self.frustum();
-        request.shore = self.shore.filter(|_| self.clip_height().is_none());
+        if self.clip_height().is_none() {
+            (request.shore, request.culls_hidden) = (self.shore, self.is_ground_opaque);
+        }
         request
     }
 

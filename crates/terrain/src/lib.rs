@@ -46,8 +46,8 @@ pub use glam;
 pub use grid::{Bounds, Grid};
 pub use heightfield::{Heightfield, Statistics};
 pub use lod::{
-    BatchSizes, Chunk, Frustum, LodNode, LodRequest, Plane, Selection, TileNeed, TileNodes,
-    Viewpoint, chunk_indices,
+    BatchSizes, Chunk, Frustum, LodNode, LodRequest, Plane, Selection, Side, TileNeed, TileNodes,
+    Viewpoint, chunk_index_range, chunk_indices,
 };
 pub use mesh::{AdaptiveMesh, Mesh, MeshLimits, Topology};
 pub use noise::{Fade, Gullies, Noise, NoiseStyle};

@@ -95,6 +95,91 @@ fn no_visible_point_strays_past_the_pixel_error_or_is_culled() {
     assert!(tightest > 0.7, "the bound wastes detail: {tightest}");
 }
 
+/// The chunk that draws the cell at grid sample `at`.
+fn chunk_at(chunks: &[Chunk], at: UVec2) -> Option<&Chunk> {
+    chunks.iter().find(|it| {
+        at.cmpge(it.origin).all() && (at - it.origin).max_element() < it.cells << it.level
+    })
+}
+
+#[test]
+fn only_ground_that_no_ray_reaches_is_culled_as_hidden() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let terrain = mountains(600, 470, BatchSizes::new(5, 9).unwrap());
+    let (mut all, mut kept) = (0, 0);
+    for round in 0..16 {
+        let place = dvec2(random.f64() - 0.5, random.f64() - 0.5) * 1100.0;
+        let eye = dvec3(
+            place.x,
+            terrain.height_at(place).unwrap() + 2.0 + 4.0 * f64::from(round),
+            place.y,
+        );
+        let mut request = request(eye, 70.0, 0.0);
+        all += triangles(&terrain.select(&request));
+        request.culls_hidden = true;
+        let chunks = terrain.select(&request);
+        kept += triangles(&chunks);
+        let mut hits = 0;
+        for _ in 0..4000 {
+            let pixel = dvec2(random.f64(), random.f64()) * request.viewpoint.viewport;
+            let ray = Ray { origin: eye, direction: request.viewpoint.ray_through(pixel) };
+            let Some(hit) = terrain.cast_ray(ray) else { continue };
+            let at = terrain.grid().sample_at(dvec2(hit.position.x, hit.position.z)).as_uvec2();
+            assert!(chunk_at(&chunks, at).is_some(), "{at} shows from {eye}");
+            hits += 1;
+        }
+        assert!(hits > 1000, "{hits}");
+    }
+    assert!(2 * kept < all, "{kept} of {all}");
+}
+
+#[test]
+fn a_skirt_is_needed_wherever_an_edge_that_faces_the_eye_stands_above_its_neighbour() {
+    let terrain = mountains(513, 513, BatchSizes::new(5, 17).unwrap());
+    let eye = dvec3(130.0, 300.0, -90.0);
+    let chunks = terrain.select(&unculled(request(eye, 60.0, 4.0)));
+    let (drawn, from) =
+        (drawn_heights(&terrain, &chunks), terrain.grid().sample_at(dvec2(eye.x, eye.z)));
+    let (mut cracks, mut skirts) = (0, 0);
+    for chunk in &chunks {
+        // Along its south and east edges, `drawn` holds the neighbours' heights.
+        for (side, facing, axis) in
+            [(Side::South, Side::North, UVec2::Y), (Side::East, Side::West, UVec2::X)]
+        {
+            for step in 0..chunk.cells {
+                let vertex = axis * chunk.cells + (UVec2::ONE - axis) * step;
+                let at = chunk.origin + (vertex << chunk.level);
+                let Some(neighbour) = chunk_at(&chunks, at) else { continue };
+                let own = f64::from(chunk.vertex_height(&terrain, vertex).unwrap());
+                let gap = own - drawn[(at.y * 512 + at.x) as usize];
+                let is_beyond = (from - at.as_dvec2()).dot(axis.as_dvec2()) > 0.0;
+                let (higher, side, gap) =
+                    if is_beyond { (chunk, side, gap) } else { (neighbour, facing, -gap) };
+                assert!(gap < 1e-4 || higher.needs_skirt(side) && gap <= higher.skirt_depth.into());
+                cracks += usize::from(gap >= 1e-4);
+            }
+        }
+        skirts += Side::ALL.into_iter().filter(|&side| chunk.needs_skirt(side)).count();
+    }
+    assert!(cracks > 100 && skirts < 2 * chunks.len(), "{cracks}; {skirts} for {}", chunks.len());
+}
+
+#[test]
+fn a_flat_shore_gets_cells_within_the_pixel_error() {
+    let mut field = Heightfield::flat(Grid::new(513, 513, DVec2::ONE).unwrap());
+    field.reshape(|at, _| 1e-3 * (at.x - 20.5));
+    let terrain = Terrain::new(field, BatchSizes::default()).unwrap();
+    let mut request = request(dvec3(0.0, 200.0, 400.0), 60.0, 2.0);
+    let level = |request: &LodRequest, column: u32| {
+        chunk_at(&terrain.select(request), uvec2(column, 256)).unwrap().level
+    };
+    assert!(level(&request, 276) >= 3);
+    request.shore = Some(0.0);
+    // There a pixel is 1.4 m across.
+    assert_eq!(level(&request, 276), 1);
+    assert!(level(&request, 100) >= 3);
+}
+
 #[test]
 fn any_size_is_covered_exactly_once() {
     for (columns, rows) in [(2, 2), (2, 700), (33, 34), (258, 257), (513, 3)] {

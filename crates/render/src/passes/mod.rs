@@ -1,5 +1,6 @@
 //! One module for each pass.
 
+mod batches;
 mod bloom;
 mod finish;
 mod lighting;

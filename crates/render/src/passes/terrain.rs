@@ -1,12 +1,12 @@
 //! Terrain into the G-buffer: one instance for each chunk, front to back.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DVec3, IVec2};
-use tarnfall_gpu::{Buffer, DepthTest, Draw, DrawCall, Encoder};
-use tarnfall_terrain::{Chunk, Plane, Viewpoint, Window, chunk_indices};
+use tarnfall_gpu::{DepthTest, Draw, Encoder};
+use tarnfall_terrain::{Chunk, Plane, Viewpoint, Window};
 
+use super::batches::Batches;
 use super::{Variants, ViewContext};
 use crate::materials::{DeviceMaterial, Tier};
 use crate::shader::{shader_struct, spirv};
@@ -30,23 +30,19 @@ pub(crate) struct TerrainPass {
     facing: Facing,
     view_distance: f64,
     pipelines: Variants,
-    indices: Buffer,
-    /// Where in `indices` each batch size lies, by log2 of its cells.
-    index_ranges: Vec<Range<u32>>,
+    batches: Batches,
 }
 
 impl TerrainPass {
     pub fn new(encoder: &mut Encoder<'_>, landscape: &Landscape) -> Result<Self, Error> {
         let material = DeviceMaterial::new(encoder, landscape)?;
-        let (indices, index_ranges) = Self::indices(encoder, landscape)?;
         Ok(Self {
             pipelines: pipelines_of(&material),
             pool: TilePool::new(encoder, recipe_of(landscape, &material), landscape.tile_memory)?,
             facing: landscape.facing,
             view_distance: landscape.view_distance,
             material,
-            indices,
-            index_ranges,
+            batches: Batches::new(encoder, landscape.terrain.batch_sizes())?,
         })
     }
 
@@ -73,23 +69,9 @@ impl TerrainPass {
         if is_at_hand && self.pool.suits(&recipe) && new.tile_memory == old.tile_memory {
             return self.pool.follow(encoder, recipe, changed);
         }
-        (self.indices, self.index_ranges) = Self::indices(encoder, new)?;
+        self.batches = Batches::new(encoder, new.terrain.batch_sizes())?;
         self.pool = TilePool::new(encoder, recipe, new.tile_memory)?;
         Ok(())
-    }
-
-    fn indices(
-        encoder: &mut Encoder<'_>,
-        landscape: &Landscape,
-    ) -> Result<(Buffer, Vec<Range<u32>>), Error> {
-        let terrain = &landscape.terrain;
-        let (mut indices, mut index_ranges) = (Vec::new(), Vec::new());
-        for size in 0..=terrain.batch_sizes().largest().ilog2() {
-            let start = indices.len() as u32;
-            indices.extend(chunk_indices(1 << size));
-            index_ranges.push(start..indices.len() as u32);
-        }
-        Ok((encoder.create_buffer(&indices)?, index_ranges))
     }
 
     /// Adds a draw for each tier to `draws`.
@@ -109,16 +91,18 @@ impl TerrainPass {
             shape: chunk.cells.ilog2() | chunk.level << 8 | chunk.tile.level << 16,
             slot: self.pool.slot_of(chunk.tile).unwrap_or_default(),
             morph: chunk.morph,
-            skirt_depth: if settings.skirts { chunk.skirt_depth } else { 0.0 },
+            skirt_depth: chunk.skirt_depth,
         };
-        let instances: Vec<GpuChunk> = chunks.iter().map(instance).collect();
         let pixel_angle =
             view.coarseness * f64::from(view.samples_per_pixel) / view.viewpoint.focal_length;
-        let tiers = Vec::from_iter(
-            chunks.iter().map(|chunk| self.material.tier(chunk.distance * pixel_angle)),
-        );
-        let (recipe, nearest) =
-            (self.pool.recipe(), tiers.first().copied().unwrap_or(Tier::Composite));
+        let tier = |chunk: &Chunk| self.material.tier(chunk.distance * pixel_angle);
+        let mut instances = Vec::new();
+        let tiers =
+            Vec::from_iter(chunks.chunk_by(|a, b| tier(a) == tier(b)).map(|run| {
+                (tier(&run[0]), self.batches.calls(run, settings.skirts, &mut instances))
+            }));
+        let instances = Vec::from_iter(instances.into_iter().map(instance));
+        let (recipe, nearest) = (self.pool.recipe(), chunks.first().map_or(Tier::Composite, tier));
         let mut bindings = context.bindings().slice("Chunks", encoder.upload(&instances)?);
         let mut origin = self.facing.to_terrain(context.origin);
         if self.facing != Facing::Up {
@@ -133,19 +117,13 @@ impl TerrainPass {
             + 4 * u32::from(recipe.has_stains())
             + 8 * self.facing as u32;
         let [count, is_tinted] = self.material.constants;
-        let mut first = 0;
-        for tier in tiers.chunk_by(Tier::eq) {
+        for (tier, calls) in tiers {
             let constants =
-                [overlays, recipe.terrain.has_holes().into(), tier[0] as u32, count, is_tinted];
+                [overlays, recipe.terrain.has_holes().into(), tier as u32, count, is_tinted];
             let pipeline = self.pipelines.get(encoder.device(), &constants)?;
-            let mut draw = Draw::new(pipeline, bindings.clone(), 0).indexed(&self.indices);
+            let mut draw = Draw::new(pipeline, bindings.clone(), 0).indexed(&self.batches.indices);
             draw.cull = view.back_faces();
-            draw.calls.clear();
-            for run in chunks[first as usize..][..tier.len()].chunk_by(|a, b| a.cells == b.cells) {
-                let elements = self.index_ranges[run[0].cells.ilog2() as usize].clone();
-                draw.calls.push(DrawCall { elements, instances: first..first + run.len() as u32 });
-                first += run.len() as u32;
-            }
+            draw.calls = calls;
             draws.push(draw);
         }
         Ok(Geometry::of(&chunks))

@@ -15,7 +15,7 @@ use crate::passes::{
 use crate::reflection::{cube_views, mirror_view};
 use crate::targets::{ReusedTargets, ViewTargets};
 use crate::tiles::Patience;
-use crate::view::{Region, View, ViewKind, size_of_extent};
+use crate::view::{Region, View, ViewKind, is_ground_opaque, size_of_extent};
 use crate::water_body::{Span, WaterBody};
 use crate::{Channel, Error, Frame, Landscape, Reflection, Still};
 
@@ -176,6 +176,7 @@ impl Renderer {
             samples_per_pixel: samples,
             coarseness: frame.settings.coarseness(),
             shore: self.water_body.map(|body| body.water.level),
+            is_ground_opaque: is_ground_opaque(&self.landscape, camera.eye),
         })
     }
 

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use glam::{IVec2, UVec2};
 
 use crate::error::{Error, require};
@@ -12,7 +14,7 @@ pub struct BatchSizes {
 
 impl BatchSizes {
     /// Each is 2ⁿ+1, from 3 to 257. Small batches follow the ground's roughness more closely;
-    /// large ones cost fewer instances and skirts. The default is 17 and 33.
+    /// large ones cost fewer instances and skirts. The default is 9 and 17.
     pub fn new(min: u32, max: u32) -> Result<Self, Error> {
         for (size, name) in [(min, "min_batch"), (max, "max_batch")] {
             let valid = (3..=Tile::CELLS + 1).contains(&size) && (size - 1).is_power_of_two();
@@ -40,7 +42,26 @@ impl BatchSizes {
 
 impl Default for BatchSizes {
     fn default() -> Self {
-        Self { min: 17, max: 33 }
+        Self { min: 9, max: 17 }
+    }
+}
+
+/// An edge of a [`Chunk`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it")]
+pub enum Side {
+    North,
+    West,
+    South,
+    East,
+}
+
+impl Side {
+    /// In the order of their skirts in [`chunk_indices`].
+    pub const ALL: [Self; 4] = [Self::North, Self::West, Self::South, Self::East];
+
+    pub(super) fn outward(self) -> IVec2 {
+        [IVec2::NEG_Y, IVec2::NEG_X, IVec2::Y, IVec2::X][self as usize]
     }
 }
 
@@ -60,6 +81,7 @@ pub struct Chunk {
     pub morph: f32,
     /// Metres that its skirt must hang to close any crack.
     pub skirt_depth: f32,
+    pub(super) skirts: [bool; 4],
     /// The tile that holds its heights and normals.
     pub tile: TileId,
     /// Metres from the eye to its bounding box.
@@ -67,9 +89,14 @@ pub struct Chunk {
 }
 
 impl Chunk {
-    /// Triangles drawn, skirt included.
+    /// Whether a crack could show at `side` from the eye. The other sides' skirts may be left out.
+    pub fn needs_skirt(&self, side: Side) -> bool {
+        self.skirts[side as usize]
+    }
+
+    /// Triangles in its surface and in the skirts that it needs.
     pub fn triangle_count(&self) -> u32 {
-        2 * self.cells * (self.cells + 4)
+        2 * self.cells * (self.cells + self.skirts.map(u32::from).iter().sum::<u32>())
     }
 
     /// The morphed height in metres of the vertex at (column, row) of its own lattice.
@@ -103,17 +130,23 @@ pub fn chunk_indices(cells: u32) -> Vec<u32> {
             indices.extend([nw, sw, nw + 1, nw + 1, sw, sw + 1]);
         }
     }
-    for step in 0..cells {
-        let edges = [
-            [at(step + 1, 0), at(step, 0)],
-            [at(0, step), at(0, step + 1)],
-            [at(step, cells), at(step + 1, cells)],
-            [at(cells, step + 1), at(cells, step)],
-        ];
-        for [left, right] in edges {
-            let (left_foot, right_foot) = (left + side * side, right + side * side);
-            indices.extend([left, left_foot, right, right, left_foot, right_foot]);
-        }
+    for (edge, step) in Side::ALL.into_iter().flat_map(|edge| (0..cells).map(move |at| (edge, at)))
+    {
+        let [left, right] = match edge {
+            Side::North => [at(step + 1, 0), at(step, 0)],
+            Side::West => [at(0, step), at(0, step + 1)],
+            Side::South => [at(step, cells), at(step + 1, cells)],
+            Side::East => [at(cells, step + 1), at(cells, step)],
+        };
+        let (left_foot, right_foot) = (left + side * side, right + side * side);
+        indices.extend([left, left_foot, right, right, left_foot, right_foot]);
     }
     indices
+}
+
+/// Where in [`chunk_indices`] the skirt of one `side` lies, or for `None` the surface.
+pub fn chunk_index_range(cells: u32, side: Option<Side>) -> Range<u32> {
+    let cells = cells.min(Tile::CELLS);
+    let rows = side.map_or(0..cells, |side| cells + side as u32..cells + side as u32 + 1);
+    6 * cells * rows.start..6 * cells * rows.end
 }

@@ -7,12 +7,14 @@
 
 mod chunk;
 mod gaps;
+mod horizon;
 mod nodes;
+mod seams;
 mod select;
 mod tree;
 mod viewpoint;
 
-pub use chunk::{BatchSizes, Chunk, chunk_indices};
+pub use chunk::{BatchSizes, Chunk, Side, chunk_index_range, chunk_indices};
 pub use nodes::{LodNode, TileNodes};
 pub(crate) use select::Selector;
 pub use select::{LodRequest, Selection, TileNeed};

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use super::horizon::Horizon;
+use super::seams::drop_needless_skirts;
 use super::tree::NodeId;
 use crate::{Bounds, Chunk, Frustum, LodNode, Tile, TileId, TileLayout, TileNodes, Viewpoint};
 
@@ -33,6 +35,9 @@ pub struct LodRequest {
     /// The height of a water's surface in metres, if any. On a flat coast a small error in height
     /// moves the shore far, so ground that crosses it gets cells no larger than the error allowed.
     pub shore: Option<f64>,
+    /// Whether ground that nearer ground hides is left out; false by default. Set it only if the eye
+    /// is over the terrain and above it, and neither holes nor clipping let rays through.
+    pub culls_hidden: bool,
 }
 
 impl LodRequest {
@@ -44,6 +49,7 @@ impl LodRequest {
             pixel_error,
             bias: 1.0,
             shore: None,
+            culls_hidden: false,
         }
     }
 }
@@ -85,6 +91,9 @@ pub(crate) struct Selector<'a> {
     widest_sweep: f64,
     texel_pixels: f64,
     corner_cosine: f64,
+    /// In grid samples.
+    eye: DVec2,
+    horizon: Option<Horizon>,
     chunks: Vec<Chunk>,
     consulted: BTreeMap<TileId, Consulted>,
 }
@@ -124,6 +133,8 @@ impl<'a> Selector<'a> {
             widest_sweep: sweep.length().max(LEAST_SWEEP),
             texel_pixels: MAX_TEXEL_PIXELS.max(pixels / 8.0),
             corner_cosine: half.extend(1.0).length_recip(),
+            eye: tree.grid.sample_at(view.eye.xz()),
+            horizon: request.culls_hidden.then(|| Horizon::new(view.eye)),
             chunks: Vec::new(),
             consulted: BTreeMap::new(),
         }
@@ -132,7 +143,8 @@ impl<'a> Selector<'a> {
     /// A tile that `is_pinned` is always in memory, so it is needed only if it is drawn.
     pub fn run(mut self, is_pinned: impl Fn(TileId) -> bool) -> Selection {
         self.visit(self.tree.root_node(), None);
-        let Self { mut chunks, consulted, .. } = self;
+        let Self { mut chunks, consulted, eye, tree, .. } = self;
+        drop_needless_skirts(&mut chunks, eye, tree.grid.cells());
         chunks.sort_by(|a, b| a.distance.total_cmp(&b.distance));
         let mut distances = BTreeMap::new();
         let paged = consulted.iter().filter(|(tile, _)| !is_pinned(**tile));
@@ -166,7 +178,7 @@ impl<'a> Selector<'a> {
         };
         let too_coarse = fit.error > fit.allowed || self.error_angle == 0.0;
         if id.level > 0 && too_coarse && self.can_split(id, distance) {
-            for child in self.tree.child_nodes(id) {
+            for child in self.tree.children_from(id, self.eye) {
                 self.visit(child, Some(fit));
             }
             return;
@@ -174,12 +186,16 @@ impl<'a> Selector<'a> {
         let Some(tile) = self.tile(id, self.shading_level(depth)) else {
             return;
         };
+        if let Some(horizon) = &mut self.horizon {
+            horizon.add(&drawn_bounds(self.tree, id, node, parent));
+        }
         self.chunks.push(Chunk {
             origin: self.tree.node_origin(id),
             level: id.level,
             cells: self.tree.batches.extent(id.level) >> id.level,
             morph: parent.map_or(0.0, |parent| morph(fit, parent)),
             skirt_depth: self.skirt_depth(&bounds, fit),
+            skirts: [true; 4],
             tile,
             distance,
         });
@@ -191,10 +207,9 @@ impl<'a> Selector<'a> {
         let holder = self.consult(self.holder(id), f64::INFINITY)?;
         let (node, is_estimate) = (holder.get(id.level, origin), holder.is_estimate());
         let bounds = self.tree.node_bounds(id, node);
-        // At the grid's edge a chunk may leave the true surface's box, by at most its error.
-        let slack = DVec3::Y * parent.map_or(node.error.into(), |parent| parent.error);
-        let drawn = Bounds { min: bounds.min - slack, max: bounds.max + slack };
-        if !self.request.frustum.may_contain(&drawn) {
+        let drawn = drawn_bounds(self.tree, id, node, parent);
+        let is_hidden = || self.horizon.as_ref().is_some_and(|horizon| horizon.hides(&drawn));
+        if !self.request.frustum.may_contain(&drawn) || is_hidden() {
             return None;
         }
         if !is_estimate {
@@ -301,6 +316,15 @@ impl<'a> Selector<'a> {
         let pinholes = furthest * 1e-4;
         (neighbour + neighbour.max(fit.error) + pinholes) as f32
     }
+}
+
+/// A chunk that overhangs the grid may leave the true surface's box, by at most its error.
+fn drawn_bounds(tree: TileLayout, id: NodeId, node: LodNode, parent: Option<Fit>) -> Bounds {
+    let Bounds { min, max } = tree.node_bounds(id, node);
+    let end = tree.node_origin(id) + tree.batches.extent(id.level);
+    let overhangs = end.cmpgt(tree.grid.cells()).any();
+    let slack = DVec3::Y * parent.map_or(node.error.into(), |it| it.error) * f64::from(overhangs);
+    Bounds { min: min - slack, max: max + slack }
 }
 
 /// Those of its floor.

@@ -1,6 +1,6 @@
 //! Where the quadtree's nodes lie.
 
-use glam::UVec2;
+use glam::{DVec2, UVec2};
 
 use crate::{Bounds, LodNode, TileLayout};
 
@@ -19,11 +19,23 @@ impl TileLayout {
 
     /// One child while the batch can still grow, then up to four. `id` is not a leaf.
     pub(super) fn child_nodes(&self, id: NodeId) -> impl Iterator<Item = NodeId> + use<> {
+        self.children_from(id, DVec2::ZERO)
+    }
+
+    /// The same, in an order in which any ray from `eye`, in grid samples, reaches them.
+    pub(super) fn children_from(
+        &self,
+        id: NodeId,
+        eye: DVec2,
+    ) -> impl Iterator<Item = NodeId> + use<> {
         let level = id.level - 1;
         let extent = self.batches.extent(level);
         let split = self.batches.extent(id.level) / extent;
         let size = self.grid.cells().map(|cells| cells.div_ceil(extent));
+        let is_beyond = eye.cmpgt((self.node_origin(id) + extent).as_dvec2());
+        let nearest = if split == 2 { is_beyond.bitmask() } else { 0 };
         (0..split * split)
+            .map(move |index| index ^ nearest)
             .map(move |index| id.at * split + UVec2::new(index % split, index / split))
             .filter(move |at| at.cmplt(size).all())
             .map(move |at| NodeId { level, at })
