@@ -36,7 +36,8 @@ Veil dry_air(vec3 start, vec3 direction, float span) {
     vec2 in_haze = (vec2(start.y, start.y + direction.y * span) - frame.haze_floor) / frame.haze_height;
     float haze = frame.haze_density * span * mean_density(in_haze.x, in_haze.y);
     // Air scatters blue most, which is what turns far ranges blue before they fade.
-    vec3 clear = exp(-haze * vec3(0.7, 0.95, 1.4));
+    float root = exp(-0.235 * haze), cubed = root * root * root;
+    vec3 clear = cubed * vec3(1.0, root, cubed);
     vec3 color = mix(haze_towards(direction), 1.2 * mean_sky(), frame.haze_shade * clear.g);
     return Veil(color * (1.0 - clear) * forward_glow(direction), clear);
 }

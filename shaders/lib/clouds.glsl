@@ -43,13 +43,10 @@ vec4 clouds_along(vec3 eye, vec3 direction, float pixel_angle) {
     float lod = log2(max(span * pixel_angle * sqrt(slant) * CLOUD_TEXELS / sky.cloud_period, 1.0));
     // Detail finer than a slice would show once in each.
     float slice_lod = max(lod, log2(max(length(through) * CLOUD_TEXELS * 1.3 / float(slices + 4), 1.0)));
-    float threshold = cloud_threshold(start), billows = 0.0;
-    if ((SKY_PARTS & FINE) != 0u) {
-        // The map is drawn out sideways by perspective, so these are drawn out along the ray.
-        vec2 upright = direction.xz * (sky.cloud_depth / sky.cloud_period) * (2.6 * log2(slant + 1.0));
-        billows = cloud_map(3.0 * (sky.cloud_origin + upright), log2(max(pixel_angle * slant * 150.0, 1.0))).a;
-    }
-    threshold -= 0.17 * billows;
+    // Perspective flattens the map, so these billows are laid out to look round from the eye.
+    vec2 upright = direction.xz * (sky.cloud_depth / sky.cloud_period) * (2.6 * log2(slant + 1.0));
+    float billows = cloud_map(3.0 * (sky.cloud_origin + upright), log2(max(pixel_angle * slant * 150.0, 1.0))).a;
+    float threshold = cloud_threshold(start) - 0.17 * billows;
 
     float toward_sun = dot(direction, frame.sun_direction);
     float lining = 0.05 / (1.04 - toward_sun);

@@ -2,9 +2,10 @@
 #ifndef SKY_DATA_GLSL
 #define SKY_DATA_GLSL
 
-// A pipeline is compiled with only the parts that it draws. WET air has water under it, and BELOW
-// is the sky under the horizon.
-const uint BOX = 1u, AIR = 2u, CLOUDS = 4u, CLOUD_SHADOWS = 8u, STARS = 16u, FINE = 32u, WET = 64u, BELOW = 128u;
+// A pipeline is compiled with only the parts that it draws. WET air has water under it, BELOW is
+// the sky under the horizon, and with EDGE_HAZE the terrain's edge dissolves.
+const uint BOX = 1u, AIR = 2u, CLOUDS = 4u, CLOUD_SHADOWS = 8u, STARS = 16u, FINE = 32u;
+const uint WET = 64u, BELOW = 128u, EDGE_HAZE = 256u;
 layout(constant_id = 0) const uint SKY_PARTS = BOX;
 
 layout(binding = 14) uniform Sky {

@@ -26,7 +26,7 @@ float edge_haze(vec3 position, vec3 direction, float span) {
     float width = max(frame.edge_fade, 1e-6) * (is_coast ? 0.3 : 1.0);
     float afar = saturate(span / (width * dot(frame.cells, frame.cell_size) * 0.25));
     // A plinth finishes the dry edges.
-    bool fades = frame.edge_fade > 0.0 && (frame.plinth_depth == 0.0 || position.y < frame.water_height);
+    bool fades = frame.plinth_depth == 0.0 || position.y < frame.water_height;
     return fades ? smoothstep(1.0 - width, 1.0, outward) * afar * fade_out(0.0, 0.03, direction.y) : 0.0;
 }
 
@@ -51,8 +51,10 @@ void main() {
             radiance += reflected(surface, -direction, next_light(list, position));
         }
     }
-    vec3 beyond_edge = depth > 0.0 ? frame.water_color : haze_towards(direction) * forward_glow(direction);
-    radiance = mix(radiance, beyond_edge, edge_haze(position, direction, span));
+    if ((SKY_PARTS & EDGE_HAZE) != 0u) {
+        vec3 beyond_edge = depth > 0.0 ? frame.water_color : haze_towards(direction) * forward_glow(direction);
+        radiance = mix(radiance, beyond_edge, edge_haze(position, direction, span));
+    }
     if (surface.sky < 0.0) radiance = surface.albedo;
     Veil veil = dry_air(view.eye, direction, span);
     if ((SKY_PARTS & WET) != 0u) veil = veil_along(direction, span);

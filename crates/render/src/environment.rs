@@ -8,7 +8,7 @@ use tarnfall_terrain::{Surface, Window};
 
 use crate::clusters::{Clusters, LightTables};
 use crate::shader::shader_struct;
-use crate::skybox::{FINE, Illumination, Skybox, WET};
+use crate::skybox::{EDGE_HAZE, FINE, Illumination, Skybox, WET};
 use crate::textures::Textures;
 use crate::tiles::TilePool;
 use crate::{Error, Frame, Landscape, Water};
@@ -100,11 +100,14 @@ impl Environment {
                 .image("noise_texture", &self.textures.noise, Sampler::Repeating)
                 .image("rock_texture", &self.textures.rock, Sampler::Repeating);
         let clusters = Clusters::new(&frame.lights, origin)?;
+        let fades =
+            landscape.haze.edge_fade > 0.0 && (landscape.plinth.is_none() || water.is_some());
         Ok(Shared {
             bindings: clusters.bind(encoder, &mut self.light_tables, pool.bind(bindings))?,
             sky_parts: self.skybox.parts(&light)
                 | (FINE * u32::from(frame.settings.fine_detail))
-                | (WET * u32::from(water.is_some())),
+                | (WET * u32::from(water.is_some()))
+                | (EDGE_HAZE * u32::from(fades)),
         })
     }
 

@@ -5,7 +5,7 @@ use tarnfall_gpu::{DepthTest, Encoder, Load};
 use super::{FULLSCREEN, Variants, ViewContext, fullscreen};
 use crate::Error;
 use crate::shader::spirv;
-use crate::skybox::{BELOW, CLOUD_SHADOWS, WET};
+use crate::skybox::{BELOW, CLOUD_SHADOWS, EDGE_HAZE, WET};
 
 pub(crate) struct LightingPass {
     surfaces: Variants,
@@ -31,7 +31,7 @@ impl LightingPass {
         context: &ViewContext<'_>,
     ) -> Result<(), Error> {
         let has_lights = !context.frame.lights.is_empty();
-        let constants = [context.sky_parts & (CLOUD_SHADOWS | WET), has_lights.into()];
+        let constants = [context.sky_parts & (CLOUD_SHADOWS | WET | EDGE_HAZE), has_lights.into()];
         let surfaces = self.surfaces.get(encoder.device(), &constants)?;
         context.write_lit(
             encoder,
@@ -41,7 +41,7 @@ impl LightingPass {
         )?;
         let mut halves = Vec::new();
         for half in [0, BELOW] {
-            let sky = self.sky.get(encoder.device(), &[context.sky_parts | half])?;
+            let sky = self.sky.get(encoder.device(), &[context.sky_parts & !EDGE_HAZE | half])?;
             halves.push(fullscreen(sky, context.bindings()));
         }
         context.write_lit(encoder, "sky", Load::Keep, &halves)

@@ -49,6 +49,7 @@ const STARS: u32 = 16;
 pub(crate) const FINE: u32 = 32;
 pub(crate) const WET: u32 = 64;
 pub(crate) const BELOW: u32 = 128;
+pub(crate) const EDGE_HAZE: u32 = 256;
 /// Clouds across one repeat of their texture.
 const CLOUDS_PER_PERIOD: f64 = 9.0;
 
