@@ -5,9 +5,10 @@
 Surface material(TerrainPoint point) {
     vec4 broad = broad_noise(point);
     Facing facing = facing_of(point, 0.2 * broad.y);
+    vec4 grit = detail(noise_texture, facing, 4.0, vec2(1.0, 2.0));
+    // The bend has 256 steps, which would show in anything finer.
     facing.at += 5.0 * broad.xw;
     vec4 fine = detail(noise_texture, facing, 64.0, vec2(3.0, 2.0));
-    vec4 grit = detail(noise_texture, facing, 4.0, vec2(1.0, 2.0));
     float grains_per_pixel = point.pixel_size / parameters.grain;
     fine *= parameters.values[0].x * fade_out(0.1, 0.6, grains_per_pixel);
     grit *= parameters.values[0].x * fade_out(0.008, 0.05, grains_per_pixel);

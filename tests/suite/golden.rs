@@ -1,11 +1,11 @@
-//! Small reference pictures of the built-in scene. `cargo xtask golden` writes them.
+//! Small reference pictures of the built-in scenes. `cargo xtask golden` writes them.
 
 use std::path::Path;
 
 use crate::support::*;
 
 #[test]
-fn the_lake_looks_as_it_did() {
+fn the_scenes_look_as_they_did() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("golden");
     let views = std::fs::read_to_string(folder.join("views.txt")).unwrap();
     assert!(views.lines().count() >= 3);

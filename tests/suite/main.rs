@@ -15,6 +15,7 @@ mod ogre;
 mod rivers;
 mod samples;
 mod scene_files;
+mod sea;
 mod shadows;
 mod sky;
 mod stills;

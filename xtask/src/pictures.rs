@@ -1,6 +1,6 @@
 //! Renders the docs' pictures and the tests' reference pictures.
 
-use std::path::Path;
+use std::path::{self, Path};
 use std::process::Command;
 use std::{env, fs};
 
@@ -9,26 +9,26 @@ use anyhow::{Context, Result};
 use crate::setup::{self, Need};
 use crate::{succeed, tarnfall, workspace_root};
 
-struct Picture {
-    name: &'static str,
-    arguments: &'static str,
-}
-
-const STILLS: [Picture; 4] = [
-    Picture { name: "lake", arguments: "--size 1920x1080" },
-    Picture {
-        name: "fall",
-        arguments: "--size 960x540 --eye 6,15,-66 --target 22,28,-140 --time 7",
-    },
-    Picture {
-        name: "above",
-        arguments: "--size 960x540 --eye 110,150,170 --target 0,10,-40 --time 20",
-    },
-    Picture {
-        name: "lod",
-        arguments: "--size 960x540 --eye 0,260,420 --target 0,120,-200 --pixel-error 8 \
-                    --set render.wireframe=true --set render.lod_colors=true",
-    },
+/// Each picture's name, and the arguments of its `render`. It is 960 × 540 unless they give a size.
+const STILLS: [(&str, &str); 10] = [
+    ("lake", "lake --size 1920x1080"),
+    ("fall", "lake --eye 6,15,-66 --target 22,28,-140 --time 7"),
+    ("above", "lake --eye 110,150,170 --target 0,10,-40 --time 20"),
+    (
+        "lod",
+        "lake --eye 0,260,420 --target 0,120,-200 --pixel-error 8 \
+         --set render.wireframe=true --set render.lod_colors=true",
+    ),
+    ("island", "island --size 1280x720"),
+    ("alps", "alps --size 1280x720"),
+    ("beach", "island --eye 900,22,1350 --target 100,130,0 --fov 45"),
+    ("sunset", "island --eye 900,160,2500 --target -350,200,0 --set sun={azimuth=311,elevation=2}"),
+    ("moonlight", "alps --set sun.elevation=-20 --set sky.moon={azimuth=250,elevation=22}"),
+    (
+        "contours",
+        "alps --eye 700,7500,6200 --target 500,2200,1800 --set sun.elevation=35 \
+         --set material.shader=examples/contours.spv --set material.values=[50]",
+    ),
 ];
 /// A slow glide towards the fall.
 const ANIMATION: &str = "--size 640x360 --frames 72 --fps 18 --set render.dither=false --set \
@@ -42,16 +42,16 @@ pub fn regenerate() -> Result<()> {
     fs::create_dir_all(&scratch)?;
     let jpeg = |name: &str, input: &Path, arguments: &str| {
         let png = scratch.join("still.png");
-        render(input, arguments, &png)?;
-        encode(&[], &png, "-q:v 2 -pix_fmt yuvj444p -update 1", &docs.join(format!("{name}.jpg")))
+        let size = if arguments.contains("--size") { "" } else { "--size 960x540" };
+        render(input, &format!("{arguments} {size}"), &png)?;
+        encode(&[], &png, "-q:v 3 -pix_fmt yuvj444p -update 1", &docs.join(format!("{name}.jpg")))
     };
-    for Picture { name, arguments } in STILLS {
-        jpeg(name, Path::new("lake"), arguments)?;
+    for (name, arguments) in STILLS {
+        let (scene, flags) = arguments.split_once(' ').unwrap_or((arguments, ""));
+        jpeg(name, Path::new(scene), flags)?;
     }
     match env::var_os("TARNFALL_SAMPLES") {
-        Some(samples) => {
-            jpeg("pyrenees", &Path::new(&samples).join("data/N42E001.hgt"), "--size 960x540")?
-        }
+        Some(samples) => jpeg("pyrenees", &path::absolute(samples)?.join("data/N42E001.hgt"), "")?,
         None => eprintln!("Kept pyrenees.jpg: it needs data/N42E001.hgt under TARNFALL_SAMPLES."),
     }
     let frames = scratch.join("frame%04d.png");
@@ -80,6 +80,7 @@ pub fn regenerate_golden() -> Result<()> {
 fn render(input: &Path, arguments: &str, output: &Path) -> Result<()> {
     succeed(
         tarnfall()
+            .current_dir(workspace_root())
             .arg("render")
             .arg(input)
             .args(arguments.split_whitespace())
