@@ -12,7 +12,9 @@ fn noises() -> [Noise; 2] {
 }
 
 fn endless(cell: f64, steps: &[EndlessStep]) -> Terrain {
-    let land = Endless::new(DVec2::splat(cell), BatchSizes::default(), steps.to_vec()).unwrap();
+    // The tests index a tile's nodes, 16 to a side, and count chunks.
+    let batches = BatchSizes::new(17, 33).unwrap();
+    let land = Endless::new(DVec2::splat(cell), batches, steps.to_vec()).unwrap();
     Terrain::paged(Arc::new(land), 100 * TILE_BYTES).unwrap()
 }
 
