@@ -18,6 +18,7 @@ pub mod ogre_pages;
 mod origin;
 mod overrides;
 mod quality;
+mod relief;
 pub mod schema;
 mod sky;
 mod source;
@@ -38,8 +39,9 @@ pub use file::SceneFile;
 pub use ground::{Facts, Ground};
 pub use land::{Land, placement};
 pub use material::{fitted_zones, material};
-pub use origin::{Kind, Opening};
+pub use origin::{Kind, Opening, names_world};
 pub use overrides::Override;
+pub use relief::rounded;
 pub use schema::Quality;
 pub use sky::{SunPath, sky};
 pub use source::Streamed;
@@ -145,7 +147,9 @@ impl Scene {
         landscape.terrain = land.shaped().clone();
         landscape.paint = file.draft.brushwork.paint.clone();
         (landscape.rivers, landscape.waterfalls) = (land.rivers(&file)?, water::waterfalls(&file)?);
-        landscape.kept_maps = file.origin.stored().map(|stored| KeptMaps(stored.maps.clone()));
+        // The maps of endless land would grow its world without end.
+        let stored = file.origin.stored().filter(|stored| stored.terrain.as_endless().is_none());
+        landscape.kept_maps = stored.map(|stored| KeptMaps(stored.maps.clone()));
         if let Some(budget) = picture.memory_bytes() {
             let cache =
                 if landscape.terrain.is_held_whole() { 0 } else { file.origin.opening.tile_cache };
