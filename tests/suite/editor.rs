@@ -134,3 +134,82 @@ fn a_scene_file_reloads_and_a_mistake_leaves_the_last_good_scene() {
     viewer.expect("scene.tarn (");
     assert_eq!(studio.info("scene.tarn")["max"], 25.0);
 }
+
+#[test]
+fn saving_keeps_no_data_brush_work_after_an_unnamed_sculpt_and_an_image_that_has_moved() {
+    let (desktop, studio) = (Desktop::start(), Studio::new());
+    let height = |at: usize| {
+        if at == 20 * 301 + 20 { f32::NAN } else { plane((at % 301) as f64 * 2.0 - 300.0) as f32 }
+    };
+    studio.write("dem.r32", Vec::from_iter((0..301 * 301).flat_map(|at| height(at).to_le_bytes())));
+    studio.write_heights("photo.png", [4, 4], |_, _| 30_000);
+    let flags =
+        "--cell-size 2 --height-scale 1 --color-map photo.png --set terrain.steps.0.kind=sculpt";
+    let viewer = Viewer::open(&desktop, &studio, &format!("dem.r32 {flags} {}", camera().flags()));
+    viewer.press("space b", "raise");
+    viewer.drag(&pixels(&[[-50.0, 0.0], [50.0, 0.0]]));
+    save_first_time(&viewer);
+    let raised = rise(&studio, [0.0, 0.0]);
+    fs::remove_file(studio.path("photo.png")).unwrap();
+    viewer.drag(&pixels(&[[-50.0, 200.0], [50.0, 200.0]]));
+    viewer.expect("dem.tarn*");
+    viewer.press("ctrl+s", "dem.tarn (");
+    drop(viewer);
+
+    let viewer = Viewer::open(&desktop, &studio, "dem.tarn --size 480x360");
+    viewer.press("space b", "raise");
+    viewer.drag(&pixels(&[[0.0, 20.0]]));
+    viewer.expect("dem.tarn*");
+    viewer.press("ctrl+s", "dem.tarn (");
+    assert!(raised > 4.0 && rise(&studio, [0.0, 0.0]) > raised);
+    assert_eq!(studio.info("dem.tarn")["nodata_count"], 1);
+}
+
+#[test]
+fn recovery_takes_in_later_changes_to_the_scene_and_outlives_a_failure() {
+    let scene = |keys: &str| {
+        format!("[terrain]\nsource = 'dem.png'\ncell_size = 2\nheight_scale = 0.01\n{keys}")
+    };
+    let (desktop, studio) = (Desktop::start(), studio_with_dem());
+    let kept = || {
+        Vec::from_iter(
+            fs::read_dir(studio.path("data/tarnfall/recovery"))
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|it| it.path())
+                .filter(|it| it.extension().is_some_and(|it| it == "tarn")),
+        )
+    };
+    let open = |flags: &str| {
+        Viewer::open(&desktop, &studio, &format!("dem.toml {} {flags}", camera().flags()))
+    };
+    studio.write("dem.toml", scene(""));
+    studio.write_heights("photo.png", [4, 4], |_, _| 30_000);
+    let viewer = open("--color-map photo.png");
+    viewer.press("space x", "lower");
+    viewer.drag(&pixels(&[[-50.0, 0.0], [50.0, 0.0]]));
+    let first = wait_for("the work to be kept", || kept().pop());
+    drop(viewer);
+
+    fs::rename(studio.path("photo.png"), studio.path("moved.png")).unwrap();
+    let viewer = open("");
+    viewer.expect("asking");
+    viewer.press("Return", "error");
+    viewer.press("space b", "raise");
+    viewer.drag(&pixels(&[[0.0, 200.0]]));
+    wait_for("other work to be kept", || kept().into_iter().find(|path| *path != first));
+    viewer.press("ctrl+z", "dem.toml (");
+    viewer.press("ctrl+q", "");
+    viewer.expect_exit();
+    assert_eq!(kept(), [first]);
+
+    fs::rename(studio.path("moved.png"), studio.path("photo.png")).unwrap();
+    studio.write("dem.toml", scene("height_offset = 100"));
+    let viewer = open("");
+    viewer.expect("asking");
+    viewer.press("Return", "dem.toml*");
+    save_first_time(&viewer);
+    assert_near(rise(&studio, [0.0, 200.0]), 100.0, 1e-3);
+    assert!(rise(&studio, [0.0, 0.0]) < 96.0);
+}

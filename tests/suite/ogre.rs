@@ -69,8 +69,8 @@ fn an_oblong_terrain_becomes_pages_whose_folder_opens_as_one() {
 #[test]
 fn no_more_layers_are_written_than_ogre_can_load() {
     let studio = studio();
-    assert!(studio.succeed("convert dem.png -o page.dat").errors.contains("only 6 layers"));
-    assert_eq!(studio.info("page.dat")["layers"].as_array().unwrap().len(), 6);
+    assert!(studio.succeed("convert dem.png -o page.dat").errors.contains("only 5 layers"));
+    assert_eq!(studio.info("page.dat")["layers"].as_array().unwrap().len(), 5);
 }
 
 #[test]

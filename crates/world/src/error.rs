@@ -21,7 +21,7 @@ pub struct Error {
 #[non_exhaustive]
 pub enum Problem {
     /// The system refused to read or write.
-    #[error(transparent)]
+    #[error("{0}; check the path, its permissions and the free space")]
     Io(#[from] io::Error),
     /// The file is something else.
     #[error("it is not a Tarnfall world")]

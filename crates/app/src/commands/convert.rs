@@ -45,7 +45,10 @@ pub fn convert(arguments: &ConvertArguments) -> Result<()> {
         }
         export.write(output, *mesh, &file, &ground, || Land::of_ground(&file, ground.clone()))?;
     }
-    eprintln!("wrote {}", output.display());
+    // Several Ogre pages have names of their own.
+    if output.exists() {
+        eprintln!("wrote {}", output.display());
+    }
     Ok(())
 }
 
@@ -90,9 +93,11 @@ impl Export {
         let texture;
         let format = match self {
             Self::Heights(format) => {
-                let is_placed =
-                    format == HeightFormat::GeoTiff && ground.facts.contents.georeference.is_some();
-                if is_placed && file.keys.terrain.cell_size.is_some() {
+                let (grid, place) = (ground.field.grid(), &ground.facts.contents.georeference);
+                let is_resized = place
+                    .as_ref()
+                    .is_some_and(|it| it.cell_size(grid.cells() + 1) != grid.cell_size());
+                if format == HeightFormat::GeoTiff && is_resized {
                     eprintln!(
                         "note: the GeoTIFF keeps the source's coordinates, and so not --cell-size"
                     );

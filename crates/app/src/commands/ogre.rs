@@ -13,12 +13,13 @@ use tarnfall_terrain::{Heightfield, Surface, Terrain, Window};
 use tarnfall_world::Contents;
 
 use super::palette::Palette;
+use crate::scene::schema::MaterialKeys;
 use crate::scene::{Land, SceneFile, material, ogre_pages, placement};
 
 /// Pixels on a side of a derived blend map: Ogre's default.
 const MAX_BLEND_SIDE: u32 = 1024;
-/// Ogre's standard material runs out of samplers past this, and one sooner with a colour map.
-const MOST_LAYERS: usize = 6;
+/// Ogre's standard material runs out of samplers past this, once it has its light and colour maps.
+const MOST_LAYERS: usize = 5;
 
 pub fn write_pages(
     output: &Path,
@@ -39,15 +40,14 @@ pub fn write_pages(
     paths.iter().try_for_each(|path| file.protect(path))?;
 
     let (stored, paint) = (&land.facts.contents, &file.draft.brushwork.paint);
-    let is_from_pages = !stored.layers.is_empty() && file.keys.material.is_none();
+    let lists_none =
+        |keys: &MaterialKeys| matches!(keys, MaterialKeys::Layers(it) if it.layers.is_empty());
+    let is_from_pages =
+        !stored.layers.is_empty() && file.keys.material.as_ref().is_none_or(lists_none);
     let material =
         (!is_from_pages || !paint.layers.is_empty()).then(|| material(file, land)).transpose()?;
     let layers = material.as_ref().and_then(|it| it.layers());
-    let most = if is_from_pages {
-        usize::MAX
-    } else {
-        MOST_LAYERS - usize::from(stored.color_map.is_some())
-    };
+    let most = if is_from_pages { usize::MAX } else { MOST_LAYERS };
     let palette = layers.map(|layers| Palette::new(layers, land.shaped(), paint, most));
     let declared = match &palette {
         _ if is_from_pages => keep_layers(output, stored)?,

@@ -4,6 +4,7 @@
 //! work, and in the background for the rest.
 
 mod curves;
+mod merge;
 mod recovery;
 mod reload;
 mod saving;
@@ -70,15 +71,19 @@ pub struct Update {
 impl Editor {
     pub fn new(scene: Scene, arguments: &InputArguments) -> Result<Self> {
         let draft = scene.file.draft.clone();
+        let saving = Saving::of(&scene.file);
+        let is_read_only = scene.file.origin.stored().is_some() && saving.path.is_none();
         Ok(Self {
+            news: Vec::from_iter(
+                is_read_only.then(|| "opened read-only; Save will ask for another name".into()),
+            ),
             file: scene.file.with_draft(draft.clone())?,
             committed: draft.clone(),
             history: History::new(HISTORY_BYTES),
-            saving: Saving::of(&scene.file),
+            saving,
             recovery: Recovery::of(&scene.file),
             watch: Watch::of(&scene.file, arguments),
             problem: None,
-            news: Vec::new(),
             rebuild: None,
             reloading: None,
             update: None,
@@ -205,6 +210,7 @@ impl Editor {
         if self.committed == self.draft && self.draft != self.scene.file.draft {
             self.history.undo(&mut self.committed);
         }
+        self.recovery.spare_the_old_file();
         (self.draft, self.reloading) = (self.scene.file.draft.clone(), None);
     }
 

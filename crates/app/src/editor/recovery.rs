@@ -5,7 +5,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 use directories::ProjectDirs;
@@ -13,11 +13,14 @@ use glam::DVec2;
 use tarnfall_terrain::{BatchSizes, Grid, Heightfield, Terrain};
 use tarnfall_world::{Access, Contents, World};
 
+use super::merge::merged;
 use super::{Editor, Task};
 use crate::scene::{Draft, Kind, SceneFile};
 
 /// The attachment that names the input.
 const INPUT: &str = "input";
+/// The attachment with the input's own scene as it was then, by which later changes to it show.
+const BASE: &str = "base";
 
 pub(super) struct Recovery {
     input: String,
@@ -35,6 +38,7 @@ pub(super) struct Recovery {
 struct LeftBehind {
     world: World,
     draft: Draft,
+    base: toml::Table,
 }
 
 impl Recovery {
@@ -61,6 +65,11 @@ impl Recovery {
         (self.input, self.has_saved, self.kept) = (name_of(path), true, None);
     }
 
+    /// The recovered draft will not be built, so it must stay on offer.
+    pub fn spare_the_old_file(&mut self) {
+        self.superseded = None;
+    }
+
     fn collect(&mut self) -> Result<()> {
         self.writing.take().map_or(Ok(()), |task| task.wait().map(|world| self.world = Some(world)))
     }
@@ -77,21 +86,27 @@ impl LeftBehind {
         let contents = world.contents().ok()?;
         (**contents.attachments.get(INPUT)? == *input.as_bytes()).then_some(())?;
         let draft = Draft { table: contents.scene?.parse().ok()?, brushwork: contents.brushwork };
-        Some(Self { world, draft })
+        let base = str::from_utf8(contents.attachments.get(BASE)?).ok()?.parse().ok()?;
+        Some(Self { world, draft, base })
     }
 }
 
 impl Editor {
-    /// Whether an earlier editor of this input ended with unsaved work.
-    pub fn can_recover(&self) -> bool {
-        self.recovery.left_behind.is_some()
+    /// How old the unsaved work is, if an earlier editor of this input left any.
+    pub fn age_of_recoverable_work(&self) -> Option<Duration> {
+        let written = fs::metadata(self.recovery.left_behind.as_ref()?.world.path())
+            .and_then(|it| it.modified());
+        Some(written.ok().and_then(|time| time.elapsed().ok()).unwrap_or_default())
     }
 
     pub fn recover(&mut self) {
-        let Some(LeftBehind { world, draft }) = self.recovery.left_behind.take() else { return };
+        let Some(LeftBehind { world, draft, base }) = self.recovery.left_behind.take() else {
+            return;
+        };
         // The old file stays until the draft is known to build and has been kept anew.
         self.recovery.superseded = Some(world);
-        self.draft = draft;
+        let now = self.file.origin.text.parse().unwrap_or_default();
+        self.draft = Draft { table: merged(&base, &now, &draft.table), ..draft };
         self.end_gesture();
     }
 
@@ -127,6 +142,7 @@ impl Editor {
             self.news.push(format!("unsaved work is not protected from a crash: {error:#}"));
         }
         let is_safe = self.recovery.world.is_some()
+            && self.is_caught_up()
             && self.recovery.kept.as_ref() == Some(&self.scene.file.draft);
         self.recovery.superseded.take_if(|_| is_safe).into_iter().for_each(delete);
         self.keep_unsaved_work();
@@ -141,12 +157,16 @@ impl Editor {
             return;
         }
         let mut draft = recovery.kept.insert(self.committed.clone()).clone();
+        let mut base = self.file.origin.text.clone();
         if recovery.has_saved {
-            draft = self.file.with_draft(draft.clone()).map_or(draft, |file| file.stored_draft());
+            let stored =
+                |it: Draft| self.file.with_draft(it.clone()).map_or(it, |file| file.stored_draft());
+            (draft, base) = (stored(draft), stored(self.saving.saved.clone()).table.to_string());
         }
         let mut contents = Contents::default();
         (contents.scene, contents.brushwork) = (Some(draft.table.to_string()), draft.brushwork);
         contents.attachments.insert(INPUT.into(), recovery.input.as_bytes().into());
+        contents.attachments.insert(BASE.into(), base.as_bytes().into());
         let world = recovery.world.take();
         recovery.writing = Some(Task::start(move |_| keep(world, &contents)));
     }

@@ -4,18 +4,20 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-use toml::{Table, Value};
+use toml::Table;
 
 use super::Editor;
-use super::steps::{STEPS, name_of};
+use super::merge::merged;
 use crate::cli::InputArguments;
-use crate::scene::{Draft, Kind, SceneFile};
+use crate::scene::{Kind, SceneFile};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
 
 pub(super) struct Watch {
     path: PathBuf,
     arguments: InputArguments,
+    /// The keys of the last version that could be built.
+    known: Table,
     stamp: Option<Stamp>,
     polled: Instant,
 }
@@ -39,6 +41,7 @@ impl Watch {
         let watch = Self {
             stamp: Stamp::of(&path),
             path,
+            known: file.draft.table.clone(),
             arguments: arguments.clone(),
             polled: Instant::now(),
         };
@@ -65,8 +68,9 @@ impl Editor {
         }
         match SceneFile::open(&watch.arguments, self.file.origin.opening) {
             Ok(file) => {
+                let table = merged(&watch.known, &file.draft.table, &self.draft.table);
                 self.end_gesture();
-                self.draft = merged(&self.saving.saved, &file.draft, &self.draft);
+                self.draft.table = table;
                 self.reloading = Some(file.draft.clone());
                 self.file = file;
                 self.problem = None;
@@ -80,58 +84,11 @@ impl Editor {
     pub(super) fn finish_reload(&mut self) {
         let is_built = self.is_caught_up();
         if let Some(draft) = self.reloading.take_if(|_| is_built) {
-            self.saving.saved = draft;
+            self.watch.iter_mut().for_each(|watch| watch.known.clone_from(&draft.table));
+            if self.saving.path.is_none() {
+                self.saving.saved = draft;
+            }
             self.news.push(format!("reloaded {}", self.file.name()));
         }
-    }
-}
-
-/// `edited`, with each change that turned the file from `old` to `new`. Where both changed the
-/// steps, the file's are followed by those that were added in the window.
-fn merged(old: &Draft, new: &Draft, edited: &Draft) -> Draft {
-    let mut draft =
-        Draft { table: merged_table(&old.table, &new.table, &edited.table), ..edited.clone() };
-    let is_added = |step: &&Value| {
-        let mut known = [old.list(STEPS), draft.list(STEPS)].into_iter().flatten();
-        name_of(step).is_some() && known.all(|it| name_of(it) != name_of(step))
-    };
-    let added = Vec::from_iter(edited.list(STEPS).iter().filter(is_added).cloned());
-    if !added.is_empty() {
-        draft.set(STEPS, [draft.list(STEPS), &added].concat());
-    }
-    draft
-}
-
-fn merged_table(old: &Table, new: &Table, edited: &Table) -> Table {
-    let value = |key: &String| match (old.get(key), new.get(key), edited.get(key)) {
-        (old, new, edited) if old == new => edited.cloned(),
-        (Some(Value::Table(old)), Some(Value::Table(new)), Some(Value::Table(edited)))
-            if old.get("kind") == new.get("kind") && old.get("kind") == edited.get("kind") =>
-        {
-            Some(merged_table(old, new, edited).into())
-        }
-        (_, new, _) => new.cloned(),
-    };
-    new.keys().chain(edited.keys()).filter_map(|key| Some((key.clone(), value(key)?))).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_reload_keeps_what_was_done_in_the_window() {
-        let draft = |text: &str| Draft { table: text.parse().unwrap(), ..Draft::default() };
-        let old = draft(
-            "sun = { azimuth = 1, elevation = 2 }\nwater = {}\nterrain.steps = [{ seed = 1 }]",
-        );
-        let new = draft("sun = { azimuth = 5, elevation = 2 }\nterrain.steps = [{ seed = 2 }]");
-        let edited = draft(
-            "sun = { azimuth = 1, elevation = 9 }\nwater = {}\nterrain.steps = [{ seed = 1 }, { name = 'sculpt 1' }]",
-        );
-        let expected = draft(
-            "sun = { azimuth = 5, elevation = 9 }\nterrain.steps = [{ seed = 2 }, { name = 'sculpt 1' }]",
-        );
-        assert_eq!(merged(&old, &new, &edited).table, expected.table);
     }
 }

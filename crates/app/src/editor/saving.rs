@@ -60,8 +60,12 @@ impl Editor {
     }
 
     pub fn is_saving(&self) -> bool {
-        let Saving { waiting, running, exports, .. } = &self.saving;
-        waiting.is_some() || running.is_some() || !exports.is_empty()
+        self.saving.waiting.is_some() || self.saving.running.is_some()
+    }
+
+    /// Saving or exporting.
+    pub fn is_writing(&self) -> bool {
+        self.is_saving() || !self.saving.exports.is_empty()
     }
 
     pub fn save_path(&self) -> Option<&Path> {
@@ -92,9 +96,13 @@ impl Editor {
     pub fn export(&mut self, path: PathBuf) -> Result<()> {
         let export = Export::of(&path, MeshArguments::default())?;
         self.scene.file.protect(&path)?;
+        ensure!(
+            self.is_caught_up(),
+            "not exported: the ground is still being rebuilt; try again when it shows"
+        );
         let scene = self.scene.clone();
         self.saving.exports.push(Task::start(move |_| {
-            let ground = Ground::of_land(&scene.file, &scene.land)?;
+            let ground = Ground::of_land(&scene.file, &scene.land.with_voids(&scene.file))?;
             let is_large = ground.field.heights().len() > MESH_TRIANGLES as usize / 2;
             let mesh = MeshArguments {
                 max_triangles: is_large.then_some(MESH_TRIANGLES),
@@ -106,9 +114,12 @@ impl Editor {
         Ok(())
     }
 
-    /// Lets another editor write the world. A later save from this one writes it whole.
-    pub fn release_world(&mut self) {
-        self.saving.world = None;
+    /// Lets another editor write the world at `path`, if this one holds it. A later save from this
+    /// one must ask for a name.
+    pub fn release_world(&mut self, path: &Path) {
+        if self.saving.path.take_if(|own| is_same_file(own, path)).is_some() {
+            self.saving.world = None;
+        }
     }
 
     /// Waits for what is being written.
@@ -145,7 +156,7 @@ impl Editor {
                 let path = world.as_ref().map(|world| world.path().to_owned()).unwrap_or_default();
                 self.news.push(format!("saved {}", path.display()));
                 self.recovery.follow_world(&path);
-                (self.saving.saved, self.saving.path, self.watch) = (draft, Some(path), None);
+                (self.saving.saved, self.saving.path, self.problem) = (draft, Some(path), None);
             }
             Err(error) => self.complain(&error.context("not saved")),
         }
@@ -165,8 +176,11 @@ fn write(
         }
         draft.set("camera.fov", camera.fov);
     }
-    let (terrain, contents) =
-        (scene.land.shaped(), scene.land.contents(&scene.file.with_draft(draft)?)?);
+    let mut land = scene.land.with_voids(&scene.file);
+    // An image that has moved since the last save is taken from that.
+    let last = world.as_ref().and_then(|world| world.contents().ok());
+    land.facts.contents.attachments.extend(last.into_iter().flat_map(|it| it.attachments));
+    let (terrain, contents) = (land.shaped(), land.contents(&scene.file.with_draft(draft)?)?);
     match world.as_mut().filter(|world| is_same_file(world.path(), path)) {
         Some(world) => drop(world.save(terrain, &contents)?),
         None => *world = Some(World::create(path, terrain, &contents)?),

@@ -38,7 +38,11 @@ pub fn add<'a>(
 
 /// The name of the last step, which is a sculpt or becomes one.
 pub fn last_sculpt(draft: &mut Draft) -> String {
-    if draft.list(STEPS).last().is_none_or(|step| kind_of(step) != "sculpt") {
+    if draft
+        .list(STEPS)
+        .last()
+        .is_none_or(|step| kind_of(step) != "sculpt" || name_of(step).is_none())
+    {
         add(draft, "sculpt", []);
     }
     draft.list(STEPS).last().and_then(name_of).unwrap_or_default().into()

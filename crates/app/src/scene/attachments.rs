@@ -9,13 +9,21 @@ use anyhow::{Context, Result};
 use tarnfall_world::Contents;
 use tempfile::TempDir;
 
-/// Reads each file, and the world file beside it that places it on a map.
-pub fn pack(files: &BTreeMap<String, PathBuf>) -> Result<BTreeMap<String, Arc<[u8]>>> {
+type Attachments = BTreeMap<String, Arc<[u8]>>;
+
+/// Reads each file, and the world file beside it that places it on a map. For one that has gone it
+/// takes what is `known`.
+pub fn pack(files: &BTreeMap<String, PathBuf>, known: &Attachments) -> Result<Attachments> {
     let mut attachments = BTreeMap::new();
     for (name, path) in files {
-        let bytes = fs::read(path).with_context(|| path.display().to_string())?;
-        attachments.insert(name.clone(), bytes.into());
         let (stem, extension) = split(name);
+        if !path.exists() && known.contains_key(name) {
+            let kept = known.iter().filter(|(other, _)| split(other).0 == stem);
+            attachments.extend(kept.map(|(name, bytes)| (name.clone(), bytes.clone())));
+            continue;
+        }
+        let advice = || format!("the world needs a copy of {}; put it back", path.display());
+        attachments.insert(name.clone(), fs::read(path).with_context(advice)?.into());
         let ends: String = extension.chars().take(1).chain(extension.chars().last()).collect();
         for beside in [format!("{ends}w"), format!("{extension}w"), "wld".into(), "prj".into()] {
             let spellings = [beside.to_lowercase(), beside.to_uppercase()];

@@ -115,7 +115,7 @@ impl SceneFile {
     pub fn store_in(&self, contents: Contents) -> Result<Contents> {
         let (mut contents, draft) = (contents, self.stored_draft());
         (contents.scene, contents.brushwork) = (Some(draft.table.to_string()), draft.brushwork);
-        contents.attachments = attachments::pack(&self.files)?;
+        contents.attachments = attachments::pack(&self.files, &contents.attachments)?;
         Ok(contents)
     }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use glam::UVec2;
 use tarnfall_formats::{
-    OgreLayer, OgreMap, OgrePage, OgrePlacement, read_ogre_group, read_ogre_page,
+    OgreLayer, OgreMap, OgrePage, OgrePlacement, is_ogre_page, read_ogre_group, read_ogre_page,
 };
 use tarnfall_terrain::{BatchSizes, BlendMap};
 use tarnfall_world::{ColorMap, Layer, LayerTexture};
@@ -33,6 +33,14 @@ pub fn read_into(facts: &mut Facts, path: &Path) -> Result<()> {
     let (pages, size, position, folder);
     if path.is_dir() {
         let group = read_ogre_group(path)?;
+        let files = fs::read_dir(path)?.flatten().filter(|entry| is_ogre_page(&entry.path()));
+        let others = files.count().saturating_sub(group.pages.len());
+        if others > 0 {
+            eprintln!(
+                "note: {}: left out {others} more, not named by a slot as terrain_0000ffff.dat is",
+                path.display()
+            );
+        }
         pages = group
             .pages
             .iter()

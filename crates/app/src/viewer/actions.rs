@@ -113,7 +113,7 @@ impl Session {
             self.is_over = true;
             return;
         };
-        self.editor.release_world();
+        self.editor.release_world(&path);
         let input = InputArguments { input: Some(path), ..InputArguments::default() };
         let picture =
             PictureArguments { eye: None, target: None, fov: None, ..self.picture.clone() };

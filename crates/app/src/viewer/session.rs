@@ -101,7 +101,7 @@ impl Session {
     }
 
     fn is_busy(&self) -> bool {
-        self.opening.is_some() || self.editor.is_saving() || !self.editor.is_caught_up()
+        self.opening.is_some() || self.editor.is_writing() || !self.editor.is_caught_up()
     }
 
     fn draw(&mut self) -> Result<()> {

@@ -61,7 +61,7 @@ impl Georeference {
     }
 
     /// Metres between samples at the centre of a grid, on the WGS 84 ellipsoid.
-    pub(crate) fn cell_size(&self, size: UVec2) -> DVec2 {
+    pub fn cell_size(&self, size: UVec2) -> DVec2 {
         let centre = self.map_position((size.as_dvec2() - 1.0) / 2.0);
         let metres_per_unit = match self.crs.unit {
             MapUnit::Degrees => metres_per_radian(centre.y.to_radians()).map(f64::to_radians),

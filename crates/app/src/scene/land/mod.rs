@@ -35,6 +35,8 @@ pub struct Land {
     /// came from a file.
     whole: Vec<Step>,
     source: Sheet<f32>,
+    /// The base before its voids were filled for drawing, so that an editor can save them.
+    unfilled: Option<Arc<Heightfield>>,
     /// Of the whole steps. A world does not keep them.
     traces: Arc<OnceLock<Traces>>,
 }
@@ -135,6 +137,7 @@ impl Land {
             footing: file.draft.footing(),
             whole: whole.to_vec(),
             source: Sheet::default(),
+            unfilled: None,
             traces: Arc::default(),
             shaping,
             facts,
@@ -153,8 +156,9 @@ impl Land {
             source.write(Window::whole(&field.grid(), 0), field.heights())?;
         }
         let traces = Arc::new(plan.apply_whole(&mut field, report)?.into());
+        let unfilled = stored::worth_keeping(file, &field);
         let base = facts.tiled(file, field)?;
-        Ok(Self { source, traces, ..Self::new(file, plan.whole(), facts, base) })
+        Ok(Self { source, traces, unfilled, ..Self::new(file, plan.whole(), facts, base) })
     }
 
     fn endless(file: &SceneFile, plan: &Plan<'_>) -> Result<Self> {
@@ -195,9 +199,10 @@ impl Land {
                 file.name()
             )
         })?;
-        Ok(match self.whole.is_empty() {
-            true => self.base().to_heightfield()?,
-            false => Heightfield::new(grid, self.source.read(Window::whole(&grid, 0)))?,
+        Ok(match (self.whole.is_empty(), &self.unfilled) {
+            (true, Some(field)) => Heightfield::clone(field),
+            (true, None) => self.base().to_heightfield()?,
+            (false, _) => Heightfield::new(grid, self.source.read(Window::whole(&grid, 0)))?,
         })
     }
 

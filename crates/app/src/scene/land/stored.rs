@@ -1,5 +1,7 @@
 //! Land that comes from a world, or goes into one.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use glam::DVec2;
 use tarnfall_terrain::{Grid, Heightfield, Shaping, Sheet, Surface, Terrain};
@@ -20,6 +22,17 @@ impl Land {
         contents.placement = placement(file, &self.facts);
         (contents.under, contents.source) = (self.shaping.under().clone(), self.source.clone());
         Ok(contents)
+    }
+
+    /// The same with the no-data that was filled only for drawing. If a river cannot be laid
+    /// without that ground, it stays filled.
+    pub fn with_voids(&self, file: &SceneFile) -> Self {
+        let shaping = self.unfilled.as_ref().and_then(|field| {
+            let base = Terrain::new(Heightfield::clone(field), self.base().batch_sizes()).ok()?;
+            let mut shaping = Shaping::new(base);
+            Plan::of(file).ok()?.apply_live(&mut shaping).ok().map(|_| shaping)
+        });
+        Self { shaping: shaping.unwrap_or_else(|| self.shaping.clone()), ..self.clone() }
     }
 
     /// Says which tiles of a world could not be read since the last call.
@@ -77,7 +90,15 @@ impl Land {
         let field =
             (is_wanted && base.grid().sample_count() <= MOST_FILLED).then(|| base.to_heightfield());
         let Some(Ok(field)) = field else { return Ok(self) };
+        let unfilled = worth_keeping(file, &field);
         let shaping = Shaping::new(self.facts.tiled(file, field)?);
-        Ok(Self { terrain: shaping.base().clone(), shaping, ..self })
+        Ok(Self { terrain: shaping.base().clone(), shaping, unfilled, ..self })
     }
+}
+
+/// A copy of `field`, if drawing will fill voids in it that an editor must keep.
+pub(super) fn worth_keeping(file: &SceneFile, field: &Heightfield) -> Option<Arc<Heightfield>> {
+    let is_wanted = file.origin.opening.is_for_editing && file.keys.terrain.nodata == NoData::Auto;
+    (is_wanted && field.heights().iter().any(|height| height.is_nan()))
+        .then(|| Arc::new(field.clone()))
 }

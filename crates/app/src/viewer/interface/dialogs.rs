@@ -1,9 +1,11 @@
 //! Questions that must be answered before anything else.
 
 use std::path::{self, PathBuf};
+use std::time::Duration;
 
 use egui::{Align2, Context, Key, Modal};
 use egui_file_dialog::{DialogState, FileDialog};
+use indicatif::HumanDuration;
 
 use super::Desk;
 use crate::editor::Editor;
@@ -35,9 +37,13 @@ pub struct Dialogs {
 }
 
 enum Dialog {
-    File { chooser: Box<FileDialog>, then: fn(PathBuf) -> Action },
+    File {
+        chooser: Box<FileDialog>,
+        then: fn(PathBuf) -> Action,
+    },
     Unsaved(Departure),
-    Recovery,
+    /// With the age of the work.
+    Recovery(Duration),
 }
 
 enum Answer {
@@ -87,8 +93,8 @@ impl Dialogs {
     }
 
     pub fn show(&mut self, context: &Context, desk: &mut Desk<'_>) {
-        if self.open.is_none() && desk.editor.can_recover() {
-            self.open = Some(Dialog::Recovery);
+        if self.open.is_none() {
+            self.open = desk.editor.age_of_recoverable_work().map(Dialog::Recovery);
         }
         let is_answered = match &mut self.open {
             None => false,
@@ -107,8 +113,11 @@ impl Dialogs {
                 });
                 answer.is_some()
             }
-            Some(Dialog::Recovery) => {
-                let question = "Tarnfall stopped with unsaved work on this landscape.";
+            Some(Dialog::Recovery(age)) => {
+                let question = &format!(
+                    "Tarnfall stopped {} ago with unsaved work on this landscape.",
+                    HumanDuration(*age)
+                );
                 let answer = choose(context, question, ["Recover it", "Discard", "Not now"]);
                 match &answer {
                     Some(Answer::Yes) => desk.editor.recover(),

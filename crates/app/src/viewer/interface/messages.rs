@@ -46,9 +46,9 @@ impl Messages {
         if let Some(problem) = desk.editor.problem.clone() {
             card(
                 context,
-                Area::new("problem".into()).anchor(Align2::CENTER_TOP, [0.0, 8.0]),
+                Area::new("problem".into()).anchor(Align2::RIGHT_TOP, [-8.0, 8.0]),
                 |ui| {
-                    ui.set_width((context.content_rect().width() - 40.0).min(560.0));
+                    ui.set_width((context.content_rect().width() - 330.0).clamp(280.0, 560.0));
                     ui.label(RichText::new(problem).monospace().color(ERROR_INK));
                     if ui.button("Dismiss").clicked() {
                         desk.editor.problem = None;
@@ -57,7 +57,7 @@ impl Messages {
             );
         }
         let share = desk.opening.or(desk.editor.rebuild_share());
-        if share.is_some() || desk.editor.is_saving() {
+        if share.is_some() || desk.editor.is_writing() {
             card(
                 context,
                 Area::new("progress".into()).anchor(Align2::CENTER_BOTTOM, [0.0, -8.0]),
