@@ -106,7 +106,7 @@ fn a_small_budget_gives_coarser_ground_and_no_hole() {
 fn a_damaged_tile_is_named_and_the_rest_opens() {
     let studio = Studio::new();
     studio.write_heights("dem.png", [513, 513], |x, y| {
-        (x * 7919 ^ y * 104_729).wrapping_mul(x + y) as u16
+        ((x * 7919) ^ (y * 104_729)).wrapping_mul(x + y) as u16
     });
     studio.succeed("convert dem.png -o dem.tarn");
     let mut bytes = fs::read(studio.path("dem.tarn")).unwrap();

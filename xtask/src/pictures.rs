@@ -10,7 +10,7 @@ use crate::setup::{self, Need};
 use crate::{succeed, tarnfall, workspace_root};
 
 /// Each picture's name, and the arguments of its `render`. It is 960 × 540 unless they give a size.
-const STILLS: [(&str, &str); 10] = [
+const STILLS: [(&str, &str); 12] = [
     ("lake", "lake --size 1920x1080"),
     ("fall", "lake --eye 6,15,-66 --target 22,28,-140 --time 7"),
     ("above", "lake --eye 110,150,170 --target 0,10,-40 --time 20"),
@@ -21,6 +21,8 @@ const STILLS: [(&str, &str); 10] = [
     ),
     ("island", "island --size 1280x720"),
     ("alps", "alps --size 1280x720"),
+    ("river", "examples/river.toml --size 1280x720"),
+    ("endless", "examples/endless.toml --eye 1000000,1700,1000000 --target 1000000,1000,996000"),
     ("beach", "island --eye 900,22,1350 --target 100,130,0 --fov 45"),
     ("sunset", "island --eye 900,160,2500 --target -350,200,0 --set sun={azimuth=311,elevation=2}"),
     ("moonlight", "alps --set sun.elevation=-20 --set sky.moon={azimuth=250,elevation=22}"),

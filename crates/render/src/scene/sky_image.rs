@@ -167,7 +167,10 @@ impl SkyImage {
     pub(crate) fn linear(side: u32, radiance: impl Fn(Vec3) -> Vec3 + Sync) -> Self {
         let side = side.min(MAX_SIDE);
         let texel = |toward: Vec3| {
-            radiance(toward).extend(0.0).to_array().map(|it| f16::from_f32(it.max(0.0).min(6e4)))
+            radiance(toward)
+                .extend(0.0)
+                .to_array()
+                .map(|it| f16::from_f32(if it > 0.0 { it.min(6e4) } else { 0.0 }))
         };
         Self { side, texels: SkyTexels::Linear(resample(side, texel)) }
     }

@@ -47,7 +47,7 @@ impl TileImages {
         let cover = |format: Format, across: u32| {
             array(
                 format,
-                Extent::new(across * SIDE << refinement, SIDE << refinement),
+                Extent::new((across * SIDE) << refinement, SIDE << refinement),
                 mips + refinement,
             )
         };

@@ -39,7 +39,9 @@ impl Land {
     pub fn warn_of_faults(&self, file: &SceneFile) -> Option<String> {
         let stored = file.origin.stored().map(|stored| stored.terrain.take_faults());
         let warn = |fault| format!("{}: {fault}; coarser ground stands in", file.name());
-        stored.into_iter().flatten().map(warn).inspect(|text| eprintln!("warning: {text}")).last()
+        let mut warnings = Vec::from_iter(stored.into_iter().flatten().map(warn));
+        warnings.iter().for_each(|text| eprintln!("warning: {text}"));
+        warnings.pop()
     }
 
     /// The world as it was stored, whatever `file` says now.

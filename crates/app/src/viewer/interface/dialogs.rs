@@ -136,13 +136,8 @@ impl Dialogs {
 
 /// Enter is the first answer and Esc the last.
 fn choose(context: &Context, question: &str, labels: [&str; 3]) -> Option<Answer> {
-    let id = egui::Id::new(question);
-    // The key that raised the question may still be among this frame's events.
-    let was_shown = context.memory(|memory| {
-        memory.areas().visible_last_frame(&egui::LayerId::new(egui::Order::Foreground, id))
-    });
-    let is_pressed = |key: Key| was_shown && context.input(|input| input.key_pressed(key));
-    let clicked = Modal::new(id).show(context, |ui| {
+    let is_pressed = |key: Key| context.input(|input| input.key_pressed(key));
+    let clicked = Modal::new(egui::Id::new(question)).show(context, |ui| {
         ui.label(question);
         ui.add_space(6.0);
         ui.horizontal(|ui| labels.map(|label| ui.button(label).clicked())).inner

@@ -152,8 +152,9 @@ fn hint(tool: Tool) -> &'static str {
 
 fn detail(ui: &mut Ui, desk: &mut Desk<'_>) {
     let (settings, costs) = (&mut desk.outlook.settings, desk.costs);
-    if slider(ui, "pixel error", &mut settings.pixel_error, Scale::Log(0.5..=30.0)) {
-        settings.pixel_error = settings.pixel_error.max(0.1).min(1e3);
+    let mut pixels = settings.pixel_error;
+    if slider(ui, "pixel error", &mut pixels, Scale::Log(0.5..=30.0)) && pixels > 0.0 {
+        settings.pixel_error = pixels.clamp(0.1, 1e3);
     }
     ui.horizontal(|ui| {
         ui.checkbox(&mut settings.wireframe, "wireframe");
