@@ -77,7 +77,7 @@ pub fn fitted_zones(file: &SceneFile, land: &Land) -> Zones {
         zones.relief = 0.16 * land.terrain.grid().extent().min_element();
         (zones.tree_line, zones.snow_line) =
             (bounds.min.y + 0.46 * zones.relief, bounds.min.y + 0.74 * zones.relief);
-        zones.cliff_angle = 42.0;
+        (zones.cliff_angle, zones.is_plain) = (42.0, false);
     }
     zones
 }

@@ -93,7 +93,8 @@ impl Screen {
         }
         let (mut encoder, shown) = (self.queue.begin()?, Shown { frame, size });
         let is_known = self.finished.as_ref() == Some(&shown);
-        if !is_known || !self.renderer.draw_again(&mut encoder, image.target())? {
+        let is_repeat = is_known && self.renderer.draw_again(&mut encoder, image.target())?;
+        if !is_repeat {
             let is_still = !is_moving && self.renderer.is_settled();
             let scale = if is_still { 1.0 } else { self.governor.scale() };
             let [width, height] =
@@ -111,7 +112,8 @@ impl Screen {
         overlay(&mut encoder, image.target())?;
         self.window.pre_present_notify();
         self.swapchain.present(encoder, image)?;
-        Ok(self.finished.is_some())
+        // The overlay tells of the frame before, so it too is final only in a repeat.
+        Ok(is_repeat)
     }
 
     /// At the window's size, under the first name that is free.
