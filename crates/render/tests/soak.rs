@@ -1,4 +1,4 @@
-//! A long session leaves nothing behind. Alone in its process, so that its memory is its own.
+//! A long run leaves nothing behind. Alone in its process, so that its memory is its own.
 
 use std::f64::consts::TAU;
 use std::sync::Arc;
