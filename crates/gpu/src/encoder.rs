@@ -175,7 +175,7 @@ impl<'q> Encoder<'q> {
     /// Zeroes a target that nothing has written yet. Call it before a use that does not fill it:
     /// a software device's new memory is zero, but a real GPU's holds anything.
     pub(crate) fn define(&mut self, image: &Image) -> Result<(), Error> {
-        if !image.desc().is_target || self.touch(image)?.history != History::NEW {
+        if !image.desc().is_target || !self.is_new(image)? {
             return Ok(());
         }
         self.prepare(&[ImageUse { image, usage: Usage::COPY_TARGET }])?;
@@ -196,6 +196,11 @@ impl<'q> Encoder<'q> {
             }
         }
         Ok(())
+    }
+
+    /// Whether nothing has used `image` yet.
+    pub(crate) fn is_new(&mut self, image: &Image) -> Result<bool, Error> {
+        Ok(self.touch(image)?.history == History::NEW)
     }
 
     fn touch(&mut self, image: &Image) -> Result<&mut Touched, Error> {

@@ -191,7 +191,13 @@ impl Encoder<'_> {
         let most = self.device().limits().max_color_attachments;
         require(pass.colors.len() <= most as usize, "a pass has too many colour targets")?;
         let poisons = self.device().0.instance.validates();
-        let colors = pass.colors.iter().map(|color| color.info(Usage::COLOR_TARGET, poisons));
+        let colors = pass.colors.iter().map(|&color| {
+            // A software device reads before it writes, and so would fault each new page in twice.
+            let clears =
+                !poisons && color.load == Load::Discard && self.is_new(&color.target.image)?;
+            let load = if clears { Load::Clear } else { color.load };
+            Attachment { load, ..color }.info(Usage::COLOR_TARGET, poisons)
+        });
         let colors = colors.collect::<Result<Vec<_>, _>>()?;
         let depth = pass.depth.map(|depth| depth.info(pass.depth_usage(), poisons)).transpose()?;
         let draws = pass.draws.iter().map(|draw| self.make_ready(draw, &formats));
