@@ -14,7 +14,8 @@ use tarnfall_terrain::{
 
 const FRAMES: u32 = 2000;
 const FRAMES_A_SCENE: u32 = 200;
-/// A leak of 20 KiB a frame would exceed it. The allocators wander by about 10 MiB.
+/// A leak of 20 KiB a frame would exceed it. Memory wanders by 2 MiB under `cargo xtask test`,
+/// which fixes glibc's mmap threshold, and by as much as this without.
 const MOST_GROWTH_MIB: u64 = 32;
 
 fn scenes() -> [Landscape; 2] {
