@@ -9,28 +9,56 @@ use anyhow::{Context, Result};
 use crate::setup::{self, Need};
 use crate::{succeed, tarnfall, workspace_root};
 
-/// Each picture's name, and the arguments of its `render`. It is 960 × 540 unless they give a size.
-const STILLS: [(&str, &str); 12] = [
-    ("lake", "lake --size 1920x1080"),
-    ("fall", "lake --eye 6,15,-66 --target 22,28,-140 --time 7"),
-    ("above", "lake --eye 110,150,170 --target 0,10,-40 --time 20"),
-    (
-        "lod",
-        "lake --eye 0,260,420 --target 0,120,-200 --pixel-error 8 \
+struct Picture {
+    name: &'static str,
+    scene: &'static str,
+    /// For `render`. The size is 960 × 540 unless they give one.
+    flags: &'static str,
+}
+
+const STILLS: [Picture; 12] = [
+    Picture { name: "lake", scene: "lake", flags: "--size 1920x1080" },
+    Picture { name: "fall", scene: "lake", flags: "--eye 6,15,-66 --target 22,28,-140 --time 7" },
+    Picture {
+        name: "above",
+        scene: "lake",
+        flags: "--eye 110,150,170 --target 0,10,-40 --time 20",
+    },
+    Picture {
+        name: "lod",
+        scene: "lake",
+        flags: "--eye 0,260,420 --target 0,120,-200 --pixel-error 8 \
          --set render.wireframe=true --set render.lod_colors=true",
-    ),
-    ("island", "island --size 1280x720"),
-    ("alps", "alps --size 1280x720"),
-    ("river", "examples/river.toml --size 1280x720"),
-    ("endless", "examples/endless.toml --eye 1000000,1700,1000000 --target 1000000,1000,996000"),
-    ("beach", "island --eye 900,22,1350 --target 100,130,0 --fov 45"),
-    ("sunset", "island --eye 900,160,2500 --target -350,200,0 --set sun={azimuth=311,elevation=2}"),
-    ("moonlight", "alps --set sun.elevation=-20 --set sky.moon={azimuth=250,elevation=22}"),
-    (
-        "contours",
-        "alps --eye 700,7500,6200 --target 500,2200,1800 --set sun.elevation=35 \
+    },
+    Picture { name: "island", scene: "island", flags: "--size 1280x720" },
+    Picture { name: "alps", scene: "alps", flags: "--size 1280x720" },
+    Picture { name: "river", scene: "examples/river.toml", flags: "--size 1280x720" },
+    Picture {
+        name: "endless",
+        scene: "examples/endless.toml",
+        flags: "--eye 1000000,1700,1000000 --target 1000000,1000,996000",
+    },
+    Picture {
+        name: "beach",
+        scene: "island",
+        flags: "--eye 900,22,1350 --target 100,130,0 --fov 45",
+    },
+    Picture {
+        name: "sunset",
+        scene: "island",
+        flags: "--eye 900,160,2500 --target -350,200,0 --set sun={azimuth=311,elevation=2}",
+    },
+    Picture {
+        name: "moonlight",
+        scene: "alps",
+        flags: "--set sun.elevation=-20 --set sky.moon={azimuth=250,elevation=22}",
+    },
+    Picture {
+        name: "contours",
+        scene: "alps",
+        flags: "--eye 700,7500,6200 --target 500,2200,1800 --set sun.elevation=35 \
          --set material.shader=examples/contours.spv --set material.values=[50]",
-    ),
+    },
 ];
 /// A slow glide towards the fall.
 const ANIMATION: &str = "--size 640x360 --frames 72 --fps 18 --set render.dither=false --set \
@@ -48,8 +76,7 @@ pub fn regenerate() -> Result<()> {
         render(input, &format!("{arguments} {size}"), &png)?;
         encode(&[], &png, "-q:v 3 -pix_fmt yuvj444p -update 1", &docs.join(format!("{name}.jpg")))
     };
-    for (name, arguments) in STILLS {
-        let (scene, flags) = arguments.split_once(' ').unwrap_or((arguments, ""));
+    for Picture { name, scene, flags } in STILLS {
         jpeg(name, Path::new(scene), flags)?;
     }
     match env::var_os("TARNFALL_SAMPLES") {

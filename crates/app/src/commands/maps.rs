@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use tarnfall_formats::{
     Drape, HeightFormat, Picture, PictureSize, write_exr_rows, write_heights, write_png_rows,
 };
-use tarnfall_render::{Material, srgb};
+use tarnfall_render::{Material, Texture, srgb};
 use tarnfall_terrain::{Heightfield, Paint, Surface, Survey, Terrain, Window};
 
 use crate::cli::{MapKind, UsageError};
@@ -88,12 +88,9 @@ pub fn write_map(
 
 pub fn mesh_texture(material: &Material, terrain: &Terrain, paint: &Paint) -> Result<Drape> {
     let cells = terrain.grid().cells();
-    let (picture, to_texture);
+    let (image, to_texture);
     if let (Material::ColorMap(map), true) = (material, paint.color.is_empty()) {
-        let (extent, pixels) = (map.texture.extent(), map.texture.pixels());
-        let pixel = |at: UVec2| pixels[at.y as usize * extent.width as usize + at.x as usize];
-        (picture, to_texture) =
-            (Picture::from_fn(UVec2::new(extent.width, extent.height), pixel), map.to_texture);
+        (image, to_texture) = (picture(&map.texture), map.to_texture);
     } else {
         let side = if matches!(material, Material::Flat(_)) && paint.color.is_empty() {
             4
@@ -106,7 +103,7 @@ pub fn mesh_texture(material: &Material, terrain: &Terrain, paint: &Paint) -> Re
         );
         let source: Source<'_> = Box::new(|window| material.composite(terrain, paint, window));
         let albedo = Vec::from_iter(strips(window, &source).flatten());
-        picture = Picture::from_fn(window.size, |at| {
+        image = Picture::from_fn(window.size, |at| {
             srgb::encode(albedo[(at.y * window.size.x + at.x) as usize])
         });
         let size = window.size.as_dvec2();
@@ -116,7 +113,7 @@ pub fn mesh_texture(material: &Material, terrain: &Terrain, paint: &Paint) -> Re
             DVec2::splat(0.5) / size,
         );
     }
-    let mut drape = Drape::new(picture, cells + 1, None)?;
+    let mut drape = Drape::new(image, cells + 1, None)?;
     drape.to_texture = to_texture;
     Ok(drape)
 }
@@ -188,5 +185,12 @@ fn strips(whole: Window, source: &Source<'_>) -> impl Iterator<Item = Vec<Vec3>>
             blocks.iter().map(move |block| &block[row * block.len() / rows..][..block.len() / rows])
         };
         Vec::from_iter((0..rows).flat_map(row)).concat()
+    })
+}
+
+pub fn picture(texture: &Texture) -> Picture {
+    let extent = texture.extent();
+    Picture::from_fn(UVec2::new(extent.width, extent.height), |at| {
+        texture.pixels()[at.y as usize * extent.width as usize + at.x as usize]
     })
 }

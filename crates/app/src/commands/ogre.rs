@@ -8,10 +8,11 @@ use glam::{DVec2, IVec2, UVec2};
 use tarnfall_formats::{
     OgreLayer, OgreMap, OgrePiece, Picture, ogre_page_name, write_ogre_page, write_picture,
 };
-use tarnfall_render::{Layer, LayerImages, LayerTexture, Texture, srgb};
+use tarnfall_render::{Layer, LayerImages, LayerTexture, srgb};
 use tarnfall_terrain::{Heightfield, Surface, Terrain, Window};
 use tarnfall_world::Contents;
 
+use super::maps::picture;
 use super::palette::Palette;
 use crate::scene::schema::MaterialKeys;
 use crate::scene::{Land, SceneFile, material, ogre_pages, placement};
@@ -139,13 +140,6 @@ fn write_layers<'a>(
     };
     eprintln!("note: the layers' textures are beside it, as {stem}-layer*.png");
     layers.enumerate().map(write).collect()
-}
-
-fn picture(texture: &Texture) -> Picture {
-    let extent = texture.extent();
-    Picture::from_fn(UVec2::new(extent.width, extent.height), |at| {
-        texture.pixels()[at.y as usize * extent.width as usize + at.x as usize]
-    })
 }
 
 /// A page's part of the terrain, in shares of its width and depth.

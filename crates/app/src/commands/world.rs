@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use glam::{DVec2, UVec2};
+use glam::UVec2;
 use tarnfall_terrain::{Grid, Patch, Shaping, Step, TileLayout, Window};
 use tarnfall_world::{Access, World, WorldWriter};
 
@@ -31,7 +31,7 @@ pub fn write_world(output: &Path, file: &SceneFile) -> Result<()> {
             if columns as usize * rows as usize > MOST_HELD
                 && plan.whole().iter().all(Step::is_pointwise) =>
         {
-            let cell = keys.cell_size.map_or(DVec2::ONE, DVec2::from);
+            let cell = keys.cell_of_generated();
             let grid = file.within("terrain", Grid::paged(columns, rows, cell))?;
             return stream(output, file, grid, &Facts::scaled_by(1.0), |band| {
                 generate(&plan, grid, band)

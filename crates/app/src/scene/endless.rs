@@ -31,7 +31,7 @@ pub fn terrain(file: &SceneFile, plan: &Plan<'_>, batches: BatchSizes) -> Result
         )),
     };
     let steps = plan.whole().iter().enumerate().map(step).collect::<Result<_>>()?;
-    let cell = keys.cell_size.map_or(DVec2::ONE, DVec2::from);
+    let cell = keys.cell_of_generated();
     let land = file.within("terrain", Endless::new(cell, batches, steps))?;
     Ok(Terrain::paged(Arc::new(land), file.origin.opening.tile_cache)?)
 }

@@ -1,7 +1,6 @@
 //! A terrain as one heightfield: a flat grid or a file, then the steps in order.
 
 use anyhow::{Result, anyhow, ensure};
-use glam::DVec2;
 use tarnfall_formats::HeightMetadata;
 use tarnfall_terrain::{BatchSizes, Grid, Heightfield, Terrain, Traces};
 use tarnfall_world::Contents;
@@ -89,7 +88,7 @@ impl Ground {
         match (&keys.source, keys.size, keys.endless) {
             (Some(source), None, false) => source::read(source, keys),
             (None, Some(List([columns, rows])), false) => {
-                let cell = keys.cell_size.map_or(DVec2::ONE, DVec2::from);
+                let cell = keys.cell_of_generated();
                 let grid = file.within("terrain", Grid::new(columns, rows, cell))?;
                 if keys.describes_file() {
                     eprintln!(

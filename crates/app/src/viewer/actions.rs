@@ -21,7 +21,7 @@ impl Session {
     }
 
     fn try_to(&mut self, action: Action) -> Result<()> {
-        let (scene, press) = (self.editor.scene.clone(), self.press());
+        let scene = self.editor.scene.clone();
         let settings = &mut self.outlook.settings;
         match action {
             Action::Turn(pixels) => {
@@ -30,9 +30,18 @@ impl Session {
             Action::Scroll(notches) => self.outlook.rig.scroll(notches),
             // Work done now would be lost with the scene that is being replaced.
             Action::Press if self.opening.is_some() => {}
-            Action::Press => self.tools.press(&mut self.editor, press)?,
-            Action::Drag => self.tools.drag(&mut self.editor, press)?,
-            Action::Release => self.tools.release(&mut self.editor, press.on_screen)?,
+            Action::Press => {
+                let press = self.press();
+                self.tools.press(&mut self.editor, press)?
+            }
+            Action::Drag => {
+                let press = self.press();
+                self.tools.drag(&mut self.editor, press)?
+            }
+            Action::Release => {
+                let press = self.press();
+                self.tools.release(&mut self.editor, press.on_screen)?
+            }
             Action::Pick(tool) => self.tools.pick(tool),
             Action::ResizeBrush(factor) => {
                 let radii = Tools::radii(&scene);

@@ -59,6 +59,11 @@ impl TerrainKeys {
         self.height_scale.map_or(1.0, f64::from) * self.height_unit.map_or(1.0, HeightUnit::metres)
     }
 
+    /// Metres between the samples of a generated terrain.
+    pub fn cell_of_generated(&self) -> glam::DVec2 {
+        self.cell_size.map_or(glam::DVec2::ONE, glam::DVec2::from)
+    }
+
     pub fn is_generated(&self) -> bool {
         self.size.is_some() || self.endless
     }
