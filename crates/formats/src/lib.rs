@@ -45,10 +45,9 @@ pub use ogre::{
 };
 pub use raster::{Class, Picture, Raster};
 pub use read::{
-    ByteOrder, Encoding, HeightStream, RawType, ReadOptions, decode_picture, read_heights,
-    read_picture, stream_heights,
+    ByteOrder, Encoding, HeightSource, HeightStream, Radiance, RawType, ReadOptions, SparseRaster,
+    decode_picture, files_read, read_heights, read_picture, read_radiance, stream_heights,
 };
-pub use read::{Heights, Radiance, files_read, read_or_stream, read_radiance};
 pub use sidecars::stale_sidecars;
 pub use write::{Glb, GlbMaterial, GlbMesh, GlbPart, GlbTexture, Pose};
 pub use write::{

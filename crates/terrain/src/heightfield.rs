@@ -143,11 +143,8 @@ impl Heightfield {
         &self.heights[row * columns..][..columns]
     }
 
-    pub(crate) fn par_rows_mut(
-        &mut self,
-    ) -> impl IndexedParallelIterator<Item = (usize, &mut [f32])> {
-        let columns = self.grid.columns() as usize;
-        self.heights.par_chunks_mut(columns).enumerate()
+    pub(crate) fn rows_mut(&mut self) -> Vec<&mut [f32]> {
+        self.heights.chunks_mut(self.grid.columns() as usize).collect()
     }
 
     /// The height at any lattice point, on the grid or past its edge.

@@ -33,6 +33,7 @@ mod regions;
 mod resample;
 mod river;
 mod road;
+mod rows;
 mod scatter;
 mod sheet;
 mod sowing;

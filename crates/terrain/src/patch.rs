@@ -1,7 +1,7 @@
 use glam::{DVec2, I64Vec2, UVec2};
-use rayon::prelude::*;
 
 use crate::error::{Error, require};
+use crate::rows::for_each_row;
 use crate::{Grid, Heightfield, Surface, Window};
 
 /// Borrowed values for a rectangle of a [`Grid`]'s samples, for an edit to change.
@@ -59,7 +59,7 @@ impl Patch<'_, f32> {
     pub fn reshape(&mut self, new_height: impl Fn(DVec2, f64) -> f64 + Sync) {
         let Some(span) = self.span() else { return };
         let (grid, first) = (self.grid, span.first.as_usizevec2());
-        self.rows_mut(span).into_par_iter().enumerate().for_each(|(row, heights)| {
+        for_each_row(self.rows_mut(span), &|row, heights| {
             let z = grid.z_of(first.y + row);
             for (column, height) in (first.x..).zip(heights) {
                 *height = new_height(DVec2::new(grid.x_of(column), z), f64::from(*height)) as f32;
@@ -71,7 +71,7 @@ impl Patch<'_, f32> {
 impl<'a> From<&'a mut Heightfield> for Patch<'a, f32> {
     fn from(field: &'a mut Heightfield) -> Self {
         let grid = field.grid();
-        let rows = field.par_rows_mut().map(|(_, row)| row).collect();
+        let rows = field.rows_mut();
         Self { grid, origin: I64Vec2::ZERO, width: grid.columns() as usize, rows }
     }
 }

@@ -1,5 +1,4 @@
-use rayon::prelude::*;
-
+use crate::rows::for_each_row;
 use crate::{Error, Heightfield, Surface};
 
 /// Blur radii in cells. A wider one is used only where the terraces are that wide.
@@ -48,7 +47,7 @@ impl Heightfield {
     }
 
     fn combine(&mut self, other: &Self, combined: impl Fn(f32, f32) -> f32 + Sync) {
-        self.par_rows_mut().for_each(|(row, heights)| {
+        for_each_row(self.rows_mut(), &|row, heights| {
             heights
                 .iter_mut()
                 .zip(other.row(row))
@@ -66,7 +65,7 @@ fn blur(field: &Heightfield, radius: i64) -> Heightfield {
             .map(|offset| (offset, if offset.abs() == radius { 0.25 } else { 0.5 } / radius as f32))
     };
     let mut blurred = Heightfield::flat(field.grid());
-    blurred.par_rows_mut().for_each(|(row, heights)| {
+    for_each_row(blurred.rows_mut(), &|row, heights| {
         let mut line = vec![0.0; (columns + 2 * radius) as usize];
         for (offset, weight) in taps() {
             let source = row as i64 + offset;

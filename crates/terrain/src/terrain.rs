@@ -145,6 +145,22 @@ impl Terrain {
         self.cache.source().as_endless()
     }
 
+    /// The `floor` of [`Terrain::empty`], if it began as that. Then too its edits are all that it has.
+    pub fn empty_floor(&self) -> Option<f32> {
+        self.cache.source().empty_floor()
+    }
+
+    /// The full-detail tiles that may have data, row by row: all, unless it began as [`Terrain::empty`].
+    pub fn ground_tiles(&self) -> Vec<TileId> {
+        let mut tiles = match self.empty_floor() {
+            Some(_) => self.edited_tiles(),
+            None => self.layout.tiles().collect(),
+        };
+        tiles.retain(|id| id.level == 0);
+        tiles.sort_unstable_by_key(|id| [id.row, id.column]);
+        tiles
+    }
+
     /// The tiles that edits have put in place of its source's.
     pub fn edited_tiles(&self) -> Vec<TileId> {
         self.edited.keys().copied().collect()
@@ -186,6 +202,11 @@ impl Terrain {
     pub(crate) fn sound_tile(&self, id: TileId) -> Result<Arc<Tile>, TileFault> {
         let tile = self.tile(id).ok_or_else(|| TileFault::new(id, "is not in the pyramid"))?;
         tile.fault().cloned().map_or(Ok(tile), Err)
+    }
+
+    /// The metres at which the tile lies, if it is known to be empty.
+    pub(crate) fn floor_of(&self, id: TileId) -> Option<f32> {
+        self.empty_floor().filter(|_| !self.edited.contains_key(&id))
     }
 
     pub(crate) fn tile_in_memory(&self, id: TileId) -> Option<Arc<Tile>> {

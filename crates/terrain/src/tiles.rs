@@ -12,6 +12,7 @@ mod reach;
 mod rescaled;
 mod resident;
 mod source;
+mod sparse;
 mod stand_in;
 mod unholed;
 

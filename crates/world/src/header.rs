@@ -1,5 +1,7 @@
 //! The part that says what kind of terrain a world has. Its keys must not change.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use tarnfall_terrain::{
     BatchSizes, Bowl, Endless, EndlessStep, Fade, Grid, Noise, NoiseStyle, Terrain, TileLayout,
@@ -16,6 +18,9 @@ pub(crate) struct Header {
     batches: [u32; 2],
     /// If the terrain is generated.
     steps: Option<Vec<Step>>,
+    /// If it is empty but for the tiles that are stored.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    floor: Option<f32>,
 }
 
 #[derive(Serialize, Deserialize, PartialEq)]
@@ -44,12 +49,14 @@ impl Header {
             cell_size: grid.cell_size().into(),
             batches: [batches.smallest(), batches.largest()],
             steps: None,
+            floor: None,
         }
     }
 
     pub fn of(terrain: &Terrain) -> Result<Self, Problem> {
         let steps = terrain.as_endless().map(|land| land.steps().iter().map(Step::of).collect());
-        Ok(Self { steps: steps.transpose()?, ..Self::of_layout(terrain.layout()) })
+        let (steps, floor) = (steps.transpose()?, terrain.empty_floor());
+        Ok(Self { steps, floor, ..Self::of_layout(terrain.layout()) })
     }
 
     pub fn layout(&self) -> Result<TileLayout, Problem> {
@@ -60,13 +67,19 @@ impl Header {
         })
     }
 
-    pub fn generator(&self) -> Result<Option<Endless>, Problem> {
-        let TileLayout { grid, batches } = self.layout()?;
-        let steps = self.steps.as_ref().map(|steps| steps.iter().map(Step::restored).collect());
-        steps
-            .map(|steps| Endless::new(grid.cell_size(), batches, steps))
-            .transpose()
-            .map_err(Problem::damaged)
+    /// The terrain that the stored tiles are edits to, unless they are all of it.
+    pub fn base(&self, budget: u64) -> Result<Option<Terrain>, Problem> {
+        let layout = self.layout()?;
+        let base = match (&self.steps, self.floor) {
+            (Some(steps), _) => {
+                let steps = steps.iter().map(Step::restored).collect();
+                let land = Endless::new(layout.grid.cell_size(), layout.batches, steps);
+                land.and_then(|land| Terrain::paged(Arc::new(land), budget))
+            }
+            (None, Some(floor)) => Terrain::empty(layout, floor, budget),
+            (None, None) => return Ok(None),
+        };
+        base.map(Some).map_err(Problem::damaged)
     }
 }
 

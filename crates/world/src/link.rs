@@ -42,6 +42,7 @@ struct Identity {
 
 impl Identity {
     /// `None` on Windows too, where an open file keeps its name.
+    #[cfg_attr(not(unix), allow(unused_variables))]
     fn of(path: &Path) -> Option<Self> {
         cfg_select! {
             unix => {

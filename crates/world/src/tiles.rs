@@ -11,7 +11,7 @@ use crate::{Problem, tile_codec};
 
 /// Tiles that are compressed together, and so in memory at once.
 pub(crate) const BATCH: usize = 64;
-/// Of a generated terrain, whose edited tiles are all loaded when it is opened: 4.5 GiB.
+/// Of a generated or a sparse terrain, whose edited tiles are all loaded when it is opened: 4.5 GiB.
 const MAX_EDITED_TILES: usize = 1 << 14;
 /// A grid of about 2¹⁸ samples a side.
 const MAX_TILES: usize = 1 << 21;
@@ -64,7 +64,7 @@ impl StoredTiles {
         tile_codec::decode(&bytes, &self.layout, id).ok_or_else(|| fault("is malformed"))
     }
 
-    /// The tiles that a generated terrain's file has.
+    /// The tiles that the file of a generated or a sparse terrain has.
     pub fn edited(&self) -> Result<Vec<TileId>, Problem> {
         let connection = self.database.connection();
         let mut statement = connection.prepare("SELECT level, x, z FROM tiles LIMIT ?1")?;
@@ -106,7 +106,7 @@ pub(crate) fn require_room(layout: &TileLayout) -> Result<(), Problem> {
 
 /// The tiles that a file of `terrain` has.
 pub(crate) fn to_store(terrain: &Terrain) -> Result<Vec<TileId>, Problem> {
-    if terrain.as_endless().is_none() {
+    if terrain.as_endless().is_none() && terrain.empty_floor().is_none() {
         return require_room(&terrain.layout()).map(|()| terrain.layout().tiles().collect());
     }
     let too_many = || Problem::Unstorable(format!("more than {MAX_EDITED_TILES} edited tiles"));

@@ -35,19 +35,18 @@ pub struct Saved {
 
 impl World {
     /// Reads the header and the root tile. Other tiles are read as they are asked for, and
-    /// `budget` bytes of them are kept. Of a generated terrain it reads all the edited tiles.
+    /// `budget` bytes of them are kept. Of a generated or a sparse terrain it reads all that are stored.
     pub fn open(path: &Path, access: Access, budget: u64) -> Result<Self, Error> {
         let open = || {
             let database = Arc::new(Database::open(path, access)?);
             let header: Header = manifest::read_json(&database.connection(), header::PART)?;
             let stored = Arc::new(StoredTiles::new(database.clone(), header.layout()?)?);
             let source = Arc::downgrade(&stored);
-            let terrain = match header.generator()? {
+            let terrain = match header.base(budget)? {
                 None => Terrain::paged(stored, budget),
-                Some(land) => {
-                    let edits =
-                        stored.edited()?.into_par_iter().map(|id| stored.read(id)).collect();
-                    Terrain::paged(Arc::new(land), budget).and_then(|it| it.with_tiles(edits))
+                Some(base) => {
+                    let edits = stored.edited()?.into_par_iter().map(|id| stored.read(id));
+                    base.with_tiles(edits.collect())
                 }
             };
             Ok(Self::new(path, database, access, terrain.map_err(Problem::damaged)?, source))

@@ -126,7 +126,7 @@ impl<'a> Pictures<'a> {
             (None, None) => return Err(Problem::damaged(format!("image {index} has no data"))),
         };
         let refusal = |cause: Problem| Problem::Unsupported(format!("texture {index}: {cause}"));
-        let header = image::ImageReader::new(Cursor::new(&bytes)).with_guessed_format()?;
+        let header = image::ImageReader::new(Cursor::new(&bytes[..])).with_guessed_format()?;
         let (width, height) = header.into_dimensions().map_err(|it| refusal(it.into()))?;
         self.pixels += u64::from(width) * u64::from(height);
         if self.pixels > MOST_PIXELS {

@@ -44,10 +44,28 @@ impl Dataset {
         }
         let size = dataset.header.size();
         limits::stream_size(size.x.into(), size.y.into()).map_err(in_file)?;
-        if let Body::Tiles(tiles) = &dataset.body {
-            tiles.require_cover(dataset.window).map_err(in_file)?;
-        }
         Ok(dataset)
+    }
+
+    /// The samples that each of its files covers, counted from its own first.
+    pub fn pieces(&self) -> Vec<Window> {
+        match &self.body {
+            Body::File(_) => vec![Window::whole(self.header.size())],
+            Body::Tiles(tiles) => {
+                tiles.parts_in(self.window).map(|it| it.counted_from(self.window.start)).collect()
+            }
+        }
+    }
+
+    /// What to tell of tiles whose span is vast and all but empty.
+    pub fn stray_tile(&self) -> Option<String> {
+        let Body::Tiles(tiles) = &self.body else { return None };
+        tiles.stray_in(self.window)
+    }
+
+    /// Refuses such a span, to work that must go through all of it.
+    pub fn require_cover(&self) -> Result<(), Error> {
+        self.stray_tile().map_or(Ok(()), |it| Err(Problem::Unsupported(it).in_file(&self.path)))
     }
 
     fn crop(&mut self, crop: Crop) -> Result<(), Problem> {
@@ -90,7 +108,7 @@ impl Dataset {
 
     /// False if all of `rows` lie in a gap between tiles.
     pub fn has_samples_in(&self, rows: Range<u32>) -> bool {
-        !matches!(&self.body, Body::Tiles(tiles) if !tiles.has_tiles_in(self.band(rows)))
+        !matches!(&self.body, Body::Tiles(tiles) if tiles.parts_in(self.band(rows)).next().is_none())
     }
 
     /// `rows` count from the north. Only the no-data that is declared is NaN. `is_last` promises
@@ -101,20 +119,31 @@ impl Dataset {
         is_last: bool,
         progress: Progress<'_>,
     ) -> Result<Vec<f32>, Error> {
-        let band = self.band(rows);
-        let mut values = match &mut self.body {
-            Body::File(file) => file.read(band, is_last, progress)?,
-            Body::Tiles(tiles) => {
-                let values = tiles.read(band, progress)?;
-                let news = tiles.notes.iter().filter(|note| !self.header.notes.contains(note));
-                self.header.notes.extend(Vec::from_iter(news.cloned()));
-                values
-            }
-        };
+        let band = self.band(rows).counted_from(self.window.start);
+        let mut values = self.read_window(band, is_last, progress)?;
         if self.is_flipped {
             flip_rows(&mut values, band.size().x);
         }
         Ok(values)
+    }
+
+    /// The same for any of its samples, and never flipped.
+    pub fn read_window(
+        &mut self,
+        Window { start, end }: Window,
+        is_last: bool,
+        progress: Progress<'_>,
+    ) -> Result<Vec<f32>, Error> {
+        let window = Window { start: self.window.start + start, end: self.window.start + end };
+        match &mut self.body {
+            Body::File(file) => file.read(window, is_last, progress),
+            Body::Tiles(tiles) => {
+                let values = tiles.read(window, progress)?;
+                let news = tiles.notes.iter().filter(|note| !self.header.notes.contains(note));
+                self.header.notes.extend(Vec::from_iter(news.cloned()));
+                Ok(values)
+            }
+        }
     }
 
     fn band(&self, rows: Range<u32>) -> Window {

@@ -75,29 +75,30 @@ impl Mosaic {
         Self { tiles, options, open: HashMap::new(), notes: Vec::new() }
     }
 
-    pub fn has_tiles_in(&self, window: Window) -> bool {
-        self.tiles.iter().any(|tile| tile.reach.shared_with(window).is_some())
+    /// Of each tile that has one, the part that lies in `window`.
+    pub fn parts_in(&self, window: Window) -> impl Iterator<Item = Window> {
+        self.tiles.iter().filter_map(move |tile| tile.reach.shared_with(window))
     }
 
-    /// Refuses a `window` that is vast and all but empty, as one stray tile makes it.
-    pub fn require_cover(&self, window: Window) -> Result<(), Problem> {
+    /// What to tell of a `window` that is vast and all but empty, as one stray tile makes it.
+    pub fn stray_in(&self, window: Window) -> Option<String> {
+        let covered: usize = self.parts_in(window).map(Window::len).sum();
+        if window.len() <= VAST || window.len() / MOST_EMPTY <= covered {
+            return None;
+        }
         let inside =
             || self.tiles.iter().filter_map(|it| Some((it, it.reach.shared_with(window)?)));
-        let covered: usize = inside().map(|(_, part)| part.len()).sum();
-        if window.len() <= VAST || window.len() / MOST_EMPTY <= covered {
-            return Ok(());
-        }
         let middle = |(_, part): (_, Window)| (part.start + part.end).as_dvec2() / 2.0;
         let mean = inside().map(middle).sum::<DVec2>() / inside().count() as f64;
         let stray = inside().max_by_key(|&it| middle(it).distance(mean) as u64);
         let stray = stray.map(|(tile, _)| format!(", and {} lies furthest out", tile.entry.name()));
-        Err(Problem::Unsupported(format!(
+        Some(format!(
             "its tiles cover under a thousandth of the {} × {} samples that they span{}; open each \
              group of them alone, or take one with --crop",
             window.size().x,
             window.size().y,
             stray.unwrap_or_default()
-        )))
+        ))
     }
 
     pub fn read(&mut self, window: Window, progress: Progress<'_>) -> Result<Vec<f32>, Error> {

@@ -83,6 +83,14 @@ impl SampleLayout {
                 row[start..].iter_mut().step_by(self.channels).fold(0, add);
             }
         }
+        let is_plain =
+            (self.predictor, self.order, self.channels) == (Predictor::None, ByteOrder::Little, 1);
+        if is_plain && (self.number, N) == (Number::Float, 4) {
+            for (value, &bytes) in values.iter_mut().zip(&row.as_chunks().0[first..]) {
+                *value = convert(f32::from_le_bytes(bytes).into());
+            }
+            return;
+        }
         let join = |high: u64, byte: &u8| high << 8 | u64::from(*byte);
         let stored_at = |index: usize| {
             let sample = &row.as_chunks::<N>().0[index];

@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
-use std::path::Path;
 
 use glam::{DVec2, UVec2};
 use tarnfall_terrain::Placement;
@@ -45,52 +44,40 @@ pub struct HeightStream {
     next_row: u32,
 }
 
-/// Opens whatever [`read_heights`](crate::read_heights) does, at any size up to 131,073 a side.
-///
-/// Headerless and other plain binary files, GeoTIFFs and folders of tiles take some tens of MiB whatever their
-/// size; other formats are held whole. Opening reads every sample once, since undeclared no-data
-/// shows only in the whole range, and so a damaged file is refused here.
-pub fn stream_heights(path: &Path, options: &ReadOptions) -> Result<HeightStream, Error> {
-    over(Dataset::open(path, options, &|_| {})?, path, options)
-}
-
-pub(super) fn over(
-    mut dataset: Dataset,
-    path: &Path,
-    options: &ReadOptions,
-) -> Result<HeightStream, Error> {
-    let (size, mut survey, mut row) = (dataset.header.size(), Survey::default(), 0);
-    while row < size.y {
-        let band = band_from(row, size);
-        row = band.end;
-        if dataset.has_samples_in(band.clone()) {
-            survey = survey.merged(Survey::of(&dataset.read(band, false, &|_| {})?));
-        }
-    }
-    let ground = settle::settle(&mut dataset, &survey, options).map_err(|it| it.in_file(path))?;
-    let header = dataset.header.clone();
-    Ok(HeightStream {
-        columns: size.x,
-        rows: size.y,
-        range: ground.clone(),
-        metres_per_unit: header.metres_per_unit,
-        georeference: header.georeference,
-        placement: header.placement,
-        nodata: header.nodata,
-        notes: header.notes,
-        dataset,
-        ground,
-        ahead: VecDeque::new(),
-        next_row: 0,
-    })
-}
-
 fn band_from(row: u32, size: UVec2) -> Range<u32> {
     // A power of two, to end where a file's tiles do.
     row..size.y.min(row + (BAND_SAMPLES / size.x).next_power_of_two())
 }
 
 impl HeightStream {
+    pub(super) fn over(mut dataset: Dataset, options: &ReadOptions) -> Result<Self, Error> {
+        let (size, mut survey, mut row) = (dataset.header.size(), Survey::default(), 0);
+        while row < size.y {
+            let band = band_from(row, size);
+            row = band.end;
+            if dataset.has_samples_in(band.clone()) {
+                survey = survey.merged(Survey::of(&dataset.read(band, false, &|_| {})?));
+            }
+        }
+        let ground = settle::settle(&mut dataset, &survey, options);
+        let (ground, header) =
+            (ground.map_err(|it| it.in_file(&dataset.path))?, dataset.header.clone());
+        Ok(Self {
+            columns: size.x,
+            rows: size.y,
+            range: ground.clone(),
+            metres_per_unit: header.metres_per_unit,
+            georeference: header.georeference,
+            placement: header.placement,
+            nodata: header.nodata,
+            notes: header.notes,
+            dataset,
+            ground,
+            ahead: VecDeque::new(),
+            next_row: 0,
+        })
+    }
+
     /// Metres between samples in X and Z at its centre, if it is georeferenced.
     pub fn cell_size(&self) -> Option<DVec2> {
         Some(self.georeference.as_ref()?.cell_size(self.size()))

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use glam::{DVec2, UVec2, dvec2, uvec2};
-use tarnfall_formats::{Problem, stream_heights};
+use tarnfall_formats::{HeightSource, Problem, stream_heights};
 
 use super::streams::{LARGE, are_same, grid, hills, read_both_ways};
 use super::tiff_maker::*;
@@ -186,4 +186,24 @@ fn a_stray_tile_far_away_is_named_before_its_empty_ground_is_read() {
     }
     let refusal = stream_heights(folder.path(), &Default::default()).err().unwrap().to_string();
     assert!(refusal.contains("stray.tif") && refusal.contains("--crop"), "{refusal}");
+}
+
+#[test]
+fn pieces_hold_what_the_whole_span_does_there() {
+    let (folder, size) = (tempfile::tempdir().unwrap(), uvec2(40, 24));
+    for (name, corner) in [("a.tif", [0, 0]), ("b.tif", [30, 10]), ("c.tif", [2100, 2050])] {
+        tile_at(corner.into(), size)
+            .write(&folder.path().join(name), |at| hills(at + UVec2::from(corner)));
+    }
+    let source = HeightSource::open(folder.path(), &Default::default(), &|_| {}).unwrap();
+    assert!(source.is_sparse());
+    let (sparse, mut whole) = (source.read_pieces().unwrap(), opened(folder.path()).unwrap());
+    let (values, columns) = (std::mem::take(&mut whole.values), whole.columns as usize);
+    assert_eq!((&sparse.span, sparse.pieces.len()), (&whole, 3));
+    for piece in &sparse.pieces {
+        let corner = piece.window().origin.as_usizevec2();
+        for (row, found) in (corner.y..).zip(piece.texels().chunks(40)) {
+            assert_eq!(found, &values[row * columns + corner.x..][..40]);
+        }
+    }
 }

@@ -11,10 +11,10 @@ mod work;
 use std::sync::Arc;
 
 use glam::{DVec2, UVec2};
-use rayon::prelude::*;
 
 use crate::error::{Error, require, require_length, require_offset};
 use crate::patch::Span;
+use crate::rows::for_each_row;
 use crate::scatter::ease;
 use crate::{BlendMap, Grid, Patch, Window};
 pub use frame::BrushFrame;
@@ -22,9 +22,6 @@ pub use sculpt::Sculpt;
 pub use sculpture::Sculpture;
 pub use stroke::Stroke;
 pub use work::{Brushwork, Paint};
-
-/// Samples that one task takes at least, so that a small dab stays on one thread.
-const SAMPLES_PER_TASK: usize = 1 << 14;
 
 /// A round brush.
 ///
@@ -110,8 +107,7 @@ impl Dab {
         let grid = patch.grid();
         let Some(span) = self.span(&grid).and_then(|span| patch.part_of(span)) else { return };
         let Brush { radius, strength, falloff, .. } = self.brush;
-        let rows = patch.rows_mut(span).into_par_iter().enumerate();
-        rows.with_min_len(SAMPLES_PER_TASK / span.size().x as usize).for_each(|(row, values)| {
+        for_each_row(patch.rows_mut(span), &|row, values| {
             for (column, value) in (span.first.x..).zip(values) {
                 let sample = UVec2::new(column, span.first.y + row as u32);
                 let offset = grid.position_of(sample.as_dvec2()) - self.centre;

@@ -126,9 +126,7 @@ impl Heading {
     /// The shadow over `window` of the `steps` of `ground` that start `first` steps away.
     #[inline(always)]
     fn cast(&self, ground: Map<f32>, window: Window, first: i32, steps: i32) -> Shadow {
-        let source = ground.window;
-        let (mut highest, mut next) =
-            ([ground.clone(), Map::filled(source, 0.0), ground], blank(source));
+        let mut highest = [ground.clone(), Map::filled(ground.window, 0.0), ground];
         for length in (0..steps.ilog2()).rev().map(|pass| 1 << pass) {
             // What the later, shorter passes will read: each needs less than the one before.
             let ends = [first, first + length].map(|steps| self.split(steps).0);
@@ -136,37 +134,37 @@ impl Heading {
             let before = -ends[0].min(ends[1]) + slack + self.major.min(IVec2::ZERO);
             let needed =
                 window.grown(before, ends[0].max(ends[1]) + slack - self.major.max(IVec2::ZERO));
-            self.join(&highest, &mut next, needed, length, true);
-            std::mem::swap(&mut highest, &mut next);
+            self.join(&mut highest, needed, length, true);
         }
-        let mut shadow = blank(window);
-        self.join(&highest, &mut shadow, window, first, false);
-        shadow
+        self.join(&mut highest, window, first, false);
+        highest.map(|map| Map { window, texels: map.cut(window, 0.0) })
     }
 
-    /// Fills `window` of `to` with the shadow from `steps` away, or the texel's own if that is
-    /// higher and it `keeps_own`.
+    /// Gives `window` the shadow from `steps` away, or keeps a texel's own if that is higher and it
+    /// `keeps_own`. Rows are taken towards the sun, so that each is read before it is changed.
     #[inline(always)]
-    fn join(&self, from: &Shadow, to: &mut Shadow, window: Window, steps: i32, keeps_own: bool) {
+    fn join(&self, shadow: &mut Shadow, window: Window, steps: i32, keeps_own: bool) {
         let ((offset, share), width) = (self.split(steps), window.size.x as usize);
         let [drop, spread] =
             [self.drop, self.spread].map(|it| (it * window.stride() * f64::from(steps)) as f32);
-        let [tops, depths, umbras] = to;
-        for start in (window.origin.y..window.end().y).map(|row| window.origin.with_y(row)) {
+        let [mut tops, mut depths, mut umbras] = [(); 3].map(|()| vec![0.0; width]);
+        for count in 0..window.size.y as i32 {
+            let row =
+                if offset.y < 0 { window.end().y - 1 - count } else { window.origin.y + count };
+            let start = window.origin.with_y(row);
             let runs = |offset: IVec2| {
                 [
-                    from[0].run(start + offset, width),
-                    from[1].run(start + offset, width),
-                    from[2].run(start + offset, width),
+                    shadow[0].run(start + offset, width),
+                    shadow[1].run(start + offset, width),
+                    shadow[2].run(start + offset, width),
                 ]
             };
             let (before, after, own) = (runs(offset), runs(offset + self.minor), runs(IVec2::ZERO));
-            let index = tops.index(start);
-            let (tops, depths) =
-                (&mut tops.texels[index..][..width], &mut depths.texels[index..][..width]);
-            for (at, umbra) in umbras.texels[index..][..width].iter_mut().enumerate() {
+            let (tops, depths, umbras) =
+                (&mut tops[..width], &mut depths[..width], &mut umbras[..width]);
+            for at in 0..width {
                 let beyond = before[2][at] * (1.0 - share) + after[2][at] * share - (drop + spread);
-                *umbra = if keeps_own { larger(own[2][at], beyond) } else { beyond };
+                umbras[at] = if keeps_own { larger(own[2][at], beyond) } else { beyond };
             }
             for at in 0..width {
                 let top = before[0][at] * (1.0 - share) + after[0][at] * share - drop;
@@ -176,10 +174,10 @@ impl Heading {
                 tops[at] = if is_own { own_top } else { top };
                 depths[at] = if is_own { own_depth } else { depth };
             }
+            for (map, joined) in shadow.iter_mut().zip([tops, depths, umbras]) {
+                let index = map.index(start);
+                map.texels[index..][..width].copy_from_slice(joined);
+            }
         }
     }
-}
-
-fn blank(window: Window) -> Shadow {
-    std::array::from_fn(|_| Map::filled(window, 0.0))
 }

@@ -22,10 +22,9 @@ mod valleys;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use crate::error::{Error, require, require_length, require_offset};
-use crate::{Heightfield, Noise, Operation, Reach, Surface, Traces};
+use crate::rows::for_each_row;
+use crate::{Heightfield, Noise, Operation, Reach, Traces};
 use drainage::Drainage;
 use land::{Land, Stream};
 pub use maps::ErosionMaps;
@@ -192,17 +191,14 @@ impl Erosion {
     fn add_change(&self, field: &mut Heightfield, change: &Raster, relief: f64) {
         let base = self.base_level.unwrap_or(f64::MIN);
         let lowest = (base as f32).next_up();
-        let columns = field.grid().columns() as usize;
-        field.par_rows_mut().zip(change.values.par_chunks(columns)).for_each(
-            |((_, heights), change)| {
-                for (height, &change) in heights.iter_mut().zip(change) {
-                    if f64::from(*height) > base {
-                        let changed = (f64::from(*height) + f64::from(change) * relief) as f32;
-                        *height = changed.clamp(lowest.min(*height), f32::MAX);
-                    }
+        for_each_row(field.rows_mut(), &|row, heights| {
+            for (height, &change) in heights.iter_mut().zip(change.row(row)) {
+                if f64::from(*height) > base {
+                    let changed = (f64::from(*height) + f64::from(change) * relief) as f32;
+                    *height = changed.clamp(lowest.min(*height), f32::MAX);
                 }
-            },
-        );
+            }
+        });
     }
 }
 

@@ -3,6 +3,8 @@
 use glam::{FloatExt, USizeVec2, Vec2};
 use rayon::prelude::*;
 
+use crate::rows::for_each_row;
+
 /// Values that one task takes at least, so that the coarse levels are not split to no gain.
 pub(super) const VALUES_PER_TASK: usize = 1 << 15;
 
@@ -22,7 +24,7 @@ impl Raster {
 
     pub fn from_rows(size: USizeVec2, fill: impl Fn(usize, &mut [f32]) + Sync) -> Self {
         let mut raster = Self::filled(size, 0.0);
-        raster.par_rows_mut().for_each(|(row, values)| fill(row, values));
+        raster.change_rows(&fill);
         raster
     }
 
@@ -42,13 +44,17 @@ impl Raster {
             .with_min_len(VALUES_PER_TASK / self.size.x)
     }
 
+    fn change_rows(&mut self, change: &(dyn Fn(usize, &mut [f32]) + Sync)) {
+        for_each_row(self.values.chunks_mut(self.size.x).collect(), change);
+    }
+
     pub fn mapped(mut self, change: impl Fn(f32) -> f32 + Sync) -> Self {
-        self.par_rows_mut().for_each(|(_, row)| row.iter_mut().for_each(|it| *it = change(*it)));
+        self.change_rows(&|_, row| row.iter_mut().for_each(|it| *it = change(*it)));
         self
     }
 
     pub fn combine(&mut self, other: &Self, change: impl Fn(f32, f32) -> f32 + Sync) {
-        self.par_rows_mut().for_each(|(row, values)| {
+        self.change_rows(&|row, values| {
             for (value, other) in values.iter_mut().zip(other.row(row)) {
                 *value = change(*value, *other);
             }

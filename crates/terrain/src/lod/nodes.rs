@@ -33,6 +33,11 @@ pub struct LodNode {
 impl LodNode {
     const OFF_GRID: Self = Self { lowest: f32::MAX, highest: f32::MIN, error: 0.0 };
 
+    /// Whether it has no ground at all: it is off the grid, or in the gaps of a sparse terrain.
+    pub fn is_empty(self) -> bool {
+        self.lowest > self.highest
+    }
+
     fn include(&mut self, other: Self, growth: f32) {
         self.lowest = self.lowest.min(other.lowest);
         self.highest = self.highest.max(other.highest);
@@ -56,6 +61,11 @@ impl TileNodes {
         let mut blank = Self { tile, batches, nodes, covers_holes: false, is_estimate: false };
         blank.nodes = vec![LodNode::OFF_GRID; blank.places(blank.top()).end];
         blank
+    }
+
+    /// Of a tile that has nothing to draw.
+    pub(crate) fn empty(layout: &TileLayout, tile: TileId) -> Self {
+        Self { covers_holes: true, ..Self::blank(layout, tile) }
     }
 
     /// Of a full-detail tile.
@@ -83,7 +93,7 @@ impl TileNodes {
         let gauge = Gauge { heights, last: layout.cells_of(tile) };
         let (span, places) = (own.span(tile.level), own.places(tile.level));
         gauge.ranges(span, &mut own.nodes[places.clone()]);
-        for node in own.nodes[places].iter_mut().filter(|node| node.lowest <= node.highest) {
+        for node in own.nodes[places].iter_mut().filter(|node| !node.is_empty()) {
             node.lowest -= residual;
             node.highest += residual;
             node.error = residual;

@@ -32,6 +32,9 @@ pub struct LodRequest {
     pub pixel_error: f64,
     /// Divides the error allowed: 2 is twice as fine, 0.5 twice as coarse. 1 by default.
     pub bias: f64,
+    /// Pixels across which a texel of a chunk's tile may stretch before a finer tile is drawn; 1 by
+    /// default.
+    pub texel_size: f64,
     /// The height of a water's surface in metres, if any. On a flat coast a small error in height
     /// moves the shore far, so ground that crosses it gets cells no larger than the error allowed.
     pub shore: Option<f64>,
@@ -48,6 +51,7 @@ impl LodRequest {
             frustum: viewpoint.frustum_through(DVec2::ZERO, viewpoint.viewport),
             pixel_error,
             bias: 1.0,
+            texel_size: 1.0,
             shore: None,
             culls_hidden: false,
         }
@@ -209,7 +213,7 @@ impl<'a> Selector<'a> {
         let bounds = self.tree.node_bounds(id, node);
         let drawn = drawn_bounds(self.tree, id, node, parent);
         let is_hidden = || self.horizon.as_ref().is_some_and(|horizon| horizon.hides(&drawn));
-        if !self.request.frustum.may_contain(&drawn) || is_hidden() {
+        if node.is_empty() || !self.request.frustum.may_contain(&drawn) || is_hidden() {
             return None;
         }
         if !is_estimate {
@@ -247,7 +251,8 @@ impl<'a> Selector<'a> {
     /// The level of the tiles whose texels are about a pixel across at `depth`.
     fn shading_level(&self, depth: f64) -> u32 {
         let cell = self.tree.grid.cell_size().max_element();
-        ((depth / self.request.viewpoint.focal_length / cell) as u32).max(1).ilog2()
+        let pixel = depth / self.request.viewpoint.focal_length;
+        ((self.request.texel_size * pixel / cell) as u32).max(1).ilog2()
     }
 
     /// No point of `bounds` that is in the picture has a smaller depth.

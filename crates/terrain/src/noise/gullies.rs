@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::lanes::{Floats, Lattice, RANDOM_UNIT, derive_seed, ease, padded, saturate};
 use crate::error::{Error, require, require_length, require_offset};
+use crate::rows::for_each_row;
 use crate::{Heightfield, Operation, Reach, Surface, Traces};
 
 /// Ribs and gullies that run down the slopes: noise whose stripes follow the fall line.
@@ -88,7 +89,7 @@ impl Octave {
         let width = padded(grid.columns() as usize);
         let lattice_xs: Vec<f32> =
             (0..width).map(|column| (grid.x_of(column) / self.wavelength) as f32).collect();
-        field.par_rows_mut().for_each(|(row, heights)| {
+        for_each_row(field.rows_mut(), &|row, heights| {
             let z = (grid.z_of(row) / self.wavelength) as f32;
             let [mut values, slopes_z] = slopes.row(row, width);
             dispatch!(level, simd => self.row(simd, &lattice_xs, z, &mut values, &slopes_z));

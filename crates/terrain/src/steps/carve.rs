@@ -1,11 +1,11 @@
 use std::f64::consts::FRAC_PI_2;
 
 use glam::DVec2;
-use rayon::prelude::*;
 
 use crate::bezier::Piece;
 use crate::error::{Error, require_length};
 use crate::patch::Span;
+use crate::rows::for_each_row;
 use crate::{BezierPath, Grid, Heightfield, Patch, Window};
 
 /// Pulls the ground to a curve's height, with banks of a sine profile.
@@ -41,7 +41,7 @@ impl Carve {
             return Ok(());
         };
         let first = span.first.as_usizevec2();
-        patch.rows_mut(span).into_par_iter().enumerate().for_each(|(row, heights)| {
+        for_each_row(patch.rows_mut(span), &|row, heights| {
             let z = grid.z_of(first.y + row);
             let reach = |piece: &Piece| piece.radius + self.radius;
             let pieces: Vec<Piece> = (self.path.pieces().iter().copied())

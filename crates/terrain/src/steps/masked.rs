@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::operation::AnyEq;
 use crate::derived::CURVATURE_REACH;
 use crate::patch::Span;
+use crate::rows::for_each_row;
 use crate::{
     BatchSizes, BlendMap, Error, Grid, Heightfield, Map, Mask, Patch, Reach, Sheet, Step, Surface,
     Survey, Terrain, Traces, Window, tiles,
@@ -114,11 +115,8 @@ impl Masked {
             window,
         )?;
         shape(field, traces)?;
-        let rows = shares.par_chunks(window.size.x as usize);
-        field
-            .par_rows_mut()
-            .zip(rows)
-            .for_each(|((row, new), shares)| blend(old.row(row), new, shares));
+        let shares = |row: usize| &shares[row * window.size.x as usize..][..window.size.x as usize];
+        for_each_row(field.rows_mut(), &|row, new| blend(old.row(row), new, shares(row)));
         Ok(())
     }
 

@@ -152,6 +152,10 @@ impl Reader<'_> {
         if let Some(tile) = self.recent.iter().find(|tile| tile.id == id) {
             return read(tile);
         }
+        // A coarse tile's overhang may mirror one sample each of thousands.
+        if let Some(height) = self.edit.old.floor_of(id) {
+            return Ground { height, has_data: false };
+        }
         match self.edit.old.sound_tile(id) {
             Ok(tile) => {
                 self.recent.truncate(7);

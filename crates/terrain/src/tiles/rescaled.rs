@@ -21,7 +21,9 @@ impl Terrain {
         require_offset(offset, "height_offset")?;
         let grid = Grid::paged(self.grid().columns(), self.grid().rows(), cell)?;
         let layout = TileLayout { grid, ..self.layout() };
-        Self::paged(Arc::new(Rescaled { original: self.clone(), layout, scale, offset }), budget)
+        let source = Rescaled { original: self.clone(), layout, scale, offset };
+        let floor = self.empty_floor().map(|floor| source.moved(floor));
+        self.altered(source, floor, budget)
     }
 
     /// By which its heights are [exaggerated](Terrain::exaggerated); 1 if they are true.
@@ -46,6 +48,12 @@ struct Rescaled {
     offset: f64,
 }
 
+impl Rescaled {
+    fn moved(&self, height: f32) -> f32 {
+        (f64::from(height) * self.scale + self.offset) as f32
+    }
+}
+
 impl TileSource for Rescaled {
     fn layout(&self) -> TileLayout {
         self.layout
@@ -57,10 +65,9 @@ impl TileSource for Rescaled {
 
     fn load(&self, id: TileId) -> Result<Arc<Tile>, TileFault> {
         let mut parts = self.original.sound_tile(id)?.to_parts();
-        let moved = |height: f32| (f64::from(height) * self.scale + self.offset) as f32;
-        parts.heights.iter_mut().for_each(|height| *height = moved(*height));
-        for node in parts.nodes.iter_mut().filter(|node| node.lowest <= node.highest) {
-            let [a, b] = [node.lowest, node.highest].map(moved);
+        parts.heights.iter_mut().for_each(|height| *height = self.moved(*height));
+        for node in parts.nodes.iter_mut().filter(|node| !node.is_empty()) {
+            let [a, b] = [node.lowest, node.highest].map(|height| self.moved(height));
             (node.lowest, node.highest) = (a.min(b), a.max(b));
             node.error *= self.scale.abs() as f32;
         }

@@ -64,6 +64,9 @@ const MARGIN: f64 = 1e-4;
 
 impl Caster<'_> {
     fn through(&self, tile: &Tile) -> Option<f64> {
+        if tile.nodes.whole().is_empty() {
+            return None;
+        }
         if tile.id.level == 0 {
             return self.on_triangles(tile, tile.id);
         }

@@ -21,6 +21,11 @@ pub trait TileSource: Send + Sync {
     fn as_endless(&self) -> Option<&Endless> {
         None
     }
+
+    /// The metres at which its tiles lie, if they are all holes, so that a store need keep none.
+    fn empty_floor(&self) -> Option<f32> {
+        None
+    }
 }
 
 /// Why a tile could not be loaded.

@@ -25,7 +25,8 @@ impl Terrain {
             outlines.texels[index as usize] = true;
         }
         let outlines = outlines.texels.contains(&true).then_some(outlines);
-        Self::paged(Arc::new(Unholed { original: self.clone(), outlines }), budget)
+        let floor = self.empty_floor().filter(|_| outlines.is_some());
+        self.altered(Unholed { original: self.clone(), outlines }, floor, budget)
     }
 }
 
@@ -56,11 +57,15 @@ impl TileSource for Unholed {
 
     fn load(&self, id: TileId) -> Result<Arc<Tile>, TileFault> {
         let tile = self.original.sound_tile(id)?;
-        let (mut parts, stride) = (tile.to_parts(), 1 << id.level);
-        if !parts.covers_holes && parts.sample_has_data.is_empty() {
+        let (has_data, stride) = (&tile.samples.sample_has_data, 1 << id.level);
+        let corner = id.origin().as_ivec2() - Tile::BORDER as i32 * stride;
+        let is_at_outline = self.meets_outline(corner, corner + Tile::SIDE as i32 * stride);
+        let is_whole = !tile.nodes.covers_holes() && has_data.is_empty();
+        let is_outside = is_at_outline && !has_data.is_empty() && !has_data.contains(&true);
+        if is_whole || is_outside {
             return Ok(tile);
         }
-        let corner = id.origin().as_ivec2() - Tile::BORDER as i32 * stride;
+        let mut parts = tile.to_parts();
         let unmask = |mask: &mut Vec<bool>, side: u32, reach: i32| {
             for (index, has_data) in (0..).zip(mask).filter(|(_, has_data)| !**has_data) {
                 let first = corner + UVec2::new(index % side, index / side).as_ivec2() * stride;
@@ -72,7 +77,7 @@ impl TileSource for Unholed {
         if !parts.cell_has_data.contains(&false) && !parts.sample_has_data.contains(&false) {
             (parts.sample_has_data, parts.cell_has_data) = Default::default();
         }
-        parts.covers_holes &= self.meets_outline(corner, corner + Tile::SIDE as i32 * stride);
+        parts.covers_holes &= is_at_outline;
         let tile = Tile::from_parts(&self.layout(), id, parts);
         tile.map(Arc::new).map_err(|error| TileFault::new(id, format!("cannot be filled: {error}")))
     }

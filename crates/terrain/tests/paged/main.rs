@@ -4,6 +4,7 @@ mod edits;
 mod endless;
 mod map_cache;
 mod paging;
+mod sparse;
 mod streaming;
 
 use std::collections::HashMap;

@@ -124,6 +124,20 @@ fn an_endless_world_keeps_its_steps_and_just_the_edited_tiles() {
 }
 
 #[test]
+fn a_sparse_world_keeps_just_the_tiles_that_have_ground_through_saves() {
+    let ((_folder, path), layout) = (scratch(), whole(&hills(1100, 600, 1)).layout());
+    let land = poked(&Terrain::empty(layout, -7.5, 0).unwrap(), 100, 30.0);
+    drop(World::create(&path, &land, &Contents::default()).unwrap());
+    let mut world = World::open(&path, Access::Write, 0).unwrap();
+    assert_same_tiles(world.terrain(), &land);
+    let edited = poked(world.terrain(), 590, 40.0);
+    world.save(&edited, &Contents::default()).unwrap();
+    let reopened = read(&path);
+    assert_same_tiles(reopened.terrain(), &edited);
+    assert_eq!(reopened.terrain().ground_tiles().len(), 2);
+}
+
+#[test]
 fn derived_maps_are_kept_by_a_writer_only() {
     let ((_folder, path), terrain) = (scratch(), whole(&hills(9, 9, 9)));
     let key = |kind: &str| MapKey { kind: kind.into(), tile: terrain.root_tile() };

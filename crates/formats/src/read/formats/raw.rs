@@ -18,7 +18,7 @@ use crate::{Problem, limits};
 const DECISIVE: f64 = 2.0;
 const PROBES: u64 = 20_000;
 /// Up to this, reading a file whole is quicker than probing it on disk.
-const SMALL_FILE_BYTES: u64 = 8 << 20;
+const SMALL_FILE_BYTES: u64 = 32 << 20;
 const EXTENSIONS: &[&str] = &["raw", "r8", "r16", "r32", "bin"];
 
 pub const READER: Reader = Reader {

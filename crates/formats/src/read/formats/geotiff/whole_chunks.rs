@@ -76,8 +76,9 @@ pub(super) fn lerc(stored: impl Read, shape: Shape) -> io::Result<Vec<u8>> {
 }
 
 pub(super) fn webp(stored: impl Read, shape: Shape) -> io::Result<Vec<u8>> {
-    let decoder = image::codecs::webp::WebPDecoder::new(Cursor::new(shape.packed(stored)?))
-        .map_err(broken)?;
+    let packed = shape.packed(stored)?;
+    let decoder =
+        image::codecs::webp::WebPDecoder::new(Cursor::new(&packed[..])).map_err(broken)?;
     shape.check(decoder.dimensions().0, decoder.dimensions().1)?;
     let image = DynamicImage::from_decoder(decoder).map_err(broken)?;
     match (shape.layout.channels, shape.layout.bits) {
