@@ -18,12 +18,15 @@ pub struct DeviceInfo {
     pub max_image_side: u32,
     /// Most layers in an image array.
     pub max_layers: u32,
+    /// Most pixels on a side of one of [`crate::Primitive::Squares`]; 1 if it draws only points.
+    pub max_square_side: u32,
 }
 
 pub(crate) struct Adapter {
     pub raw: vk::PhysicalDevice,
     pub info: DeviceInfo,
     pub limits: vk::PhysicalDeviceLimits,
+    pub is_lavapipe: bool,
     pub has_anisotropy: bool,
     pub is_portability_subset: bool,
     pub queue_family: u32,
@@ -142,8 +145,14 @@ impl Candidate {
                 is_software: self.properties.device_type == vk::PhysicalDeviceType::CPU,
                 max_image_side: self.properties.limits.max_image_dimension2_d,
                 max_layers: self.properties.limits.max_image_array_layers,
+                max_square_side: match features.large_points {
+                    vk::TRUE => self.properties.limits.point_size_range[1] as u32,
+                    _ => 1,
+                },
             },
             limits: self.properties.limits,
+            is_lavapipe: self.properties.vendor_id == vk::VendorId::MESA.as_raw() as u32
+                && self.properties.device_type == vk::PhysicalDeviceType::CPU,
             has_anisotropy: features.sampler_anisotropy == vk::TRUE,
             is_portability_subset: has_extension(&extensions, khr::portability_subset::NAME),
             queue_family,

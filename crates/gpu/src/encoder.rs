@@ -16,11 +16,12 @@ use crate::{Buffer, BufferSlice, Device, Error, Format, Image, ImageLayer, Queue
 /// Uploads are sent on after this many bytes, or staging would take as much memory as the images.
 const MOST_STAGED_BYTES: u64 = 16 << 20;
 
-/// Records one submission. Dropping it discards the work, but for any that was sent ahead during a
-/// long run of [`Encoder::write_image`].
+/// Records one submission. Dropping it discards the work, but for any that was sent ahead: during a
+/// long run of [`Encoder::write_image`], or before a pipeline was compiled.
 pub struct Encoder<'q> {
     pub(crate) queue: &'q mut Queue,
     pub(crate) recording: Recording,
+    pub(crate) is_rehearsal: bool,
     /// Written back to the images only on submission, so discarded work leaves no trace.
     touched: HashMap<vk::Image, Touched>,
 }
@@ -39,7 +40,7 @@ pub(crate) struct ImageUse<'a> {
 
 impl<'q> Encoder<'q> {
     pub(crate) fn new(queue: &'q mut Queue, recording: Recording) -> Self {
-        Self { queue, recording, touched: HashMap::new() }
+        Self { queue, recording, is_rehearsal: false, touched: HashMap::new() }
     }
 
     /// The device it records for.
@@ -142,7 +143,7 @@ impl<'q> Encoder<'q> {
         Ok((self.queue, submission))
     }
 
-    fn send_ahead(&mut self) -> Result<(), Error> {
+    pub(crate) fn send_ahead(&mut self) -> Result<(), Error> {
         let mut recording = self.queue.next_recording()?;
         std::mem::swap(&mut recording, &mut self.recording);
         recording.is_continued = true;

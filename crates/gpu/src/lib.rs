@@ -43,6 +43,8 @@ mod pipeline_cache;
 mod queue;
 mod recording;
 mod reflect;
+mod relay;
+mod spirv;
 mod surface;
 mod swapchain;
 
@@ -56,7 +58,7 @@ pub use format::{Extent, Format, Rect};
 pub use image::{Image, ImageDesc, ImageLayer, ImageShape};
 pub use objects::Census;
 pub use pass::{Attachment, Draw, DrawCall, Load, Pass};
-pub use pipeline::{Blend, Cull, DepthTest, Pipeline, PipelineDesc};
+pub use pipeline::{Blend, Cull, DepthTest, Pipeline, PipelineDesc, Primitive};
 pub use queue::{PassTime, Queue, Submission};
 pub use surface::Window;
 pub use swapchain::{Swapchain, SwapchainImage};

@@ -14,6 +14,10 @@ use crate::{
     Bindings, Buffer, Cull, DepthTest, Encoder, Error, Format, Image, ImageLayer, Pipeline, Rect,
 };
 
+/// Lavapipe sets a pass's triangles up on one thread, while the others wait for it to end. A
+/// timestamp sets them to work on what there is, so it gets one after this many elements.
+const BURST: u32 = 3 * 30_000;
+
 /// What a target holds when its pass begins.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -42,6 +46,22 @@ pub struct DrawCall {
     pub elements: Range<u32>,
     /// The instances.
     pub instances: Range<u32>,
+}
+
+impl DrawCall {
+    /// The same triangles in order, in calls of about `most` elements in all.
+    fn parts(&self, most: u32) -> impl Iterator<Item = Self> {
+        let (Range { start, end }, instances) = (self.elements.clone(), self.instances.clone());
+        let copies = (most / (self.elements.len() as u32).max(1)).max(1);
+        instances.clone().step_by(copies as usize).flat_map(move |first| {
+            let instances = first..first.saturating_add(copies).min(instances.end);
+            let part = move |at: u32| Self {
+                elements: at..at.saturating_add(most).min(end),
+                instances: instances.clone(),
+            };
+            (start..end).step_by(most as usize).map(part)
+        })
+    }
 }
 
 /// Draw calls that share a pipeline and its resources.
@@ -190,6 +210,10 @@ impl Encoder<'_> {
         require(roles_fit, "colour and depth targets are swapped")?;
         let most = self.device().limits().max_color_attachments;
         require(pass.colors.len() <= most as usize, "a pass has too many colour targets")?;
+        if pass.draws.iter().any(|draw| !draw.pipeline.0.is_compiled_for(&formats)) {
+            // The device can get on with the passes so far while the driver compiles.
+            self.send_ahead()?;
+        }
         let poisons = self.device().0.instance.validates();
         let colors = pass.colors.iter().map(|&color| {
             // A software device reads before it writes, and so would fault each new page in twice.
@@ -209,6 +233,7 @@ impl Encoder<'_> {
         self.prepare(&uses)?;
 
         let area = pass.area.map_or(extent.raw().into(), Rect::raw);
+        let scissor = if self.is_rehearsal { vk::Rect2D::default() } else { area };
         let viewport = vk::Viewport::default()
             .width(extent.width as f32)
             .height(extent.height as f32)
@@ -224,8 +249,8 @@ impl Encoder<'_> {
         unsafe {
             self.raw().cmd_begin_rendering(self.commands(), &info);
             self.raw().cmd_set_viewport(self.commands(), 0, &[viewport]);
-            self.raw().cmd_set_scissor(self.commands(), 0, &[area]);
-            draws.iter().for_each(|draw| self.record(draw));
+            self.raw().cmd_set_scissor(self.commands(), 0, &[scissor]);
+            self.record(pass.name, &draws);
             self.raw().cmd_end_rendering(self.commands());
         }
         self.recording.mark(pass.name);
@@ -308,7 +333,48 @@ impl Encoder<'_> {
 
     /// # Safety
     /// A pass with the formats that the draw was made ready for must be open.
-    unsafe fn record(&self, &ReadyDraw { draw, pipeline, set }: &ReadyDraw<'_>) {
+    unsafe fn record(&mut self, name: &str, draws: &[ReadyDraw<'_>]) {
+        // Lavapipe compiles a shader only when something is drawn with it.
+        let (burst, most_parts) = match self.device().0.adapter.is_lavapipe {
+            _ if self.is_rehearsal => (3, 1),
+            true => (BURST, usize::MAX),
+            false => (u32::MAX, usize::MAX),
+        };
+        let mut unmarked = 0;
+        for ready in draws {
+            // SAFETY: the pass is open.
+            unsafe { self.bind(ready) };
+            let parts = ready.draw.calls.iter().flat_map(|it| it.parts(burst));
+            for DrawCall { elements, instances } in parts.take(most_parts) {
+                let (device, commands) = (self.raw(), self.commands());
+                let (count, copies) = (elements.len() as u32, instances.len() as u32);
+                // SAFETY: all is bound, and `make_ready` checked the index ranges.
+                unsafe {
+                    if ready.draw.indices.is_some() {
+                        device.cmd_draw_indexed(
+                            commands,
+                            count,
+                            copies,
+                            elements.start,
+                            0,
+                            instances.start,
+                        );
+                    } else {
+                        device.cmd_draw(commands, count, copies, elements.start, instances.start);
+                    }
+                }
+                unmarked += u64::from(count) * u64::from(copies);
+                if unmarked >= u64::from(burst) {
+                    unmarked = 0;
+                    self.recording.mark(name);
+                }
+            }
+        }
+    }
+
+    /// # Safety
+    /// As for [`Encoder::record`].
+    unsafe fn bind(&self, &ReadyDraw { draw, pipeline, set }: &ReadyDraw<'_>) {
         let (device, commands) = (self.raw(), self.commands());
         let graphics = vk::PipelineBindPoint::GRAPHICS;
         let cull = match draw.cull {
@@ -343,20 +409,24 @@ impl Encoder<'_> {
                 device.cmd_draw(commands, 0, 0, 0, 0);
                 device.cmd_bind_pipeline(commands, graphics, pipeline);
             }
-            for DrawCall { elements, instances } in &draw.calls {
-                let (count, copies) = (elements.len() as u32, instances.len() as u32);
-                if draw.indices.is_some() {
-                    device.cmd_draw_indexed(
-                        commands,
-                        count,
-                        copies,
-                        elements.start,
-                        0,
-                        instances.start,
-                    );
-                } else {
-                    device.cmd_draw(commands, count, copies, elements.start, instances.start);
-                }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_parts_of_a_call_draw_its_elements_in_order() {
+        let drawn = |call: DrawCall| {
+            call.instances.flat_map(move |copy| call.elements.clone().map(move |at| [copy, at]))
+        };
+        for (elements, instances) in [(6..18, 2..9), (3..102, 0..3), (0..0, 0..4), (0..6, 1..1)] {
+            let call = DrawCall { elements, instances };
+            for most in [30, u32::MAX] {
+                assert!(call.parts(most).flat_map(drawn).eq(drawn(call.clone())));
+                assert!(call.parts(most).all(|it| drawn(it).count() <= most as usize));
             }
         }
     }

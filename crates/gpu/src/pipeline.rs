@@ -7,6 +7,8 @@ use crate::error::require;
 use crate::instance::lock;
 use crate::objects::Owned;
 use crate::reflect::{self, STAGES, Slot};
+use crate::relay::relay_uniforms;
+use crate::spirv::Module;
 use crate::{Device, Error, Format};
 
 /// How a fragment's colour joins the target's.
@@ -51,7 +53,19 @@ pub enum Cull {
     CounterClockwise,
 }
 
-/// Describes a [`Pipeline`]. Its shaders pull their own vertices, and draw triangle lists.
+/// What is drawn from vertices.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum Primitive {
+    /// A triangle from each three.
+    #[default]
+    Triangles,
+    /// A square round each, of `gl_PointSize` pixels up to [`crate::DeviceInfo::max_square_side`].
+    /// Its centre must be in the target.
+    Squares,
+}
+
+/// Describes a [`Pipeline`]. Its shaders pull their own vertices.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct PipelineDesc<'a> {
@@ -67,6 +81,10 @@ pub struct PipelineDesc<'a> {
     pub depth: DepthTest,
     /// Values for the specialization constants with ids 0, 1 and so on.
     pub constants: &'a [u32],
+    /// What its vertices make.
+    pub primitive: Primitive,
+    /// Whether its pixels cost more than its vertices; see [`PipelineDesc::pixel_bound`].
+    pub is_pixel_bound: bool,
 }
 
 impl<'a> PipelineDesc<'a> {
@@ -79,6 +97,8 @@ impl<'a> PipelineDesc<'a> {
             blend: Blend::Replace,
             depth: DepthTest::Off,
             constants: &[],
+            primitive: Primitive::Triangles,
+            is_pixel_bound: false,
         }
     }
 
@@ -96,6 +116,17 @@ impl<'a> PipelineDesc<'a> {
     pub fn constants(self, constants: &'a [u32]) -> Self {
         Self { constants, ..self }
     }
+
+    /// The same with another primitive.
+    pub fn primitive(self, primitive: Primitive) -> Self {
+        Self { primitive, ..self }
+    }
+
+    /// The same for what shades many pixels for each vertex, such as a full-screen pass. Work may
+    /// then move from the fragments to the vertices.
+    pub fn pixel_bound(self) -> Self {
+        Self { is_pixel_bound: true, ..self }
+    }
 }
 
 /// Shaders and fixed state. The driver compiles it when a pass first uses it, for that pass's
@@ -111,6 +142,7 @@ pub(crate) struct Program {
     pub layout: Owned<vk::PipelineLayout>,
     pub depth: DepthTest,
     blend: Blend,
+    primitive: Primitive,
     constants: Vec<u32>,
     modules: [Owned<vk::ShaderModule>; 2],
     compiled: Mutex<HashMap<TargetFormats, Owned<vk::Pipeline>>>,
@@ -127,15 +159,25 @@ impl Pipeline {
     pub fn new(device: &Device, desc: PipelineDesc<'_>) -> Result<Self, Error> {
         let refuse = |problem: String| Error::Shader { name: desc.name, problem };
         let mut slots = Vec::new();
-        let mut load = |code: &[u8], stage: vk::ShaderStageFlags| {
-            let words = ash::util::read_spv(&mut std::io::Cursor::new(code))
-                .map_err(|error| refuse(error.to_string()))?;
-            reflect::add_slots(&mut slots, &words, stage).map_err(refuse)?;
+        let mut parse = |code: &[u8], stage: vk::ShaderStageFlags| {
+            let module = Module::parse(code).map_err(refuse)?;
+            reflect::add_slots(&mut slots, &module, stage).map_err(refuse).map(|()| module)
+        };
+        let (mut vertex, mut fragment) =
+            (parse(desc.vertex, STAGES[0])?, parse(desc.fragment, STAGES[1])?);
+        if desc.is_pixel_bound && device.0.adapter.is_lavapipe {
+            let relayed = relay_uniforms(&mut vertex, &mut fragment, desc.constants);
+            for slot in slots.iter_mut().filter(|slot| relayed.contains(&slot.binding)) {
+                slot.stages |= vk::ShaderStageFlags::VERTEX;
+            }
+        }
+        let load = |module: Module| {
+            let words = module.words();
             let info = vk::ShaderModuleCreateInfo::default().code(&words);
             // SAFETY: the words parsed as SPIR-V, whose meaning this crate trusts.
             unsafe { device.own(device.raw().create_shader_module(&info, None)) }
         };
-        let modules = [load(desc.vertex, STAGES[0])?, load(desc.fragment, STAGES[1])?];
+        let modules = [load(vertex)?, load(fragment)?];
         reflect::require_room(&slots, device.limits()).map_err(refuse)?;
         let describe = |slot: &Slot| {
             vk::DescriptorSetLayoutBinding::default()
@@ -161,6 +203,7 @@ impl Pipeline {
             layout,
             depth: desc.depth,
             blend: desc.blend,
+            primitive: desc.primitive,
             constants: desc.constants.to_vec(),
             modules,
             compiled: Mutex::default(),
@@ -169,6 +212,10 @@ impl Pipeline {
 }
 
 impl Program {
+    pub fn is_compiled_for(&self, targets: &TargetFormats) -> bool {
+        lock(&self.compiled).contains_key(targets)
+    }
+
     pub fn compiled_for(&self, targets: &TargetFormats) -> Result<vk::Pipeline, Error> {
         let mut compiled = lock(&self.compiled);
         if !compiled.contains_key(targets) {
@@ -197,8 +244,11 @@ impl Program {
                 .specialization_info(&constants)
         });
         let vertices = vk::PipelineVertexInputStateCreateInfo::default();
-        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
-            .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+        let assembly =
+            vk::PipelineInputAssemblyStateCreateInfo::default().topology(match self.primitive {
+                Primitive::Triangles => vk::PrimitiveTopology::TRIANGLE_LIST,
+                Primitive::Squares => vk::PrimitiveTopology::POINT_LIST,
+            });
         let viewport =
             vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
         let raster = vk::PipelineRasterizationStateCreateInfo::default()

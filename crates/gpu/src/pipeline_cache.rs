@@ -34,6 +34,11 @@ impl PipelineCache {
         Ok(Self { raw, file, loaded })
     }
 
+    /// Whether there is one, and it had no sound file to start from.
+    pub fn is_new(&self) -> bool {
+        self.raw != vk::PipelineCache::null() && self.loaded.is_empty()
+    }
+
     pub fn store(&self, device: &ash::Device) {
         if self.raw == vk::PipelineCache::null() {
             return;
@@ -71,11 +76,12 @@ mod tests {
         let pipeline_cache = Some(folder.path().join("new"));
         let options = DeviceOptions { name: None, validation: true, pipeline_cache };
         let run = || {
-            drop(Device::headless(&options).unwrap());
+            let is_first = Device::headless(&options).unwrap().device().is_first_run();
             let file = folder.path().join("new").read_dir().unwrap().next().unwrap().unwrap();
-            (file.path(), fs::read(file.path()).unwrap())
+            (file.path(), fs::read(file.path()).unwrap(), is_first)
         };
-        let (file, sound) = run();
+        let (file, sound, is_first) = run();
+        assert!(is_first && !run().2);
         assert!(unsealed(&sound).unwrap().len() >= size_of::<vk::PipelineCacheHeaderVersionOne>());
         assert_eq!(unsealed(&sound[..sound.len() - 1]), None);
         fs::write(file, &sound[..sound.len() - 1]).unwrap();

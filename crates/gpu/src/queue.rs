@@ -83,6 +83,14 @@ impl Queue {
         Ok(Encoder::new(self, recording))
     }
 
+    /// The same for one whose draws touch no pixel, so that the driver compiles their pipelines
+    /// before they are needed. Uploads and clears take effect.
+    pub fn rehearse(&mut self) -> Result<Encoder<'_>, Error> {
+        let mut encoder = self.begin()?;
+        encoder.is_rehearsal = true;
+        Ok(encoder)
+    }
+
     pub(crate) fn next_recording(&mut self) -> Result<Recording, Error> {
         if self.in_flight.len() >= MAX_IN_FLIGHT {
             self.wait(self.in_flight[0].submission)?;

@@ -10,8 +10,8 @@ use crate::objects::Owned;
 use crate::reflect::{DESCRIPTORS_PER_STAGE, STAGES};
 use crate::{Device, Error, PassTime};
 
-/// Passes after this many in one submission are not timed.
-const MAX_TIMED_PASSES: u32 = 128;
+/// What comes after this many marks in one submission is not timed.
+const MAX_MARKS: u32 = 1024;
 const SETS_PER_POOL: u32 = 64;
 const DESCRIPTORS_PER_SET: u32 = DESCRIPTORS_PER_STAGE * STAGES.len() as u32;
 
@@ -43,7 +43,7 @@ impl Recording {
             let commands = device.raw().allocate_command_buffers(&info)?[0];
             let info = vk::QueryPoolCreateInfo::default()
                 .query_type(vk::QueryType::TIMESTAMP)
-                .query_count(MAX_TIMED_PASSES + 1);
+                .query_count(MAX_MARKS + 1);
             (pool, commands, device.own(device.raw().create_query_pool(&info, None))?)
         };
         Ok(Self {
@@ -67,7 +67,7 @@ impl Recording {
         // SAFETY: the queue begins only a recording that is new or was reset.
         unsafe {
             device.begin_command_buffer(self.commands, &info)?;
-            device.cmd_reset_query_pool(self.commands, *self.timestamps, 0, MAX_TIMED_PASSES + 1);
+            device.cmd_reset_query_pool(self.commands, *self.timestamps, 0, MAX_MARKS + 1);
         }
         self.write_timestamp();
         Ok(())
@@ -75,7 +75,7 @@ impl Recording {
 
     /// Charges the device's time since the last mark to `name`.
     pub fn mark(&mut self, name: &str) {
-        if self.timed.len() < MAX_TIMED_PASSES as usize {
+        if self.timed.len() < MAX_MARKS as usize {
             self.timed.push(name.to_owned());
             self.write_timestamp();
         }

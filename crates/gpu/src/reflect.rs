@@ -5,6 +5,8 @@ use spirq::spirv::Dim;
 use spirq::ty::{AccessType, DescriptorType, ScalarType, Type};
 use spirq::var::Variable;
 
+use crate::spirv::Module;
+
 pub(crate) const STAGES: [vk::ShaderStageFlags; 2] =
     [vk::ShaderStageFlags::VERTEX, vk::ShaderStageFlags::FRAGMENT];
 /// Of one type, however many the device could take. Descriptor pools are sized by it.
@@ -57,11 +59,13 @@ impl Slot {
 /// Adds the descriptors that one stage declares to `slots`.
 pub(crate) fn add_slots(
     slots: &mut Vec<Slot>,
-    words: &[u32],
+    module: &Module,
     stage: vk::ShaderStageFlags,
 ) -> Result<(), String> {
     // All that is declared counts: spirq's own search misses a sampler passed to a function.
-    let entries = spirq::ReflectConfig::new().spv(words).ref_all_rscs(true).reflect();
+    // The functions are left out, since it would make and drop an error at many of their steps.
+    let entries =
+        spirq::ReflectConfig::new().spv(module.declared_words()).ref_all_rscs(true).reflect();
     let entries = entries.map_err(|error| error.to_string())?;
     for variable in entries.iter().flat_map(|entry| &entry.vars) {
         if matches!(variable, Variable::PushConstant { .. }) {
