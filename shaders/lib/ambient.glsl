@@ -19,7 +19,7 @@ vec3 ambient_reference(vec3 normal) { return ambient_radiance(normal) + SUN_IN_R
 // the share of the sky that is open. Two levels are blended, so that no border between them shows.
 vec4 ambient_at(vec3 position, vec3 normal, float pixel_size) {
     vec3 place = on_terrain(position);
-    float level = page_level(pixel_size * view.coarseness);
+    float level = page_level(pixel_size * view.light_coarseness);
     Page fine = page_at(place, level, PAGE_IS_LIT), coarse = page_at(place, ceil(level), PAGE_IS_LIT);
     vec4 gain = textureLod(ambient_tiles, on_samples(fine), 0.0);
     if (coarse.level > fine.level) gain = mix(gain, textureLod(ambient_tiles, on_samples(coarse), 0.0), fract(level));

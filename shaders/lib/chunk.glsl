@@ -26,13 +26,15 @@ struct ChunkVertex {
 
 // `GpuChunk` in `passes/terrain.rs` packs it.
 Chunk chunk_at(int index) {
-    uvec4 bits = texelFetch(chunk_table, table_texel(uint(index)), 0);
+    uvec4 bits = texel_of(chunk_table, table_texel(uint(index)));
     ivec2 small = ivec2(bits.xy >> 24);
     return Chunk(ivec2(bits.xy & 0xFFFFFFu), (1 << (bits.z >> 12 & 15u)) + 1, small.x, small.y & 63, uint(small.y) >> 6,
                  bits.z & 0xFFFu, float(bits.z >> 16) / 65535.0, uintBitsToFloat(bits.w));
 }
 
-float height(ivec2 texel, uint slot) { return texelFetch(height_tiles, ivec3(texel, slot), 0).r; }
+float height(ivec2 texel, uint slot) {
+    return textureLod(height_tiles, vec3((vec2(texel) + 0.5) / (TILE_TEXELS + 1.0), slot), 0.0).r;
+}
 
 ChunkVertex chunk_vertex(Chunk chunk) {
     int side = chunk.side, level = chunk.level, tile_level = chunk.tile_level;

@@ -20,29 +20,42 @@ struct Mixture {
     float crags;
     vec3 heaviest;   // the three greatest weights
     ivec2 leaders;   // the layers that have the first two
+    float total;
 };
 
-// `favour` is two noises, which push the layers' borders to and fro.
-Mixture mixture_at(TerrainPoint point, vec2 favour, float sharpness) {
-    Mixture sum = Mixture(vec4(0.0), 0.0, vec3(0.0), ivec2(0));
-    float total = 1e-20;
-    for (int group = 0; group < WEIGHT_GROUPS; ++group) {
-        vec3 at = vec3((point.in_tile.x + float(group)) / float(WEIGHT_GROUPS), point.in_tile.yz);
-        vec2 share = vec2(1.0 / float(WEIGHT_GROUPS), 1.0);
-        vec4 weights = textureGrad(weight_tiles, at, tile_per_pixel[0] * share, tile_per_pixel[1] * share);
-        weights *= mix(vec4(1.0), weights * weights, sharpness);
-        for (int channel = 0; channel < 4; ++channel) {
-            int index = 4 * group + channel;
-            float weight = weights[channel] * exp2(dot(favour, layers.habits[index].xy));
-            total += weight;
-            sum.albedo_specular += weight * layers.means[index];
-            sum.crags += weight * layers.habits[index].z;
-            sum.leaders.y = weight > sum.heaviest.x ? sum.leaders.x : weight > sum.heaviest.y ? index : sum.leaders.y;
-            sum.leaders.x = weight > sum.heaviest.x ? index : sum.leaders.x;
-            sum.heaviest = max(sum.heaviest, min(vec3(weight, sum.heaviest.xy), weight));
-        }
+// Adds four layers, of `group`. `favour` is two noises, which push their borders to and fro.
+void add_group(inout Mixture sum, int group, mat4 means, vec4 crags, TerrainPoint point, vec2 favour, float sharpness) {
+    vec3 at = vec3((point.in_tile.x + float(group)) / float(WEIGHT_GROUPS), point.in_tile.yz);
+    vec2 share = vec2(1.0 / float(WEIGHT_GROUPS), 1.0);
+    vec4 weights = textureGrad(weight_tiles, at, tile_per_pixel[0] * share, tile_per_pixel[1] * share);
+    weights *= mix(vec4(1.0), weights * weights, sharpness);
+    vec4 turns = FAVOUR_TURN * (float(4 * group) + vec4(0.0, 1.0, 2.0, 3.0));
+    weights *= exp2(favour.x * cos(turns) + favour.y * sin(turns));
+    sum.total += dot(weights, vec4(1.0));
+    sum.albedo_specular += means * weights;
+    sum.crags += dot(crags, weights);
+    for (int channel = 0; channel < 4; ++channel) {
+        int index = 4 * group + channel;
+        float weight = weights[channel];
+        sum.leaders.y = weight > sum.heaviest.x ? sum.leaders.x : weight > sum.heaviest.y ? index : sum.leaders.y;
+        sum.leaders.x = weight > sum.heaviest.x ? index : sum.leaders.x;
+        sum.heaviest = max(sum.heaviest, min(vec3(weight, sum.heaviest.xy), weight));
     }
-    return Mixture(sum.albedo_specular / total, sum.crags / total, sum.heaviest / total, sum.leaders);
+}
+
+#define FOUR_LAYERS(A, B, C, D) \
+    mat4(layers.means[A], layers.means[B], layers.means[C], layers.means[D]), \
+    vec4(layers.habits[A].z, layers.habits[B].z, layers.habits[C].z, layers.habits[D].z)
+
+Mixture mixture_at(TerrainPoint point, vec2 favour, float sharpness) {
+    Mixture sum = Mixture(vec4(0.0), 0.0, vec3(0.0), ivec2(0), 1e-20);
+    // The usual layers are spelt out, since lavapipe reads a uniform far sooner at a constant index.
+    add_group(sum, 0, FOUR_LAYERS(0, 1, 2, 3), point, favour, sharpness);
+    if (WEIGHT_GROUPS != 1) add_group(sum, 1, FOUR_LAYERS(4, 5, 6, 7), point, favour, sharpness);
+    for (int first = 8; first < 4 * WEIGHT_GROUPS; first += 4) {
+        add_group(sum, first / 4, FOUR_LAYERS(first, first + 1, first + 2, first + 3), point, favour, sharpness);
+    }
+    return Mixture(sum.albedo_specular / sum.total, sum.crags / sum.total, sum.heaviest / sum.total, sum.leaders, 1.0);
 }
 
 // What the two heaviest layers' textures add to their mean. Each counts by its lead over the third,

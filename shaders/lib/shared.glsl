@@ -41,6 +41,7 @@
 #define BINDING_Shade 33
 #define BINDING_instance_shadows 34
 #define BINDING_shelter 35
+#define BINDING_ToneMap 36
 #define BINDING_Areas 39
 
 // The first binding of what one pass or material declares for itself.
@@ -103,6 +104,8 @@ const uint SKY_BELOW = 128u;
 const uint SKY_EDGE_HAZE = 256u;
 // The ground has dry basins, or an outline of its own on a plinth.
 const uint SKY_PLAN = 512u;
+// Nothing is drawn over the lighting and the sky, so they tone map their own pixels.
+const uint SKY_IS_LAST = 1024u;
 // Paper will take its place.
 const uint SKY_ON_PAPER = 4096u;
 // The bits of the terrain's `OVERLAYS`.
@@ -117,6 +120,8 @@ const uint CLIPPED = 256u;
 const uint TEXTURED = 0u;
 const uint BLENDED = 1u;
 const uint COMPOSITE = 2u;
+// Radians between the blends of two noises that favour one layer and the next.
+const float FAVOUR_TURN = 2.4;
 // Pixels on the side of a block that is shaded with one of those.
 const int GROUND_BLOCK = 32;
 // What the water reflects.

@@ -20,7 +20,8 @@ SHARED_BLOCK(uniform, View) {
     vec2 picture_size;
     float is_under_water;
     float samples_per_pixel; // target pixels across one pixel of the finished picture
-    vec2 unused;
+    float light_coarseness;  // multiplies the texels of the ambient light that is looked up
+    float unused;
     float curvature;         // the land drops by this times the square of its distance
     float coarseness;        // divides the distances at which the ground's detail fades
 } view;

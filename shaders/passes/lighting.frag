@@ -7,6 +7,7 @@
 #include "lib/instance_shade.glsl"
 #include "lib/lights.glsl"
 #include "lib/sun_at.glsl"
+#include "lib/tone.glsl"
 
 layout(constant_id = 1) const bool HAS_LIGHTS = true;
 layout(constant_id = 2) const uint CHANNEL = CHANNEL_COLOR;
@@ -103,4 +104,5 @@ void main() {
     Veil veil = dry_air(view.eye, direction, span);
     if ((SKY_PARTS & SKY_WET) != 0u && !is_sunken_but_dry) veil = veil_along(direction, span);
     out_color = min(vec4(seen_through(veil, radiance), span), HALF_MAX);
+    if ((SKY_PARTS & SKY_IS_LAST) != 0u) out_color = developed_at_once(out_color.rgb);
 }

@@ -27,5 +27,7 @@ void main() {
     position_and_depth = vec4(position, ground - position.y);
     normal = wall.normal;
     gl_Position = view_project(position);
+    // A shade nearer, to hide the skirt of a chunk that ends at a hole.
+    gl_Position.z *= 1.00003;
     gl_ClipDistance[0] = position.y - view.clip_height;
 }

@@ -4,8 +4,8 @@
 #include "lib/frame.glsl"
 #include "lib/gbuffer_read.glsl"
 #include "lib/half_float.glsl"
-#include "lib/random.glsl"
-#include "lib/view.glsl"
+#include "lib/texel.glsl"
+#include "lib/tone.glsl"
 
 layout(constant_id = 0) const uint CHANNEL = CHANNEL_COLOR;
 layout(constant_id = 1) const int SUPERSAMPLING = 1;
@@ -14,49 +14,27 @@ layout(constant_id = 3) const bool HAS_PAPER = false;
 
 layout(binding = OWN) uniform sampler2D lit_scene;
 layout(binding = OWN + 1) uniform sampler2D bloom;
-layout(binding = OWN + 2) uniform ToneMap {
-    vec2 depth_range;   // metres shown as white and as black
-    float exposure;
-    float bloom;
-    float dither;
-    float vignette;
-    vec2 unused;
-    vec4 paper;         // premultiplied sRGB
-} tone;
 
 layout(location = 0) out vec4 out_color;
-
-// An S-curve with a long shoulder, which takes middle grey to about 0.22. Its toe is straight, so
-// that shade keeps its shapes.
-vec3 filmic(vec3 light) {
-    // As on film, each layer catches a little of the others' light, so highlights run to white.
-    light = mix(light, vec3(dot(light, vec3(1.0 / 3.0))), 0.045);
-    light = max(light, 0.0);
-    light *= pow(light + 0.03, vec3(0.35));
-    return min(1.015 * light / (light + 0.38), 1.0);
-}
 
 // Premultiplied.
 vec4 developed(vec2 first_sample) {
     vec2 uv = (first_sample + 0.5 * float(SUPERSAMPLING) + view.region_origin) / view.picture_size;
-    vec3 glare = vec3(0.0);
-    if (BLOOMS) glare = textureLod(bloom, uv, 0.0).rgb;
-    float exposure = tone.exposure * (1.0 - 2.0 * tone.vignette * dot(uv - 0.5, uv - 0.5));
+    vec4 glare = vec4(0.0);
+    if (BLOOMS) glare = vec4(textureLod(bloom, uv, 0.0).rgb, tone.bloom);
+    float exposure = exposure_at(uv);
     // Samples are averaged after the curve, or the edges of bright things would stay jagged.
     vec4 sum = vec4(0.0);
     float shadow = 0.0;
     for (int index = 0; index < SUPERSAMPLING * SUPERSAMPLING; ++index) {
         ivec2 at = ivec2(first_sample) + ivec2(index % SUPERSAMPLING, index / SUPERSAMPLING);
-        vec4 lit = finite(texelFetch(lit_scene, at, 0));
+        vec4 lit = finite(texel_of(lit_scene, at));
         float is_paper = HAS_PAPER ? float(lit.a < 0.0) : 0.0;
-        sum += vec4(filmic(mix(lit.rgb, glare, tone.bloom) * exposure), 1.0) * (1.0 - is_paper);
+        sum += vec4(filmic(mix(lit.rgb, glare.rgb, glare.a) * exposure), 1.0) * (1.0 - is_paper);
         shadow += is_paper * (1.0 - sqrt(saturate(-lit.a)));
     }
     vec2 pixel = (first_sample + view.region_origin) / float(SUPERSAMPLING);
-    vec2 noise = random4(scramble(ivec2(pixel + 0.5), 0u)).xy;
-    // Triangular noise of one step hides banding; pure black is left alone.
-    vec3 encoded = encode_srgb(sum.rgb / max(sum.a, 1.0));
-    encoded += tone.dither * (noise.x - noise.y) * min(encoded, 1.0 / 255.0);
+    vec3 encoded = dithered_srgb(sum.rgb / max(sum.a, 1.0), pixel + 0.5);
     vec4 scene = (vec4(encoded, 1.0) * sum.a + vec4(0.0, 0.0, 0.0, shadow)) / float(SUPERSAMPLING * SUPERSAMPLING);
     return scene + tone.paper * (1.0 - scene.a);
 }
@@ -69,7 +47,7 @@ vec3 channel(vec2 pixel) {
     if (CHANNEL == CHANNEL_NORMAL) return surface.normal * 0.5 + 0.5;
     if (CHANNEL == CHANNEL_ROUGHNESS) return vec3(surface.roughness);
     if (CHANNEL == CHANNEL_OCCLUSION) {
-        vec2 shares = texelFetch(lit_scene, ivec2(pixel), 0).rg;
+        vec2 shares = texel_of(lit_scene, ivec2(pixel)).rg;
         return vec3(0.5 * (shares.x + shares.y), shares.yy);
     }
     vec2 range = log(tone.depth_range);

@@ -34,9 +34,10 @@ impl Lake {
 
 impl Landscape {
     /// The height in metres at which the lake that covers an XZ position is drawn, or else the
-    /// [`Landscape::water`]. The ground there may be higher.
+    /// [`Landscape::water`], unless the place is in a dry basin. The ground there may be higher.
     pub fn water_level_at(&self, position: DVec2) -> Option<f64> {
         let lakes = self.lakes.iter().filter(|it| it.basin.covers(position));
-        lakes.map(|it| it.water).chain(self.water).map(|it| it.level).reduce(f64::max)
+        let sea = self.water.filter(|_| !self.is_in_dry_basin(position));
+        lakes.map(|it| it.water).chain(sea).map(|it| it.level).reduce(f64::max)
     }
 }

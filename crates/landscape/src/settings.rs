@@ -77,6 +77,8 @@ pub struct Settings {
     pub antialiasing: bool,
     /// Without it clouds and ambient light are smoother, and the ground's textures fade at a third of the distance.
     pub fine_detail: bool,
+    /// Multiplies the distances at which the ground's textures fade, 0.1 to 10.
+    pub texture_distance: f64,
     /// Multiplies linear light before tone mapping.
     pub exposure: f32,
     /// The share of light that spreads into a glow, 0 to 1.
@@ -111,6 +113,7 @@ impl Default for Settings {
             supersampling: 1,
             antialiasing: true,
             fine_detail: true,
+            texture_distance: 1.0,
             exposure: 1.0,
             bloom: 0.04,
             vignette: 0.0,
@@ -132,6 +135,11 @@ impl Settings {
         require((1e-3..=1e3).contains(&self.lod_bias), "lod_bias", "from 0.001 to 1000")?;
         require((0.1..=2.0).contains(&self.reflection_scale), "reflection_scale", "from 0.1 to 2")?;
         require((1..=4).contains(&self.supersampling), "supersampling", "from 1 to 4")?;
+        require(
+            (0.1..=10.0).contains(&self.texture_distance),
+            "texture_distance",
+            "from 0.1 to 10",
+        )?;
         require((0.0..=1e9).contains(&self.exposure), "exposure", "from 0 to 1e9")?;
         require((0.0..=1.0).contains(&self.bloom), "bloom", "from 0 to 1")?;
         require((0.0..=1.0).contains(&self.vignette), "vignette", "from 0 to 1")?;

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
     std::array::from_fn(|byte| match byte as f32 / 255.0 {
@@ -28,8 +28,11 @@ static CODES: LazyLock<[u8; 4096]> = LazyLock::new(|| {
 });
 
 /// Clamps to 0 to 1, and is opaque.
+#[inline]
 pub fn encode(linear: Vec3) -> [u8; 4] {
     let codes = &*CODES;
-    let code = |light: f32| codes[((light.sqrt() * 4095.0 + 0.5) as u32).min(4095) as usize];
-    [code(linear.x), code(linear.y), code(linear.z), u8::MAX]
+    // Adding 2²³ leaves the rounded values in the low bits, all three at once.
+    let places = Vec3A::from(linear).max(Vec3A::ZERO).min(Vec3A::ONE).sqrt() * 4095.0 + 8_388_608.0;
+    let [red, green, blue] = places.to_array().map(|it| codes[it.to_bits() as usize % 4096]);
+    [red, green, blue, u8::MAX]
 }

@@ -3,6 +3,7 @@
 
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::Arc;
 
 use bytemuck::Pod;
@@ -59,6 +60,8 @@ pub(crate) struct Store {
     pipelines: Pipelines,
     targets: HashMap<String, Reused>,
     derived: HashMap<TypeId, Kept>,
+    /// By a map's name, a hash of what it was last drawn from.
+    drawn: HashMap<String, u64>,
     /// Indices for this many quads.
     quads: Option<(u32, Buffer)>,
 }
@@ -66,6 +69,17 @@ pub(crate) struct Store {
 impl Store {
     pub fn follow(&mut self, change: &Change<'_>) {
         self.derived.retain(|_, kept| !(kept.is_outdated_by)(change));
+        self.forget_drawn();
+    }
+
+    /// Whether no frame has been recorded yet.
+    pub fn is_new(&self) -> bool {
+        self.pipelines.0.is_empty()
+    }
+
+    /// Outdates all the maps of [`Recorder::is_outdated`].
+    pub fn forget_drawn(&mut self) {
+        self.drawn.clear();
     }
 }
 
@@ -98,6 +112,13 @@ impl Recorder<'_, '_> {
         Ok(value)
     }
 
+    /// Whether the map of that name must be drawn: after an edit, or if `sources` are not those that
+    /// it was last drawn from. They must settle its size too.
+    pub fn is_outdated(&mut self, name: &str, sources: impl Hash) -> bool {
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(sources);
+        self.store.drawn.insert(name.into(), hash) != Some(hash)
+    }
+
     pub fn upload<T: Pod>(&mut self, data: &[T]) -> Result<BufferSlice, Error> {
         Ok(self.encoder.upload(data)?)
     }
@@ -127,7 +148,7 @@ impl Recorder<'_, '_> {
         desc: PipelineDesc<'_>,
         bindings: Bindings,
     ) -> Result<Draw, Error> {
-        Ok(Draw::new(&self.pipeline(desc)?, bindings, 3))
+        Ok(Draw::new(&self.pipeline(desc.pixel_bound())?, bindings, 3))
     }
 
     /// `count` quads of four vertices. Unlike instancing, this is fast on every device.
@@ -138,16 +159,6 @@ impl Recorder<'_, '_> {
         count: u32,
     ) -> Result<Draw, Error> {
         let pipeline = self.pipeline(desc)?;
-        self.quads_of(&pipeline, bindings, count)
-    }
-
-    /// The same with a pipeline that is kept elsewhere.
-    pub fn quads_of(
-        &mut self,
-        pipeline: &Pipeline,
-        bindings: Bindings,
-        count: u32,
-    ) -> Result<Draw, Error> {
         let indices = match &self.store.quads {
             Some((capacity, indices)) if count <= *capacity => indices,
             _ => {
@@ -158,7 +169,7 @@ impl Recorder<'_, '_> {
                 &self.store.quads.insert((capacity, buffer)).1
             }
         };
-        Ok(Draw::new(pipeline, bindings, 6 * count).indexed(indices))
+        Ok(Draw::new(&pipeline, bindings, 6 * count).indexed(indices))
     }
 
     /// A pass with one colour target and no depth.

@@ -10,6 +10,8 @@ use crate::recorder::Recorder;
 use crate::shader::binding;
 
 pub(crate) const HDR: Format = Format::Rgba16Float;
+/// Of a finished picture, whose bytes are sRGB.
+pub(crate) const PICTURE: Format = Format::Rgba8;
 
 /// An image that is kept from frame to frame, and made again when its size changes.
 #[derive(Default)]
@@ -102,7 +104,7 @@ impl GBuffer {
 /// One view's picture in linear light.
 #[derive(Clone)]
 pub(crate) struct Lit {
-    /// Radiance, and metres from the eye.
+    /// Radiance, and metres from the eye; or already a [`PICTURE`], if nothing was to be drawn over it.
     pub image: ImageLayer,
     pub gbuffer: GBuffer,
 }

@@ -29,7 +29,8 @@ shader_struct! {
         picture_size: Vec2,
         is_under_water: f32,
         samples_per_pixel: f32,
-        unused: Vec2,
+        light_coarseness: f32,
+        unused: f32,
         curvature: f32,
         coarseness: f32,
     }
@@ -109,6 +110,8 @@ pub(crate) struct View {
     pub bend: Bend,
     /// Divides the distances at which the ground's detail fades.
     pub coarseness: f64,
+    /// Multiplies the texels of the ambient light that is looked up.
+    pub light_coarseness: f64,
     /// The height of the water, if any.
     pub shore: Option<f64>,
     /// Whether the main eye sees no ground through nearer ground; see [`is_ground_opaque`].
@@ -150,7 +153,7 @@ impl View {
 
     /// The same, for choosing the level of ambient light.
     pub fn light_angle(&self) -> f64 {
-        self.pixel_angle() * self.coarseness
+        self.pixel_angle() * self.light_coarseness
     }
 
     pub fn frustum(&self) -> Frustum {
@@ -174,6 +177,8 @@ impl View {
     pub fn lod_request(&self) -> LodRequest {
         let mut request = LodRequest::new(self.viewpoint, self.pixel_error);
         request.frustum = self.frustum();
+        // Samples are averaged, so what is finer than most of a finished pixel would be lost again.
+        request.texel_size = f64::from(self.samples_per_pixel).sqrt();
         if self.clip_height().is_none() {
             (request.shore, request.culls_hidden) = (self.shore, self.is_ground_opaque);
         }
@@ -210,7 +215,8 @@ impl View {
             picture_size: viewport.as_vec2(),
             is_under_water: f32::from(self.kind == ViewKind::UnderWater),
             samples_per_pixel: self.samples_per_pixel as f32,
-            unused: Vec2::ZERO,
+            light_coarseness: self.light_coarseness as f32,
+            unused: 0.0,
             curvature: self.bend.curvature as f32,
             coarseness: self.coarseness as f32,
         }

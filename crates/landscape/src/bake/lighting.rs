@@ -108,7 +108,8 @@ impl Lighting {
         let (mut survey, window) = (Survey::new(&landscape.terrain), Window::of_tile(id));
         let padded = survey.penumbras(window.padded(2), self.beam());
         let side = window.size.x as usize;
-        let (mut finest, mut fields) = (Vec::new(), Vec::new());
+        let (mut finest, mut fields) =
+            (Vec::with_capacity(side * side), Vec::with_capacity(side * side));
         for row in padded.texels().chunks(side + 4).skip(2).take(side).map(|row| &row[2..][..side])
         {
             finest.extend(row.iter().map(|it| it.share()));
@@ -181,13 +182,22 @@ impl Lighting {
 fn continue_edges(padded: &Map<Penumbra>, window: Window, fields: &mut [[f32; 2]]) {
     let (texels, side) = (padded.texels(), window.size.x as usize);
     let width = side as isize + 4;
+    let steps = [-width - 1, -width, 1 - width, -1, 1, width - 1, width, width + 1];
+    let is_shaded = Vec::from_iter(texels.iter().map(|it| it.clearance < it.half_depth));
     for (row, fields) in fields.chunks_mut(side).enumerate() {
-        for (column, field) in fields.iter_mut().enumerate() {
-            let index = (row + 2) * (side + 4) + column + 2;
-            if field[0] < field[1] {
-                continue;
-            }
-            for step in [-width - 1, -width, 1 - width, -1, 1, width - 1, width, width + 1] {
+        let first = (row + 2) * (side + 4) + 2;
+        let run = |step: isize| &is_shaded[first.wrapping_add_signed(step)..][..side];
+        let mut is_beside = vec![false; side];
+        for step in steps {
+            is_beside.iter_mut().zip(run(step)).for_each(|(any, is_shaded)| *any |= is_shaded);
+        }
+        is_beside
+            .iter_mut()
+            .zip(run(0))
+            .for_each(|(is_beside, is_shaded)| *is_beside &= !is_shaded);
+        for (column, field) in fields.iter_mut().enumerate().filter(|it| is_beside[it.0]) {
+            let index = first + column;
+            for step in steps {
                 let near = texels[index.wrapping_add_signed(step)];
                 if near.clearance < near.half_depth {
                     let far = texels[index.wrapping_add_signed(2 * step)];

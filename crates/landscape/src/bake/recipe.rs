@@ -153,13 +153,15 @@ impl Recipe {
 
 fn grouped(weights: &[Map<u8>]) -> Vec<[u8; 4]> {
     let side = weights[0].window().size.x as usize;
-    let (mut texels, absent) = (Vec::new(), vec![0; side]);
+    let mut texels = Vec::with_capacity(side * side * weights.len().div_ceil(4));
+    let absent = vec![0; side];
     for row in 0..side {
         for group in weights.chunks(4) {
             let [a, b, c, d] = [0, 1, 2, 3].map(|at| {
                 group.get(at).map_or(&absent[..], |map| &map.texels()[row * side..][..side])
             });
-            texels.extend((0..side).map(|at| [a[at], b[at], c[at], d[at]]));
+            let (low, high) = (a.iter().zip(b), c.iter().zip(d));
+            texels.extend(low.zip(high).map(|((&a, &b), (&c, &d))| [a, b, c, d]));
         }
     }
     texels

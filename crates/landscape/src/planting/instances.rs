@@ -91,12 +91,7 @@ impl Landscape {
 
     /// The true height of the lake or sea over a place; far below everything where it is dry.
     pub(crate) fn water_over(&self, position: DVec2) -> f32 {
-        let water = self.water.filter(|_| !self.is_in_dry_basin(position));
-        let lakes = self.lakes.iter().filter(|it| it.basin.covers(position)).map(|it| it.water);
-        lakes
-            .chain(water)
-            .map(|it| (it.level / self.terrain.exaggeration()) as f32)
-            .fold(-1e30, f32::max)
+        self.water_level_at(position).map_or(-1e30, |it| (it / self.terrain.exaggeration()) as f32)
     }
 
     /// The rise over run of the ground as it is drawn, up to a limit.

@@ -2,7 +2,7 @@
 
 mod batches;
 
-use tarnfall_gpu::{DepthTest, Device, Encoder, Pipeline, PipelineDesc};
+use tarnfall_gpu::{DepthTest, Device, Encoder, Pipeline, PipelineDesc, Primitive};
 use tarnfall_landscape::bake::Recipe;
 
 use crate::materials::DeviceMaterial;
@@ -65,7 +65,8 @@ impl Ground {
         module: &[u8],
         constants: &[u32],
     ) -> Result<Pipeline, Error> {
-        let desc = PipelineDesc::new("ground", spirv!("ground.vert"), module);
-        self.pipelines.get(device, desc.depth(DepthTest::Behind).constants(constants))
+        let desc = PipelineDesc::new("ground", spirv!("ground.vert"), module)
+            .primitive(Primitive::Squares);
+        self.pipelines.get(device, desc.pixel_bound().depth(DepthTest::Behind).constants(constants))
     }
 }

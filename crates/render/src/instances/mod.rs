@@ -25,8 +25,6 @@ pub(crate) struct Instances {
     pub sight: Sight,
     /// Multiplies that frame's exposure.
     pub adaptation: f32,
-    /// What each map of shadows was last drawn from, by a hash.
-    pub drawn_maps: [u64; 5],
     stands: Stands,
 }
 
@@ -36,7 +34,6 @@ impl Instances {
             models: DeviceModels::default(),
             sight: Sight::default(),
             adaptation: 1.0,
-            drawn_maps: [0; 5],
             stands: Stands::new(landscape),
         }
     }

@@ -170,7 +170,7 @@ impl Stands {
         let keys = keys_near(&self.landscape, scatter, frustum, centre, reach);
         let is_lacking = |key: &Key| self.kept.get(key).is_none_or(|it| it.is_stale);
         let lacking = Vec::from_iter(keys.iter().copied().filter(is_lacking));
-        if self.patience == Patience::Waits {
+        if self.patience != Patience::Hurries {
             let squares: Vec<Square> =
                 lacking.par_iter().map(|&key| place(&self.landscape, key)).collect();
             lacking

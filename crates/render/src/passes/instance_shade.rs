@@ -3,8 +3,6 @@
 //! A map is placed on a coarse lattice and its plants hold still, so it is drawn again only when
 //! the camera has gone some way, or the sun or the instances have changed.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use glam::{DMat3, DMat4, DVec2, DVec3, DVec4, Vec3, Vec4};
 use tarnfall_gpu::{
     Attachment, Bindings, Blend, Extent, Format, Image, ImageDesc, ImageShape, Load, Pass,
@@ -134,14 +132,12 @@ fn slices(recorder: &Recorder<'_, '_>, main: &ViewContext<'_>) -> Vec<f64> {
 
 /// Notes that the map at `index` is about to hold `volume`.
 fn is_outdated(recorder: &mut Recorder<'_, '_>, index: usize, volume: Volume, side: u32) -> bool {
-    let (mut hasher, instances) = (DefaultHasher::new(), &mut *recorder.instances);
     let numbers = [
-        volume.axes.z_axis.extend(instances.sight.focal_length),
+        volume.axes.z_axis.extend(recorder.instances.sight.focal_length),
         volume.centre.extend(volume.radius),
     ];
-    (numbers.map(|it| it.to_array().map(f64::to_bits)), side, instances.version())
-        .hash(&mut hasher);
-    std::mem::replace(&mut instances.drawn_maps[index], hasher.finish()) != hasher.finish()
+    let numbers = numbers.map(|it| it.to_array().map(f64::to_bits));
+    recorder.is_outdated(&format!("shade {index}"), (numbers, side, recorder.instances.version()))
 }
 
 impl Volume {

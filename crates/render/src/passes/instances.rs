@@ -126,6 +126,7 @@ fn draw(
     let fragment: &[u8] =
         if view.is_some() { spirv!("instance.frag") } else { spirv!("instance_shadow.frag") };
     let desc = PipelineDesc::new("instances", vertex, fragment)
+        .pixel_bound()
         .depth(DepthTest::Opaque)
         .constants(&constants);
     let Some(([vertices, indices], count)) = mesh else {

@@ -21,20 +21,30 @@ mod waterfalls;
 use crate::context::ViewContext;
 use crate::recorder::Recorder;
 use crate::reflection::mirror_view;
+use crate::shader::shared::SKY_IS_LAST;
 use crate::shader::spirv;
 use crate::targets::{GBuffer, Lit};
 use crate::view::ViewKind;
-use crate::{Channel, Error, Geometry, Reflection};
+use crate::{Background, Channel, Error, Geometry, Landscape, Reflection};
 use traced_ground::Surroundings;
 use water::Reflected;
 
 static FULLSCREEN: &[u8] = spirv!("fullscreen.vert");
 static FILTER: &[u8] = spirv!("filter.vert");
 
-/// The main view in linear light, or as much of it as the frame's channel shows.
+/// What will be read of a frame.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Wanted {
+    Light,
+    /// Only the finished picture.
+    Picture,
+}
+
+/// The main view, lit, or as much of it as the frame's channel shows.
 pub(crate) fn draw_frame(
     recorder: &mut Recorder<'_, '_>,
     main: &ViewContext<'_>,
+    wanted: Wanted,
 ) -> Result<(Lit, Geometry), Error> {
     let main = &ViewContext { bindings: lights::gather(recorder, main)?, ..*main };
     let main = &ViewContext { bindings: instance_shade::gather(recorder, main)?, ..*main };
@@ -47,11 +57,30 @@ pub(crate) fn draw_frame(
     };
     let (gbuffer, geometry) = draw_surfaces(recorder, main, None)?;
     let lit = match channel {
+        Channel::Color if wanted == Wanted::Picture && ends_with_sky(recorder.landscape, main) => {
+            let last = ViewContext { sky_parts: main.sky_parts | SKY_IS_LAST, ..main.clone() };
+            draw_view(recorder, &last, gbuffer, None)?
+        }
         Channel::Color => draw_view(recorder, main, gbuffer, reflected.as_ref())?,
         Channel::Occlusion => lighting::draw(recorder, main, gbuffer)?,
         _ => Lit { image: gbuffer.albedo.clone(), gbuffer },
     };
     Ok((lit, geometry))
+}
+
+/// Whether [`draw_view`] adds nothing after the sky, and the tone map needs no other pixel. It can
+/// then be merged into the lighting and the sky.
+fn ends_with_sky(landscape: &Landscape, main: &ViewContext<'_>) -> bool {
+    let (settings, lights) = (&main.frame.settings, &main.frame.lights);
+    let is_dry = main.water.is_none()
+        && landscape.lakes.is_empty()
+        && landscape.rivers.is_empty()
+        && landscape.waterfalls.is_empty();
+    is_dry
+        && lights.iter().all(|light| light.radius <= 0.0)
+        && !settings.blooms()
+        && settings.background == Background::Sky
+        && main.view.samples_per_pixel == 1
 }
 
 /// The one path of the camera and its mirror image, from their surfaces on.

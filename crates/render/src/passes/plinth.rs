@@ -1,8 +1,10 @@
 //! The walls under the terrain's outline, into the G-buffer.
 
+use std::collections::BTreeSet;
+
 use glam::{DVec3, IVec2, UVec2, Vec2, Vec3Swizzles};
 use tarnfall_gpu::{Buffer, DepthTest, Draw, Encoder, PipelineDesc};
-use tarnfall_terrain::{Grid, Surface, Survey, Terrain, Window};
+use tarnfall_terrain::{Grid, Map, Surface, Survey, Terrain, Tile, TileId, Window};
 
 use crate::context::ViewContext;
 use crate::recorder::{Change, Derived, Recorder};
@@ -11,6 +13,9 @@ use crate::{Clip, Error, Landscape};
 
 /// Levels below the root at which the outline is traced: about 4,096 steps a side.
 const TRACED_LEVELS: u32 = 4;
+/// Cells to each side of a wall that settle which way it is shaded.
+const SLANT_REACH: i32 = 3;
+const SIDES: [IVec2; 4] = [IVec2::NEG_Y, IVec2::X, IVec2::Y, IVec2::NEG_X];
 
 shader_struct! {
     struct Wall as Wall {
@@ -59,50 +64,70 @@ pub(super) fn surfaces(
     let Some((walls, count)) = &recorder.derived::<Outline>()?.walls else { return Ok(None) };
     let desc = PipelineDesc::new("plinth", spirv!("plinth.vert"), spirv!("plinth.frag"));
     let bindings = context.bindings().buffer("Walls", walls);
-    let mut draw = recorder.quads(desc.depth(DepthTest::Opaque), bindings, *count)?;
+    let mut draw = recorder.quads(desc.pixel_bound().depth(DepthTest::Opaque), bindings, *count)?;
     draw.cull = context.view.back_faces();
     Ok(Some(draw))
 }
 
 fn outline(terrain: &Terrain) -> Vec<Wall> {
-    let grid = terrain.grid();
-    let whole =
-        Window::whole(&grid, terrain.root_tile().level.saturating_sub(TRACED_LEVELS) as i32);
-    let last = whole.size.as_ivec2() - 1;
-    let mut walls = Vec::new();
-    for outward in [IVec2::NEG_Y, IVec2::X, IVec2::Y, IVec2::NEG_X] {
-        // Without holes only the outermost cells have walls, so only they are read.
-        let mut window = whole;
-        if !terrain.has_holes() {
-            window.origin = (last - 1) * outward.max(IVec2::ZERO);
-            window.size = UVec2::select(outward.cmpeq(IVec2::ZERO), whole.size, UVec2::splat(2));
-        }
-        let heights = Survey::new(terrain).heights(window);
-        let height = |at: IVec2| heights.get(at).filter(|height| height.is_finite());
-        let is_ground = |cell: IVec2| {
-            [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]
-                .iter()
-                .all(|&to| height(cell + to).is_some())
+    if terrain.has_holes() {
+        let within = |tile: TileId| {
+            let origin = (tile.origin() >> tile.level).as_ivec2();
+            let cells =
+                Window { level: tile.level as i32, origin, size: UVec2::splat(Tile::CELLS) };
+            let heights = Survey::new(terrain).heights(cells.padded(SLANT_REACH + 1));
+            SIDES.map(|outward| walls(terrain, &heights, cells, outward))
         };
-        let cells = (0..window.size.y).flat_map(|z| {
-            (0..window.size.x).map(move |x| window.origin + UVec2::new(x, z).as_ivec2())
-        });
-        for cell in cells
-            .filter(|&cell| height(cell).is_some() && !is_ground(cell + outward) && is_ground(cell))
-        {
-            let ends = [-1, 1].map(|way| cell + (outward + way * outward.perp()).max(IVec2::ZERO));
-            // A slanting outline is a staircase; its walls are shaded as the slant.
-            let around = (-3..=3).flat_map(|z| (-3..=3).map(move |x| IVec2::new(x, z)));
-            let slant: IVec2 =
-                around.filter(|&to| terrain.has_holes() && !is_ground(cell + to)).sum();
-            walls.push(Wall {
-                ends: ends.map(|end| (end << whole.level).as_uvec2().min(grid.cells()).as_vec2()),
-                heights: ends.map(|end| height(end).unwrap_or_default()).into(),
-                normal: (slant + outward).as_vec2().normalize_or(outward.as_vec2()),
-            });
-        }
+        return traced_tiles(terrain).into_iter().flat_map(within).flatten().collect();
     }
-    walls
+    // Only the outermost cells have walls, so only they are read.
+    let level = terrain.root_tile().level.saturating_sub(TRACED_LEVELS);
+    let whole = Window::whole(&terrain.grid(), level as i32);
+    let along_edge = |outward: IVec2| {
+        let origin = (whole.size.as_ivec2() - 2) * outward.max(IVec2::ZERO);
+        let size = UVec2::select(outward.cmpeq(IVec2::ZERO), whole.size, UVec2::splat(2));
+        let cells = Window { origin, size, ..whole };
+        walls(terrain, &Survey::new(terrain).heights(cells), cells, outward)
+    };
+    SIDES.into_iter().flat_map(along_edge).collect()
+}
+
+/// The tiles with ground, at the finest level that has no more than a full square's share of them.
+fn traced_tiles(terrain: &Terrain) -> BTreeSet<TileId> {
+    let mut tiles = BTreeSet::from_iter(terrain.ground_tiles());
+    while tiles.len() > 4_usize.pow(TRACED_LEVELS) {
+        tiles = tiles.into_iter().map(TileId::parent).collect();
+    }
+    tiles
+}
+
+/// Those of `cells` that face `outward`.
+fn walls(terrain: &Terrain, heights: &Map<f32>, cells: Window, outward: IVec2) -> Vec<Wall> {
+    let (window, last, has_holes) = (heights.window(), terrain.grid().cells(), terrain.has_holes());
+    let height = |at: IVec2| heights.get(at).filter(|height| height.is_finite());
+    let is_ground = |cell: IVec2| {
+        [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].iter().all(|&to| height(cell + to).is_some())
+    };
+    let wall = |cell: IVec2| {
+        let ends = [-1, 1].map(|way| cell + (outward + way * outward.perp()).max(IVec2::ZERO));
+        // A slanting outline is a staircase; its walls are shaded as the slant.
+        let reach = || -SLANT_REACH..=SLANT_REACH;
+        let around = reach().flat_map(|z| reach().map(move |x| IVec2::new(x, z)));
+        let slant: IVec2 = around.filter(|&to| has_holes && !is_ground(cell + to)).sum();
+        Wall {
+            ends: ends.map(|end| (end << window.level).as_uvec2().min(last).as_vec2()),
+            heights: ends.map(|end| height(end).unwrap_or_default()).into(),
+            normal: (slant + outward).as_vec2().normalize_or(outward.as_vec2()),
+        }
+    };
+    let rows = (0..).zip(heights.texels().chunks(window.size.x as usize));
+    let with_data = rows.flat_map(|(z, row)| {
+        (0..).zip(row).filter(|(_, it)| it.is_finite()).map(move |(x, _)| IVec2::new(x, z))
+    });
+    let is_own =
+        |cell: &IVec2| cells.overlaps(&Window { origin: *cell, size: UVec2::ONE, ..cells });
+    let has_wall = |cell: &IVec2| !is_ground(cell + outward) && is_ground(*cell) && is_own(cell);
+    with_data.map(|at| window.origin + at).filter(has_wall).map(wall).collect()
 }
 
 /// The walls under a clip's own outline.

@@ -120,7 +120,7 @@ pub(super) fn draw(
     lit: &Lit,
 ) -> Result<(), Error> {
     let (strips, constants) = (recorder.derived::<Strips>()?, [context.sky_parts]);
-    let desc = PipelineDesc::new("river", spirv!("river.vert"), spirv!("river.frag"));
+    let desc = PipelineDesc::new("river", spirv!("river.vert"), spirv!("river.frag")).pixel_bound();
     let desc = desc.blend(Blend::Premultiplied).depth(DepthTest::InFront).constants(&constants);
     let (frustum, mut draws) = (context.view.frustum(), Vec::new());
     for strip in strips.0.iter().filter(|strip| frustum.may_contain(&strip.bounds)) {

@@ -88,6 +88,7 @@ pub(super) fn draw(
     let batched = Batched::new(recorder, context, &chunks)?;
     let is_plain = batched.overlays & (WIREFRAME | LOD_COLORS | CLIPPED) == 0
         && !recorder.landscape.terrain.has_holes()
+        && recorder.encoder.device().info().max_square_side >= GROUND_BLOCK as u32
         && !matches!(context.view.kind, ViewKind::CubeFace { .. });
     let draws = match recorder.ground.material.modules.resolving.filter(|_| is_plain) {
         _ if chunks.is_empty() => Vec::new(),
@@ -206,13 +207,13 @@ impl Batched {
         let bindings = bindings.layer("ground_tiers", &blocks, Sampler::Nearest);
         let tiers = BTreeSet::from_iter(self.runs.iter().map(|run| run.0));
         let draw = |tier: &Tier| {
-            let mut constants = self.constants(recorder, *tier);
-            constants.push((Some(tier) == tiers.last()).into());
+            let constants = self.constants(recorder, *tier);
             let pipeline =
                 recorder.ground.resolving(recorder.encoder.device(), module, &constants)?;
-            recorder.quads_of(&pipeline, bindings.clone(), across * down)
+            Ok(Draw::new(&pipeline, bindings.clone(), across * down))
         };
-        tiers.iter().map(draw).collect()
+        // Where blocks overlap, the finer tier must stay.
+        tiers.iter().rev().map(draw).collect()
     }
 
     /// Returns the marks; see `lib/ground_mark.glsl`.
@@ -231,13 +232,14 @@ impl Batched {
         let pipeline = recorder.pipeline(desc.depth(DepthTest::Opaque))?;
         let calls = self.runs.iter().flat_map(|run| run.1.clone()).collect();
         let draws = &[self.triangles(recorder, context, &pipeline, calls)];
-        recorder.encoder.pass(Pass {
-            name: &format!("{}ground depth", context.view.label()),
-            colors: &[Attachment { target: &marks, load: Load::Clear }],
-            depth: Some(Attachment { target: &gbuffer.depth, load: Load::Keep }),
-            draws,
-            area: context.view.area,
-        })?;
+        let (name, area) = (&format!("{}ground depth", context.view.label()), context.view.area);
+        let colors = &[Attachment { target: &marks, load: Load::Clear }];
+        // A block at the area's edge must not take its tier from the marks of an earlier view.
+        if area.is_some() {
+            recorder.encoder.pass(Pass { name, colors, depth: None, draws: &[], area: None })?;
+        }
+        let depth = Some(Attachment { target: &gbuffer.depth, load: Load::Keep });
+        recorder.encoder.pass(Pass { name, colors, depth, draws, area })?;
         Ok(marks)
     }
 }

@@ -5,13 +5,14 @@ mod update;
 use glam::Vec3Swizzles;
 use tarnfall_gpu::{Encoder, Extent, ImageLayer, Queue};
 use tarnfall_landscape::Lighting;
+use tarnfall_landscape::bake::Pattern;
 use tarnfall_terrain::{Chunk, Viewpoint};
 
 use crate::context::ViewContext;
 use crate::environment::{Environment, Shared, origin_for};
 use crate::ground::Ground;
 use crate::instances::Instances;
-use crate::passes::{bloom, draw_frame, finish, ink, wash};
+use crate::passes::{Wanted, bloom, draw_frame, finish, ink, wash};
 use crate::recorder::{Recorder, Store};
 use crate::targets::Lit;
 use crate::tiles::Patience;
@@ -47,7 +48,7 @@ pub struct Renderer {
     environment: Environment,
     ground: Ground,
     pub(crate) instances: Instances,
-    store: Store,
+    pub(crate) store: Store,
     last_drawn: Option<ImageLayer>,
 }
 
@@ -84,6 +85,13 @@ impl Renderer {
     /// The longest side of a picture, in pixels.
     pub const MAX_SIDE: u32 = 16_384;
 
+    /// Makes the patterns that all renderers share, which the first would otherwise wait for. Call it
+    /// on another thread while the landscape loads.
+    pub fn prepare() {
+        Pattern::rock();
+        Pattern::noise();
+    }
+
     /// Makes the sky and the material. Tiles and their maps are made on
     /// background threads, as views ask for them.
     pub fn new(queue: &mut Queue, landscape: Landscape) -> Result<Self, Error> {
@@ -113,7 +121,7 @@ impl Renderer {
         target: &ImageLayer,
     ) -> Result<Geometry, Error> {
         let view = self.main_view(frame, size)?;
-        let exposure = self.expose(encoder, frame, view, Patience::Hurries)?;
+        let exposure = self.expose(encoder, frame, view, Patience::Hurries, Wanted::Picture)?;
         let recorder = &mut self.recorder(encoder);
         let picture = exposure.develop(recorder, None)?;
         finish::present(recorder, &picture, target)?;
@@ -172,6 +180,7 @@ impl Renderer {
         );
         let extent = Extent::new(size.width * samples, size.height * samples);
         let is_under = self.water_around(frame).is_some_and(|body| camera.eye.y < body.water.level);
+        let coarseness = if frame.settings.fine_detail { 1.0 } else { 3.0 };
         Ok(View {
             kind: if is_under { ViewKind::UnderWater } else { ViewKind::Main },
             viewpoint: Viewpoint::looking_at(
@@ -185,7 +194,8 @@ impl Renderer {
             pixel_error: frame.settings.pixel_error / frame.settings.lod_bias * f64::from(samples),
             samples_per_pixel: samples,
             bend: Bend::of(&camera, &self.landscape),
-            coarseness: if frame.settings.fine_detail { 1.0 } else { 3.0 },
+            coarseness: coarseness / frame.settings.texture_distance,
+            light_coarseness: coarseness,
             shore: self.water_body.map(|body| body.water.level).or(self
                 .landscape
                 .lakes
@@ -215,6 +225,7 @@ impl Renderer {
         frame: &'a Frame,
         view: View,
         patience: Patience,
+        wanted: Wanted,
     ) -> Result<Exposure<'a>, Error> {
         let light = self.environment.skybox.illuminate(encoder, &frame.sun, frame.time)?;
         self.ground.pool.begin_frame(
@@ -238,7 +249,8 @@ impl Renderer {
         if let Some(lake) = water.filter(|it| it.lake.is_some()) {
             context = context.over(recorder, lake)?;
         }
-        let (lit, geometry) = draw_frame(recorder, &context)?;
+        context.bindings = finish::gather(recorder, &context)?;
+        let (lit, geometry) = draw_frame(recorder, &context, wanted)?;
         self.ground.pool.end_frame();
         Ok(Exposure { context, lit, geometry })
     }

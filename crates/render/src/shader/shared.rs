@@ -39,6 +39,7 @@ shared! {
         SHADE: Shade = 33;
         INSTANCE_SHADOWS: instance_shadows = 34;
         SHELTER: shelter = 35;
+        TONE_MAP: ToneMap = 36;
         AREAS: Areas = 39;
     }
     constants {
@@ -104,6 +105,8 @@ shared! {
         SKY_EDGE_HAZE: u32 = 256;
         /// The ground has dry basins, or an outline of its own on a plinth.
         SKY_PLAN: u32 = 512;
+        /// Nothing is drawn over the lighting and the sky, so they tone map their own pixels.
+        SKY_IS_LAST: u32 = 1024;
         /// Paper will take its place.
         SKY_ON_PAPER: u32 = 4096;
 
@@ -120,6 +123,8 @@ shared! {
         TEXTURED: u32 = 0;
         BLENDED: u32 = 1;
         COMPOSITE: u32 = 2;
+        /// Radians between the blends of two noises that favour one layer and the next.
+        FAVOUR_TURN: f32 = 2.4;
         /// Pixels on the side of a block that is shaded with one of those.
         GROUND_BLOCK: i32 = 32;
 

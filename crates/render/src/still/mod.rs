@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 use glam::IVec2;
 use tarnfall_gpu::{Device, DeviceOptions, Extent, ImageLayer, PassTime, Queue};
 
-use crate::passes::ink;
 use crate::passes::instances::query;
 use crate::passes::water::refraction_reach;
+use crate::passes::{Wanted, ink};
 use crate::recorder::Recorder;
 use crate::renderer::Exposure;
 use crate::tiles::Patience;
@@ -157,6 +157,7 @@ impl<'a> Still<'a> {
         }
         let shared_bloom = self.shared_bloom.clone();
         self.next_strip(
+            Wanted::Picture,
             |exposure, recorder| exposure.develop(recorder, shared_bloom.clone()),
             |queue, _, picture| readback::srgb(queue, &picture),
         )
@@ -165,7 +166,11 @@ impl<'a> Still<'a> {
     /// The next whole rows as linear values before exposure, bloom and tone mapping, or `None`
     /// after the last. Where there is no surface, depth is infinite and other channels are 0.
     pub fn next_linear(&mut self) -> Result<Option<Vec<[f32; 3]>>, Error> {
-        self.next_strip(|_, _| Ok(()), |queue, exposure, ()| readback::linear(queue, exposure))
+        self.next_strip(
+            Wanted::Light,
+            |_, _| Ok(()),
+            |queue, exposure, ()| readback::linear(queue, exposure),
+        )
     }
 
     /// What it has cost so far.
@@ -179,6 +184,7 @@ impl<'a> Still<'a> {
 
     fn next_strip<Made, Pixel: Copy + Default>(
         &mut self,
+        wanted: Wanted,
         finish: impl Fn(&Exposure<'_>, &mut Recorder<'_, '_>) -> Result<Made, Error>,
         read: impl Fn(&mut Queue, &Exposure<'_>, Made) -> Result<Vec<Pixel>, Error>,
     ) -> Result<Option<Vec<Pixel>>, Error> {
@@ -195,7 +201,7 @@ impl<'a> Still<'a> {
             let extent = Extent::new(width * samples, height * samples);
             let view =
                 View { region: Region { origin: origin * samples as i32, extent }, ..self.whole };
-            let (exposure, made) = self.render(self.frame, view, &finish)?;
+            let (exposure, made) = self.render(self.frame, view, wanted, &finish)?;
             if !self.is_tiled() {
                 self.stats.geometry = exposure.geometry;
             }
@@ -220,18 +226,31 @@ impl<'a> Still<'a> {
         frame.settings.supersampling = 1;
         let size = Extent::new(shrink(self.size.width), shrink(self.size.height));
         let view = self.renderer.main_view(&frame, size)?;
-        Ok(self.render(&frame, view, |exposure, recorder| exposure.bloom(recorder))?.1)
+        Ok(self
+            .render(&frame, view, Wanted::Light, |exposure, recorder| exposure.bloom(recorder))?
+            .1)
     }
 
     fn render<'f, Made>(
         &mut self,
         frame: &'f Frame,
         view: View,
+        wanted: Wanted,
         finish: impl Fn(&Exposure<'_>, &mut Recorder<'_, '_>) -> Result<Made, Error>,
     ) -> Result<(Exposure<'f>, Made), Error> {
         let start = Instant::now();
+        if self.renderer.store.is_new() && self.queue.device().is_first_run() {
+            // The driver compiles the pipelines while the tiles are made. Once it has them cached,
+            // that gains less than it costs to keep the tiles waiting.
+            let mut encoder = self.queue.rehearse()?;
+            let exposure =
+                self.renderer.expose(&mut encoder, frame, view, Patience::Rehearses, wanted)?;
+            finish(&exposure, &mut self.renderer.recorder(&mut encoder))?;
+            encoder.submit()?;
+            self.renderer.store.forget_drawn();
+        }
         let mut encoder = self.queue.begin()?;
-        let exposure = self.renderer.expose(&mut encoder, frame, view, Patience::Waits)?;
+        let exposure = self.renderer.expose(&mut encoder, frame, view, Patience::Waits, wanted)?;
         let made = finish(&exposure, &mut self.renderer.recorder(&mut encoder))?;
         let submission = encoder.submit()?;
         self.queue.wait(submission)?;

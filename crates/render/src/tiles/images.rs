@@ -41,7 +41,7 @@ impl TileImages {
         let has_canopy = recipe.landscape.has_canopy();
         let slots = |stain_bytes: u32| {
             let mipped =
-                ((6 + stain_bytes + 4 * u32::from(has_canopy) + cover_bytes) * 4).div_ceil(3);
+                ((8 + stain_bytes + 4 * u32::from(has_canopy) + cover_bytes) * 4).div_ceil(3);
             let slot_bytes =
                 Tile::SIDE.pow(2) * (UNMIPPED_BYTES + u32::from(terrain.has_holes()) + mipped);
             let wanted = (memory / u64::from(slot_bytes)).min(terrain.tile_count() as u64);
@@ -65,7 +65,8 @@ impl TileImages {
             has_room_for_stains: slots(4) == capacity,
             heights: array(Format::R32Float, Extent::new(Tile::SIDE, Tile::SIDE), 1)?,
             slopes: array(Format::Rg16Float, square, mips)?,
-            light: array(Format::Rg8, square, mips)?,
+            // Two channels would do, but lavapipe filters four in two thirds of the time.
+            light: array(Format::Rgba8, square, mips)?,
             penumbras: array(Format::Rg16Float, square, 1)?,
             ambient: array(Format::Rgba16Float, square, 1)?,
             colors: array(
@@ -187,7 +188,7 @@ impl TileImages {
         sky: &Mips<u8>,
     ) -> Result<(), Error> {
         let paired = |(sun, sky): (&Vec<u8>, &Vec<u8>)| {
-            sun.iter().zip(sky).map(|(&sun, &sky)| [sun, sky]).collect()
+            sun.iter().zip(sky).map(|(&sun, &sky)| [sun, sky, 0, 0]).collect()
         };
         write_mips(encoder, &self.light, slot, &sun.iter().zip(sky).map(paired).collect())
     }

@@ -28,6 +28,8 @@ pub(crate) enum Patience {
     Waits,
     /// Ancestors and outdated maps stand in. It waits only for the root, once.
     Hurries,
+    /// It asks at once for all that it would wait for, and goes on as if that were there.
+    Rehearses,
 }
 
 /// A slot may be refilled as soon as the current view does not need it: the derived barriers
@@ -46,8 +48,11 @@ pub(crate) struct TilePool {
     asked_for_light: HashSet<TileId>,
     turn: u64,
     needs: ViewStrategy<TileId>,
+    /// All of a rehearsal's so far, since each wish to the pager replaces the last.
+    rehearsed: Vec<Need>,
     table: PageTable,
     is_table_stale: bool,
+    version: u64,
     free_slots: Vec<u32>,
     patience: Patience,
     tiles_made: u64,
@@ -68,8 +73,10 @@ impl TilePool {
             pager: Pager::new(maker.clone(), limits)
                 .map_err(|error| Error::Threads(error.to_string()))?,
             needs: ViewStrategy::new(root, |tile, root| (tile != root).then(|| tile.parent())),
+            rehearsed: Vec::new(),
             table: PageTable::new(encoder, root)?,
             is_table_stale: true,
+            version: 0,
             free_slots: (0..images.capacity).rev().collect(),
             resident: HashMap::new(),
             lit: HashSet::new(),
@@ -100,6 +107,11 @@ impl TilePool {
     pub fn is_settled(&self) -> bool {
         let is_dark = |id: &TileId| self.resident.contains_key(id) && !self.lit.contains(id);
         self.pager.is_idle() && !self.asked_for_light.iter().any(is_dark)
+    }
+
+    /// Changes whenever a tile's heights come, change or go.
+    pub fn version(&self) -> u64 {
+        self.version
     }
 
     pub fn tiles_made(&self) -> u64 {
@@ -133,6 +145,9 @@ impl TilePool {
 
     /// Call after a frame's views, to ask for what they lacked.
     pub fn end_frame(&mut self) {
+        if self.patience == Patience::Rehearses {
+            return self.rehearsed.clear();
+        }
         self.pager.want(self.needs.take_wants());
         self.unlit.retain(|id, _| self.asked_for_light.contains(id) && !self.lit.contains(id));
         let mut waiting = Vec::from_iter(self.unlit.keys().copied());
@@ -159,7 +174,7 @@ impl TilePool {
                 distance: it.distance,
                 is_lit: false,
             });
-            let is_last = plan.is_final || self.patience == Patience::Hurries;
+            let is_last = plan.is_final || self.patience != Patience::Waits;
             let others = if is_last { looked_up(&plan.chunks) } else { Vec::new() };
             self.require(encoder, &Vec::from_iter(drawn.clone().chain(others)))?;
             if !is_last && self.tiles_made == made {
@@ -175,7 +190,9 @@ impl TilePool {
             break plan.chunks;
         };
         let is_resident = |tile: TileId| self.resident.contains_key(&tile);
-        if chunks.iter().all(|chunk| is_resident(chunk.tile)) {
+        if self.patience == Patience::Rehearses
+            || chunks.iter().all(|chunk| is_resident(chunk.tile))
+        {
             return Ok(chunks);
         }
         Ok(self.recipe.landscape.terrain.select_resident(request, is_resident))
@@ -188,11 +205,16 @@ impl TilePool {
             HashSet::<TileId>::from_iter(needs.iter().filter(|it| it.is_lit).map(|it| it.tile));
         let unlit = Vec::from_iter(to_light.iter().copied().filter(|id| !self.lit.contains(id)));
         self.asked_for_light.extend(to_light);
-        if self.patience == Patience::Waits && !needs.is_empty() {
+        if self.patience == Patience::Rehearses {
+            self.rehearsed.iter().for_each(|need| self.needs.need(need.tile, need.distance));
+            self.rehearsed.extend(needs);
+        }
+        if self.patience != Patience::Hurries && !needs.is_empty() {
             self.pager.want(self.needs.take_wants());
             let granted = HashSet::<TileId>::from_iter(self.pager.keys());
+            self.lit.retain(|id| granted.contains(id));
             self.order_light(Vec::from_iter(unlit.into_iter().filter(|id| granted.contains(id))));
-            self.receive(encoder, Patience::Waits)?;
+            self.receive(encoder, self.patience)?;
         } else {
             unlit.into_iter().for_each(|id| _ = self.unlit.entry(id).or_insert(self.turn));
         }
@@ -225,6 +247,7 @@ impl TilePool {
         let mut uploads = 0;
         while let Some(event) = match patience {
             Patience::Waits => self.pager.wait_for_event(),
+            Patience::Rehearses => None,
             Patience::Hurries => {
                 (uploads < UPLOADS_PER_FRAME).then(|| self.pager.next_event()).flatten()
             }
@@ -233,6 +256,7 @@ impl TilePool {
             match event {
                 Event::Loaded { key, page } | Event::Reloaded { key, page } => {
                     uploads += 1;
+                    self.version += u64::from(page.ground.is_some());
                     self.tiles_made += u64::from(page.ground.is_some() || page.shadows.is_some());
                     let vacant = || Resident::new(self.free_slots.pop().unwrap_or_default());
                     let resident = self.resident.entry(key).or_insert_with(vacant);
@@ -246,6 +270,7 @@ impl TilePool {
                 Event::Unloaded { key } => {
                     self.free_slots.extend(self.resident.remove(&key).map(|it| it.slot));
                     self.lit.remove(&key);
+                    self.version += 1;
                     self.maker.cancel(key);
                 }
                 _ => {}

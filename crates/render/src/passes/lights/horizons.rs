@@ -2,7 +2,8 @@
 //!
 //! On a heightfield, what a light cannot see lies below its horizon. Each light gets a small polar
 //! map of the steepest ground out to each distance, on each bearing. It is read from the page table,
-//! so it holds for ground that no view shows, and one map serves every view.
+//! so it holds for ground that no view shows, and one map serves every view. The maps are drawn again
+//! when a light has moved or the tiles have changed.
 
 use glam::{DVec2, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 use tarnfall_gpu::{Extent, Format, ImageDesc, ImageLayer, Load, PipelineDesc, Sampler};
@@ -87,10 +88,15 @@ pub(super) fn draw(
         Extent::new(ATLAS_WIDTH, rows.next_power_of_two().max(64)),
     );
     let atlas = recorder.target("light horizons", desc)?.layer(0);
-    if charts.is_empty() {
+    recorder.ground.pool.require(recorder.encoder, &needs)?;
+    let source = |caster: &Caster| {
+        let Light { position, range, .. } = lights[caster.index];
+        (position.to_array().map(f64::to_bits), range.to_bits(), caster.level)
+    };
+    let sources = (Vec::from_iter(casters.iter().map(source)), recorder.ground.pool.version());
+    if !recorder.is_outdated("light horizons", sources) || charts.is_empty() {
         return Ok(Horizons { atlas, places });
     }
-    recorder.ground.pool.require(recorder.encoder, &needs)?;
     let rings = recorder.target("light rings", desc)?.layer(0);
     let size = Vec4::new(ATLAS_WIDTH as f32, desc.extent.height as f32, 0.0, 0.0);
     let bindings = (main.bindings())
