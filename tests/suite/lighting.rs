@@ -68,8 +68,9 @@ fn thousands_of_lights_equal_a_brute_force_sum_even_in_a_crowd() {
         let slip =
             overhead().ray(pixel).normalize() * overhead().on_level(snapped, 0.0).distance(point);
         let sum = sum_at(point);
-        let slack = [slip, -slip].map(|it| (sum_at(point + it) - sum).abs());
-        assert_near(value.x, sum, 3e-3 * sum + 1e-5 + slack[0].max(slack[1]));
+        let slips = [slip, -slip].into_iter().filter(|_| vertex_coarseness() > 1.0);
+        let slack = slips.map(|it| (sum_at(point + it) - sum).abs()).fold(0.0, f64::max);
+        assert_near(value.x, sum, 3e-3 * sum + 1e-5 + slack);
     }
     assert!(
         picture.count(|value| value.x > 0.01) > 25_000 && picture.count(|value| value.x > 50.0) > 5

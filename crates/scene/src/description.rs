@@ -112,16 +112,17 @@ impl Blueprint {
     }
 }
 
-/// Reads a row of tiles at a time.
+/// Reads a tile at a time.
 fn summary(terrain: &Terrain, reporter: &dyn Reporter) -> Result<Summary> {
-    let grid = terrain.grid();
+    let (grid, tiles) = (terrain.grid(), terrain.ground_tiles());
     let (mut min, mut max, mut sum, mut count) = (f32::MAX, f32::MIN, 0.0, 0);
-    for north in (0..grid.rows()).step_by(Tile::CELLS as usize) {
-        Stage::Reading.reach(reporter, f64::from(north) / f64::from(grid.rows()))?;
-        let (origin, size) =
-            (UVec2::new(0, north).as_ivec2(), UVec2::new(grid.columns(), Tile::CELLS));
-        let band = Survey::new(terrain).heights(Window { level: 0, origin, size });
-        for &height in band.texels().iter().filter(|height| height.is_finite()) {
+    for (done, id) in tiles.iter().enumerate() {
+        Stage::Reading.reach(reporter, done as f64 / tiles.len() as f64)?;
+        // A tile's last samples are the next one's first, if there is a next.
+        let size = UVec2::from((id.origin() + Tile::CELLS).cmpge(grid.cells())) + Tile::CELLS;
+        let own =
+            Survey::new(terrain).heights(Window { level: 0, origin: id.origin().as_ivec2(), size });
+        for &height in own.texels().iter().filter(|height| height.is_finite()) {
             (min, max, sum, count) =
                 (min.min(height), max.max(height), sum + f64::from(height), count + 1);
         }

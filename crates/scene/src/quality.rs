@@ -27,6 +27,7 @@ pub struct RenderKeys {
     pub supersampling: Option<u32>,
     pub antialiasing: Option<bool>,
     pub fine_detail: Option<bool>,
+    pub texture_distance: Option<f64>,
     pub exposure: Option<f32>,
     pub bloom: Option<f32>,
     pub vignette: Option<f32>,
@@ -59,7 +60,7 @@ impl RenderKeys {
         }
         apply_keys!(self => settings;
             pixel_error, lod_bias, skirts, reflection_scale, supersampling, antialiasing, exposure,
-            bloom, fine_detail, vignette, dither, tile_size, wireframe, lod_colors);
+            bloom, fine_detail, texture_distance, vignette, dither, tile_size, wireframe, lod_colors);
         if let Some(water) = water {
             apply_keys!(water => settings; reflection, refraction);
         }

@@ -28,7 +28,9 @@ pub struct Report {
 impl Studio {
     /// On the device that `options` choose.
     pub fn open(options: &DeviceOptions) -> Result<Self, Error> {
-        Ok(Self { renderer: None, queue: Device::headless(options)? })
+        let queue = Device::headless(options)?;
+        Renderer::prepare();
+        Ok(Self { renderer: None, queue })
     }
 
     /// The best device, with its pipelines kept in the user's cache folder.

@@ -175,8 +175,34 @@ impl Surface for Footing<'_> {
     }
 
     fn sample(&self, at: UVec2) -> Option<f32> {
-        let (landscape, place) = (self.0.0.landscape(), self.grid().position_of(at.as_dvec2()));
-        let water = landscape.water_level_at(place).filter(|_| !landscape.is_in_dry_basin(place));
+        let water = self.0.0.landscape().water_level_at(self.grid().position_of(at.as_dvec2()));
         Some(self.0.sample(at)?.max(water.map_or(f32::MIN, |level| level as f32 - WADED_DEPTH)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tarnfall_formats::Raster;
+    use tarnfall_scene::{Blueprint, LoadOptions, Override, Silent};
+
+    use super::*;
+
+    #[test]
+    fn a_walker_swims_in_the_sea_and_in_a_lake_but_not_in_a_dry_basin() {
+        // A sea to the west, and two hollows behind its coast. The first holds a lake.
+        let height = |index: u32| {
+            let at = UVec2::new(index % 129, index / 129).as_dvec2() - 64.0;
+            let is_hollow = [0.0, 40.0].iter().any(|&x| at.distance(DVec2::X * x) < 12.0);
+            let inland = if is_hollow { -15.0 } else { 10.0 };
+            if at.x < -40.0 { -20.0 } else { inland }
+        };
+        let raster = Raster::of_metres(UVec2::splat(129), (0..129 * 129).map(height).collect());
+        let mut options = LoadOptions::default();
+        let keys = ["water={level=0,inland=false}", "lakes=[{at=[0,0],level=-5}]"];
+        options.overrides = keys.map(|it| it.parse::<Override>().unwrap()).into();
+        let blueprint = Blueprint::of_raster(raster.unwrap(), &options).unwrap();
+        let scene = Scene::build(blueprint, &Silent).unwrap();
+        let found = [10, 40, 64, 104].map(|x| Footing(Floor(&scene)).sample(UVec2::new(x, 64)));
+        assert_eq!(found, [-WADED_DEPTH, 10.0, -5.0 - WADED_DEPTH, -15.0].map(Some));
     }
 }

@@ -164,6 +164,7 @@ impl CameraKeys {
                     view.map(|it| subject.stretch.along_up(it, subject.stretch.factor));
                 Camera::new(eye, target, fov)
             }
+            None if self.is_aimed() => Camera::new(DVec3::Z, DVec3::ZERO, fov),
             None => {
                 let framing = Framing::new(subject, size.as_dvec2(), fov);
                 let north = subject.chart.north_at(DVec2::ZERO);
@@ -186,6 +187,13 @@ impl CameraKeys {
             Waypoint { time: keys.time.0, camera }
         });
         CameraPath::through(if self.path.is_empty() { vec![start] } else { waypoints.collect() })
+    }
+
+    /// Whether it starts with both an eye and a target of its own, so that nothing need be framed.
+    fn is_aimed(&self) -> bool {
+        let first = self.path.first();
+        self.eye.or(first.and_then(|it| it.eye)).is_some()
+            && self.target.or(first.and_then(|it| it.target)).is_some()
     }
 }
 

@@ -18,6 +18,14 @@ pub fn strips(whole: Window) -> impl DoubleEndedIterator<Item = Window> {
 
 /// What `source` gives for the blocks of `strip`, joined row by row. A texel may be several items.
 pub fn derive<T: Clone + Send>(strip: Window, source: impl Fn(Window) -> Vec<T> + Sync) -> Vec<T> {
+    // Rayon's machinery is then compiled once for each kind of texel, and not for each caller.
+    derive_from(strip, &source)
+}
+
+fn derive_from<T: Clone + Send>(
+    strip: Window,
+    source: &(dyn Fn(Window) -> Vec<T> + Sync),
+) -> Vec<T> {
     let block = |column: u32| {
         let left = UVec2::X * column * BLOCK;
         let size = strip.size.with_x(BLOCK.min(strip.size.x - left.x));

@@ -10,13 +10,12 @@ use tarnfall_world::{Access, World, WorldWriter};
 use crate::draft::Draft;
 use crate::error::{Problem, Result, Within};
 use crate::guess;
-use crate::land::{Facts, Land, Opened, Plan, Streamed, Work, remarks};
+use crate::land::{Facts, Land, Opened, Plan, Streamed, Work, readable_in_parts, remarks};
 use crate::place::Chart;
 use crate::report::Stage;
 use crate::scene_keys::SceneKeys;
 use crate::schema::values::List;
 use crate::steps::StepKeys;
-use crate::terrain_keys::NoData;
 
 /// A terrain with more samples is streamed, if its steps allow.
 const MOST_HELD: usize = 4097 * 4097;
@@ -48,20 +47,21 @@ pub fn spare_edited(path: &Path, draft: &Draft) -> Result<()> {
 
 pub fn write(path: &Path, work: Work<'_>) -> Result<()> {
     let (keys, plan) = (work.keys(), Plan::of(work.blueprint, None)?);
-    let can_stream_file = plan.whole().is_empty()
-        && !keys.reading.smooth_terraces
-        && work.nodata != NoData::Fill
-        && work.blueprint.origin.held.is_none();
     match (work.blueprint.source(), keys.ground.size) {
         _ if work.is_paged() || keys.ground.endless || keys.setting.resample.is_some() => {}
-        (Some(source), None) if can_stream_file => {
-            return match Streamed::open(work, &source, MOST_HELD)? {
-                Opened::Held(blueprint) => write(path, Work { blueprint: &blueprint, ..work }),
+        _ if let Some(source) = readable_in_parts(work, &plan) => {
+            match Streamed::open(work, &source, MOST_HELD)? {
+                Opened::Held(blueprint) => {
+                    return write(path, Work { blueprint: &blueprint, ..work });
+                }
                 Opened::Streamed(mut source) => {
                     let (grid, facts) = (source.grid, source.facts.clone());
-                    stream(path, work, &plan, grid, &facts, |band| source.next_rows(band.size.y))
+                    return stream(path, work, &plan, grid, &facts, |band| {
+                        source.next_rows(band.size.y)
+                    });
                 }
-            };
+                Opened::Sparse => {}
+            }
         }
         (None, Some(List([columns, rows])))
             if columns as usize * rows as usize > MOST_HELD

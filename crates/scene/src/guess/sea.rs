@@ -81,16 +81,21 @@ fn below_zero(heights: &Map<f32>) -> Option<Sea> {
 fn level_floor(heights: &Map<f32>) -> Option<f32> {
     let size = heights.window().size.as_ivec2();
     let place = |index: u32| IVec2::new(index as i32 % size.x, index as i32 / size.x);
-    let is_on_edge = |at: IVec2| at.min_element() == 0 || (at + 1).cmpeq(size).any();
-    let edge =
-        (0..).zip(heights.texels()).filter(|(at, it)| it.is_finite() && is_on_edge(place(*at)));
-    let mut edge = Vec::from_iter(edge.map(|(_, &height)| height));
+    let rows = (0..).zip(heights.texels().chunks(size.x as usize));
+    let step =
+        |row: i32| if row == 0 || row + 1 == size.y { 1 } else { size.x.max(2) as usize - 1 };
+    let edge = rows.flat_map(|(row, heights)| heights.iter().step_by(step(row)));
+    let mut edge = Vec::from_iter(edge.copied().filter(|it| it.is_finite()));
     edge.sort_by(f32::total_cmp);
     let level = edge.chunk_by(|a, b| a == b).rev().max_by_key(|run| run.len())?[0];
 
     // Reprojection leaves a level floor a little uneven.
     let highest = heights.texels().iter().copied().fold(level, f32::max);
     let floor = level - UNEVENNESS * (highest - level)..=level + UNEVENNESS * (highest - level);
+    if share(heights, heights.texels().iter().filter(|it| floor.contains(it)).count()) < LEAST_AREA
+    {
+        return None;
+    }
     let (mut inner, mut rising, mut falling) = (0, 0, 0);
     for region in heights.regions(|it| floor.contains(&it)).into_iter().filter(|it| it.reaches_edge)
     {

@@ -1,6 +1,9 @@
 //! A terrain as one heightfield: a flat grid or a file, then the steps in order.
 
+use std::path::Path;
+
 use glam::DVec2;
+use tarnfall_formats::Raster;
 use tarnfall_terrain::{BatchSizes, Grid, Heightfield, Surface, Terrain};
 
 use super::facts::Facts;
@@ -26,11 +29,7 @@ impl Ground {
     pub fn before_steps(work: Work<'_>, plan: &Plan, later: u64) -> Result<Self> {
         let (keys, bytes) = (work.keys(), plan.bytes_per_sample().max(later));
         match (work.blueprint.source(), keys.ground.size, keys.ground.endless) {
-            (Some(path), None, false) => {
-                let (field, facts) = source::read(work, &path)?;
-                memory::require("working on", field.grid(), bytes)?;
-                Ok(Self { field, facts })
-            }
+            (Some(path), None, false) => Self::of(work, &path, source::read(work, &path)?, bytes),
             (None, Some(List([columns, rows])), false) => {
                 let cell = keys.scale.cell().unwrap_or(DVec2::ONE);
                 let grid = Grid::new(columns, rows, cell).within("terrain")?;
@@ -44,6 +43,13 @@ impl Ground {
                 "give one of `size = [513, 513]`, `source = \"FILE\"` and `endless = true`",
             )),
         }
+    }
+
+    /// What was read from `path`, if memory can hold `later` bytes more for each sample.
+    pub fn of(work: Work<'_>, path: &Path, raster: Raster, later: u64) -> Result<Self> {
+        let (field, facts) = source::in_metres(work, path, raster)?;
+        memory::require("working on", field.grid(), later)?;
+        Ok(Self { field, facts })
     }
 
     /// As `work` asks, which leaves the heights no longer true.

@@ -12,6 +12,7 @@ mod stored;
 mod voids;
 mod work;
 
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use tarnfall_terrain::{
@@ -25,7 +26,8 @@ use ground::HEIGHT_BYTES;
 pub use ogre_pages::texture_file_name;
 pub use plan::Plan;
 pub use remarks::{Remark, remarks};
-pub use source::{Opened, Streamed};
+use source::Samples;
+pub use source::{Opened, Streamed, readable_in_parts};
 use voids::Filled;
 pub use voids::require_ground;
 pub use work::Work;
@@ -180,10 +182,28 @@ impl Land {
                 land.rescaled(work)?.with_voids_filled(work)?
             }
             _ if work.is_paged() && keys.ground.size.is_none() => Self::endless(work, &outline)?,
+            _ if let Some(path) = readable_in_parts(work, &outline) => {
+                Self::read(work, &path, &outline)?
+            }
             _ => Self::shape(work, Ground::before_steps(work, &outline, TILE_BYTES_PER_SAMPLE)?)?,
         };
         land.take_steps(work, &land.plan(work.blueprint)?)?;
         Ok(land)
+    }
+
+    /// With no room taken by the gaps between a file's tiles, if they are most of it.
+    fn read(work: Work<'_>, path: &Path, plan: &Plan) -> Result<Self> {
+        match Samples::read(work, path)? {
+            Samples::Whole(raster) => {
+                let later = plan.bytes_per_sample().max(TILE_BYTES_PER_SAMPLE);
+                Self::shape(work, Ground::of(work, path, raster, later)?)
+            }
+            Samples::Sparse(sparse) => {
+                let (base, facts) = source::pieced(work, path, sparse)?;
+                Self::new(work.keys().footing(), &[], facts, Shaping::new(base))
+                    .with_voids_filled(work)
+            }
+        }
     }
 
     fn resampled(self, work: Work<'_>) -> Result<Self> {

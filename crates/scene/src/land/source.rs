@@ -1,26 +1,27 @@
 //! From a height file's samples to metres: what the user states, then the file, then a guess.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::{DVec2, UVec2};
 use rayon::prelude::*;
 use tarnfall_formats::{
-    Georeference, HeightStream, Heights, Problem, Raster, read_heights, read_or_stream,
+    Georeference, HeightSource, HeightStream, Problem, Raster, SparseRaster, read_heights,
 };
-use tarnfall_terrain::{Grid, Heightfield, Surface};
+use tarnfall_terrain::{Grid, Heightfield, Map, Surface, Terrain, TileLayout};
 
 use super::facts::Facts;
 use super::ogre_pages;
+use super::plan::Plan;
 use super::relief::{Probes, scale_for_relief};
 use super::work::Work;
 use crate::blueprint::Blueprint;
-use crate::error::Result;
+use crate::error::{Result, Within};
 use crate::form::rounded;
 use crate::memory;
 use crate::origin::Held;
 use crate::report::Stage;
-use crate::terrain_keys::HeightUnit;
+use crate::terrain_keys::{HeightUnit, NoData};
 
 /// Ground that needs stretching by more than this to show any relief gets a hint.
 const FLAT_EXAGGERATION: f64 = 10.0;
@@ -40,6 +41,20 @@ struct Header {
     is_ogre: bool,
 }
 
+impl Header {
+    fn of(work: Work<'_>, raster: &Raster, range: f32) -> Self {
+        Self {
+            range,
+            size: UVec2::new(raster.columns, raster.rows),
+            cell: work.keys().scale.cell().or(raster.cell_size()),
+            metres_per_unit: raster.metres_per_unit,
+            georeference: raster.georeference.clone(),
+            nodata: raster.nodata,
+            is_ogre: raster.placement.is_some(),
+        }
+    }
+}
+
 /// A file's heights in metres, a band of rows at a time.
 pub struct Streamed {
     pub grid: Grid,
@@ -48,28 +63,81 @@ pub struct Streamed {
     offset: f64,
 }
 
-pub fn read(work: Work<'_>, path: &Path) -> Result<(Heightfield, Facts)> {
+/// The file of `work`, if neither `plan` nor any key needs all of its heights at once.
+pub fn readable_in_parts(work: Work<'_>, plan: &Plan) -> Option<PathBuf> {
     let keys = work.keys();
-    let mut raster = match &work.blueprint.origin.held {
-        Some(held) => Raster::clone(&held.raster),
+    let is_file = keys.ground.size.is_none() && !keys.ground.endless;
+    let needs_all =
+        !plan.whole().is_empty() || keys.reading.smooth_terraces || work.nodata == NoData::Fill;
+    work.blueprint
+        .source()
+        .filter(|_| is_file && !needs_all && work.blueprint.origin.held.is_none())
+}
+
+pub fn read(work: Work<'_>, path: &Path) -> Result<Raster> {
+    match &work.blueprint.origin.held {
+        Some(held) => Ok(Raster::clone(&held.raster)),
         None => Stage::Reading.run(work.reporter, |done| {
-            memory::read_within(keys.reading.options(), |it| read_heights(path, it, done))
-        })?,
+            memory::read_within(work.keys().reading.options(), |it| read_heights(path, it, done))
+        }),
+    }
+}
+
+/// A file's samples, with or without the gaps between its tiles.
+pub enum Samples {
+    Whole(Raster),
+    Sparse(SparseRaster),
+}
+
+impl Samples {
+    pub fn read(work: Work<'_>, path: &Path) -> Result<Self> {
+        Stage::Reading.run(work.reporter, |done| {
+            memory::read_within(work.keys().reading.options(), |options| match HeightSource::open(
+                path, options, done,
+            )? {
+                source if is_sparse(work, &source) => source.read_pieces().map(Self::Sparse),
+                source => source.read(done).map(Self::Whole),
+            })
+        })
+    }
+}
+
+fn is_sparse(work: Work<'_>, source: &HeightSource) -> bool {
+    source.is_sparse() && !work.keys().reading.flip_rows
+}
+
+/// The terrain of tiles that lie far apart.
+pub fn pieced(work: Work<'_>, path: &Path, sparse: SparseRaster) -> Result<(Terrain, Facts)> {
+    let SparseRaster { span, pieces, .. } = sparse;
+    span.notes.iter().for_each(|text| note(work, path, text));
+    let range = range_of(&Vec::from_iter(pieces.iter().flat_map(|it| ends_of(it.texels()))));
+    let header = Header::of(work, &span, range);
+    let cell = header.cell.unwrap_or(DVec2::ONE);
+    let relief = || {
+        let largest = pieces.iter().max_by_key(|it| it.texels().len());
+        let field = largest.and_then(|it| {
+            let grid = Grid::new(it.window().size.x, it.window().size.y, cell).ok()?;
+            Heightfield::new(grid, it.texels().to_vec()).ok()
+        });
+        Ok(field.map_or(1.0, |field| scale_for_relief(&field, range)))
     };
+    let (grid, facts) = settle(work, path, header, relief)?;
+    let (scale, offset) = (facts.height_scale, work.keys().scale.height_offset.0);
+    let in_metres = |it: Map<f32>| it.mapped(|stored| (f64::from(stored) * scale + offset) as f32);
+    let pieces = Vec::from_iter(pieces.into_iter().map(in_metres));
+    let layout = TileLayout { grid, batches: facts.batch_sizes(&work.keys().ground)? };
+    let cache = work.blueprint.origin.options.tile_cache() / 2;
+    Ok((Terrain::of_pieces(layout, &pieces, cache).within("terrain")?, facts))
+}
+
+pub fn in_metres(work: Work<'_>, path: &Path, mut raster: Raster) -> Result<(Heightfield, Facts)> {
+    let keys = work.keys();
     raster.notes.iter().for_each(|text| note(work, path, text));
     if keys.reading.flip_rows {
         raster.flip_rows();
     }
     let range = range_of(&raster.values);
-    let header = Header {
-        range,
-        size: UVec2::new(raster.columns, raster.rows),
-        cell: keys.scale.cell().or(raster.cell_size()),
-        metres_per_unit: raster.metres_per_unit,
-        georeference: raster.georeference,
-        nodata: raster.nodata,
-        is_ogre: raster.placement.is_some(),
-    };
+    let header = Header::of(work, &raster, range);
     let grid = Grid::new(raster.columns, raster.rows, header.cell.unwrap_or(DVec2::ONE));
     let mut field =
         Heightfield::new(grid.map_err(|it| Problem::from(it).in_file(path))?, raster.values)?;
@@ -92,24 +160,29 @@ pub enum Opened {
     Streamed(Box<Streamed>),
     /// It was small, and this blueprint holds it.
     Held(Box<Blueprint>),
+    /// Its tiles lie far apart, so streaming would go through little but gaps.
+    Sparse,
 }
 
 impl Streamed {
     /// A file of at most `most_held` samples is read whole.
     pub fn open(work: Work<'_>, path: &Path, most_held: usize) -> Result<Opened> {
         let keys = work.keys();
-        let heights = Stage::Reading.run(work.reporter, |_| {
-            memory::read_within(keys.reading.options(), |it| read_or_stream(path, it, most_held))
+        let options = keys.reading.options();
+        let source = Stage::Reading.run(work.reporter, |done| {
+            memory::read_within(options, |it| HeightSource::open(path, it, done))
         })?;
-        let mut stream = match heights {
-            Heights::Streamed(stream) => *stream,
-            Heights::Whole(raster) => {
-                let mut blueprint = work.blueprint.clone();
-                Arc::make_mut(&mut blueprint.origin).held =
-                    Some(Held { raster: raster.into(), is_given: false });
-                return Ok(Opened::Held(blueprint.into()));
-            }
-        };
+        if is_sparse(work, &source) {
+            return Ok(Opened::Sparse);
+        }
+        if source.sample_count() <= most_held {
+            let raster = memory::read_within(options, |_| source.read(&|_| {}))?.into();
+            let mut blueprint = work.blueprint.clone();
+            Arc::make_mut(&mut blueprint.origin).held = Some(Held { raster, is_given: false });
+            return Ok(Opened::Held(blueprint.into()));
+        }
+        let mut stream = Stage::Reading
+            .run(work.reporter, |_| memory::read_within(options, |_| source.stream()))?;
         stream.notes.iter().for_each(|text| note(work, path, text));
         if keys.reading.flip_rows {
             stream.flip_rows();
@@ -144,11 +217,16 @@ impl Streamed {
 
 /// From the least of `values` to the greatest, leaving out NaN.
 fn range_of(values: &[f32]) -> f32 {
-    let none = [f32::INFINITY, f32::NEG_INFINITY];
-    let widen = |[least, most]: [f32; 2], [low, high]: [f32; 2]| [least.min(low), most.max(high)];
-    let ends = |block: &[f32]| block.iter().fold(none, |ends, &value| widen(ends, [value; 2]));
-    let [least, most] = values.par_chunks(1 << 16).map(ends).reduce(|| none, widen);
+    let [least, most] = ends_of(values);
     most - least
+}
+
+/// The least and the greatest of `values`, which are NaN only if all are.
+fn ends_of(values: &[f32]) -> [f32; 2] {
+    let widen = |[least, most]: [f32; 2], [low, high]: [f32; 2]| [least.min(low), most.max(high)];
+    let none = [f32::NAN; 2];
+    let ends = |block: &[f32]| block.iter().fold(none, |ends, &value| widen(ends, [value; 2]));
+    values.par_chunks(1 << 16).map(ends).reduce(|| none, widen)
 }
 
 fn note(work: Work<'_>, path: &Path, text: &str) {

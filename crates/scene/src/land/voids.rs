@@ -33,11 +33,12 @@ impl Filled {
             NoData::Auto => Heightfield::fill_small_voids,
             NoData::Fill => Heightfield::fill_voids,
         };
+        if field.statistics()?.nodata_count == 0 {
+            return Ok(Self::Nothing);
+        }
         let voids = (0..).zip(field.heights()).filter(|(_, height)| height.is_nan());
         let mut voids = Vec::from_iter(voids.map(|(index, _)| index));
-        if !voids.is_empty() {
-            fill(field)?;
-        }
+        fill(field)?;
         voids.retain(|&index| !field.heights()[index as usize].is_nan());
         Ok(if voids.is_empty() { Self::Nothing } else { Self::Samples(voids.into()) })
     }
@@ -48,7 +49,9 @@ impl Filled {
         nodata: NoData,
         cache: u64,
     ) -> Result<(Terrain, Self)> {
-        let held = (terrain.grid().sample_count() <= MOST_HELD).then(|| terrain.to_heightfield());
+        let is_small =
+            terrain.grid().sample_count() <= MOST_HELD && terrain.empty_floor().is_none();
+        let held = is_small.then(|| terrain.to_heightfield());
         if let Some(Ok(mut field)) = held {
             let filled = Self::fill(&mut field, nodata)?;
             return Ok((Terrain::new(field, terrain.batch_sizes())?, filled));
