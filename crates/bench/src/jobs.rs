@@ -25,7 +25,12 @@ fn time_alone<Output>(land: &Land, mut work: impl FnMut() -> Result<Output>) -> 
 }
 
 pub fn quadtree(land: &Land) -> Result<Cost> {
-    let build = |field: Heightfield| Ok(Terrain::new(field, BatchSizes::default())?);
+    // All are kept, so that each takes new memory, as a program's one terrain does at any size.
+    let mut built = Vec::new();
+    let build = |field: Heightfield| {
+        built.push(Terrain::new(field, BatchSizes::default())?);
+        Ok(())
+    };
     Ok(time(land.runs, || land.field.clone(), build)?.0)
 }
 

@@ -21,6 +21,7 @@ mod report;
 mod rows;
 mod scenes;
 mod table;
+mod window;
 
 use std::path::PathBuf;
 
@@ -70,6 +71,9 @@ struct Arguments {
     /// Times a dab of the brush as the editor takes it, and no rows
     #[arg(long, group = "table", conflicts_with = "rows")]
     editing: bool,
+    /// Counts the editor's frames in a window under Xvfb, and no rows
+    #[arg(long, group = "table", conflicts_with = "rows")]
+    window: bool,
     /// Times pictures of an array in Python beside forge3d's, and no rows
     #[arg(long, group = "table", conflicts_with = "rows")]
     notebook: bool,
@@ -93,6 +97,7 @@ fn main() -> Result<()> {
         Arguments { lakes: true, .. } => lakes::report(),
         Arguments { large: true, .. } => large::report(),
         Arguments { editing: true, .. } => editing::report(&land()?),
+        Arguments { window: true, .. } => window::report(&land()?),
         Arguments { notebook: true, .. } => notebook::report(python, &land()?),
         Arguments { growth: true, .. } => {
             report::growth(&rows, &land()?, &Land::generate(SIDES[1], (*runs).min(3))?)?;

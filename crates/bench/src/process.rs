@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
+use tempfile::TempDir;
 
 use crate::clock::{Cost, time};
 
@@ -45,6 +46,16 @@ pub fn watch(command: &mut Command) -> Result<Cost> {
 pub fn time_warm(command: &mut Command, runs: usize) -> Result<Cost> {
     watch(command)?;
     let (Cost { wall, .. }, last) = time(runs, || (), |()| watch(command))?;
+    Ok(Cost { wall, ..last })
+}
+
+/// The median of `runs`, each with an empty folder for the driver's cache and the program's.
+pub fn time_cold(command: &mut Command, runs: usize) -> Result<Cost> {
+    let run = |folder: std::io::Result<TempDir>| {
+        let folder = folder?;
+        watch(command.env("XDG_CACHE_HOME", folder.path()).env_remove("MESA_SHADER_CACHE_DIR"))
+    };
+    let (Cost { wall, .. }, last) = time(runs, tempfile::tempdir, run)?;
     Ok(Cost { wall, ..last })
 }
 

@@ -1,7 +1,7 @@
 //! Runs the `tarnfall` that was built beside this program.
 
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
@@ -10,9 +10,12 @@ use anyhow::Result;
 use crate::clock::Cost;
 use crate::process::{number, output_of};
 
+pub fn path() -> Result<PathBuf> {
+    Ok(env::current_exe()?.with_file_name(format!("tarnfall{}", env::consts::EXE_SUFFIX)))
+}
+
 pub fn tarnfall(verb: &str, input: impl AsRef<OsStr>, output: &Path) -> Result<Command> {
-    let name = format!("tarnfall{}", env::consts::EXE_SUFFIX);
-    let mut command = Command::new(env::current_exe()?.with_file_name(name));
+    let mut command = Command::new(path()?);
     command.arg(verb).arg(input).arg("-o").arg(output);
     Ok(command)
 }

@@ -36,7 +36,7 @@ impl Target {
     }
 }
 
-pub const ROWS: [Row; 15] = [
+pub const ROWS: [Row; 17] = [
     Row {
         name: "quadtree",
         work: "Quadtree and LOD errors",
@@ -83,6 +83,12 @@ pub const ROWS: [Row; 15] = [
         ),
     },
     Row {
+        name: "first-run",
+        work: "The same on a machine's first run",
+        job: pictures::very_first_picture,
+        target: Target::Unset,
+    },
+    Row {
         name: "frames",
         work: "Six 1280×720 frames at low quality",
         job: pictures::frames,
@@ -92,6 +98,12 @@ pub const ROWS: [Row; 15] = [
         name: "detail",
         work: "The same with layers as far out as Ogre's",
         job: pictures::detailed_frames,
+        target: Target::Faster(1.0, Peer::OgreFrames),
+    },
+    Row {
+        name: "plain",
+        work: "That with no clouds or plinth",
+        job: pictures::plain_frames,
         target: Target::Faster(1.0, Peer::OgreFrames),
     },
     Row {

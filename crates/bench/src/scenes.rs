@@ -33,7 +33,7 @@ fn built_in(runs: usize, scratch: &Path) -> Result<()> {
         eprintln!("drawing `{scene}`");
         let render = || program::render(scene, scratch);
         let picture = process::time_warm(&mut render()?, runs)?;
-        let cold = process::watch(render()?.env("MESA_SHADER_CACHE_DISABLE", "true"))?;
+        let cold = process::time_cold(&mut render()?, 1)?;
         let frame = |quality| {
             anyhow::Ok(duration(program::frame(render()?.args(ALL_ROUND), quality, scratch)?.wall))
         };
@@ -43,7 +43,7 @@ fn built_in(runs: usize, scratch: &Path) -> Result<()> {
     let titles = [
         "Scene at 1280×720",
         "Whole process",
-        "With no shader cache",
+        "On a first run",
         "A `low` frame",
         "`medium`",
         "`high`",
