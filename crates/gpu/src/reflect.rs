@@ -1,11 +1,9 @@
 //! Reads from SPIR-V which resources a shader declares.
 
 use ash::vk;
-use spirq::spirv::Dim;
-use spirq::ty::{AccessType, DescriptorType, ScalarType, Type};
-use spirq::var::Variable;
+use spirv::{Decoration, Dim, Op, StorageClass};
 
-use crate::spirv::Module;
+use crate::spirv::{Id, Module};
 
 pub(crate) const STAGES: [vk::ShaderStageFlags; 2] =
     [vk::ShaderStageFlags::VERTEX, vk::ShaderStageFlags::FRAGMENT];
@@ -31,19 +29,53 @@ pub(crate) struct ImageKind {
 }
 
 impl ImageKind {
-    fn of(ty: &Type) -> Option<Self> {
-        let image = &ty.as_combined_image_sampler()?.sampled_image_ty;
-        let view = match (image.dim, image.is_array, image.is_multisampled) {
-            (Dim::Dim2D, false, false) => vk::ImageViewType::TYPE_2D,
-            (Dim::Dim2D, true, false) => vk::ImageViewType::TYPE_2D_ARRAY,
-            (Dim::DimCube, false, false) => vk::ImageViewType::CUBE,
+    /// `None` unless `ty` is a sampler type that can be bound.
+    fn of(module: &Module, ty: Id) -> Option<Self> {
+        let image = module.look_up(Op::TypeSampledImage, &[ty])?;
+        let &[scalar, dim, _, arrayed, 0, ..] = module.look_up(Op::TypeImage, image)? else {
+            return None;
+        };
+        let view = match (Dim::from_u32(dim)?, arrayed) {
+            (Dim::Dim2D, 0) => vk::ImageViewType::TYPE_2D,
+            (Dim::Dim2D, 1) => vk::ImageViewType::TYPE_2D_ARRAY,
+            (Dim::DimCube, 0) => vk::ImageViewType::CUBE,
             _ => return None,
         };
-        Some(Self { view, is_integer: matches!(image.scalar_ty, ScalarType::Integer { .. }) })
+        Some(Self { view, is_integer: module.look_up(Op::TypeInt, &[scalar]).is_some() })
     }
 }
 
 impl Slot {
+    /// Of a `variable` in the storage `class`, whose type is `ty`.
+    fn of(module: &Module, variable: Id, class: StorageClass, ty: Id) -> Result<Self, String> {
+        let members = module.look_up(Op::TypeStruct, &[ty]);
+        let name = module.name(if members.is_some() { ty } else { variable });
+        let name = name.ok_or("its names were stripped")?;
+        let is_array = [Op::TypeArray, Op::TypeRuntimeArray].map(|op| module.look_up(op, &[ty]));
+        let set = module.decoration(variable, Decoration::DescriptorSet);
+        let (Some(binding), Some(0), [None, None]) =
+            (module.decoration(variable, Decoration::Binding), set, is_array)
+        else {
+            return Err(format!("`{name}` must be one descriptor in set 0"));
+        };
+        let has = |op, start: &[u32]| module.look_up(op, start).is_some();
+        let is_storage = class == StorageClass::StorageBuffer
+            || has(Op::Decorate, &[ty, Decoration::BufferBlock as u32]);
+        let fixed = Decoration::NonWritable as u32;
+        let is_read_only = |members: &[Id]| {
+            has(Op::Decorate, &[variable, fixed])
+                || (0..members.len() as u32).all(|at| has(Op::MemberDecorate, &[ty, at, fixed]))
+        };
+        let image = ImageKind::of(module, ty);
+        let kind = match members {
+            None if image.is_some() => vk::DescriptorType::COMBINED_IMAGE_SAMPLER,
+            Some(_) if !is_storage => vk::DescriptorType::UNIFORM_BUFFER,
+            Some(members) if is_read_only(members) => vk::DescriptorType::STORAGE_BUFFER,
+            _ => return Err(format!("`{name}` is of a type that cannot be bound")),
+        };
+        Ok(Self { name, binding, kind, stages: vk::ShaderStageFlags::empty(), image })
+    }
+
     pub fn pipeline_stages(&self) -> vk::PipelineStageFlags2 {
         let mut stages = vk::PipelineStageFlags2::NONE;
         if self.stages.contains(vk::ShaderStageFlags::VERTEX) {
@@ -62,45 +94,25 @@ pub(crate) fn add_slots(
     module: &Module,
     stage: vk::ShaderStageFlags,
 ) -> Result<(), String> {
-    // All that is declared counts: spirq's own search misses a sampler passed to a function.
-    // The functions are left out, since it would make and drop an error at many of their steps.
-    let entries =
-        spirq::ReflectConfig::new().spv(module.declared_words()).ref_all_rscs(true).reflect();
-    let entries = entries.map_err(|error| error.to_string())?;
-    for variable in entries.iter().flat_map(|entry| &entry.vars) {
-        if matches!(variable, Variable::PushConstant { .. }) {
-            return Err("it has push constants, which cannot be set".into());
-        }
-        let Variable::Descriptor { name, desc_bind, desc_ty, ty, nbind } = variable else {
-            continue;
-        };
-        let name = match ty {
-            Type::Struct(block) => block.name.clone(),
-            _ => name.clone(),
-        };
-        let name = name.ok_or("its names were stripped")?;
-        let image = ImageKind::of(ty);
-        let kind = match desc_ty {
-            DescriptorType::CombinedImageSampler() if image.is_some() => {
-                vk::DescriptorType::COMBINED_IMAGE_SAMPLER
+    use StorageClass::{PushConstant, StorageBuffer, Uniform, UniformConstant};
+    for declaration in module.declared(Op::Variable) {
+        let &[pointer, variable, class, ..] = declaration else { continue };
+        let Some(&[ty]) = module.look_up(Op::TypePointer, &[pointer, class]) else { continue };
+        let new = match StorageClass::from_u32(class) {
+            Some(PushConstant) => return Err("it has push constants, which cannot be set".into()),
+            Some(class @ (Uniform | UniformConstant | StorageBuffer)) => {
+                Slot::of(module, variable, class, ty)?
             }
-            DescriptorType::UniformBuffer() => vk::DescriptorType::UNIFORM_BUFFER,
-            DescriptorType::StorageBuffer(AccessType::ReadOnly) => {
-                vk::DescriptorType::STORAGE_BUFFER
-            }
-            other => return Err(format!("`{name}` is a {other:?} of a type that cannot be bound")),
+            _ => continue,
         };
-        if desc_bind.set() != 0 || *nbind != 1 {
-            return Err(format!("`{name}` must be one descriptor in set 0"));
-        }
-        match slots.iter_mut().find(|slot| slot.binding == desc_bind.bind()) {
-            Some(slot) if (&slot.name, slot.kind, slot.image) == (&name, kind, image) => {
+        match slots.iter_mut().find(|slot| slot.binding == new.binding) {
+            Some(slot) if *slot == (Slot { stages: slot.stages, ..new.clone() }) => {
                 slot.stages |= stage
             }
-            Some(slot) => return Err(format!("`{name}` and `{}` share a binding", slot.name)),
-            None => {
-                slots.push(Slot { name, binding: desc_bind.bind(), kind, stages: stage, image })
+            Some(slot) => {
+                return Err(format!("`{}` and `{}` share a binding", new.name, slot.name));
             }
+            None => slots.push(Slot { stages: stage, ..new }),
         }
     }
     Ok(())
@@ -130,4 +142,73 @@ pub(crate) fn require_room(
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const VARIABLE: Id = 1;
+    const TYPE: Id = 2;
+    const FLOAT: Id = 3;
+    const INNER: Id = 4;
+    const POINTER: Id = 5;
+    const BLOCK: (Op, &[u32]) = (Op::TypeStruct, &[TYPE, FLOAT, FLOAT]);
+    const SAMPLER: (Op, &[u32]) = (Op::TypeSampledImage, &[TYPE, INNER]);
+
+    /// The kind of a variable named `it`, whose type the `declarations` make.
+    fn kind_of(
+        class: StorageClass,
+        set: u32,
+        declarations: &[(Op, &[u32])],
+    ) -> Result<vk::DescriptorType, String> {
+        let name = u32::from_le_bytes(*b"it\0\0");
+        let rest: [(Op, &[u32]); 8] = [
+            (Op::Name, &[VARIABLE, name]),
+            (Op::Name, &[TYPE, name]),
+            (Op::Decorate, &[VARIABLE, Decoration::DescriptorSet as u32, set]),
+            (Op::Decorate, &[VARIABLE, Decoration::Binding as u32, 7]),
+            (Op::TypeFloat, &[FLOAT, 32]),
+            (Op::TypePointer, &[POINTER, class as u32, TYPE]),
+            (Op::Variable, &[POINTER, VARIABLE, class as u32]),
+            (Op::Function, &[]),
+        ];
+        let mut words = vec![spirv::MAGIC_NUMBER, 0x1_0600, 0, POINTER + 1, 0];
+        for &(op, operands) in declarations.iter().chain(&rest) {
+            words.push((operands.len() as u32 + 1) << 16 | op as u32);
+            words.extend(operands);
+        }
+        let bytes = Vec::from_iter(words.into_iter().flat_map(u32::to_le_bytes));
+        let mut slots = Vec::new();
+        add_slots(&mut slots, &Module::parse(&bytes)?, STAGES[0])?;
+        assert_eq!((slots[0].name.as_str(), slots[0].binding), ("it", 7));
+        Ok(slots[0].kind)
+    }
+
+    #[test]
+    fn a_storage_block_is_bound_only_if_all_of_it_is_read_only() {
+        let [first, second] = [0, 1].map(|member| [TYPE, member, Decoration::NonWritable as u32]);
+        let all = [BLOCK, (Op::MemberDecorate, &first), (Op::MemberDecorate, &second)];
+        let class = StorageClass::StorageBuffer;
+        assert_eq!(kind_of(class, 0, &all), Ok(vk::DescriptorType::STORAGE_BUFFER));
+        assert!(kind_of(class, 0, &all[..2]).unwrap_err().contains("cannot be bound"));
+    }
+
+    #[test]
+    fn what_cannot_be_bound_is_refused_with_its_cause() {
+        use StorageClass::{PushConstant, Uniform, UniformConstant};
+        let [flat, solid] =
+            [Dim::Dim2D, Dim::Dim3D].map(|dim| [INNER, FLOAT, dim as u32, 0, 0, 0, 1, 0]);
+        let sampler = |image| kind_of(UniformConstant, 0, &[(Op::TypeImage, image), SAMPLER]);
+        assert_eq!(sampler(&flat), Ok(vk::DescriptorType::COMBINED_IMAGE_SAMPLER));
+        assert_eq!(kind_of(Uniform, 0, &[BLOCK]), Ok(vk::DescriptorType::UNIFORM_BUFFER));
+        for (outcome, cause) in [
+            (sampler(&solid), "cannot be bound"),
+            (kind_of(Uniform, 1, &[BLOCK]), "in set 0"),
+            (kind_of(UniformConstant, 0, &[(Op::TypeArray, &[TYPE, INNER, 9])]), "one descriptor"),
+            (kind_of(PushConstant, 0, &[BLOCK]), "push constants"),
+        ] {
+            assert!(outcome.unwrap_err().contains(cause), "{cause}");
+        }
+    }
 }

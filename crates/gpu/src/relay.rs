@@ -6,7 +6,7 @@
 
 use std::collections::BTreeSet;
 
-use spirq::spirv::{Decoration, Op, StorageClass};
+use spirv::{Decoration, Op, StorageClass};
 
 use crate::spirv::{Id, Instruction, Module};
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use spirq::spirv::{Decoration, Op};
+use spirv::{Decoration, Op};
 
 use super::{Id, Module};
 

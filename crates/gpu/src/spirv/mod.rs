@@ -2,7 +2,7 @@
 
 mod live;
 
-use spirq::spirv::{Decoration, Op};
+use spirv::{Decoration, Op};
 
 const HEADER_WORDS: usize = 5;
 /// The word of the header that is greater than every id.
@@ -56,12 +56,12 @@ impl Module {
     }
 
     pub fn words(&self) -> Vec<u32> {
-        self.assembled(self.declarations.iter().chain(&self.functions))
-    }
-
-    /// The module without its functions.
-    pub fn declared_words(&self) -> Vec<u32> {
-        self.assembled(self.declarations.iter())
+        let mut words = self.header.to_vec();
+        for Instruction { code, operands } in self.declarations.iter().chain(&self.functions) {
+            words.push((operands.len() as u32 + 1) << 16 | u32::from(*code));
+            words.extend(operands);
+        }
+        words
     }
 
     /// The operands of each `op` among the declarations.
@@ -76,6 +76,11 @@ impl Module {
 
     pub fn decoration(&self, target: Id, decoration: Decoration) -> Option<u32> {
         self.look_up(Op::Decorate, &[target, decoration as u32])?.first().copied()
+    }
+
+    pub fn name(&self, target: Id) -> Option<String> {
+        let bytes = self.look_up(Op::Name, &[target])?.iter().flat_map(|word| word.to_le_bytes());
+        String::from_utf8(bytes.take_while(|&byte| byte != 0).collect()).ok()
     }
 
     pub fn new_id(&mut self) -> Id {
@@ -116,14 +121,5 @@ impl Module {
             |it: &&Instruction| [Op::Function, Op::Label, Op::Variable].iter().any(|&op| it.is(op));
         let start = self.functions.iter().take_while(is_prologue).count();
         self.functions.splice(start..start, code);
-    }
-
-    fn assembled<'a>(&self, instructions: impl Iterator<Item = &'a Instruction>) -> Vec<u32> {
-        let mut words = self.header.to_vec();
-        for Instruction { code, operands } in instructions {
-            words.push((operands.len() as u32 + 1) << 16 | u32::from(*code));
-            words.extend(operands);
-        }
-        words
     }
 }

@@ -48,15 +48,14 @@ impl Survey<'_> {
 fn horizon(ground: &Map<f32>, start: IVec2, direction: IVec2, per_metre: f32, sines: &mut [f32]) {
     let length = sines.len();
     let here = ground.run(start, length);
-    sines.fill(-1e6);
-    for texels in PROBES {
-        let (there, per_metre) =
-            (ground.run(start + direction * texels, length), per_metre / texels as f32);
-        for (steepest, (here, there)) in sines.iter_mut().zip(here.iter().zip(there)) {
-            *steepest = larger((there - here) * per_metre, *steepest);
+    let there = PROBES.map(|texels| ground.run(start + direction * texels, length));
+    let per_metre = PROBES.map(|texels| per_metre / texels as f32);
+    // All probes in one pass: a pass for each gets a masked store, which is slow on AMD.
+    for (at, (sine, here)) in sines.iter_mut().zip(here).enumerate() {
+        let mut slope = -1e6;
+        for (there, per_metre) in there.iter().zip(per_metre) {
+            slope = larger((there[at] - here) * per_metre, slope);
         }
-    }
-    for slope in sines {
-        *slope /= (1.0 + *slope * *slope).sqrt();
+        *sine = slope / (1.0 + slope * slope).sqrt();
     }
 }

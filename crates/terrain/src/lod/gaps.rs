@@ -57,7 +57,8 @@ impl Gauge<'_> {
         for (rows, nodes) in
             self.spans(span, 1).zip(nodes.chunks_mut((Tile::CELLS / span) as usize))
         {
-            let mut greatest = [0.0_f32; ROW];
+            // As bits, which have the gaps' order. Floats get a masked store, which is slow on AMD.
+            let mut greatest = [0_u32; ROW];
             for north in (*rows.start()..*rows.end()).step_by(stride) {
                 let (upper, lower) = (self.row(north), self.row(north + stride));
                 let mut fit = |at: usize, west: usize| {
@@ -75,12 +76,12 @@ impl Gauge<'_> {
                     for (at, height) in self.row(row).iter().enumerate() {
                         let beyond = positive(across[at] + (down - 1.0));
                         let gap = (start[at] + fall[at] * down + twist[at] * beyond - height).abs();
-                        greatest[at] = larger(gap, greatest[at]);
+                        greatest[at] = greatest[at].max(gap.to_bits());
                     }
                 }
             }
             for (columns, node) in self.spans(span, 0).zip(nodes) {
-                let gap = greatest[columns].iter().copied().fold(0.0, f32::max);
+                let gap = f32::from_bits(greatest[columns].iter().copied().fold(0, u32::max));
                 node.error = node.error.max(gap + residual);
             }
         }
