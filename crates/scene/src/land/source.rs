@@ -225,7 +225,11 @@ fn range_of(values: &[f32]) -> f32 {
 fn ends_of(values: &[f32]) -> [f32; 2] {
     let widen = |[least, most]: [f32; 2], [low, high]: [f32; 2]| [least.min(low), most.max(high)];
     let none = [f32::NAN; 2];
-    let ends = |block: &[f32]| block.iter().fold(none, |ends, &value| widen(ends, [value; 2]));
+    // Each end by itself, since a fold of both does not vectorise.
+    let ends = |block: &[f32]| {
+        let all = block.iter().copied();
+        [all.clone().fold(f32::NAN, f32::min), all.fold(f32::NAN, f32::max)]
+    };
     values.par_chunks(1 << 16).map(ends).reduce(|| none, widen)
 }
 
