@@ -191,22 +191,16 @@ fn continue_edges(padded: &Map<Penumbra>, window: Window, fields: &mut [[f32; 2]
         for step in steps {
             is_beside.iter_mut().zip(run(step)).for_each(|(any, is_shaded)| *any |= is_shaded);
         }
-        is_beside
-            .iter_mut()
-            .zip(run(0))
-            .for_each(|(is_beside, is_shaded)| *is_beside &= !is_shaded);
+        is_beside.iter_mut().zip(run(0)).for_each(|(any, is_shaded)| *any &= !is_shaded);
         for (column, field) in fields.iter_mut().enumerate().filter(|it| is_beside[it.0]) {
             let index = first + column;
-            for step in steps {
-                let near = texels[index.wrapping_add_signed(step)];
-                if near.clearance < near.half_depth {
-                    let far = texels[index.wrapping_add_signed(2 * step)];
-                    let continued = 2.0 * near.clearance - far.clearance;
-                    // Beside a cliff's shadow there is no slope to follow, so the edge goes midway.
-                    let continued = continued.max((-continued).min(-near.clearance));
-                    if continued > field[0].max(near.half_depth) {
-                        *field = [continued, near.half_depth];
-                    }
+            for step in steps.into_iter().filter(|&it| is_shaded[index.wrapping_add_signed(it)]) {
+                let [near, far] = [step, 2 * step].map(|it| texels[index.wrapping_add_signed(it)]);
+                let continued = 2.0 * near.clearance - far.clearance;
+                // Beside a cliff's shadow there is no slope to follow, so the edge goes midway.
+                let continued = continued.max((-continued).min(-near.clearance));
+                if continued > field[0].max(near.half_depth) {
+                    *field = [continued, near.half_depth];
                 }
             }
         }

@@ -94,6 +94,7 @@ impl DeviceLayers {
             // A whole number of repeats must fit the period at which the pattern wraps.
             let period = super::PATTERN_PERIOD as f32;
             let per_grain = (period * grain / layer.size).round().max(1.0) / period;
+            // `lib/layers.glsl` works this out, but materials that worlds hold compiled may read it.
             let favour = Vec2::from_angle(shared::FAVOUR_TURN * index as f32);
             uniform.means[index] = layer.cover.color.extend(layer.mean_specular()).into();
             uniform.shapes[index] = [per_grain, layer.bumps, layer.parallax, slot as f32];

@@ -92,11 +92,12 @@ pub enum Samples {
 impl Samples {
     pub fn read(work: Work<'_>, path: &Path) -> Result<Self> {
         Stage::Reading.run(work.reporter, |done| {
-            memory::read_within(work.keys().reading.options(), |options| match HeightSource::open(
-                path, options, done,
-            )? {
-                source if is_sparse(work, &source) => source.read_pieces().map(Self::Sparse),
-                source => source.read(done).map(Self::Whole),
+            memory::read_within(work.keys().reading.options(), |options| {
+                let source = HeightSource::open(path, options, done)?;
+                match is_sparse(work, &source) {
+                    true => source.read_pieces().map(Self::Sparse),
+                    false => source.read(done).map(Self::Whole),
+                }
             })
         })
     }

@@ -20,9 +20,10 @@ impl Terrain {
         let lowest = |piece: &Map<f32>| {
             piece.texels.iter().copied().filter(|it| it.is_finite()).reduce(f32::min)
         };
-        let floor = pieces.iter().filter_map(lowest).reduce(f32::min);
-        let mut terrain = Self::empty(layout, floor.ok_or(Error::NoValidSamples)?, budget)?;
-        let pieces = Vec::from_iter(pieces.iter().filter(|it| lowest(it).is_some()));
+        let (pieces, lows): (Vec<_>, Vec<_>) =
+            pieces.iter().filter_map(|piece| Some((piece, lowest(piece)?))).unzip();
+        let floor = lows.into_iter().reduce(f32::min).ok_or(Error::NoValidSamples)?;
+        let mut terrain = Self::empty(layout, floor, budget)?;
         // A hole keeps the heights that were there. One piece's apron may lie over the next piece.
         for piece in &pieces {
             let apron: Window = piece.window.padded(APRON);
