@@ -12,16 +12,12 @@ fn studio() -> Studio {
     studio
 }
 
-fn bytes(studio: &Studio, name: &str) -> Vec<u8> {
-    fs::read(studio.path(name)).unwrap()
-}
-
 #[test]
 fn a_world_with_work_in_it_is_replaced_only_by_force() {
     let studio = studio();
     studio.write("h0.tarn", EDITED);
     studio.refuse("convert h0.png -o h0.tarn", 1, &["h0.tarn", "brush work", "--force"]);
-    assert!(bytes(&studio, "h0.tarn") == EDITED);
+    assert!(studio.bytes("h0.tarn") == EDITED);
     studio.succeed("convert h0.png -o h0.tarn --force");
     assert_eq!(studio.info("h0.tarn")["width"], 65);
     // It now holds nothing that its input does not.
@@ -44,7 +40,7 @@ fn no_output_replaces_an_input_or_another_output() {
     studio.write_heights("a-layer0-albedo.png", [65, 65], |x, _| x as u16);
     fs::create_dir(studio.path("tiles")).unwrap();
     studio.succeed("convert h0.png -o tiles/a.tif");
-    let (files, source) = (studio.files(), bytes(&studio, "h0.png"));
+    let (files, source) = (studio.files(), studio.bytes("h0.png"));
     for (arguments, name) in [
         ("render h0.png -o h%d.png", "h0.png"),
         ("render h0.png -o h%d.png --frames 3", "h0.png"),
@@ -60,7 +56,7 @@ fn no_output_replaces_an_input_or_another_output() {
     }
     studio.refuse("render h0.png -o a.png --stats ./a.png", 1, &["a.png", "two outputs"]);
     studio.refuse("render h0.png -o f%d.png --frames 3 --stats f2.png", 1, &["two outputs"]);
-    assert!(studio.files() == files && bytes(&studio, "h0.png") == source);
+    assert!(studio.files() == files && studio.bytes("h0.png") == source);
 
     studio.succeed("convert h0.png -o page.dat");
     studio.refuse("render page.dat -o page-layer0-albedo.png", 1, &["this is an input"]);
@@ -199,7 +195,7 @@ mod unix {
             Command::new("kill").args(["-s", signal, &child.id().to_string()]).status().unwrap();
             assert_eq!(child.wait().unwrap().signal(), Some(number));
             assert_eq!(studio.files(), ["a.png", "scene.toml"]);
-            assert_eq!(bytes(&studio, "a.png"), b"old");
+            assert_eq!(studio.bytes("a.png"), b"old");
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What release 0.1 stored gives what it gave. Every figure here is that release's.
+//! What a release stored gives what it gave. Every figure here is that release's.
 
 use crate::support::*;
 
@@ -30,4 +30,52 @@ fn a_scene_and_its_world_have_their_heights_and_colours_and_keep_them_when_store
     let [scene, old, new] = ["old.toml", "old.tarn", "new.tarn"]
         .map(|it| studio.developed(&format!("{it} --size 160x90 --time 2")));
     assert!(scene == old && scene == new);
+}
+
+/// With all that commit a8e2e6f wrote in `fixtures/a8e2e6f`.
+pub fn level() -> Studio {
+    let studio = Studio::new();
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/a8e2e6f");
+    for entry in folder.read_dir().unwrap().map(Result::unwrap) {
+        std::fs::copy(entry.path(), studio.path("").join(entry.file_name())).unwrap();
+    }
+    studio
+}
+
+/// The rows of a list, without the models' names.
+fn places(studio: &Studio, list: &str) -> Vec<String> {
+    studio.text(list).lines().map(|row| row.split_once(',').unwrap().1.to_owned()).collect()
+}
+
+#[test]
+fn a_level_keeps_its_ground_lake_road_overlays_models_and_brush_work() {
+    let studio = level();
+    studio.succeed("convert level.tarn -o again.tarn");
+    studio.succeed("convert level.tarn -o again.toml");
+    studio.succeed("convert scene.toml -o scene.tarn");
+    for (input, expected) in [
+        ("level.tarn", "level"),
+        ("level-as-text.toml", "level"),
+        ("again.tarn", "level"),
+        ("again.toml", "level"),
+        ("scene.toml", "scene"),
+        ("scene.tarn", "scene"),
+    ] {
+        studio.succeed(&format!("convert {input} -o now.r32"));
+        assert!(studio.bytes("now.r32") == studio.bytes(&format!("{expected}.r32")), "{input}");
+        studio.succeed(&format!("convert {input} -o now.csv"));
+        assert_eq!(places(&studio, "now.csv"), places(&studio, &format!("{expected}.csv")));
+
+        studio.succeed(&format!("map {input} --size 400x400 -o map.png --stats map.json"));
+        let labels = &studio.json("map.json")["labels"];
+        assert_eq!([&labels[0]["text"], &labels[1]["text"]], ["Cairn", "Étable"], "{input}");
+        let lake = Picture::from_png(&studio.path("map.png")).at(dvec2(200.0, 200.0));
+        assert_eq!(lake, dvec3(166.0, 206.0, 227.0), "{input}");
+        if expected == "level" {
+            studio.succeed(&format!("convert {input} --map composite -o now.png"));
+            let [now, then] =
+                ["now.png", "level-composite.png"].map(|name| Picture::from_png(&studio.path(name)));
+            assert!(now.differences(&then).last() <= Some(&1.0), "{input}");
+        }
+    }
 }
