@@ -26,7 +26,7 @@ fn two_hollows() -> Heightfield {
 
 fn in_circle(step: Step, centre: DVec2, slope: Band) -> Step {
     let mut mask = Mask::default();
-    mask.areas.push(Area { outline: Outline::Circle { centre, radius: 60.0 }, fade: 30.0 });
+    mask.areas.push(Area::new(Outline::Circle { centre, radius: 60.0 }, 30.0));
     mask.slope = slope;
     Masked::new(step, mask).into()
 }
@@ -156,7 +156,7 @@ fn a_lake_on_endless_land_is_found_without_reaching_an_edge() {
     let mut shaping = Shaping::new(Terrain::paged(std::sync::Arc::new(land), 64 << 20).unwrap());
     let centre = dvec2(1e5, 0.0);
     let mut hollow = Masked::new(Step::whole(Level { height: 50.0 }), Mask::default());
-    hollow.mask.areas.push(Area { outline: Outline::Circle { centre, radius: 25.0 }, fade: 10.0 });
+    hollow.mask.areas.push(Area::new(Outline::Circle { centre, radius: 25.0 }, 10.0));
     let shelf = in_circle(Step::whole(Level { height: 60.0 }), centre, Band::ALL);
     shaping.set_steps(&[shelf, hollow.into(), Step::Lakes(vec![Lake::new(centre)])]).unwrap();
     assert_eq!(shaping.traces().lakes[0].as_ref().map(|it| it.level()), Ok(60.0));

@@ -4,9 +4,13 @@ use std::sync::Arc;
 
 use glam::{DVec2, FloatExt};
 
+use super::edge_tree::{EdgeTree, crosses};
 use crate::float::larger;
 use crate::spline::approach;
 use crate::{BlendMap, Reach};
+
+/// Metres past an area's fade within which its outline is looked for.
+const SEARCHED: f64 = 50.0;
 
 /// A weight from 0 to 1 at each place: the product of all its parts. The default is 1 everywhere.
 #[derive(Debug, Clone, PartialEq)]
@@ -50,10 +54,10 @@ pub struct Band {
 /// A part of the map. The share is a half on its outline, and runs from 0 to 1 across `fade`.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Area {
-    /// Its edge.
-    pub outline: Outline,
-    /// In metres.
-    pub fade: f64,
+    outline: Outline,
+    fade: f64,
+    /// Those of a polygon or a line.
+    edges: Arc<EdgeTree>,
 }
 
 /// A closed line in XZ, in metres.
@@ -152,10 +156,8 @@ impl Mask {
     /// Applies the areas and the inversion, once all else is in `shares`.
     #[inline(always)]
     pub(super) fn finish(&self, position: impl Fn(usize) -> DVec2, shares: &mut [f32]) {
-        for Area { outline, fade } in &self.areas {
-            for (at, share) in shares.iter_mut().enumerate().filter(|(_, share)| **share > 0.0) {
-                *share *= eased((0.5 - outline.distance_to(position(at)) / fade.max(1e-6)) as f32);
-            }
+        for area in &self.areas {
+            area.apply(&position, shares);
         }
         if self.invert {
             shares.iter_mut().for_each(|share| *share = 1.0 - *share);
@@ -191,6 +193,58 @@ impl Band {
 }
 
 impl Area {
+    /// `fade` is in metres.
+    pub fn new(outline: Outline, fade: f64) -> Self {
+        let corners = match &outline {
+            Outline::Circle { .. } => Vec::new(),
+            Outline::Polygon(corners) => corners.iter().chain(corners.first()).copied().collect(),
+            Outline::Line { points, .. } => points.clone(),
+        };
+        Self { outline, fade, edges: EdgeTree::new(corners).into() }
+    }
+
+    /// Its edge.
+    pub fn outline(&self) -> &Outline {
+        &self.outline
+    }
+
+    /// In metres.
+    pub fn fade(&self) -> f64 {
+        self.fade
+    }
+
+    /// Multiplies each of `shares` by its own at that place.
+    fn apply(&self, position: impl Fn(usize) -> DVec2, shares: &mut [f32]) {
+        let fade = self.fade.max(1e-6);
+        // Round a place that is clear of the fade, all have its share of 0 or 1, with no search.
+        let mut known = (DVec2::NAN, 0.0, 0.0);
+        for (at, share) in shares.iter_mut().enumerate().filter(|(_, share)| **share > 0.0) {
+            let (centre, clearance, _) = known;
+            let position = position(at);
+            let is_known = position.distance(centre) < clearance;
+            if !is_known {
+                let distance = self.distance_to(position, fade + SEARCHED);
+                known =
+                    (position, distance.abs() - fade / 2.0, eased((0.5 - distance / fade) as f32));
+            }
+            *share *= known.2;
+        }
+    }
+
+    /// As [`Outline::distance_to`], but that it may stop at `limit` metres from the outline.
+    fn distance_to(&self, position: DVec2, limit: f64) -> f64 {
+        match &self.outline {
+            Outline::Circle { .. } => self.outline.distance_to(position),
+            Outline::Line { width, .. } => {
+                self.edges.distance(position, limit + width / 2.0) - width / 2.0
+            }
+            Outline::Polygon(_) => {
+                let distance = self.edges.distance(position, limit);
+                if self.edges.encloses(position) { -distance } else { distance }
+            }
+        }
+    }
+
     /// The least and the greatest XZ position at which its share is above 0, in metres.
     pub fn corners(&self) -> [DVec2; 2] {
         let (points, radius) = match &self.outline {
@@ -219,10 +273,8 @@ impl Outline {
         };
         let (mut nearest, mut is_inside) = (f64::INFINITY, false);
         for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-            let (side, offset) = (to - from, position - from);
             nearest = nearest.min(approach(from, to, position).1);
-            let straddles = (from.y > position.y) != (to.y > position.y);
-            is_inside ^= straddles && offset.x < side.x * offset.y / side.y;
+            is_inside ^= crosses(from, to, position);
         }
         if is_inside { -nearest.sqrt() } else { nearest.sqrt() }
     }

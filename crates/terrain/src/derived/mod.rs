@@ -6,6 +6,7 @@
 mod ambient;
 mod blend_map;
 mod cover;
+mod edge_tree;
 mod mask;
 mod on_heights;
 mod penumbra;
