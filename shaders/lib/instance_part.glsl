@@ -24,6 +24,7 @@ layout(location = 2) BETWEEN vec3 bearing;
 layout(location = 3) BETWEEN vec3 position;
 // The range of `pixel_noise` that is drawn, and an impostor's fractional column.
 layout(location = 4) flat BETWEEN vec3 kept;
+layout(location = 5) BETWEEN vec2 emission_uv;
 
 // Clockwise from above, by a cosine and a sine.
 vec3 turned(vec3 vector, vec2 turn) {

@@ -117,8 +117,9 @@ Surface layered(TerrainPoint point) {
         normal = normalize(normal + facing.axes * tilt);
     }
     if (IS_TINTED) {
-        vec3 image = map_color(point);
-        ground.rgb = mix(ground.rgb * mix(vec3(1.0), image, layers.tint_multiply), image, layers.tint_match);
+        vec4 texel = map_texel(point);
+        vec3 multiplied = ground.rgb * mix(vec3(1.0), map_over(texel, vec3(1.0)), layers.tint_multiply);
+        ground.rgb = mix(multiplied, map_over(texel, ground.rgb), layers.tint_match);
     }
     return Surface(min(ground.rgb * tone, 1.0), normal, 1.0 - 0.65 * saturate(ground.a), point.sun, 1.0);
 }

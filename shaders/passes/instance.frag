@@ -13,7 +13,7 @@ void main() {
     // All that needs derivatives comes before anything is discarded.
     vec2 uv = part_uv();
     vec3 normal = bearing, glow = vec3(0.0);
-    if (GLOWS) glow = part.emission * texture(part_second, uv).rgb;
+    if (GLOWS) glow = part.emission * texture(part_second, emission_uv).rgb;
     if (HAS_BACK) {
         vec3 face = cross(dFdx(position), dFdy(position));
         normal *= dot(face, normal) * dot(face, view.eye - position) < 0.0 ? -1.0 : 1.0;

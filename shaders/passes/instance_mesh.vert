@@ -8,6 +8,7 @@ struct Vertex {
     vec2 uv;
     uint normal_and_open;
     uint color;  // square roots
+    vec4 emission_uv;  // padded
 };
 
 layout(binding = OWN + 4) readonly buffer Vertices { Vertex vertices[]; };
@@ -28,6 +29,7 @@ void main() {
     vec4 normal = unpackUnorm4x8(vertex.normal_and_open), root = unpackUnorm4x8(vertex.color);
     bearing = turned(normal.xyz - 128.0 / 255.0, turn);
     kept = vec3(instance.kept_from, instance.kept_to, 0.0);
+    emission_uv = vertex.emission_uv.xy;
     float height = saturate(vertex.position.y / max(part.top, 1e-3));
     emit(instance, instance.position + instance.scale * offset, vertex.uv, root * root, normal.w, height);
 }

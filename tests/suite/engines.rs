@@ -230,10 +230,83 @@ fn an_export_replaces_only_its_own_files_and_a_failed_one_leaves_nothing() {
             .to_string(),
     );
     studio.write("kept", "mine");
-    Level::export(&studio, "scene.toml --for unreal");
+    studio.refuse("export scene.toml --for unreal -o out", 1, &["README.txt", "no checksum"]);
+    Level::export(&studio, "scene.toml --for unreal --force");
     assert!(studio.path("kept").exists());
     studio.refuse("export out/heightmap.png --for unreal -o out --force", 1, &["input"]);
     studio.write("endless.toml", "terrain.endless = true");
     studio.refuse("export endless.toml --for unity -o never", 1, &["endless"]);
     assert!(!studio.path("never").exists());
+}
+
+#[test]
+fn a_void_that_is_drawn_filled_is_a_hole_in_the_level() {
+    let studio = Studio::new();
+    studio.write_dem(10.0, |at| if at.length() < 15.0 { f64::NAN } else { 100.0 + 0.1 * at.x });
+    let level = Level::export(&studio, "dem.asc --for gltf");
+    let holes = level.image(&level.manifest["maps"]["holes"]).into_luma8();
+    assert_eq!(
+        (holes[(32, 32)].0, holes.pixels().filter(|texel| texel[0] > 0).count()),
+        ([255], 9)
+    );
+    assert!(
+        Level::export(&studio, "dem.asc --for gltf --nodata fill").manifest["maps"]["holes"]
+            .is_null()
+    );
+}
+
+#[test]
+fn a_list_agrees_with_the_heights_under_every_flag() {
+    let studio = slope();
+    for flags in ["--exaggerate 3", "--exaggerate 0.5 --resample 201x101", "--height-offset 70"] {
+        let input =
+            format!("scene.toml {flags} --set objects=[{{model='boulder',position=[-200,-100]}}]");
+        let listed = crate::planting::rows(&studio, &input)[0].at.y;
+        studio.succeed(&format!("convert {input} -o a.tif"));
+        assert_near(listed, studio.info("a.tif --at 0,0")["samples"][0].as_f64().unwrap(), 1e-3);
+    }
+}
+
+#[test]
+fn a_clip_cuts_objects_roads_and_rivers() {
+    let studio = Studio::with_scene(
+        "objects = [{ model = 'boulder', position = [-200, 0] }, { model = 'boulder', position = [200, 0] }]
+        [terrain]
+        source = 'dem.asc'
+        steps = [
+            { kind = 'road', points = [[-250, 100], [250, 100]] },
+            { kind = 'river', points = [[250, -100], [-250, -100]] },
+        ]",
+    );
+    studio.write_dem(10.0, |at| 100.0 + 0.05 * at.x);
+    let west = [[-400.0, -400.0], [0.0, -400.0], [0.0, 400.0], [-400.0, 400.0]];
+    studio.write_shapes("west.geojson", &[("Polygon", json!({}), &[&west])]);
+    let level = Level::export(&studio, "scene.toml --clip west.geojson --for gltf");
+    assert_eq!(studio.text("out/instances.csv").lines().count(), 2);
+    for kind in ["roads", "rivers"] {
+        let points = level.manifest[kind][0]["points"].as_array().unwrap();
+        let eastmost =
+            points.iter().map(|point| point[0].as_f64().unwrap()).fold(f64::MIN, f64::max);
+        assert!((-10.0..=0.0).contains(&eastmost), "{kind} end at {eastmost}");
+    }
+}
+
+#[test]
+fn godot_is_given_only_values_that_terrain3d_takes() {
+    let studio = Studio::with_scene("material.kind = 'flat'");
+    let export = |flags: &str| {
+        Level::export(&studio, &format!("scene.toml --for godot --map-size 16 {flags}"))
+    };
+    assert_eq!(
+        export("--set terrain.size=64,64 --cell-size 0.5").setting("Vertex Spacing"),
+        [0.25]
+    );
+
+    let level = export("--set terrain.size=9216,33 --cell-size 30 --tile-size 1024");
+    assert_eq!(level.setting("Region Size"), [512.0]);
+    let position =
+        |tile: i32| level.setting(&format!("Import Position of heightmap_x{tile}_y0.r16"));
+    assert_eq!([0, 1, 8].map(position), [[-4096.0, 0.0], [-3072.0, 0.0], [4096.0, 0.0]]);
+    let west = level.setting("Add to the X and Z of instances")[0] - 30.0 * 9215.0 / 2.0;
+    assert_near(west, -4096.0 * level.setting("Vertex Spacing")[0], 0.1);
 }

@@ -64,3 +64,17 @@ fn a_camera_follows_a_track_from_end_to_end() {
         );
     }
 }
+
+#[test]
+fn a_gif_keeps_its_length_with_no_frame_too_short_to_play() {
+    let studio = hill();
+    let notes = studio
+        .render("dem.asc --size 16x12 --quality low --turntable 0.5 --fps 120 -o a.gif")
+        .errors;
+    let mut probe = Command::new("ffprobe");
+    probe
+        .args("-v error -show_entries packet=duration_time -of csv=p=0".split(' '))
+        .arg(studio.path("a.gif"));
+    let delays = Vec::from_iter(Outcome::of(&mut probe).out.lines().flat_map(str::parse::<f64>));
+    assert!(delays == [0.02; 25] && notes.contains("at most 50"), "{delays:?}");
+}

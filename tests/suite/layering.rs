@@ -73,7 +73,7 @@ const ALLOWED: [(&str, &[&str]); 17] = [
         ],
     ),
     ("tarnfall-shader-build", &["tarnfall-landscape", "tarnfall-terrain", "anyhow", "shaderc"]),
-    ("tarnfall-tests", &["tarnfall", "image"]),
+    ("tarnfall-tests", &["tarnfall", "tarnfall-terrain", "tarnfall-world", "image"]),
     (
         "tarnfall-bench",
         &[

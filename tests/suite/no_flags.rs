@@ -61,7 +61,8 @@ fn a_sea_is_water_that_ends_at_the_plinth_and_an_inland_basin_is_dry() {
         ("dem.asc", [true, false, false]),
         ("dem.tarn", [true, false, false]),
         ("dem.asc --no-sea", [false; 3]),
-        ("dem.asc --water-level 0", [true, true, false]),
+        ("dem.asc --water-level 3", [true, false, false]),
+        ("dem.asc --water-level 0 --set water.inland=true", [true, true, false]),
     ] {
         let picture = studio
             .developed(&format!("{input} --quality low --set sun.elevation=60 {}", camera.flags()));

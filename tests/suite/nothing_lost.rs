@@ -159,6 +159,15 @@ mod unix {
 
     use super::*;
 
+    /// The hidden folder in which an output has its first bytes.
+    fn begun(studio: &Studio) -> Option<String> {
+        let has_output = |name: &String| {
+            let files = studio.path(name).read_dir().into_iter().flatten().flatten();
+            files.flat_map(|file| file.metadata()).any(|file| file.len() > 1)
+        };
+        studio.files().into_iter().find(has_output)
+    }
+
     #[test]
     fn every_kind_of_output_keeps_its_mode_and_its_link() {
         let studio = studio();
@@ -176,6 +185,71 @@ mod unix {
         studio.refuse("convert h0.png -o alias.png", 1, &["this is an input"]);
     }
 
+    /// A limit on the size of files fails a write just as a full disk does.
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn whatever_cannot_be_written_to_its_last_byte_leaves_the_old_file_and_no_other() {
+        let studio = studio();
+        let film =
+            "render h0.png --device llvmpipe --size 32x24 --quality low --turntable 1 --fps 4 -o";
+        let films = ["mp4", "webm", "gif"]
+            .map(|ending| (format!("{film} a.{ending}"), format!("a.{ending}")));
+        let endings = ["png", "tif", "exr", "r16", "glb", "obj", "stl", "csv", "toml", "tarn"];
+        let files =
+            endings.map(|ending| (format!("convert h0.png -o b.{ending}"), format!("b.{ending}")));
+        let maps = ["png", "jpg", "tif"].map(|ending| {
+            (format!("map h0.png --size 90x90 -o c.{ending}"), format!("c.{ending}"))
+        });
+        let level = (
+            "export h0.png --for unreal --map-size 16 -o level".to_owned(),
+            "level/textures".to_owned(),
+        );
+        for (arguments, name) in films.into_iter().chain(files).chain(maps).chain([level]) {
+            studio.succeed(&arguments);
+            let size = |path: &std::path::PathBuf| path.metadata().unwrap().len();
+            let inside = studio
+                .path(&name)
+                .read_dir()
+                .into_iter()
+                .flatten()
+                .map(|entry| entry.unwrap().path());
+            let path = inside.max_by_key(size).unwrap_or(studio.path(&name));
+            let (good, files) = (fs::read(&path).unwrap(), studio.files());
+            for limit in [good.len() / 2, good.len() - 1] {
+                let own = studio.command(&arguments);
+                // A shell that ignores the signal passes that on, so that FFmpeg sees only the error.
+                let mut limited = Command::new("sh");
+                limited.args([
+                    "-c",
+                    "trap '' XFSZ; exec \"$@\"",
+                    "sh",
+                    "prlimit",
+                    &format!("--fsize={limit}"),
+                ]);
+                limited.arg(own.get_program()).args(own.get_args()).current_dir(studio.path(""));
+                limited.env("MESA_SHADER_CACHE_DISABLE", "true").env("XDG_CACHE_HOME", "/dev/null");
+                assert_eq!(Outcome::of(&mut limited).code, 1, "{arguments} in {limit} bytes");
+                assert!(fs::read(&path).unwrap() == good && studio.files() == files, "{arguments}");
+            }
+        }
+    }
+
+    #[test]
+    fn what_a_killed_program_left_is_swept_by_the_next_write_and_a_living_one_s_is_not() {
+        let studio =
+            Studio::with_scene("terrain = { size = [30000, 30000], steps = [{ kind = 'noise' }] }");
+        let mut child =
+            studio.command("convert scene.toml -o a.tarn").stderr(Stdio::null()).spawn().unwrap();
+        let hidden = wait_for("a file to be begun", || begun(&studio));
+        studio.succeed("convert new --set terrain.size=9,9 -o b.r32");
+        let is_spared = studio.path(&hidden).exists();
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert!(is_spared && studio.path(&hidden).exists());
+        studio.succeed("convert new --set terrain.size=9,9 -o b.r32");
+        assert_eq!(studio.files(), ["b.r32", "scene.toml"]);
+    }
+
     #[test]
     fn an_interrupt_leaves_the_old_file_and_no_other() {
         let studio =
@@ -188,14 +262,125 @@ mod unix {
             ("render new -o a.png --size 3000x16000 --quality low --set render.tile_size=256 --device llvmpipe".into(), "INT", 2),
         ] {
             let mut child = studio.command(&arguments).stderr(Stdio::null()).spawn().unwrap();
-            let has_begun = |name: &String| {
-                name.starts_with('.') && studio.path(name).metadata().is_ok_and(|it| it.len() > 0)
-            };
-            wait_for("a file to be begun", || studio.files().into_iter().find(has_begun));
+            wait_for("a file to be begun", || begun(&studio));
             Command::new("kill").args(["-s", signal, &child.id().to_string()]).status().unwrap();
             assert_eq!(child.wait().unwrap().signal(), Some(number));
             assert_eq!(studio.files(), ["a.png", "scene.toml"]);
             assert_eq!(studio.bytes("a.png"), b"old");
         }
     }
+}
+
+#[test]
+fn a_second_export_replaces_and_removes_only_files_that_are_as_it_wrote_them() {
+    let studio = studio();
+    let export = "export h0.png --height-scale 0.01 --map-size 16 -o level --for";
+    studio.succeed(&format!("{export} unity"));
+    studio.succeed(&format!("{export} unity --cell-size 2"));
+    for name in ["textures/01-grass-albedo.png", "Editor/Import_level.cs", "manifest.json"] {
+        let name = &format!("level/{name}");
+        let path = studio.path(name);
+        let (original, time) = (studio.bytes(name), path.metadata().unwrap().modified().unwrap());
+        // Neither its length nor its time gives it away.
+        let changed = [&original[..original.len() - 1], b" "].concat();
+        studio.write(name, &changed);
+        fs::File::options().write(true).open(&path).unwrap().set_modified(time).unwrap();
+        studio.refuse(&format!("{export} unity"), 1, &[name, "changed", "--force"]);
+        assert!(studio.bytes(name) == changed);
+        studio.succeed(&format!("{export} unity --force"));
+    }
+    studio.write("level/Editor/Import_level.cs", "// mine");
+    assert!(studio.succeed(&format!("{export} unreal")).errors.contains("so it stays"));
+    assert_eq!(studio.text("level/Editor/Import_level.cs"), "// mine");
+    assert!(!studio.path("level/heightmap.raw").exists());
+}
+
+#[test]
+fn a_repainted_texture_of_a_page_is_replaced_only_by_force() {
+    let studio = studio();
+    let convert = |color: &str| {
+        format!("convert h0.png -o a.dat --set material.layers=[{{color='{color}'}}]")
+    };
+    studio.succeed(&convert("#102030"));
+    studio.succeed(&convert("#405060"));
+    studio.write_heights("a-layer0-albedo.png", [4, 4], |x, _| x as u16);
+    studio.refuse(&convert("#405060"), 1, &["a-layer0-albedo.png", "--force"]);
+    studio.succeed(&format!("{} --force", convert("#405060")));
+}
+
+#[test]
+fn a_world_or_a_scene_that_could_not_be_drawn_is_not_written() {
+    let studio = studio();
+    studio.write("large.toml", "terrain.size = [4200, 4100]");
+    studio.write("broken.png", "no picture");
+    studio.succeed("convert h0.png -o a.tarn");
+    let good = studio.bytes("a.tarn");
+    for (flags, code, cause) in [
+        ("--color-map broken.png", 1, "broken.png"),
+        ("--set objects.0.model=boulder --set objects.0.position=9000,0", 2, "no ground"),
+        ("--set camera.stand=9000,0", 2, "camera.stand"),
+    ] {
+        for arguments in ["h0.png -o a.tarn", "h0.png -o a.toml", "large.toml -o a.tarn"] {
+            studio.refuse(&format!("convert {arguments} {flags}"), code, &[cause]);
+        }
+    }
+    assert!(studio.bytes("a.tarn") == good);
+    assert_eq!(studio.files(), ["a.tarn", "broken.png", "h0.png", "large.toml"]);
+}
+
+#[test]
+fn no_output_spoils_its_neighbours() {
+    let studio = studio();
+    for name in ["photo.tiff", "photo.tfw", "alone.tfw"] {
+        studio.write(name, "old");
+    }
+    ["photo", "alone"]
+        .iter()
+        .for_each(|stem| drop(studio.succeed(&format!("convert h0.png -o {stem}.tif"))));
+    assert!(studio.path("photo.tfw").exists() && !studio.path("alone.tfw").exists());
+
+    for name in ["tiles/a_x0_y0.png", "tiles/a_x1_y0.png"] {
+        studio.write(name, studio.bytes("h0.png"));
+    }
+    for arguments in [
+        "export tiles --for unreal -o tiles",
+        "convert tiles -o tiles/all.tif",
+        "map tiles -o tiles/map.png",
+    ] {
+        studio.refuse(arguments, 1, &["one of the input's tiles"]);
+    }
+    studio.succeed("convert tiles -o tiles/all.tarn");
+    studio.succeed("export tiles --for unreal --map-size 16 -o tiles/level");
+    assert_eq!(studio.info("tiles")["height"], 65);
+}
+
+#[test]
+fn levels_and_maps_name_what_they_leave_out() {
+    let studio = studio();
+    let scene = "h0.png --height-scale 0.01 --set lights.0.range=9 --set terrain.position=9,0,0 \
+        --set labels=[{text='a',at=[9,0]}] --set objects=[{model='boulder',position=[0,0]}]";
+    for (command, left_out) in [
+        (
+            "export --for gltf --map-size 16 -o level",
+            "the overlays and labels, the lights, the position and alignment\n",
+        ),
+        ("map --size 50x50 -o a.png", "the objects, the lights\n"),
+        ("map --size 50x50 --title A -o a.tif", "the objects, the lights, the title\n"),
+        ("render --size 16x16 --device llvmpipe -o a.exr", "the overlays and labels\n"),
+    ] {
+        let notes = studio.succeed(&format!("{command} {scene}")).errors;
+        assert!(notes.contains(&format!("left out: {left_out}")), "{command}: {notes}");
+    }
+}
+
+#[test]
+fn frames_that_a_longer_sequence_left_are_named() {
+    let studio = studio();
+    let render = |frames: u32| {
+        studio
+            .render(&format!("h0.png --size 8x8 --quality low --frames {frames} -o f%d.png"))
+            .errors
+    };
+    assert!(!render(4).contains("left from"));
+    assert!(render(2).contains("f2.png to f3.png are left from"));
 }

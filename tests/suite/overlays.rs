@@ -200,3 +200,57 @@ fn a_file_that_shows_nothing_says_why() {
         &["this is an input"],
     );
 }
+
+#[test]
+fn a_label_is_for_the_overlay_before_it() {
+    let studio = Studio::new();
+    studio.write_dem(10.0, |_| 100.0);
+    for (name, x) in [("west", -150.0), ("east", 150.0)] {
+        let properties = json!({ "name": name, "code": name.to_uppercase() });
+        studio.write_shapes(name, &[("Point", properties, &[&[[x, 0.0]]])]);
+    }
+    for (flags, expected) in [
+        ("--overlay west --label code --overlay east", ["WEST", "east"]),
+        ("--overlay west --overlay east --label code", ["west", "EAST"]),
+        ("--overlay west --label code --overlay east --label code", ["WEST", "EAST"]),
+    ] {
+        studio.succeed(&format!("map dem.asc {flags} --size 300x300 -o a.png --stats a.json"));
+        let labels = &studio.json("a.json")["labels"];
+        assert_eq!([&labels[0]["text"], &labels[1]["text"]], expected);
+    }
+    studio.refuse("map dem.asc --label code --overlay west --overlay east -o a.png", 2, &["after"]);
+}
+
+#[test]
+fn a_followed_track_is_red_beside_any_other_overlay() {
+    let studio = Studio::new();
+    studio.write_dem(10.0, |_| 100.0);
+    studio.write_shapes("walk", &[("LineString", json!({}), &[&[[0.0, 200.0], [0.0, -200.0]]])]);
+    studio.write_shapes("hut", &[("Point", json!({}), &[&[[300.0, 310.0]]])]);
+    let reds = |flags: &str| {
+        let picture = studio
+            .developed(&format!("dem.asc --follow walk {flags} --size 300x600 --quality low"));
+        picture.count(|color| color.x > color.y + 100.0 && color.x > color.z + 100.0)
+    };
+    let alone = reds("");
+    assert!(
+        alone > 100
+            && reds("--overlay hut") == alone
+            && reds("--overlay hut --overlay ./walk") == alone
+    );
+}
+
+#[test]
+fn a_character_that_no_font_has_is_left_out_with_a_warning() {
+    let studio = Studio::new();
+    studio.write_dem(10.0, |_| 100.0);
+    let [plain, odd] = ["Camp", "Camp\\U0010FFFD"].map(|text| {
+        let notes = studio
+            .succeed(&format!(
+                "map dem.asc --set labels=[{{text=\"{text}\",at=[0,0]}}] --size 300x300 -o a.png"
+            ))
+            .errors;
+        (Picture::from_png(&studio.path("a.png")), notes.contains("no font"))
+    });
+    assert!(plain.0 == odd.0 && odd.1 && !plain.1);
+}

@@ -73,8 +73,8 @@ fn a_level_keeps_its_ground_lake_road_overlays_models_and_brush_work() {
         assert_eq!(lake, dvec3(166.0, 206.0, 227.0), "{input}");
         if expected == "level" {
             studio.succeed(&format!("convert {input} --map composite -o now.png"));
-            let [now, then] =
-                ["now.png", "level-composite.png"].map(|name| Picture::from_png(&studio.path(name)));
+            let [now, then] = ["now.png", "level-composite.png"]
+                .map(|name| Picture::from_png(&studio.path(name)));
             assert!(now.differences(&then).last() <= Some(&1.0), "{input}");
         }
     }

@@ -56,3 +56,19 @@ fn a_bare_height_file_stands_on_a_plinth_and_is_framed_whole() {
     );
     assert!(land.len() > 240 * 160 / 2, "it fills only {} pixels", land.len());
 }
+
+#[test]
+fn plain_ground_on_paper_has_a_plinth_and_no_fringe_of_sky() {
+    let studio = Studio::new();
+    studio.write_dem(10.0, |at| 100.0 + 0.1 * at.x);
+    let picture = |flags: &str| {
+        studio.developed(&format!(
+            "dem.asc --set material.color=0.6,0.3,0.1 --background white --size 160x90 {flags}"
+        ))
+    };
+    let found = picture("");
+    assert!(
+        found == picture("--set terrain.edge=plinth")
+            && found != picture("--set terrain.edge=fade")
+    );
+}

@@ -111,3 +111,51 @@ fn a_title_brings_a_margin_and_a_scale_bar_that_is_true() {
             > 500
     );
 }
+
+#[test]
+fn a_map_draws_roads_in_their_colour() {
+    let studio = Studio::new();
+    studio.write_dem(10.0, |at| 100.0 + 0.02 * at.y);
+    let road =
+        "--set terrain.steps=[{kind='road',points=[[-200,0],[200,0]],width=20,color='#c02010'}]";
+    studio.succeed(&format!("map dem.asc {road} --size 130x130 -o a.png"));
+    let map = Picture::from_png(&studio.path("a.png"));
+    let is_road = |at: [f64; 2]| map.at(at.into()) == dvec3(192.0, 32.0, 16.0);
+    assert!(
+        is_road([65.0, 65.0])
+            && is_road([30.0, 64.0])
+            && !is_road([65.0, 70.0])
+            && !is_road([10.0, 65.0])
+    );
+}
+
+#[test]
+fn the_style_or_the_layers_show_where_a_drape_is_transparent() {
+    let studio = Studio::new();
+    studio.write_dem(10.0, |at| 500.0 + 0.2 * at.y);
+    let drape = image::RgbaImage::from_fn(64, 64, |x, _| {
+        [255, 0, 255, if x < 32 { 255 } else { 0 }].into()
+    });
+    drape.save(studio.path("drape.png")).unwrap();
+    let camera = Camera::new([0.0, 1800.0, 1.0], [0.0, 500.0, 0.0], 15.0).flags();
+    for command in [
+        "map dem.asc --size 100x100".into(),
+        "map dem.asc --size 100x100 --style natural".into(),
+        "convert dem.asc --map composite".into(),
+        format!("render dem.asc --device {} --aov albedo {camera}", device()),
+    ] {
+        let [bare, draped] = ["", "--color-map drape.png"].map(|flag| {
+            studio.succeed(&format!("{command} {flag} -o a.png"));
+            Picture::from_png(&studio.path("a.png"))
+        });
+        for (at, color) in draped.pixels() {
+            match at.x / draped.width as f64 {
+                ..0.45 => assert!(color.y < 0.5 * color.x.min(color.z), "{command}: {color}"),
+                0.55.. => {
+                    assert!(color.abs_diff_eq(bare.at(at), 3.0), "{command}: {color} at {at}")
+                }
+                _ => {}
+            }
+        }
+    }
+}

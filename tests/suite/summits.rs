@@ -18,7 +18,7 @@ fn the_earth_curves_away_and_hides_what_is_beyond_the_horizon() {
     assert_near(skyline, 150.0 - focal_length * (900.0 - curvature * 6e4 * 6e4) / 6e4, 1.5);
 
     // The sea's horizon dips as the land's would.
-    let sea = "dem.asc --water-level 150 --stand 45,3,250 --heading 180 --fov 3 --size 20x300 --set terrain.edge=none \
+    let sea = "dem.asc --water-level 150 --stand 45,3,200 --heading 180 --fov 3 --size 20x300 --set terrain.edge=none \
         --set sky.color=1,0,0 --background #ff00ff";
     let horizon = studio.developed(sea).count(|it| it == dvec3(255.0, 0.0, 255.0)) as f64 / 20.0;
     assert_near(horizon, 150.0 + focal_length * 2.0 * (curvature * 200.0_f64).sqrt(), 1.5);
@@ -73,4 +73,22 @@ fn a_panorama_from_the_nearby_top_names_the_peaks_at_their_bearings() {
         assert_near(depths.at(pixel + DVec2::Y * 2.0).x, top.length(), 200.0);
     }
     studio.refuse("render dem.asc --stand 46,3 -o a.png", 2, &["--stand", "no ground"]);
+}
+
+#[test]
+fn someone_who_stands_in_water_stands_on_it() {
+    let studio = Studio::with_scene(
+        "material.kind = 'flat'\nlakes = [{ at = [-100, 0], level = -2 }]
+        [terrain]\nsize = [129, 129]\ncell_size = 4
+        steps = [
+            { kind = 'level', height = -9, mask.circle = { center = [-100, 0], radius = 40 } },
+            { kind = 'river', points = [[100, -200], [100, 200]], width = 30, depth = 4 },
+        ]",
+    );
+    for (x, depth) in [(-100, 7.0), (100, 4.0), (0, 0.0)] {
+        studio.render(&format!(
+            "scene.toml --stand-at {x},0 --pitch -90 --fov 2 --size 3x3 --aov depth -o a.exr"
+        ));
+        assert_near(Picture::from_exr(&studio.path("a.exr")).values[4].x, depth + 1.7, 0.3);
+    }
 }

@@ -52,6 +52,9 @@ pub fn watch() -> Result<()> {
     };
     // `nohup` takes standard error off the terminal, and a hang-up must then stay ignored.
     let hangup = hangup.filter(|_| std::io::stderr().is_terminal());
+    // Once this is caught, a write past a limit on size fails as it would on a full disk.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
     let caught = Arc::new(AtomicUsize::new(0));
     for signal in [SIGINT, SIGTERM].into_iter().chain(hangup) {
         signal_hook::flag::register_usize(signal, caught.clone(), signal as usize)?;

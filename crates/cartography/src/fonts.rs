@@ -1,6 +1,7 @@
 //! Inter, and the system's fonts for the scripts that it lacks.
 
-use std::sync::LazyLock;
+use std::collections::BTreeMap;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use fontdb::{Database, ID, Style, Weight};
 use skrifa::{FontRef, MetadataProvider};
@@ -11,6 +12,9 @@ static SYSTEM: LazyLock<Database> = LazyLock::new(|| {
     database.load_system_fonts();
     database
 });
+
+/// The font that was found for each character that Inter lacks. A search may open every one.
+static FALLBACKS: Mutex<BTreeMap<char, Option<Font>>> = Mutex::new(BTreeMap::new());
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Font {
@@ -24,6 +28,11 @@ impl Font {
         if Self::Inter.has(character) {
             return Some(Self::Inter);
         }
+        let mut fallbacks = FALLBACKS.lock().unwrap_or_else(PoisonError::into_inner);
+        *fallbacks.entry(character).or_insert_with(|| Self::of_system(character))
+    }
+
+    fn of_system(character: char) -> Option<Self> {
         let mut faces = Vec::from_iter(SYSTEM.faces());
         faces.sort_by_key(|face| {
             let (name, weight) = (&face.post_script_name, face.weight.0.abs_diff(Weight::NORMAL.0));
@@ -49,7 +58,19 @@ impl Font {
     }
 }
 
-/// The first letter or digit of `text` that no font on this machine can draw.
+/// The first character of `text` that would show, and that no font on this machine can draw.
 pub fn first_unprintable(text: &str) -> Option<char> {
-    text.chars().find(|&it| it.is_alphanumeric() && Font::with(it).is_none())
+    text.chars().find(|&character| is_unprintable(character))
+}
+
+pub fn is_unprintable(character: char) -> bool {
+    !is_invisible(character) && Font::with(character).is_none()
+}
+
+/// Spaces, controls, joiners and the selectors that choose an emoji's form.
+fn is_invisible(character: char) -> bool {
+    character.is_whitespace()
+        || character.is_control()
+        || matches!(character, '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{2069}')
+        || matches!(character, '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}' | '\u{E0000}'..='\u{E01EF}')
 }

@@ -35,7 +35,7 @@ pub struct Bearings {
     /// Metres across a unit of the page.
     pub scale: Option<f64>,
     /// Whether that holds only at the centre.
-    pub is_in_perspective: bool,
+    pub holds_only_at_centre: bool,
     /// A unit vector on the page.
     pub north: Option<Vec2>,
 }
@@ -100,7 +100,7 @@ impl Setting<'_> {
         }
         if let Some(scale) = bearings.scale.filter(|it| it.is_normal() && self.furniture.scale_bar)
         {
-            let remark = if bearings.is_in_perspective { " at the centre" } else { "" };
+            let remark = if bearings.holds_only_at_centre { " at the centre" } else { "" };
             scale_bar(artwork, corner.with_y(end.y), scale, remark, inks);
         }
     }

@@ -161,7 +161,7 @@ impl Outlook<'_> {
         let way = DVec3::new(east, 0.0, -north);
         Bearings {
             scale: Some(distance / view.focal_length * unit),
-            is_in_perspective: true,
+            holds_only_at_centre: true,
             north: DVec2::new(way.dot(view.right), -way.dot(view.up)).as_vec2().try_normalize(),
         }
     }

@@ -20,4 +20,4 @@ pub use hillshade::{Lamp, hillshade};
 pub use labels::{Label, PlacedLabel};
 pub use legend::{LegendEntry, Symbol};
 pub use lettering::{Lens, Lettering, Outlook};
-pub use sheet::{Contours, MapStyle, Sheet, SheetPlan, SheetSize, Warp};
+pub use sheet::{Bend, Contours, MapStyle, Sheet, SheetPlan, SheetSize, Warp};

@@ -8,7 +8,7 @@ use skrifa::{FontRef, GlyphId, MetadataProvider};
 use tiny_skia::{Path, PathBuilder};
 use unicode_bidi::BidiInfo;
 
-use crate::fonts::Font;
+use crate::fonts::{Font, is_unprintable};
 
 /// In ems: Inter's capitals, and from one line to the next.
 const CAP_HEIGHT: f32 = 0.727;
@@ -30,9 +30,11 @@ pub struct Text {
 
 impl Text {
     pub fn new(text: &str, em: f32, weight: f32) -> Self {
-        let is_kept = |it: &char| *it == '\n' || *it == '\t' || !it.is_control();
-        let text = String::from_iter(text.trim().chars().filter(is_kept).take(MOST_CHARACTERS))
-            .replace('\t', " ");
+        // What no font has would be drawn as a box.
+        let is_kept =
+            |own: &char| matches!(own, '\n' | '\t') || !(own.is_control() || is_unprintable(*own));
+        let text = String::from_iter(text.trim().chars().take(MOST_CHARACTERS).filter(is_kept));
+        let text = text.trim().replace('\t', " ");
         let mut pen = GlyphPen { path: PathBuilder::new(), origin: Vec2::ZERO, scale: 1.0 };
         let mut size = Vec2::ZERO;
         for (row, line) in text.lines().enumerate() {

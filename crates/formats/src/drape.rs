@@ -9,7 +9,8 @@ use crate::{Georeference, Picture, Problem};
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Drape {
-    /// Opaque, and cropped to the grid. Ground that the image missed is [`Drape::BARE`].
+    /// Cropped to the grid. Its colours are the image's over [`Drape::BARE`], and its alpha is how far
+    /// the image covers that.
     pub picture: Picture,
     /// From the grid, (0, 0) at its north-west sample to (1, 1) at its south-east one, to the
     /// picture, (0, 0) at its top left corner to (1, 1).
@@ -23,7 +24,7 @@ const MAX_MISFIT: f64 = 0.25;
 
 impl Drape {
     /// The sRGB of ground that the image does not cover.
-    pub const BARE: [u8; 4] = [112, 112, 104, 255];
+    pub const BARE: [u8; 4] = [112, 112, 104, 0];
 
     /// Lines `picture` up with a grid of `samples` by their coordinates if both have any, and
     /// otherwise stretches it over the grid. It keeps its resolution.
@@ -119,20 +120,26 @@ fn elsewhere() -> Problem {
 }
 
 /// The pixel at (column, row) over bare ground.
-fn opaque(picture: &Picture, at: DVec2) -> [u8; 4] {
+fn over_bare(picture: &Picture, at: DVec2) -> [u8; 4] {
     if at.min_element() < 0.0 || !at.cmplt(picture.size().as_dvec2()).all() {
         return Drape::BARE;
     }
     let pixel = picture.pixels[at.y as usize * picture.width as usize + at.x as usize];
-    let alpha = u32::from(pixel[3]);
+    let alpha = f32::from(pixel[3]) / 255.0;
+    // Light is mixed, as a renderer mixes it, and a power of 2.2 is near enough to sRGB's curve.
     let over = |channel: usize| {
-        (u32::from(pixel[channel]) * alpha + u32::from(Drape::BARE[channel]) * (255 - alpha)) / 255
+        let [own, bare] = [pixel, Drape::BARE].map(|color| f32::from(color[channel]).powf(2.2));
+        (bare + alpha * (own - bare)).powf(2.2_f32.recip()).round() as u8
     };
-    [over(0) as u8, over(1) as u8, over(2) as u8, u8::MAX]
+    match pixel[3] {
+        0 => Drape::BARE,
+        u8::MAX => pixel,
+        _ => [over(0), over(1), over(2), pixel[3]],
+    }
 }
 
 fn crop(picture: &Picture, origin: DVec2, size: UVec2) -> Picture {
-    Picture::from_fn(size, |at| opaque(picture, origin + at.as_dvec2()))
+    Picture::from_fn(size, |at| over_bare(picture, origin + at.as_dvec2()))
 }
 
 /// Resamples the picture onto the grid's own axes, about one pixel for one.
@@ -183,7 +190,7 @@ fn reprojected(
         }
         let color = bilinear(if is_flat { source.round() } else { source }, |at| {
             let at = turn.map_or(at, |turn| at.with_x(at.x.rem_euclid(turn.round())));
-            Vec4::from(opaque(picture, at).map(f32::from)).as_dvec4()
+            Vec4::from(over_bare(picture, at).map(f32::from)).as_dvec4()
         });
         color.to_array().map(|level| (level + 0.5) as u8)
     });

@@ -43,16 +43,17 @@ pub use ogre::{
     OgreSampler, OgreSlot, fit_ogre_pages, is_ogre_page, ogre_page_name, read_ogre_group,
     read_ogre_page, read_ogre_surface, write_ogre_page,
 };
-pub use raster::{Class, Picture, Raster};
+pub use raster::{Class, Picture, Raster, Wrap};
 pub use read::{
     ByteOrder, Encoding, HeightSource, HeightStream, Radiance, RawType, ReadOptions, SparseRaster,
-    decode_picture, files_read, read_heights, read_picture, read_radiance, stream_heights,
+    decode_picture, files_read, is_picture, parts_of, read_heights, read_picture, read_radiance,
+    stream_heights, would_join_tiles,
 };
 pub use sidecars::stale_sidecars;
 pub use write::{Glb, GlbMaterial, GlbMesh, GlbPart, GlbTexture, Pose};
 pub use write::{
-    HeightFormat, HeightMetadata, MeshFormat, PictureSize, Quantisation, write_exr_rows,
-    write_heights, write_mesh, write_picture, write_png_rows, write_whole,
+    HeightFormat, HeightMetadata, MeshFormat, PictureSize, Quantisation, is_untouched_picture,
+    write_exr_rows, write_heights, write_mesh, write_picture, write_png_rows, write_whole,
 };
 pub use write::{Pending, PlaneFormat, PlaneWriter, PrintFormat, Scratch, write_print};
 

@@ -3,6 +3,7 @@
 use glam::{DVec2, UVec2};
 use tarnfall_terrain::{Grid, Heightfield, Placement};
 
+use crate::geo::metres_in;
 use crate::{Georeference, Problem, limits};
 
 /// The samples of a height file, and what the file says about them.
@@ -35,6 +36,19 @@ impl Raster {
         let field = Heightfield::new(Grid::new(size.x, size.y, DVec2::ONE)?, heights)?;
         field.statistics()?;
         Ok(Self { metres_per_unit: Some(1.0), ..Self::new(size, field.into_heights()) })
+    }
+
+    /// Takes the unit of its heights as a file's is taken: from the `name` that their source gives it,
+    /// such as `ft`, or else from its coordinate system. With neither, they stay metres.
+    pub fn take_unit(&mut self, name: Option<&str>) {
+        let place = self.georeference.as_ref();
+        let stated =
+            name.and_then(metres_in).or(place.and_then(|place| place.crs.system.height_unit));
+        if stated.is_none() && place.is_some_and(Georeference::is_in_feet) {
+            self.notes
+                .push("its map is in feet; if its heights are too, set height_unit to ft".into());
+        }
+        self.metres_per_unit = stated.or(self.metres_per_unit);
     }
 
     pub(crate) fn new(size: UVec2, values: Vec<f32>) -> Self {
@@ -111,6 +125,17 @@ pub struct Class {
     pub color: [u8; 4],
     /// Its category in the `.aux.xml`, if that has any.
     pub name: Option<String>,
+}
+
+/// What a texture shows past its edge, along one axis.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Wrap {
+    /// Itself again.
+    Repeat,
+    /// Itself again, turned over at each edge.
+    Mirror,
+    /// Its last pixel.
+    Clamp,
 }
 
 /// A picture with more colours is a photograph.

@@ -60,12 +60,24 @@ impl Sidecar {
 /// The files beside `path` that describe what is there now, and that GIS programs or
 /// [`read_heights`](crate::read_heights) would wrongly apply to a GeoTIFF that replaces it.
 ///
-/// A `.prj` or `.wld` is not among them. It may belong to another file with the same stem, and a
-/// GeoTIFF's own coordinates come first.
+/// One that may belong to another file with the same stem is not among them: any `.prj` or `.wld`,
+/// and the `.tfw` of a `.tiff` beside a `.tif`. A GeoTIFF's own coordinates come before those.
 pub fn stale_sidecars(path: &Path) -> Vec<PathBuf> {
-    let is_own = |it: &PathBuf| !it.extension().is_some_and(|it| it.eq_ignore_ascii_case("wld"));
     let kinds = [Sidecar::WorldFile, Sidecar::Auxiliary, Sidecar::Mask, Sidecar::Foreign];
-    kinds.into_iter().flat_map(|kind| kind.beside(path)).filter(is_own).collect()
+    let mut stale = Vec::from_iter(kinds.into_iter().flat_map(|kind| kind.beside(path)));
+    stale.retain(|file| !file.extension().is_some_and(|own| own.eq_ignore_ascii_case("wld")));
+    if stale.is_empty() {
+        return stale;
+    }
+    let real = path.canonicalize().ok();
+    let neighbours = files_in(&path.with_file_name(".")).unwrap_or_default();
+    for other in neighbours.iter().filter(|other| other.file_stem() == path.file_stem()) {
+        if other.canonicalize().ok() != real {
+            let theirs = Sidecar::WorldFile.names(other);
+            stale.retain(|file| theirs.iter().all(|own| own.file_name() != file.file_name()));
+        }
+    }
+    stale
 }
 
 /// By name, without hidden ones such as the `._` shadows that a Mac leaves, or worlds.

@@ -20,6 +20,17 @@ pub struct DeviceInfo {
     pub max_layers: u32,
     /// Most pixels on a side of one of [`crate::Primitive::Squares`]; 1 if it draws only points.
     pub max_square_side: u32,
+    /// Each device that would have been preferred to it, and why that could not be used.
+    pub passed_over: Vec<String>,
+}
+
+impl DeviceInfo {
+    /// What to tell the user, if a better device could not be used.
+    pub fn fallback_warning(&self) -> Option<String> {
+        let pace = if self.is_software { ", on the processor, which is far slower" } else { "" };
+        let causes = self.passed_over.join("; ");
+        (!causes.is_empty()).then(|| format!("{causes}; so drawing with {}{pace}", self.name))
+    }
 }
 
 pub(crate) struct Adapter {
@@ -35,12 +46,14 @@ pub(crate) struct Adapter {
     pub cache_name: String,
 }
 
-/// The most capable device whose name contains `wanted`, in any letter case.
-pub(crate) fn choose(
+/// What `open` makes of the most capable device that it can, of those whose names contain `wanted`
+/// in any letter case.
+pub(crate) fn open_best<T>(
     instance: &Instance,
     wanted: Option<&str>,
     surface: Option<&Surface>,
-) -> Result<Adapter, Error> {
+    open: impl FnMut(Adapter) -> Result<T, Error>,
+) -> Result<T, Error> {
     // SAFETY: the instance is alive.
     let devices = match unsafe { instance.raw.enumerate_physical_devices() } {
         Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Vec::new(),
@@ -59,12 +72,29 @@ pub(crate) fn choose(
             return Err(Error::NoSuchDevice { wanted: wanted.into(), available: names.join(", ") });
         }
     }
+    let qualified = candidates.iter().map(|own| (own.name(), own.qualify(instance, surface)));
+    first_to_open(qualified, open)
+}
+
+/// Each of `candidates` is a device's name, and its adapter or what it lacks.
+fn first_to_open<T>(
+    candidates: impl IntoIterator<Item = (String, Result<Adapter, &'static str>)>,
+    mut open: impl FnMut(Adapter) -> Result<T, Error>,
+) -> Result<T, Error> {
     let mut shortfalls = Vec::new();
-    for candidate in candidates {
-        match candidate.qualify(instance, surface) {
-            Ok(adapter) => return Ok(adapter),
-            Err(missing) => shortfalls.push(format!("{} lacks {missing}", candidate.name())),
-        }
+    for (name, qualified) in candidates {
+        let shortfall = match qualified {
+            Ok(mut adapter) => {
+                adapter.info.passed_over.clone_from(&shortfalls);
+                match open(adapter) {
+                    Ok(opened) => return Ok(opened),
+                    Err(error @ Error::Validation(_)) => return Err(error),
+                    Err(error) => format!("{name} could not be opened ({error})"),
+                }
+            }
+            Err(missing) => format!("{name} lacks {missing}"),
+        };
+        shortfalls.push(shortfall);
     }
     Err(Error::NoSuitableDevice(shortfalls.join("; ")))
 }
@@ -149,6 +179,7 @@ impl Candidate {
                     vk::TRUE => self.properties.limits.point_size_range[1] as u32,
                     _ => 1,
                 },
+                passed_over: Vec::new(),
             },
             limits: self.properties.limits,
             is_lavapipe: self.properties.vendor_id == vk::VendorId::MESA.as_raw() as u32
@@ -176,5 +207,25 @@ mod tests {
     fn real_gpus_come_before_software() {
         let best_first = [Kind::DISCRETE_GPU, Kind::INTEGRATED_GPU, Kind::VIRTUAL_GPU, Kind::CPU];
         assert!(best_first.map(preference).is_sorted_by(|a, b| a < b));
+    }
+
+    #[test]
+    fn a_device_that_lacks_something_or_fails_to_open_is_named_and_the_next_is_tried() {
+        let instance = Instance::new(true, &[]).unwrap();
+        let adapter = || open_best(&instance, None, None, Ok).map_err(|_| "a driver");
+        let candidates = || [("Old", Err("Vulkan 1.3")), ("Lost", adapter()), ("Soft", adapter())];
+        let named = || candidates().map(|(name, adapter)| (name.to_owned(), adapter));
+        let mut failures = vec![Error::DeviceLost];
+        let info = first_to_open(named(), |adapter| failures.pop().map_or(Ok(adapter.info), Err));
+        let passed_over = info.unwrap().passed_over;
+        assert_eq!(passed_over[0], "Old lacks Vulkan 1.3");
+        assert!(
+            passed_over[1].starts_with("Lost could not be opened (the graphics device was lost")
+        );
+
+        let refusal = first_to_open(named(), |_| Err::<(), _>(Error::OutOfMemory)).unwrap_err();
+        assert!(
+            ["Old", "Lost", "Soft", "memory"].iter().all(|word| refusal.to_string().contains(word))
+        );
     }
 }

@@ -46,7 +46,7 @@ impl Device {
     /// Opens a device with no window, and returns its one queue.
     pub fn headless(options: &DeviceOptions) -> Result<Queue, Error> {
         let instance = Arc::new(Instance::new(options.validation, &[])?);
-        Queue::new(Self::open(instance, options, None)?)
+        Self::open(&instance, options, None)
     }
 
     /// Opens a device that can show `window`, and returns its one queue and the swapchain.
@@ -57,8 +57,9 @@ impl Device {
         let instance =
             Arc::new(Instance::new(options.validation, &Surface::extensions(&*window)?)?);
         let surface = Surface::new(instance.clone(), window)?;
-        let device = Self::open(instance, options, Some(&surface))?;
-        Ok((Queue::new(device.clone())?, Swapchain::new(device, surface)))
+        let queue = Self::open(&instance, options, Some(&surface))?;
+        let swapchain = Swapchain::new(queue.device().clone(), surface);
+        Ok((queue, swapchain))
     }
 
     /// What the device is, and what it can do.
@@ -83,16 +84,22 @@ impl Device {
     }
 
     fn open(
-        instance: Arc<Instance>,
+        instance: &Arc<Instance>,
         options: &DeviceOptions,
         surface: Option<&Surface>,
-    ) -> Result<Self, Error> {
-        let adapter = adapter::choose(&instance, options.name.as_deref(), surface)?;
-        if adapter.info.is_software {
-            keep_freed_memory();
-        }
-        let raw = create_logical_device(&instance, &adapter, surface.is_some())?;
-        Self::from_raw(instance, adapter, raw, options.pipeline_cache.as_deref())
+    ) -> Result<Queue, Error> {
+        adapter::open_best(instance, options.name.as_deref(), surface, |adapter| {
+            if adapter.info.is_software {
+                keep_freed_memory();
+            }
+            let raw = create_logical_device(instance, &adapter, surface.is_some())?;
+            Queue::new(Self::from_raw(
+                instance.clone(),
+                adapter,
+                raw,
+                options.pipeline_cache.as_deref(),
+            )?)
+        })
     }
 
     pub(crate) fn from_raw(
@@ -117,7 +124,7 @@ impl Device {
         if let Some(folder) = cache_folder {
             shared.pipelines = PipelineCache::load(&shared.raw, &shared.adapter, folder)?;
         }
-        for sampler in Sampler::ALL {
+        for sampler in Sampler::all() {
             let info = sampler.create_info(&shared.adapter);
             // SAFETY: anisotropy is asked for only where the feature was enabled.
             shared.samplers.push(unsafe { shared.raw.create_sampler(&info, None) }?);
@@ -138,7 +145,7 @@ impl Device {
     }
 
     pub(crate) fn sampler(&self, sampler: Sampler) -> vk::Sampler {
-        self.0.samplers[sampler as usize]
+        self.0.samplers[sampler.index()]
     }
 }
 

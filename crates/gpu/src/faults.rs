@@ -25,7 +25,7 @@ extern "C" fn fail() -> vk::Result {
 /// A queue on the real driver, except that `call` returns `failure`.
 fn queue_failing(instance: &Arc<Instance>, call: &CStr, failure: vk::Result) -> Queue {
     FAILURE.set(failure);
-    let adapter = adapter::choose(instance, None, None).unwrap();
+    let adapter = adapter::open_best(instance, None, None, Ok).unwrap();
     let handle = create_logical_device(instance, &adapter, false).unwrap().handle();
     let load = |name: &CStr| {
         // SAFETY: the device came from this instance.

@@ -30,7 +30,7 @@ impl Instance {
         let offered = unsafe { entry.enumerate_instance_extension_properties(None) }?;
         if let Some(missing) = window_extensions.iter().find(|it| !has_extension(&offered, it)) {
             // With no driver at all, the loader offers none either.
-            crate::adapter::choose(&Self::new(false, &[])?, None, None)?;
+            crate::adapter::open_best(&Self::new(false, &[])?, None, None, Ok)?;
             return Err(Error::NoWindowSupport(missing.to_string_lossy().into_owned()));
         }
         let mut extensions = Vec::from_iter(window_extensions.iter().map(|it| it.as_ptr()));

@@ -49,7 +49,7 @@ mod surface;
 mod swapchain;
 
 pub use adapter::DeviceInfo;
-pub use bindings::{Bindings, Sampler};
+pub use bindings::{AddressMode, Bindings, Sampler};
 pub use buffer::{Buffer, BufferSlice};
 pub use device::{Device, DeviceOptions};
 pub use encoder::Encoder;

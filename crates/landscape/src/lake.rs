@@ -40,4 +40,10 @@ impl Landscape {
         let sea = self.water.filter(|_| !self.is_in_dry_basin(position));
         lakes.map(|it| it.water).chain(sea).map(|it| it.level).reduce(f64::max)
     }
+
+    /// The same, or the height of a river that runs over the position if that is more.
+    pub fn water_surface_at(&self, position: DVec2) -> Option<f64> {
+        let rivers = self.rivers.iter().filter_map(|river| river.level_at(position));
+        rivers.chain(self.water_level_at(position)).reduce(f64::max)
+    }
 }

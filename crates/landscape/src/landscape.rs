@@ -114,6 +114,15 @@ impl Landscape {
         self.clip.as_ref().is_none_or(|clip| clip.contains(position))
     }
 
+    /// The runs of two or more of `items` whose XZ positions the clip leaves.
+    pub fn stretches_shown<'a, T>(
+        &'a self,
+        items: &'a [T],
+        position: fn(&T) -> glam::DVec2,
+    ) -> impl Iterator<Item = &'a [T]> {
+        items.split(move |item| !self.shows(position(item))).filter(|run| run.len() > 1)
+    }
+
     /// Whether an XZ position is in one of the [`Landscape::dry_basins`].
     pub fn is_in_dry_basin(&self, position: glam::DVec2) -> bool {
         self.dry_basins.as_ref().is_some_and(|map| {

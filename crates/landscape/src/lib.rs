@@ -44,7 +44,7 @@ pub use landscape::{KeptMaps, Landscape, Plinth};
 pub use layers::{CloseUp, GroundKind, Layer, LayerImages, LayerTexture, Layers, Tint};
 pub use material::*;
 pub use model::{
-    Finish, Impostor, Level, Measures, Mipmaps, Model, Part, Shape, Sides, Species, Vertex,
+    Finish, Impostor, Level, Measures, Mipmaps, Model, Part, Shape, Sides, Species, Vertex, Wrap,
 };
 pub use planting::{Habitat, Instance, Object, Planting, Rule, Scatter, Stand, Vegetation};
 pub use settings::{Background, Channel, Reflection, Settings};

@@ -33,6 +33,8 @@ struct Opening {
     /// From the (column, row) of a sample's centre, by columns.
     transform: Option<[f64; 6]>,
     crs: Option<String>,
+    /// Of its heights, as their source names it.
+    unit: Option<String>,
     keys: Vec<(String, toml::Value)>,
     sea: bool,
 }
@@ -53,6 +55,7 @@ impl Opening {
                 let place =
                     |it| Georeference::new(DAffine2::from_cols_array(&it), self.crs.as_deref());
                 raster.georeference = self.transform.map(place).transpose()?;
+                raster.take_unit(self.unit.as_deref());
                 Blueprint::of_raster(raster, &options)?
             }
         };
@@ -89,7 +92,7 @@ impl Scene {
     fn set(&self, listener: Listener<'_, '_>, key: String, value: String) -> PyResult<()> {
         self.with(listener, move |session, _| {
             let value: toml::Value = parse(&value).map_err(|cause| format!("{key}: {cause}"))?;
-            session.change(|it| Ok(it.draft.set(&key, value)?))
+            session.set(&key, value)
         })
     }
 
@@ -99,7 +102,7 @@ impl Scene {
             let (keys, before) =
                 (parse::<BTreeMap<String, toml::Value>>(&keys)?, session.blueprint().clone());
             let key = format!("overlays.{}", before.draft.keys.overlays.len());
-            session.change(|it| Ok(it.draft.set(&key, keys)?))?;
+            session.set(&key, keys.into())?;
             let built = session.scene(reporter).map(drop);
             built.inspect_err(|_| *session = Session::new(before))
         })
@@ -115,7 +118,7 @@ impl Scene {
     }
 
     fn to_toml(&self, listener: Listener<'_, '_>) -> PyResult<String> {
-        self.with(listener, |session, _| Ok(session.blueprint().draft.keys.to_text()?))
+        self.with(listener, |session, _| Ok(session.blueprint().to_text()?))
     }
 
     fn cell_size(&self, listener: Listener<'_, '_>) -> PyResult<(f64, f64)> {

@@ -41,10 +41,20 @@ impl Session {
         next.scale_as_a_whole();
         // What is guessed of a bare file follows from its ground, and lies in these.
         let (old, new) = (&self.blueprint.draft.keys, &next.draft.keys);
-        if (&old.terrain, &old.water) != (&new.terrain, &new.water) {
+        if (&old.terrain, &old.water, &old.lakes) != (&new.terrain, &new.water, &new.lakes) {
             self.built = None;
         }
         (self.blueprint, self.is_stale) = (next, true);
+        Ok(())
+    }
+
+    pub fn set(&mut self, key: &str, value: toml::Value) -> Outcome<()> {
+        let mut has_new_file = false;
+        self.change(|blueprint| {
+            has_new_file = blueprint.set(key, value)?;
+            Ok(())
+        })?;
+        self.built.take_if(|_| has_new_file);
         Ok(())
     }
 
@@ -55,6 +65,7 @@ impl Session {
                 let (mut next, guessed) = (self.blueprint.clone(), &scene.draft().keys);
                 (next.draft.keys.terrain, next.draft.keys.water) =
                     (guessed.terrain.clone(), guessed.water.clone());
+                next.draft.keys.lakes.clone_from(&guessed.lakes);
                 scene.revised(&next, reporter)?.scene
             }
             None => Scene::build(self.blueprint.clone(), reporter)?,

@@ -95,6 +95,39 @@ def test_datasets_and_data_arrays_bring_their_coordinates(dem, tmp_path):
         np.testing.assert_array_equal(scene.overlay(Track()).map((200, 150)), expected)
 
 
+@pytest.mark.parametrize("crs, unit", [("EPSG:32631", "ft"), ("EPSG:26915+6360", None)])
+def test_heights_in_feet_become_metres(tmp_path, crs, unit):
+    path = tmp_path / "feet.tif"
+    shape = {"width": 64, "height": 48, "count": 1, "dtype": "float32"}
+    with rasterio.open(path, "w", crs=crs, transform=PLACE, **shape) as file:
+        file.write((HILL / 0.3048).astype("float32"), 1)
+        if unit:
+            file.units = [unit]
+    array = xarray.DataArray(HILL / 0.3048, dims=["y", "x"], attrs={"units": "feet"})
+    with rasterio.open(path) as dataset:
+        for source in (path, dataset, array):
+            np.testing.assert_allclose(tarnfall.Scene(source).heights, HILL, rtol=1e-5)
+
+
+def test_scene_text_has_no_absolute_path_and_is_saved_only_if_it_would_open(dem, monkeypatch):
+    monkeypatch.chdir(dem.parent)
+    Image.new("RGB", (4, 4)).save("photo.png")
+    assert 'image = "photo.png"' in tarnfall.Scene(dem).drape("photo.png").to_toml()
+    for scene in (tarnfall.Scene(HILL), tarnfall.Scene(dem).overlay(Track())):
+        with pytest.raises(tarnfall.Error, match="tarn world"):
+            scene.save("scene.toml")
+
+
+def test_a_file_that_is_set_beats_a_world_s_copy(dem, monkeypatch):
+    monkeypatch.chdir(dem.parent)
+    Image.new("RGB", (4, 4), "red").save("photo.png")
+    tarnfall.Scene(dem).drape("photo.png").save("land.tarn")
+    Image.new("RGB", (4, 4), "blue").save("photo.png")
+    scene = tarnfall.Scene("land.tarn")
+    assert scene.derive("composite")[9, 9].argmax() == 0
+    assert scene.set("material.image", "photo.png").derive("composite")[9, 9].argmax() == 2
+
+
 def test_all_but_rendering_works_without_vulkan(dem, tmp_path):
     script = """
 import sys, tarnfall

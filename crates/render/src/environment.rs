@@ -114,8 +114,8 @@ impl Environment {
         let uniform = Self::uniform(landscape, water, frame, light);
         let bindings = (self.skybox.bind(encoder, light, origin, frame.time, &self.noise)?)
             .slice(binding::FRAME, encoder.upload(&[uniform])?)
-            .image(binding::NOISE_TEXTURE, &self.noise, Sampler::Repeating)
-            .image(binding::ROCK_TEXTURE, &self.rock, Sampler::Repeating);
+            .image(binding::NOISE_TEXTURE, &self.noise, Sampler::REPEATING)
+            .image(binding::ROCK_TEXTURE, &self.rock, Sampler::REPEATING);
         let fades = landscape.haze.edge_fade > 0.0 && landscape.plinth.is_none();
         Ok(Shared {
             bindings,

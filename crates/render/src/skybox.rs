@@ -115,7 +115,7 @@ impl Skybox {
             .image(
                 binding::CLOUD_TEXTURE,
                 self.clouds.as_ref().unwrap_or(stand_in),
-                Sampler::Repeating,
+                Sampler::REPEATING,
             ))
     }
 

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,11 +11,13 @@ use tarnfall_world::{Contents, World};
 use crate::draft::Draft;
 use crate::error::{Error, Problem, Result, Within};
 use crate::materials::MaterialKeys;
-use crate::origin::{Held, InputKind, LoadOptions, Origin, attachments};
+use crate::origin::{Held, InputKind, LoadOptions, Origin, strings_in};
+use crate::overlays::OverlayKeys;
 use crate::place::Chart;
 use crate::report::Reporter;
 use crate::scene_keys::SceneKeys;
 use crate::schema::values::{FileName, Number};
+use crate::schema::{KeyError, Override};
 use crate::shapes::Source;
 use crate::steps::{ScaleStepKeys, StepKeys, StepKind};
 use crate::terrain_keys::TerrainKeys;
@@ -23,7 +27,7 @@ use crate::terrain_keys::TerrainKeys;
 pub struct Blueprint {
     /// Change it freely before building or exporting.
     pub draft: Draft,
-    /// Whether building it looks for a sea, if it has no `water`. At first only a bare height file does.
+    /// Whether building it looks for a sea, unless `water.inland` is set. At first only a bare height file does.
     pub finds_sea: bool,
     pub(crate) origin: Arc<Origin>,
 }
@@ -50,13 +54,17 @@ impl Blueprint {
 
     fn of(mut origin: Origin) -> Result<Self, Error> {
         let options = origin.options.clone();
-        let overlays = Vec::from_iter(options.overlays.iter().map(|path| origin.name_file(path)));
+        let overlays =
+            Vec::from_iter(options.overlays.iter().map(|path| name_overlay(&mut origin, path)));
         let keys = SceneKeys::parse(&origin.text, &overlays, &options.overrides)
-            .map_err(|it| origin.blame(it))?;
-        let brushwork = origin.stored.as_ref().map(|it| it.contents.brushwork.clone());
+            .map_err(|problem| origin.blame(problem))?;
+        let brushwork = origin.stored.as_ref().map(|stored| stored.contents.brushwork.clone());
         let draft = Draft { keys, brushwork: brushwork.unwrap_or_default() };
         let mut blueprint =
             Self { draft, finds_sea: origin.kind == InputKind::Heights, origin: Arc::new(origin) };
+        if blueprint.origin.stored.is_some() {
+            blueprint.settle_names().map_err(|problem| blueprint.origin.blame(problem))?;
+        }
         // A world that does not say what its brush work was made for has it on its own ground.
         if let Some(keys) =
             blueprint.stored_keys().filter(|_| !blueprint.draft.brushwork.is_empty())
@@ -65,6 +73,43 @@ impl Blueprint {
         }
         blueprint.scale_as_a_whole();
         Ok(blueprint)
+    }
+
+    /// Decides which of the names that its world has too mean files on disk: those that the user
+    /// gives, in a scene file or an override.
+    fn settle_names(&mut self) -> Result<()> {
+        let is_text = self.kind() == InputKind::SceneFile;
+        let Origin { files, options, .. } = Arc::make_mut(&mut self.origin);
+        let given =
+            BTreeSet::from_iter(options.overrides.iter().flat_map(|set| strings_in(&set.value)));
+        let names = self.draft.keys.files()?;
+        for name in names.iter().filter(|name| is_text || given.contains(name.as_str())) {
+            files.prefer_disk(name);
+        }
+        if let Some(source) = &self.draft.keys.terrain.ground.source {
+            files.locate(source)?;
+        }
+        // Scene text knows a world's models by their portable names.
+        let plants = &mut self.draft.brushwork.paint.plants;
+        for (model, sheet) in std::mem::take(plants) {
+            let portable = files.held.portable.get(&model);
+            let is_renamed = names.contains(&portable.as_str().into());
+            plants.insert(if is_renamed { portable } else { model }, sheet);
+        }
+        Ok(())
+    }
+
+    /// [`Draft::set`], after which a file that `value` names is the one on disk, even if its world
+    /// holds another by that name. Returns whether that is so, since the draft does not show it.
+    pub fn set(&mut self, key: &str, value: impl Into<toml::Value>) -> Result<bool, KeyError> {
+        let change = Override::new(key, value)?;
+        let given = strings_in(&change.value);
+        self.draft.keys = self.draft.keys.with(change)?;
+        let mut is_replaced = false;
+        for name in self.draft.keys.files()?.iter().filter(|name| given.contains(name.as_str())) {
+            is_replaced |= Arc::make_mut(&mut self.origin).files.prefer_disk(name);
+        }
+        Ok(is_replaced)
     }
 
     /// Call it after changing a world's `height_scale` or `height_offset`. Those act before a generated
@@ -126,18 +171,44 @@ impl Blueprint {
 
     /// A name by which a key can refer to the file at `path`, wherever the scene's own file lies.
     pub fn name_file(&mut self, path: &Path) -> FileName {
-        Arc::make_mut(&mut self.origin).name_file(path)
+        Arc::make_mut(&mut self.origin).files.name(path)
+    }
+
+    /// The keys of the last overlay that draws the file at `path`.
+    pub fn overlay_of(&mut self, path: &Path) -> Option<&mut OverlayKeys> {
+        let place = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        let mut overlays = self.draft.keys.overlays.iter_mut();
+        overlays.rfind(|overlay| {
+            self.origin.files.locate(&overlay.file).is_ok_and(|own| place(&own) == place(path))
+        })
     }
 
     /// The outline along which the land is cut, if there is one.
-    pub(crate) fn clip(&self, chart: &Chart) -> Result<Option<Clip>> {
-        let path =
-            self.draft.keys.terrain.setting.clip.as_ref().map(|name| self.origin.locate(name));
-        path.map(|path| Source::at(&path).clip(chart)).transpose()
+    pub(crate) fn clip(&self, chart: &Chart, reporter: &dyn Reporter) -> Result<Option<Clip>> {
+        let name = self.draft.keys.terrain.setting.clip.as_ref();
+        name.map(|name| Source::new(&self.origin.files, name, reporter).clip(chart)).transpose()
     }
 
-    /// The draft as a world keeps it, beside heights that are already in metres.
+    /// The draft as it would read over the world that was last saved from it. A file that is not in
+    /// that world has a name that means the same from any folder.
     pub fn stored_draft(&self) -> Draft {
+        let files = &self.origin.files;
+        let rename = |name: &FileName| {
+            let stored = files.entry(name).and_then(|entry| entry.last_stored);
+            let on_disk = files.locate(name).ok().filter(|path| files.held.name_at(path).is_none());
+            let absolute = on_disk.and_then(|path| std::path::absolute(path).ok());
+            let absolute = absolute.map(|path| path.to_string_lossy().into_owned());
+            stored
+                .map(|copy| copy.name)
+                .or(absolute)
+                .unwrap_or(files.held.portable.get(name.as_str()))
+        };
+        let draft = self.draft_for_world();
+        draft.with_files_renamed(&rename).unwrap_or(draft)
+    }
+
+    /// The draft as it goes beside heights that are already in metres.
+    pub(crate) fn draft_for_world(&self) -> Draft {
         let mut draft = self.draft.clone();
         let terrain = &mut draft.keys.terrain;
         terrain.world = None;
@@ -167,7 +238,7 @@ impl Blueprint {
 
     /// The keys that its world was stored with, if it has one.
     pub(crate) fn stored_keys(&self) -> Option<SceneKeys> {
-        self.origin.stored.as_ref()?.contents.scene.as_deref().unwrap_or_default().parse().ok()
+        self.origin.stored.as_ref()?.text().parse().ok()
     }
 
     fn brush_frame(&self) -> BrushFrame {
@@ -180,16 +251,19 @@ impl Blueprint {
     pub(crate) fn source(&self) -> Option<PathBuf> {
         match self.origin.kind {
             InputKind::Heights => Some(self.origin.path.clone()),
-            _ => self.draft.keys.terrain.ground.source.as_ref().map(|it| self.origin.locate(it)),
+            _ => self.origin.files.locate(self.draft.keys.terrain.ground.source.as_ref()?).ok(),
         }
     }
 
-    /// Every file that it is made from.
+    /// Every file that it is made from, and any folder of tiles.
     pub(crate) fn inputs(&self) -> Result<Vec<PathBuf>> {
-        let named = self.draft.keys.files()?.into_iter().map(|name| self.origin.locate(&name));
-        let read =
-            |path: PathBuf| if is_model(&path) { model_files(&path) } else { files_read(&path) };
-        let mut inputs = Vec::from_iter(named.chain(self.source()).flat_map(read));
+        let named =
+            self.draft.keys.files()?.into_iter().flat_map(|name| self.origin.files.locate(&name));
+        let mut inputs = Vec::new();
+        for path in BTreeSet::from_iter(named.chain(self.source())) {
+            inputs.extend(if is_model(&path) { model_files(&path) } else { files_read(&path) });
+            inputs.extend(path.is_dir().then_some(path));
+        }
         inputs.extend((self.kind() != InputKind::BuiltIn).then(|| self.origin.path.clone()));
         Ok(inputs)
     }
@@ -197,19 +271,6 @@ impl Blueprint {
     /// Where the terrain stands, given where its file says that it does.
     pub(crate) fn placement(&self, own: &Contents) -> Placement {
         self.draft.keys.terrain.setting.placement(own.placement)
-    }
-
-    /// `contents` with this scene, its brush work and its files in place of any other.
-    pub(crate) fn store_in(&self, mut contents: Contents) -> Result<Contents> {
-        let (draft, known) = (self.stored_draft(), std::mem::take(&mut contents.attachments));
-        let mut pack = |name: &FileName| {
-            let path = self.origin.locate(name);
-            attachments::pack(name.as_str(), &path, &known, &mut contents.attachments)
-        };
-        draft.keys.files()?.iter().try_for_each(&mut pack)?;
-        contents.placement = self.placement(&contents);
-        (contents.scene, contents.brushwork) = (Some(draft.keys.to_text()?), draft.brushwork);
-        Ok(contents)
     }
 
     /// Warns of each tile of its world that could not be read since the last call.
@@ -223,6 +284,28 @@ impl Blueprint {
     pub(crate) fn blaming<T>(&self, work: impl FnOnce() -> Result<T, Problem>) -> Result<T, Error> {
         work().map_err(|problem| self.origin.blame(problem))
     }
+}
+
+/// An overlay that a world already draws keeps the world's name, so that it is not drawn twice: one
+/// that is given by that very name, or that has its last part and its bytes.
+fn name_overlay(origin: &mut Origin, path: &Path) -> FileName {
+    let own: SceneKeys = match origin.kind {
+        InputKind::World => origin.text.parse().unwrap_or_default(),
+        _ => SceneKeys::default(),
+    };
+    let is_same = |name: &FileName| {
+        let has_bytes = |held: &Path| {
+            fs::read(held).is_ok_and(|held| fs::read(path).is_ok_and(|own| own == held))
+        };
+        let has_name = Path::new(name.as_str()).file_name() == path.file_name();
+        path == Path::new(name.as_str())
+            || (has_name && origin.files.held.path_of(name.as_str()).is_some_and(has_bytes))
+    };
+    let Some(name) = own.overlays.into_iter().map(|overlay| overlay.file).find(is_same) else {
+        return origin.files.name(path);
+    };
+    origin.files.choose(&name, path);
+    name
 }
 
 fn page_edits_for(options: &LoadOptions) {

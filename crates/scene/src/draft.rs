@@ -4,6 +4,7 @@ use tarnfall_terrain::Brushwork;
 
 use crate::form::LandSize;
 use crate::scene_keys::SceneKeys;
+use crate::schema::values::FileName;
 use crate::schema::{KeyError, Override};
 use crate::steps::{Beginning, Role, SculptKeys, StepKeys, StepKind};
 
@@ -24,6 +25,19 @@ impl Draft {
     pub fn set(&mut self, key: &str, value: impl Into<toml::Value>) -> Result<(), KeyError> {
         self.keys = self.keys.with(Override::new(key, value)?)?;
         Ok(())
+    }
+
+    /// With each file under the name that `rename` gives it. It shows as it did.
+    pub(crate) fn with_files_renamed(
+        &self,
+        rename: &dyn Fn(&FileName) -> String,
+    ) -> Result<Self, KeyError> {
+        let mut brushwork = self.brushwork.clone();
+        let files = self.keys.files()?;
+        let model = |name: String| files.get(&name.as_str().into()).map_or(name, rename);
+        let plants = std::mem::take(&mut brushwork.paint.plants).into_iter();
+        brushwork.paint.plants = plants.map(|(name, sheet)| (model(name), sheet)).collect();
+        Ok(Self { keys: self.keys.with_files_renamed(rename)?, brushwork })
     }
 
     /// The steps that need no drawing, each with values that show what it does on `land`.

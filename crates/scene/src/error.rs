@@ -96,6 +96,9 @@ pub enum Problem {
     /// An output is one of the scene's inputs.
     #[error("{}: this is an input; choose another name", .0.display())]
     ReplacesInput(PathBuf),
+    /// An output would become a tile of the folder that is the scene's input.
+    #[error("{}: this would be read as one of the input's tiles; choose another folder", .0.display())]
+    JoinsInput(PathBuf),
     /// Two outputs are one file.
     #[error("{}: two outputs would have this name; choose another for one", .0.display())]
     WrittenTwice(PathBuf),
@@ -134,6 +137,17 @@ impl Problem {
         Self::key(&format!("{table}.{key}"), self)
     }
 
+    /// Whether the ground is only too large to be held at once.
+    pub(crate) fn is_of_size(&self) -> bool {
+        use tarnfall_formats::Problem::{NoRoom, TooLarge};
+        match self {
+            Self::Memory { .. } => true,
+            Self::File(error) => matches!(error.problem, TooLarge { .. } | NoRoom { .. }),
+            Self::Key(error) => error.key == KeyPath::from("terrain.size"),
+            _ => false,
+        }
+    }
+
     fn names_its_file(&self) -> bool {
         matches!(
             self,
@@ -142,6 +156,7 @@ impl Problem {
                 | Self::World(_)
                 | Self::Format { .. }
                 | Self::ReplacesInput(_)
+                | Self::JoinsInput(_)
                 | Self::WrittenTwice(_)
                 | Self::ReplacesWork { .. }
         )

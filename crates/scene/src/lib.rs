@@ -21,6 +21,7 @@
 mod blueprint;
 mod camera;
 mod courses;
+mod depressions;
 mod description;
 mod draft;
 mod editing;
@@ -29,6 +30,7 @@ mod exaggeration;
 mod export;
 mod form;
 mod guess;
+mod intake;
 mod land;
 mod lights;
 mod look;
@@ -57,7 +59,9 @@ pub use draft::Draft;
 pub use error::{Blame, Error, Problem};
 pub use exaggeration::Stretch;
 pub use export::{Engine, EngineOptions, Manifest, Setting};
-pub use export::{ExportOptions, Exported, Format, HeightRange, MapKind, MeshOptions, Outputs};
+pub use export::{
+    ExportOptions, Exported, Format, HeightRange, MapKind, MeshOptions, Output, Outputs,
+};
 pub use form::{Form, LandSize, Scale, rounded};
 pub use look::SunPath;
 pub use origin::{InputKind, LoadOptions};

@@ -82,6 +82,7 @@ impl Scene {
     ) -> Result<Revision, Error> {
         blueprint.blaming(|| {
             check(&blueprint.draft)?;
+            blueprint.origin.files.inherit(&self.blueprint.origin.files);
             let (work, mut land) = (Work::to_draw(blueprint, reporter), self.land.clone());
             let alike = self.is_quick_to_become(&blueprint.draft).then_some(self);
             let changed = land.follow(work)?;
@@ -121,8 +122,9 @@ impl Scene {
         self.blueprint.blaming(|| {
             keys.check()?;
             let problem = "the eye and the target are the same point; move one";
-            let file = keys.follow.as_ref().map(|name| self.blueprint.origin.locate(name));
-            let track = file.map(|path| Source::at(&path).track(&self.chart())).transpose()?;
+            let source = |name| Source::new(&self.blueprint.origin.files, name, &Silent);
+            let track =
+                keys.follow.as_ref().map(|name| source(name).track(&self.chart())).transpose()?;
             let path = Some(keys.path(&self.subject(), track.as_deref(), size)?)
                 .filter(|it| !it.has_eye_at_target());
             path.ok_or_else(|| Problem::key("camera", problem))
@@ -212,7 +214,11 @@ impl Scene {
     /// Only a scene that `is_for_looking` at may be given another shape than its file's.
     pub(crate) fn make(work: Work<'_>, is_for_looking: bool) -> Result<Self> {
         check(&work.blueprint.draft)?;
-        let mut land = Land::load(work)?;
+        Self::on(Land::load(work)?, work, is_for_looking)
+    }
+
+    /// The same on `land` that is already made.
+    pub(crate) fn on(mut land: Land, work: Work<'_>, is_for_looking: bool) -> Result<Self> {
         let mut blueprint = guess::settle_sea(&mut land, work)?;
         if let Some(factor) =
             is_for_looking.then(|| guess::exaggeration(work, land.shaped())).flatten()
@@ -220,6 +226,12 @@ impl Scene {
             blueprint.draft.keys.terrain.setting.exaggerate = Some(factor);
         }
         Self::round(land, Work { blueprint: &blueprint, ..work }, None, None, None)
+    }
+
+    /// Fails as a picture through its own camera would.
+    pub(crate) fn require_drawable(&self) -> Result<()> {
+        self.camera_path(&self.draft().keys.camera, USUAL_SIZE).map_err(|error| error.problem)?;
+        Ok(self.landscape.check()?)
     }
 
     /// Builds the rest round `land`. It was edited from the scene `before`, which is also `alike` if
@@ -254,11 +266,11 @@ impl Scene {
         {
             landscape.paint = landscape.paint.moved(&from, &to)?;
         }
-        landscape.planting.objects = objects(&keys.objects, &site, &landscape)?;
         let chart = Chart::new(land.shaped().grid(), land.facts.contents.georeference.as_ref());
         if alike.is_none() {
-            landscape.clip = work.blueprint.clip(&chart)?.map(Arc::new);
+            landscape.clip = work.blueprint.clip(&chart, work.reporter)?.map(Arc::new);
         }
+        landscape.planting.objects = objects(&keys.objects, &site, &landscape)?;
         let annotations =
             match alike.filter(|it| it.draft().keys.annotations() == keys.annotations()) {
                 Some(alike) => alike.annotations.clone(),
@@ -308,7 +320,7 @@ impl Scene {
 }
 
 /// All that can be refused before the ground is made.
-fn check(Draft { keys, .. }: &Draft) -> Result<()> {
+pub(crate) fn check(Draft { keys, .. }: &Draft) -> Result<()> {
     keys.render.settings(keys.water.as_ref(), Quality::High).check().within("render")?;
     waterfalls(&keys.waterfalls, &keys.terrain)?;
     keys.sowing().check()?;

@@ -9,7 +9,7 @@ use tarnfall_terrain::{ErosionMaps, Surface, Terrain};
 use tarnfall_world::Contents;
 
 use crate::error::Result;
-use crate::origin::Origin;
+use crate::origin::{FileKind, Origin};
 use crate::place::Chart;
 use crate::report::Reporter;
 use crate::schema::values::FileName;
@@ -59,7 +59,7 @@ impl Site<'_> {
     }
 
     pub fn picture(&self, name: &FileName) -> Result<Picture> {
-        Ok(tarnfall_formats::read_picture(&self.origin.locate(name))?)
+        self.origin.files.read(name, FileKind::Raster, tarnfall_formats::read_picture)
     }
 
     pub fn texture(&self, name: &FileName) -> Result<Texture> {
@@ -67,7 +67,7 @@ impl Site<'_> {
     }
 
     pub fn color_map(&self, name: &FileName) -> Result<ColorMap> {
-        let (path, place) = (self.origin.locate(name), self.contents.georeference.as_ref());
+        let (path, place) = (self.origin.files.shown(name), self.contents.georeference.as_ref());
         let drape = Drape::new(self.picture(name)?, self.samples(), place)
             .map_err(|it| it.in_file(&path))?;
         for note in &drape.notes {

@@ -40,8 +40,9 @@ impl Film {
         is_transparent: bool,
     ) -> Result<Self, Error> {
         let file = Pending::new(path)?;
+        // Without `-xerror`, FFmpeg before 6.1 reports success when the film's end cannot be written.
         let input = format!(
-            "-y -v error -f rawvideo -pix_fmt rgba -s {}x{} -framerate {fps} -i -",
+            "-y -v error -xerror -f rawvideo -pix_fmt rgba -s {}x{} -framerate {fps} -i -",
             size.width, size.height
         );
         let pixels = if is_transparent { "yuva420p" } else { "yuv420p" };

@@ -51,11 +51,6 @@ pub fn write_map(
     let (format, page) = (Format::of_map(path)?, &scene.draft().keys.page);
     format.require_alpha(path, is_transparent(scene))?;
     let purpose = if format == Format::GeoTiff { SheetUse::Layer } else { SheetUse::Print };
-    if purpose == SheetUse::Layer && page.title.is_some() {
-        reporter.note(
-            "a GeoTIFF holds the ground alone, so the title is left out; write a .png for a sheet",
-        );
-    }
     let SheetMap { mut sheet, place, .. } = sheet(scene, size, purpose, reporter)?;
     let format = match format {
         Format::GeoTiff => PrintFormat::GeoTiff(place.as_ref()),

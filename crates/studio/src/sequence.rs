@@ -11,6 +11,8 @@ use crate::{Error, Format};
 /// Of a film whose camera does not move.
 const USUAL_SECONDS: f64 = 5.0;
 const MOST_FRAMES: u32 = 1_000_000;
+/// A GIF counts in hundredths of a second, and players slow down a frame that lasts only one.
+const MOST_GIF_FPS: f64 = 50.0;
 
 /// A picture, numbered pictures or a film.
 #[derive(Debug, Clone, PartialEq)]
@@ -19,6 +21,8 @@ pub struct Sequence {
     pub(crate) format: Format,
     pub(crate) frames: u32,
     pub(crate) fps: f64,
+    /// Whether it has fewer frames than were asked for, in the same time, as its format demands.
+    pub(crate) is_thinned: bool,
     /// The scene's clock at the first frame, in seconds. 0 by default.
     pub start: f64,
     /// Whether a lone frame is drawn twice, so that its second drawing can be timed.
@@ -55,7 +59,22 @@ impl Sequence {
         if format.is_film() {
             require_ffmpeg()?;
         }
-        Ok(Self { output: output.into(), format, frames, fps, start: 0.0, is_timed: false })
+        let is_thinned = format == Format::Gif && fps > MOST_GIF_FPS;
+        let (frames, fps) = match is_thinned {
+            true => {
+                ((f64::from(frames) * MOST_GIF_FPS / fps).round().max(1.0) as u32, MOST_GIF_FPS)
+            }
+            false => (frames, fps),
+        };
+        Ok(Self {
+            output: output.into(),
+            format,
+            frames,
+            fps,
+            is_thinned,
+            start: 0.0,
+            is_timed: false,
+        })
     }
 
     /// All the files that it makes, for [`Blueprint::outputs`](tarnfall_scene::Blueprint::outputs).
@@ -66,6 +85,12 @@ impl Sequence {
     pub(crate) fn name(&self, index: u32) -> Option<PathBuf> {
         let own = numbered(&self.output, index).filter(|_| !self.format.is_film());
         own.or_else(|| (index + 1 == self.frames).then(|| self.output.clone()))
+    }
+
+    /// The numbered pictures of an earlier, longer sequence that follow its last.
+    pub(crate) fn later_frames(&self) -> Vec<PathBuf> {
+        let names = (self.frames..MOST_FRAMES).map_while(|index| numbered(&self.output, index));
+        names.take_while(|name| !self.format.is_film() && name.exists()).collect()
     }
 
     /// A turntable of `turn` seconds goes round exactly once in all the frames.

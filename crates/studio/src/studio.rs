@@ -2,10 +2,10 @@ use directories::ProjectDirs;
 use tarnfall_cartography::PlacedLabel;
 use tarnfall_gpu::{Device, DeviceInfo, DeviceOptions, Queue};
 use tarnfall_render::{Renderer, StillStats};
-use tarnfall_scene::{Outputs, Problem, Reporter, Scene, Stage};
+use tarnfall_scene::{Output, Outputs, Problem, Reporter, Scene, Stage};
 
 use crate::film::Film;
-use crate::{Error, Image, Sequence, Shoot};
+use crate::{Error, Format, Image, Sequence, Shoot};
 
 /// A device, and a renderer that is kept from one picture to the next. It needs no display.
 pub struct Studio {
@@ -55,7 +55,7 @@ impl Studio {
     ) -> Result<Image, Error> {
         let count = &mut tally(shoot.size.area() as f64, reporter);
         count(0)?;
-        let (renderer, queue) = self.showing(shoot.scene)?;
+        let (renderer, queue) = self.showing(shoot.scene, reporter)?;
         shoot.take(time, time).develop(renderer, queue)?.image(count)
     }
 
@@ -72,7 +72,7 @@ impl Studio {
             (f64::from(sequence.frames) + warm_up.iter().len() as f64) * shoot.size.area() as f64;
         let (count, mut report, mut film) = (&mut tally(pixels, reporter), Report::default(), None);
         count(0)?;
-        let (renderer, queue) = self.showing(shoot.scene)?;
+        let (renderer, queue) = self.showing(shoot.scene, reporter)?;
         for (round, index) in warm_up.into_iter().chain(0..sequence.frames).enumerate() {
             let take = shoot.take(sequence.time(index, shoot.camera.turn()), sequence.start);
             let (mut picture, is_kept) =
@@ -95,6 +95,23 @@ impl Studio {
                 [shoot.scene.sun().true_azimuth(&take.frame.sun), take.frame.sun.elevation];
         }
         film.map(|film| outputs.write(&sequence.output, |_| film.finish())).transpose()?;
+        if sequence.is_thinned {
+            reporter.note(&format!(
+                "a GIF plays at most {} frames a second, so it has that many",
+                sequence.fps
+            ));
+        }
+        let later = sequence.later_frames();
+        if let (Some(first), Some(last)) = (later.first(), later.last()) {
+            reporter.note(&format!(
+                "{} to {} are left from an earlier, longer sequence; remove them before joining the frames",
+                first.display(),
+                last.display()
+            ));
+        }
+        if sequence.format == Format::Exr {
+            shoot.scene.report_omissions(Output::LinearPicture, reporter);
+        }
         if renderer.has_run_short() {
             reporter.note(
                 "some ground is coarser than asked for; a larger --memory-budget would sharpen it",
@@ -105,7 +122,11 @@ impl Studio {
     }
 
     /// Only what differs from the last scene is made again.
-    fn showing(&mut self, scene: &Scene) -> Result<(&mut Renderer, &mut Queue), Error> {
+    fn showing(
+        &mut self,
+        scene: &Scene,
+        reporter: &dyn Reporter,
+    ) -> Result<(&mut Renderer, &mut Queue), Error> {
         let renderer = match self.renderer.take() {
             Some(mut renderer) => {
                 let mut encoder = self.queue.begin()?;
@@ -113,7 +134,10 @@ impl Studio {
                 encoder.submit()?;
                 renderer
             }
-            None => Renderer::new(&mut self.queue, scene.landscape().clone())?,
+            None => {
+                self.device().fallback_warning().iter().for_each(|warning| reporter.warn(warning));
+                Renderer::new(&mut self.queue, scene.landscape().clone())?
+            }
         };
         Ok((self.renderer.insert(renderer), &mut self.queue))
     }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 
-/// Features that share a coordinate system. Only a GeoPackage or a KMZ has several.
+/// Features that share a coordinate system. Only a GeoPackage or a zip has several.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Layer {
-    /// A GeoPackage's table; empty in other formats.
+    /// A GeoPackage's table or the stem of a zip's member; otherwise empty.
     pub name: String,
     /// What its coordinates mean.
     pub system: System,
@@ -75,6 +75,10 @@ impl Feature {
     /// Its properties alone.
     pub fn without_geometry(&self) -> Self {
         Self { properties: self.properties.clone(), geometries: Vec::new() }
+    }
+
+    pub(crate) fn described(properties: impl Iterator<Item = (String, String)>) -> Self {
+        Self { properties: properties.collect(), geometries: Vec::new() }
     }
 
     pub(crate) fn add_point(&mut self, at: DVec2) {

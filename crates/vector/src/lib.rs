@@ -1,112 +1,155 @@
-//! Reads points, lines and areas from GPX, GeoJSON, KML, KMZ, Shapefile and GeoPackage.
+//! Reads points, lines and areas from GPX, GeoJSON, KML, Shapefile and GeoPackage, plain, zipped or
+//! gzipped.
 //!
-//! Coordinates stay as the file has them, east or longitude first. Heights are not read.
+//! Coordinates stay as the file has them, east or longitude first. Heights are not read, and arcs
+//! become short straight lines. A feature that cannot be read is left out, with a note.
 
+mod arc;
+mod archive;
+mod dbase;
+mod error;
 mod feature;
 mod geojson;
 mod geopackage;
+mod gpx;
+mod kml;
+mod oddities;
 mod shapefile;
-mod sink;
+mod wkb;
 mod xml;
 
 use std::fs;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Read};
 use std::path::Path;
 
+use encoding_rs::UTF_8;
+use flate2::read::MultiGzDecoder;
+
+use archive::Archive;
+pub use error::Error;
 pub use feature::{Feature, Geometry, Layer, System};
+use oddities::Oddities;
 
-/// Of a file that is held whole, once unpacked.
-const MOST_BYTES: u64 = 512 << 20;
-
-/// Why a file could not be read. Each message gives the cause and the remedy.
-#[derive(Debug, thiserror::Error)]
+/// What a vector file holds.
+#[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-pub enum Error {
-    /// The system refused.
-    #[error("{0}; check the path and its permissions")]
-    Io(#[from] io::Error),
-    /// It has no bytes but white space.
-    #[error("the file is empty; download or export it again")]
-    Empty,
-    /// It is sound, and holds nothing that has a place.
-    #[error("the file has no coordinates: it holds no point, line or polygon")]
-    NoCoordinates,
-    /// It is of another format.
-    #[error(
-        "this is not GPX, GeoJSON, KML, a Shapefile or a GeoPackage; convert it with `ogr2ogr`"
-    )]
-    Unsupported,
-    /// It is too large to hold.
-    #[error("a vector file may be at most 512 MiB; take a part of it with `ogr2ogr -spat`")]
-    TooLarge,
-    /// It breaks the rules of its format.
-    #[error("{0}; the file is damaged or cut short, so download or export it again")]
-    Damaged(String),
+pub struct VectorFile {
+    /// Those that hold anything; there is at least one.
+    pub layers: Vec<Layer>,
+    /// What was left out or mended, for the user to hear.
+    pub notes: Vec<String>,
 }
 
-impl Error {
-    fn damaged(cause: impl ToString) -> Self {
-        Self::Damaged(cause.to_string())
-    }
+/// What a file's first bytes say that it is.
+#[derive(Clone, Copy, PartialEq)]
+enum Signature {
+    Sqlite,
+    Shapefile,
+    Zip,
+    Gzip,
+    Text,
 }
 
-/// The layers of the file at `path` that hold anything; there is at least one. Its contents tell
-/// its format, whatever its name.
-pub fn read(path: &Path) -> Result<Vec<Layer>, Error> {
-    let mut start = Vec::new();
-    fs::File::open(path)?.take(16).read_to_end(&mut start)?;
-    let mut layers = match start.starts_with(b"SQLite format 3") {
-        true => geopackage::read(path)?,
-        false if path.metadata()?.len() > MOST_BYTES => return Err(Error::TooLarge),
-        false => layers_in(path, &fs::read(path)?)?,
+/// Reads the file at `path`. Its contents tell its format, whatever its name.
+pub fn read(path: &Path) -> Result<VectorFile, Error> {
+    let mut oddities = Oddities::default();
+    let mut layers = match Signature::of_file(path)? {
+        Signature::Sqlite => geopackage::read(path, &mut oddities)?,
+        Signature::Zip => Archive::open(read_file(path)?)?.layers(layers_in, &mut oddities)?,
+        _ => layers_in(read_file(path)?, &mut |ending| read_beside(path, ending), &mut oddities)?,
     };
     for layer in &mut layers {
         layer.features.retain(|feature| !feature.geometries.is_empty());
     }
     layers.retain(|layer| !layer.features.is_empty());
-    if layers.is_empty() { Err(Error::NoCoordinates) } else { Ok(layers) }
+    if layers.is_empty() {
+        return Err(oddities.first_failure().unwrap_or(Error::NoCoordinates));
+    }
+    Ok(VectorFile { layers, notes: oddities.notes() })
 }
 
-fn layers_in(path: &Path, bytes: &[u8]) -> Result<Vec<Layer>, Error> {
-    match bytes {
-        [0, 0, 0x27, 0x0A, ..] => Ok(vec![shapefile::read(path, bytes)?]),
-        [b'P', b'K', 3, 4, ..] => kmz_layers(bytes),
-        _ => Ok(vec![layer_in_text(&text_of(bytes))?]),
+/// The bytes of a file that [`read`] reads as it does the one at `path`. A Shapefile still needs
+/// the files beside it.
+///
+/// A GeoPackage has the edits that are still in its log, and none of its deleted rows. A zip loses
+/// the members that are not read.
+pub fn snapshot(path: &Path) -> Result<Vec<u8>, Error> {
+    match Signature::of_file(path)? {
+        Signature::Sqlite => geopackage::snapshot(path),
+        Signature::Zip => {
+            let mut archive = Archive::open(read_file(path)?)?;
+            archive.layers(layers_in, &mut Oddities::default())?;
+            archive.members_read()
+        }
+        _ => read_file(path),
     }
 }
 
-fn layer_in_text(text: &str) -> Result<Layer, Error> {
-    let text = text.trim_start();
-    match text.chars().next() {
-        None => Err(Error::Empty),
-        Some('{') => geojson::read(text),
-        Some('<') => xml::read(text),
-        Some(_) => Err(Error::Unsupported),
-    }
-}
-
-/// Every KML in it, since the first may only link to the others.
-fn kmz_layers(bytes: &[u8]) -> Result<Vec<Layer>, Error> {
-    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(Error::damaged)?;
-    let (mut layers, mut room) = (Vec::new(), MOST_BYTES);
-    for index in 0..archive.len() {
-        let entry = archive.by_index(index).map_err(Error::damaged)?;
-        let name = entry.name_raw().to_ascii_lowercase();
-        if name.ends_with(b".kml") && !name.starts_with(b"__macosx") {
-            let (size, mut kml) = (entry.size(), Vec::new());
-            room = room.checked_sub(size).ok_or(Error::TooLarge)?;
-            entry.take(size).read_to_end(&mut kml).map_err(Error::damaged)?;
-            layers.push(layer_in_text(&text_of(&kml))?);
+impl Signature {
+    fn of(start: &[u8]) -> Self {
+        match start {
+            _ if start.starts_with(b"SQLite format 3") => Self::Sqlite,
+            [0, 0, 0x27, 0x0A, ..] => Self::Shapefile,
+            [b'P', b'K', 3, 4, ..] => Self::Zip,
+            [0x1F, 0x8B, ..] => Self::Gzip,
+            _ => Self::Text,
         }
     }
-    if layers.is_empty() { Err(Error::Unsupported) } else { Ok(layers) }
+
+    fn of_file(path: &Path) -> io::Result<Self> {
+        let mut start = Vec::new();
+        fs::File::open(path)?.take(16).read_to_end(&mut start)?;
+        Ok(Self::of(&start))
+    }
 }
 
-/// By its byte order mark, or as UTF-8, or else as the Windows code page that old programs write.
-fn text_of(bytes: &[u8]) -> String {
-    usual_encoding(bytes).decode(bytes).0.into_owned()
+fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
+    if path.metadata()?.len() > Error::MOST_BYTES {
+        return Err(Error::TooLarge);
+    }
+    Ok(fs::read(path)?)
 }
 
-fn usual_encoding(bytes: &[u8]) -> &'static encoding_rs::Encoding {
-    if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 }
+fn read_beside(path: &Path, ending: &str) -> Result<Option<Vec<u8>>, Error> {
+    let names = [ending.to_owned(), ending.to_uppercase()].map(|own| path.with_extension(own));
+    names.iter().find(|name| name.is_file()).map(|name| read_file(name)).transpose()
+}
+
+fn layers_in(
+    mut bytes: Vec<u8>,
+    beside: shapefile::Beside<'_>,
+    oddities: &mut Oddities,
+) -> Result<Vec<Layer>, Error> {
+    if Signature::of(&bytes) == Signature::Gzip {
+        bytes = archive::unpack(MultiGzDecoder::new(&bytes[..]), Error::MOST_BYTES)?;
+    }
+    match Signature::of(&bytes) {
+        Signature::Sqlite => geopackage::read_bytes(&bytes, oddities),
+        Signature::Shapefile => Ok(vec![shapefile::read(&bytes, beside, oddities)?]),
+        Signature::Zip | Signature::Gzip => Err(Error::Nested),
+        Signature::Text => Ok(vec![layer_in_text(&bytes, oddities)?]),
+    }
+}
+
+fn layer_in_text(bytes: &[u8], oddities: &mut Oddities) -> Result<Layer, Error> {
+    let declared = xml::declared_encoding(bytes)?;
+    let (text, encoding, is_malformed) = declared.unwrap_or(UTF_8).decode(bytes);
+    if is_malformed {
+        oddities.note_malformed_text(encoding.name(), "save it as UTF-8");
+    }
+    let text = text.trim_start_matches(geojson::is_separator);
+    let features = match text.chars().next() {
+        None => return Err(Error::Empty),
+        Some('{') => return geojson::read(text, oddities),
+        Some('<') => {
+            let root = xml::parse(text)?;
+            match root.name.as_str() {
+                "gpx" => gpx::features(&root, oddities),
+                "kml" | "Document" | "Folder" | "Placemark" => kml::features(&root, oddities),
+                _ => return Err(Error::Unsupported),
+            }
+        }
+        Some(_) => return Err(Error::Unsupported),
+    };
+    Ok(Layer::unnamed(System::Degrees, features))
 }

@@ -1,110 +1,145 @@
-use std::fs;
-use std::io::Cursor;
-use std::path::Path;
+//! A `.shp` and the files beside it, after Esri's technical description of 1998.
 
-use encoding_rs::Encoding;
-use geozero::shp::ShpReader;
+use std::ops::Range;
 
-use crate::sink::Sink;
-use crate::{Error, Feature, Geometry, Layer, System, text_of, usual_encoding};
+use encoding_rs::UTF_8;
+use glam::DVec2;
+
+use crate::oddities::Oddities;
+use crate::{Error, Feature, Layer, System, dbase};
 
 const HEADER_BYTES: usize = 100;
+/// Its number and its length.
+const RECORD_HEADER_BYTES: usize = 8;
+/// In a record: the kind of shape, and then a bounding box.
+const COUNTS_AT: usize = 36;
+const MULTIPATCH: usize = 31;
 
-pub fn read(path: &Path, bytes: &[u8]) -> Result<Layer, Error> {
-    let beside = |ending: &str| {
-        let names = [ending.to_owned(), ending.to_uppercase()].map(|it| path.with_extension(it));
-        names.into_iter().find(|it| it.is_file()).map(fs::read).transpose()
-    };
-    let mut features = shapes(bytes)?;
-    if let Some(table) = beside("dbf")? {
-        let page = beside("cpg")?.map(|name| text_of(&name).trim().to_owned()).unwrap_or_default();
-        let labels = [page.clone(), format!("windows-{page}")];
-        let stated = labels.iter().find_map(|label| Encoding::for_label(label.as_bytes()));
-        describe(&mut features, &table, stated)
-            .ok_or_else(|| Error::damaged("its .dbf lacks a whole record for each shape"))?;
+/// Gives the file with the same stem and another ending, if there is one.
+pub type Beside<'a> = &'a mut dyn FnMut(&str) -> Result<Option<Vec<u8>>, Error>;
+
+pub fn read(bytes: &[u8], beside: Beside<'_>, oddities: &mut Oddities) -> Result<Layer, Error> {
+    let cut_short = || Error::damaged("a record of the .shp runs past its end");
+    let length = length_at(bytes, 24).filter(|length| *length >= HEADER_BYTES);
+    let bytes = length.and_then(|length| bytes.get(..length)).ok_or_else(cut_short)?;
+    let indexed = beside("shx")?.and_then(|index| records_by_index(bytes, &index));
+    let records = indexed.or_else(|| records_in_turn(bytes)).ok_or_else(cut_short)?;
+    let mut features = Vec::new();
+    for record in records {
+        let shape = shape(record);
+        if shape.is_none() {
+            oddities.skip_feature("a shape's counts do not fit its record");
+        }
+        features.push(shape.unwrap_or_default());
     }
-    let system = beside("prj")?.map_or(System::Unstated, |it| System::Named(text_of(&it)));
+    if let Some(table) = beside("dbf")? {
+        let code_page = beside("cpg")?.map(|name| UTF_8.decode(&name).0.into_owned());
+        dbase::describe(&mut features, &table, code_page.as_deref(), oddities)?;
+    }
+    let definition = beside("prj")?.map(|text| UTF_8.decode(&text).0.trim().to_owned());
+    let system = definition.filter(|text| !text.is_empty()).map_or(System::Unstated, System::Named);
     Ok(Layer::unnamed(system, features))
 }
 
-/// Each record is read as a file of its own, once its counts are known to be sound.
-fn shapes(bytes: &[u8]) -> Result<Vec<Feature>, Error> {
-    let broken = || Error::damaged("a record of the .shp runs past its end");
-    let words_at = |bytes: &[u8], at: usize| {
-        Some(2 * u32::from_be_bytes(*bytes.get(at..)?.first_chunk()?) as usize)
+/// In bytes. The format counts lengths and offsets in words of 16 bits, the higher byte first.
+fn length_at(bytes: &[u8], at: usize) -> Option<usize> {
+    Some(2 * u32::from_be_bytes(*bytes.get(at..)?.first_chunk()?) as usize)
+}
+
+fn record_at(bytes: &[u8], start: usize) -> Option<&[u8]> {
+    bytes.get(start + RECORD_HEADER_BYTES..)?.get(..length_at(bytes, start + 4)?)
+}
+
+/// A file that was edited in place still holds its old shapes, and only its index tells which count.
+/// `None` if the index is not of this file.
+fn records_by_index<'a>(bytes: &'a [u8], index: &[u8]) -> Option<Vec<&'a [u8]>> {
+    let entries = index.get(HEADER_BYTES..)?.chunks_exact(8);
+    let record = |entry: &[u8]| {
+        let record = record_at(bytes, length_at(entry, 0)?)?;
+        (record.len() == length_at(entry, 4)?).then_some(record)
     };
-    let whole = words_at(bytes, 24).and_then(|length| bytes.get(..length)).ok_or_else(broken)?;
-    let (header, mut rest) = whole.split_at_checked(HEADER_BYTES).ok_or_else(broken)?;
-    let mut features = Vec::new();
-    while !rest.is_empty() {
-        let record = words_at(rest, 4).and_then(|length| rest.split_off(..8 + length));
-        let record = record.filter(|it| has_sound_counts(&it[8..]).is_some()).ok_or_else(broken)?;
-        let mut sink = Sink::default();
-        let reader =
-            ShpReader::new(Cursor::new([header, record].concat())).map_err(Error::damaged)?;
-        reader.iter_geometries(&mut sink).next().transpose().map_err(Error::damaged)?;
-        features.push(with_one_area(sink.take()));
+    let records: Vec<&[u8]> = entries.map(record).collect::<Option<_>>()?;
+    let total: usize = records.iter().map(|record| record.len()).sum();
+    (total <= bytes.len()).then_some(records)
+}
+
+fn records_in_turn(bytes: &[u8]) -> Option<Vec<&[u8]>> {
+    let mut records = Vec::new();
+    let mut start = HEADER_BYTES;
+    while start < bytes.len() {
+        let record = record_at(bytes, start)?;
+        start += RECORD_HEADER_BYTES + record.len();
+        records.push(record);
     }
-    Ok(features)
+    Some(records)
 }
 
-/// The reader trusts a record's counts, and would take memory for them.
-fn has_sound_counts(record: &[u8]) -> Option<()> {
-    let count = |at: usize| Some(u32::from_le_bytes(*record.get(at..)?.first_chunk()?) as usize);
-    let (parts, points) = match count(0)? % 10 {
-        3 | 5 => (count(36)?, count(40)?),
-        8 => (0, count(36)?),
-        _ => (0, 0),
-    };
-    (4 * parts + 16 * points <= record.len()).then_some(())?;
-    let starts: Vec<usize> = (0..parts).map(|part| count(44 + 4 * part)).collect::<Option<_>>()?;
-    (starts.is_sorted() && starts.iter().all(|start| *start <= points)).then_some(())
+fn count_at(record: &[u8], at: usize) -> Option<usize> {
+    Some(u32::from_le_bytes(*record.get(at..)?.first_chunk()?) as usize)
 }
 
-/// A Shapefile lists outlines and holes in any order, so they are kept together.
-fn with_one_area(mut feature: Feature) -> Feature {
-    let areas = feature.geometries.extract_if(.., |it| matches!(it, Geometry::Area(_)));
-    let rings =
-        areas.flat_map(|it| if let Geometry::Area(rings) = it { rings } else { Vec::new() });
-    let rings = rings.collect();
-    feature.add_area(rings);
-    feature
+fn points_at(record: &[u8], at: usize, count: usize) -> Option<Vec<DVec2>> {
+    let numbers = record.get(at..)?.get(..16 * count)?.as_chunks::<8>().0;
+    let point = |pair: &[[u8; 8]; 2]| DVec2::from(pair.map(f64::from_le_bytes));
+    Some(numbers.as_chunks().0.iter().map(point).collect())
 }
 
-/// Reads a dBase table as the text that it is. Writers pad and mark its header in many ways, on
-/// some of which the crates for it panic.
-fn describe(
-    features: &mut [Feature],
-    table: &[u8],
-    encoding: Option<&'static Encoding>,
-) -> Option<()> {
-    let half_word =
-        |at: usize| Some(usize::from(u16::from_le_bytes(*table.get(at..)?.first_chunk()?)));
-    let (header, records) = table.split_at_checked(half_word(8)?)?;
-    let encoding = encoding.unwrap_or(usual_encoding(records));
-    let text = |bytes: &[u8]| {
-        let bytes = bytes.split(|byte| *byte == 0).next().unwrap_or_default();
-        encoding.decode_without_bom_handling(bytes).0.trim().to_owned()
-    };
-    let fields = header.as_chunks::<32>().0.iter().skip(1).take_while(|field| field[0] != b'\r');
-    let fields =
-        Vec::from_iter(fields.map(|field| (text(&field[..11]), field[11], usize::from(field[16]))));
-    let mut records = records.chunks_exact(half_word(10)?.max(1));
-    for feature in features {
-        let (mark, mut rest) = records.next()?.split_first()?;
-        for (name, kind, length) in &fields {
-            let value = text(rest.split_off(..*length)?);
-            let value = match kind {
-                b'N' | b'F' => value.parse::<f64>().ok().map(|number| number.to_string()),
-                b'L' => value.contains(['T', 't', 'Y', 'y']).to_string().into(),
-                _ => Some(value).filter(|it| !it.is_empty()),
-            };
-            feature.properties.extend(value.map(|value| (name.clone(), value)));
+/// Kinds that have heights or measures keep them after the points, where they are not read.
+fn shape(record: &[u8]) -> Option<Feature> {
+    let mut feature = Feature::default();
+    match count_at(record, 0)? {
+        0 => {}
+        1 | 11 | 21 => feature.add_point(points_at(record, 4, 1)?[0]),
+        8 | 18 | 28 => {
+            let points = points_at(record, COUNTS_AT + 4, count_at(record, COUNTS_AT)?)?;
+            points.into_iter().for_each(|point| feature.add_point(point));
         }
-        // It was deleted.
-        if *mark == b'*' {
-            feature.geometries.clear();
+        3 | 13 | 23 => parts(record)?.into_iter().for_each(|line| feature.add_line(line)),
+        // Outlines and holes come in any order, so they are kept together.
+        5 | 15 | 25 => feature.add_area(parts(record)?),
+        MULTIPATCH => add_patches(&mut feature, record)?,
+        _ => return None,
+    }
+    Some(feature)
+}
+
+fn parts(record: &[u8]) -> Option<Vec<Vec<DVec2>>> {
+    let part_count = count_at(record, COUNTS_AT)?;
+    let point_count = count_at(record, COUNTS_AT + 4)?;
+    // A multipatch lists each part's kind after their starts.
+    let lists = if count_at(record, 0)? == MULTIPATCH { 2 } else { 1 };
+    let points = points_at(record, COUNTS_AT + 8 + 4 * lists * part_count, point_count)?;
+    let start = |part: usize| {
+        if part < part_count {
+            count_at(record, COUNTS_AT + 8 + 4 * part)
+        } else {
+            Some(point_count)
+        }
+    };
+    let span = |part: usize| -> Option<Range<usize>> { Some(start(part)?..start(part + 1)?) };
+    (0..part_count).map(|part| Some(points.get(span(part)?)?.to_vec())).collect()
+}
+
+/// The faces of a solid, as they are seen from above.
+fn add_patches(feature: &mut Feature, record: &[u8]) -> Option<()> {
+    const STRIP: usize = 0;
+    const FAN: usize = 1;
+    const OUTER_RING: usize = 2;
+    const FIRST_RING: usize = 4;
+    let parts = parts(record)?;
+    let kinds_at = COUNTS_AT + 8 + 4 * parts.len();
+    let mut faces: Vec<Vec<Vec<DVec2>>> = Vec::new();
+    for (index, points) in parts.into_iter().enumerate() {
+        match (count_at(record, kinds_at + 4 * index)?, faces.last_mut()) {
+            (STRIP, _) => faces.extend(points.windows(3).map(|corners| vec![corners.to_vec()])),
+            (FAN, _) => {
+                let sides = points.windows(2).skip(1);
+                faces.extend(sides.map(|side| vec![vec![points[0], side[0], side[1]]]));
+            }
+            (OUTER_RING | FIRST_RING, _) | (_, None) => faces.push(vec![points]),
+            (_, Some(face)) => face.push(points),
         }
     }
+    faces.into_iter().for_each(|rings| feature.add_area(rings));
     Some(())
 }

@@ -13,6 +13,7 @@ use tarnfall_terrain::{PyramidBuilder, Terrain, Tile, TileLayout};
 use crate::header::Header;
 use crate::link::companion;
 use crate::packing::Packed;
+use crate::{Access, World};
 use crate::{Contents, Error, Problem, database, manifest, tile_codec, tiles};
 
 /// Makes a world from rows of heights that pass once, north to south, in bounded memory.
@@ -53,6 +54,23 @@ impl WorldWriter {
             draft.finish(&self.path, &self.header, contents)
         });
         finished.map_err(|problem| problem.in_file(&self.path))
+    }
+
+    /// The same, but `complete` is first given the world, out of sight, to read and to save its
+    /// contents in. `budget` bytes of its tiles are kept meanwhile. If that fails, no file is left.
+    pub fn finish_with<E: From<Error>>(
+        self,
+        budget: u64,
+        complete: impl FnOnce(&mut World) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let in_file = |problem: Problem| problem.in_file(&self.path);
+        let closed = self.draft.ok_or_else(abandoned).and_then(|draft| {
+            self.builder.finish()?;
+            draft.close(&self.header, &Contents::default())
+        });
+        let file = closed.map_err(in_file)?;
+        complete(&mut World::open(file.path(), Access::Write, budget)?)?;
+        Ok(put_in_place(file, &self.path).map_err(in_file)?)
     }
 }
 
@@ -98,19 +116,27 @@ impl Draft {
     }
 
     fn finish(self, path: &Path, header: &Header, contents: &Contents) -> Result<(), Problem> {
+        put_in_place(self.close(header, contents)?, path)
+    }
+
+    fn close(self, header: &Header, contents: &Contents) -> Result<Pending, Problem> {
         manifest::store(&self.connection, header, contents)?;
         self.connection.execute_batch("COMMIT")?;
         self.connection.close().map_err(|(_, error)| error)?;
-        // Windows replaces no file that is open, and so none that has a writer.
-        let _claim = database::keep_writers_out(path)?.filter(|_| cfg!(unix));
-        // The log of a world that was deleted would be played back into this one.
-        let place = Pending::place_of(path)?;
-        for suffix in ["-journal", "-wal", "-shm"] {
-            match fs::remove_file(companion(&place, suffix)) {
-                Err(error) if error.kind() != ErrorKind::NotFound => return Err(error.into()),
-                _ => {}
-            }
-        }
-        Ok(Pending::commit([self.file]).map_err(|error| error.problem)?)
+        Ok(self.file)
     }
+}
+
+fn put_in_place(file: Pending, path: &Path) -> Result<(), Problem> {
+    // Windows replaces no file that is open, and so none that has a writer.
+    let _claim = database::keep_writers_out(path)?.filter(|_| cfg!(unix));
+    // The log of a world that was deleted would be played back into this one.
+    let place = Pending::place_of(path)?;
+    for suffix in ["-journal", "-wal", "-shm"] {
+        match fs::remove_file(companion(&place, suffix)) {
+            Err(error) if error.kind() != ErrorKind::NotFound => return Err(error.into()),
+            _ => {}
+        }
+    }
+    Ok(Pending::commit([file]).map_err(|error| error.problem)?)
 }

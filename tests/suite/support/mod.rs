@@ -1,6 +1,7 @@
 mod camera;
 #[cfg(target_os = "linux")]
 pub mod desktop;
+mod model;
 mod picture;
 
 use std::fs;
@@ -10,8 +11,11 @@ use std::time::{Duration, Instant};
 
 pub use camera::Camera;
 pub use glam::{DVec2, DVec3, Vec3Swizzles, dvec2, dvec3};
+pub use model::Model;
 pub use picture::Picture;
 use serde_json::{Value, json};
+use tarnfall_terrain::{BatchSizes, Grid, Heightfield, Terrain};
+use tarnfall_world::{Access, Contents, World};
 
 /// 45° N, 3° E in UTM zone 31.
 const DEM_CENTRE: DVec2 = dvec2(500_000.0, 4_982_950.4);
@@ -119,6 +123,21 @@ impl Studio {
             name,
             json!({ "type": "FeatureCollection", "crs": crs, "features": features }).to_string(),
         );
+    }
+
+    /// Writes a small level world, as a stranger might, with any `scene` and any `attachments`.
+    pub fn write_world(&self, name: &str, scene: &str, attachments: &[(&str, &[u8])]) {
+        let ground = Heightfield::flat(Grid::new(33, 33, DVec2::ONE).unwrap());
+        let mut contents = Contents::default();
+        contents.scene = Some(scene.into());
+        contents.attachments =
+            attachments.iter().map(|&(name, bytes)| (name.into(), bytes.into())).collect();
+        let terrain = Terrain::new(ground, BatchSizes::default()).unwrap();
+        World::create(&self.path(name), &terrain, &contents).unwrap();
+    }
+
+    pub fn world_contents(&self, name: &str) -> Contents {
+        World::open(&self.path(name), Access::Read, 0).unwrap().contents().unwrap()
     }
 
     pub fn json(&self, name: &str) -> Value {

@@ -33,7 +33,7 @@ pub struct ExportArguments {
     /// The most memory for a world's tiles, and for tracing its flow
     #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..))]
     memory_budget: Option<u32>,
-    /// Replace even files that no export wrote
+    /// Replace even files that no export wrote, or that were changed since
     #[arg(long)]
     force: bool,
     #[command(flatten)]

@@ -9,6 +9,7 @@ use tarnfall_scene::keys::{
 };
 use tarnfall_scene::{Blueprint, Error, LoadOptions, Override, Reporter};
 
+use super::overlays::OverlayArguments;
 use super::values;
 
 #[derive(Args, Clone, Default)]
@@ -74,12 +75,8 @@ pub struct InputArguments {
     /// Plant trees, shrubs, rocks and grass that suit the land
     #[arg(long)]
     vegetation: bool,
-    /// Draw the tracks, outlines and points of a GPX, GeoJSON, KML, Shapefile or GeoPackage; repeats
-    #[arg(long = "overlay", value_name = "FILE")]
-    overlays: Vec<PathBuf>,
-    /// The property that labels the features of the last --overlay [default: a point's name]
-    #[arg(long, value_name = "PROPERTY", requires = "overlays")]
-    label: Option<String>,
+    #[command(flatten)]
+    overlays: OverlayArguments,
     /// Cut the land along the polygons in this file
     #[arg(long, value_name = "FILE")]
     clip: Option<PathBuf>,
@@ -117,7 +114,7 @@ impl InputArguments {
         reporter: &dyn Reporter,
     ) -> Result<Blueprint, Error> {
         options.overrides.clone_from(&self.overrides);
-        options.overlays.clone_from(&self.overlays);
+        options.overlays = self.overlays.0.iter().map(|(file, _)| file.clone()).collect();
         let input = self.input.as_deref().unwrap_or("lake".as_ref());
         let mut blueprint = Blueprint::open(input, &options, reporter)?;
         self.lay_over(&mut blueprint.draft.keys);
@@ -128,8 +125,10 @@ impl InputArguments {
         let keys = &mut blueprint.draft.keys;
         keys.terrain.setting.clip = clip.or(keys.terrain.setting.clip.take());
         keys.sun.date = self.date.clone().or(keys.sun.date.take());
-        if let Some(last) = keys.overlays.last_mut().filter(|_| self.label.is_some()) {
-            last.label.clone_from(&self.label);
+        for (file, label) in &self.overlays.0 {
+            if let Some(overlay) = blueprint.overlay_of(file).filter(|_| label.is_some()) {
+                overlay.label.clone_from(label);
+            }
         }
         Ok(blueprint)
     }

@@ -3,6 +3,7 @@
 mod examples;
 mod export;
 mod input;
+mod overlays;
 mod page;
 mod picture;
 mod values;
@@ -114,13 +115,19 @@ pub struct RenderArguments {
 impl RenderArguments {
     /// Nothing is saved, so even the picture's flags can become keys.
     pub fn lay_over(&self, blueprint: &mut Blueprint) {
-        let track = self.follow.as_ref().map(|path| blueprint.name_file(path));
+        let track = self.follow.as_ref().map(|path| match blueprint.overlay_of(path) {
+            Some(overlay) => overlay.file.clone(),
+            None => {
+                let file = blueprint.name_file(path);
+                blueprint
+                    .draft
+                    .keys
+                    .overlays
+                    .push(OverlayKeys { file: file.clone(), ..OverlayKeys::default() });
+                file
+            }
+        });
         let keys = &mut blueprint.draft.keys;
-        if let Some(file) =
-            track.clone().filter(|file| keys.overlays.iter().all(|it| it.file != *file))
-        {
-            keys.overlays.push(OverlayKeys { file, ..OverlayKeys::default() });
-        }
         self.page.lay_over(&mut keys.page);
         let camera = &mut keys.camera;
         self.picture.lay_over(camera);
@@ -170,7 +177,7 @@ pub struct ConvertArguments {
     /// The metres at stored 0 and 65535, so that tiles converted one by one meet
     #[arg(long, value_name = "MIN,MAX", value_parser = values::height_range, allow_hyphen_values = true, conflicts_with = "map")]
     height_range: Option<HeightRange>,
-    /// Replace even a world that holds brush work, or an older set of Ogre pages
+    /// Replace even a world that holds brush work, a repainted texture, or an older set of Ogre pages
     #[arg(long)]
     force: bool,
     #[command(flatten)]

@@ -175,7 +175,7 @@ impl Surface for Footing<'_> {
     }
 
     fn sample(&self, at: UVec2) -> Option<f32> {
-        let water = self.0.0.landscape().water_level_at(self.grid().position_of(at.as_dvec2()));
+        let water = self.0.0.landscape().water_surface_at(self.grid().position_of(at.as_dvec2()));
         Some(self.0.sample(at)?.max(water.map_or(f32::MIN, |level| level as f32 - WADED_DEPTH)))
     }
 }

@@ -47,6 +47,9 @@ impl Screen {
     pub fn open(window: Window, landscape: Landscape, picture: &PictureArguments) -> Result<Self> {
         let window = Arc::new(window);
         let (mut queue, swapchain) = Device::windowed(&picture.device_options(), window.clone())?;
+        if let Some(warning) = queue.device().info().fallback_warning() {
+            eprintln!("warning: {warning}");
+        }
         eprintln!("drawing with {}; press H for help", queue.device().info().name);
         let (renderer, governor) = (Renderer::new(&mut queue, landscape)?, Governor::default());
         Ok(Self {

@@ -1,8 +1,10 @@
 //! The ground of a map, pixel by pixel.
 
+use std::sync::Arc;
+
 use glam::{DVec2, DVec3, UVec2, Vec3, Vec4};
-use tarnfall_landscape::{AreaIndex, ColorMap, HeightRamp, Landscape, srgb};
-use tarnfall_terrain::{Surface, Window};
+use tarnfall_landscape::{AreaIndex, ColorMap, HeightRamp, Landscape, MaterialKind, srgb};
+use tarnfall_terrain::{Surface, Terrain, Window};
 
 use super::contours::ContourPen;
 use super::light::MapLight;
@@ -18,13 +20,16 @@ const QUARTERS: [[f64; 2]; 4] =
 /// Where the ground's colours come from. The first two are exact at any size.
 pub enum Tints<'a> {
     Ramp(HeightRamp),
-    Image(&'a ColorMap),
+    /// Where it is transparent the ramp shows, or without one the image's own layers.
+    Image(&'a ColorMap, Option<HeightRamp>),
     Material,
 }
 
 pub struct Ground<'a> {
     pub landscape: &'a Landscape,
     pub to_ground: Warp,
+    /// The heights along the map's own axes, if it bends the terrain's.
+    pub projected: Option<Arc<Terrain>>,
     /// In pixels.
     pub size: UVec2,
     /// Metres across a pixel, and pixels in a unit of the page.
@@ -50,8 +55,8 @@ impl Ground<'_> {
     /// The drawn height of the dry land that shows at a point.
     pub fn height(&self, pixel: DVec2) -> Option<f64> {
         let place = Some(self.place(pixel)).filter(|it| self.landscape.shows(*it))?;
-        let spot =
-            Relief::around(&self.landscape.terrain, [place].into_iter(), self.level)?.at(place)?;
+        let on_relief = self.on_relief(pixel, place);
+        let spot = self.relief_around(&[on_relief])?.at(on_relief)?;
         (spot.height > self.water_level(place)).then_some(spot.height)
     }
 
@@ -61,59 +66,101 @@ impl Ground<'_> {
             |index: u32| (corner + UVec2::new(index % size.x, index / size.x)).as_dvec2() + 0.5;
         let places =
             Vec::from_iter((0..size.element_product()).map(|index| self.place(pixel(index))));
-        let Some(relief) =
-            Relief::around(&self.landscape.terrain, places.iter().copied(), self.level)
-        else {
+        let on_relief =
+            (0..).zip(&places).map(|(index, place)| self.on_relief(pixel(index), *place));
+        let on_relief = Vec::from_iter(on_relief);
+        let Some(relief) = self.relief_around(&on_relief) else {
             return vec![[0; 4]; places.len()];
         };
-        let is_material = matches!(self.tints, Tints::Material);
-        let albedo = if is_material { self.albedo(relief.window()) } else { Vec::new() };
-        let color = |place: DVec2| {
-            let spot = relief.at(place)?;
+        let albedo = self.albedo(&places);
+        let material = |place: DVec2| {
+            let texel =
+                |window: Window| self.landscape.terrain.grid().sample_at(place) / window.stride();
+            albedo
+                .as_ref()
+                .map_or(Vec3::ZERO, |(window, own)| blended(own, *window, texel(*window)))
+        };
+        let color = |(&place, &on_relief): (&DVec2, &DVec2)| {
+            let spot = relief.at(on_relief)?;
             let near = QUARTERS.map(|offset| place + DVec2::from(offset) * self.pixel);
-            let shown = near.iter().filter(|it| self.landscape.shows(**it)).count() as f32 / 4.0;
+            let shown = near.iter().filter(|at| self.landscape.shows(**at)).count() as f32 / 4.0;
             (shown > 0.0).then_some(())?;
             let tint = match &self.tints {
                 Tints::Ramp(ramp) => ramp.color_at(spot.height),
-                Tints::Image(map) => self.image_color(map, place, near),
-                Tints::Material => blended(&albedo, relief.window(), relief.texel_at(place)),
+                Tints::Image(map, ramp) => {
+                    let under = ramp
+                        .as_ref()
+                        .map_or_else(|| material(place), |own| own.color_at(spot.height));
+                    map.over(self.image_texel(map, place, near), under)
+                }
+                Tints::Material => material(place),
             };
+            let light = self.light.at(on_relief, spot.slope);
             Some(
-                (self.finished(tint, place, spot) * shown + 0.5)
+                (self.finished(tint, light, place, spot) * shown + 0.5)
                     .to_array()
                     .map(|level| level as u8),
             )
         };
-        places.iter().map(|place| color(*place).unwrap_or_default()).collect()
+        places.iter().zip(&on_relief).map(|at| color(at).unwrap_or_default()).collect()
     }
 
-    /// Natural ground gives back so little light that it would print as gloom, so it is lightened.
-    fn albedo(&self, window: Window) -> Vec<Vec3> {
-        let mut albedo = self.landscape.composite(window);
-        if self.landscape.material.layers().is_some() {
-            albedo.iter_mut().for_each(|it| *it = 2.4 * *it / (1.0 + 1.5 * it.max_element()));
+    /// X and Z on the terrain that is shaded, for a `pixel` at `place` on the landscape's. NaN if that
+    /// is off its edge.
+    fn on_relief(&self, pixel: DVec2, place: DVec2) -> DVec2 {
+        let Some(projected) = &self.projected else { return place };
+        let [own, theirs] = [&self.landscape.terrain, projected]
+            .map(|terrain| terrain.grid().extent() + terrain.grid().cell_size());
+        let is_on_terrain = place.abs().cmple(own / 2.0 * (1.0 + 1e-9)).all();
+        if is_on_terrain { (pixel / self.size.as_dvec2() - 0.5) * theirs } else { DVec2::NAN }
+    }
+
+    fn relief_around(&self, places: &[DVec2]) -> Option<Relief> {
+        let (terrain, level) =
+            self.projected.as_ref().map_or((&self.landscape.terrain, self.level), |own| (own, 0));
+        Relief::around(terrain, places.iter().copied(), level, None)
+    }
+
+    /// That of the material round `places`, if the tints need it.
+    fn albedo(&self, places: &[DVec2]) -> Option<(Window, Vec<Vec3>)> {
+        let under = match &self.tints {
+            Tints::Material => None,
+            Tints::Image(map, None) => Some(map.under.as_ref()?),
+            _ => return None,
+        };
+        let window = Relief::window_around(
+            self.landscape.terrain.grid(),
+            places.iter().copied(),
+            self.level,
+        )?;
+        let mut albedo = match under {
+            Some(layers) => layers.albedo(self.landscape, window),
+            None => self.landscape.composite(window),
+        };
+        // Natural ground gives back so little light that it would print as gloom, so it is lightened.
+        if under.is_some() || self.landscape.material.layers().is_some() {
+            albedo.iter_mut().for_each(|own| *own = 2.4 * *own / (1.0 + 1.5 * own.max_element()));
         }
-        albedo
+        Some((window, albedo))
     }
 
     /// Classes are never mixed, so that each pixel is in the legend.
-    fn image_color(&self, map: &ColorMap, place: DVec2, near: [DVec2; 4]) -> Vec3 {
+    fn image_texel(&self, map: &ColorMap, place: DVec2, near: [DVec2; 4]) -> Vec4 {
         let across = |place: DVec2| {
             (place / self.landscape.terrain.grid().extent() + 0.5).clamp(DVec2::ZERO, DVec2::ONE)
         };
         match map.is_classified {
-            true => map.color_at(across(place)),
-            false => near.map(|it| map.smooth_color_at(across(it))).iter().sum::<Vec3>() / 4.0,
+            true => map.texel_at(across(place)),
+            false => near.map(|at| map.smooth_texel_at(across(at))).iter().sum::<Vec4>() / 4.0,
         }
     }
 
     /// Lit, with water, contours and washes, as sRGB from 0 to 255.
-    fn finished(&self, tint: Vec3, place: DVec2, spot: Spot) -> Vec4 {
+    fn finished(&self, tint: Vec3, light: Vec3, place: DVec2, spot: Spot) -> Vec4 {
         let [low, high] = self.range;
         let height = ((spot.height - low) / (high - low).max(1e-9)).clamp(0.0, 1.0) as f32;
         let bytes = |color: Color| Vec4::from(color.map(f32::from)).with_w(255.0);
-        let mut color =
-            bytes(srgb::encode(self.style.shaded(tint, self.light.at(place, spot.slope), height)));
+        let mut color = bytes(srgb::encode(self.style.shaded(tint, light, height)));
         if let Some(pen) = &self.contours {
             color = color.lerp(bytes(pen.color), pen.cover(spot, self.pixel, self.unit));
         }

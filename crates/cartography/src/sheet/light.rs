@@ -1,9 +1,11 @@
 //! The light on a map, as a share of that on open, level ground.
 
+use std::sync::Arc;
+
 use glam::{DVec2, UVec2, Vec3, vec3};
 use rayon::prelude::*;
 use tarnfall_landscape::{Flat, Landscape, Lighting, Material, Sky, Sun};
-use tarnfall_terrain::{Grid, Surface, Window};
+use tarnfall_terrain::{Grid, Surface, Terrain, Window};
 
 use super::relief::blended;
 use crate::hillshade::Lamp;
@@ -29,12 +31,10 @@ pub struct MapLight {
 }
 
 impl MapLight {
-    pub fn new(landscape: &Landscape, lamp: Lamp, least_level: i32) -> Self {
-        let grid = landscape.terrain.grid();
-        let mut plain = Landscape::with_material(
-            landscape.terrain.clone(),
-            Material::of(Flat(Vec3::splat(0.4))),
-        );
+    pub fn new(terrain: &Arc<Terrain>, lamp: Lamp, least_level: i32) -> Self {
+        let grid = terrain.grid();
+        let mut plain =
+            Landscape::with_material(terrain.clone(), Material::of(Flat(Vec3::splat(0.4))));
         plain.sky = Sky::Color(SKY);
         let mut sun = Sun::DAY;
         (sun.azimuth, sun.elevation) = (lamp.azimuth, lamp.elevation.max(2.0));
@@ -69,7 +69,7 @@ impl MapLight {
                 .collect(),
             lamps: [Box::new(lamp(false)), Box::new(lamp(true))],
             on_level: sun.direction().y,
-            gain: (TELLING_SLOPE / usual_slope(landscape).max(1e-9)).clamp(1.0, 12.0),
+            gain: (TELLING_SLOPE / usual_slope(terrain).max(1e-9)).clamp(1.0, 12.0),
             grid,
             window,
         }
@@ -93,9 +93,9 @@ impl MapLight {
 }
 
 /// The root of the mean square, over ground that is not level.
-fn usual_slope(landscape: &Landscape) -> f64 {
-    let heights = landscape.terrain.overview(MOST_CELLS);
-    let run = landscape.terrain.grid().cell_size().x * heights.window().stride();
+fn usual_slope(terrain: &Terrain) -> f64 {
+    let heights = terrain.overview(MOST_CELLS);
+    let run = terrain.grid().cell_size().x * heights.window().stride();
     let rises =
         heights.texels().chunks(heights.window().size.x as usize).flat_map(|row| row.windows(2));
     let squares =

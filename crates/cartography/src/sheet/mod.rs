@@ -4,6 +4,7 @@ mod contours;
 mod ground;
 mod layout;
 mod light;
+mod projected;
 mod relief;
 mod style;
 mod warp;
@@ -11,12 +12,13 @@ mod warp;
 use glam::{DVec2, DVec3, UVec2, Vec2, Vec3Swizzles};
 use rayon::prelude::*;
 use tarnfall_landscape::{
-    AreaIndex, ColorMap, Drawing, Figure, HeightRamp, Landscape, Pen, RampStop,
+    AreaIndex, ColorMap, Drawing, Figure, HeightRamp, Landscape, Pen, RampStop, srgb,
 };
 use tarnfall_terrain::Surface;
 
 pub use contours::Contours;
 pub use layout::SheetSize;
+pub use projected::Bend;
 pub use style::MapStyle;
 pub use warp::Warp;
 
@@ -33,6 +35,9 @@ use light::MapLight;
 
 /// Pixels on a side of the parts that are shared among the cores.
 const BLOCK: u32 = 256;
+/// In units of the page.
+const LEAST_ROAD_WIDTH: f32 = 1.6;
+const ROAD_CASING: f32 = 0.7;
 
 /// All that decides a [`Sheet`].
 pub struct SheetPlan<'a> {
@@ -42,14 +47,20 @@ pub struct SheetPlan<'a> {
     pub to_ground: Warp,
     /// The reverse.
     pub to_map: Warp,
-    /// The map's width and height on the ground.
+    /// If those turn or stretch the terrain differently from place to place.
+    pub bend: Option<Bend>,
+    /// The map's width and height on the ground, at the scale of its centre.
     pub metres: DVec2,
+    /// Whether that scale holds all over it.
+    pub has_one_scale: bool,
     /// In pixels.
     pub size: SheetSize,
     /// How it is shaded.
     pub style: MapStyle,
     /// Whether the style's tints take the place of the landscape's material.
     pub is_tinted: bool,
+    /// Whether the material's own layers show through a transparent image, and not the style's tints.
+    pub is_natural: bool,
     /// Where the light comes from.
     pub lamp: Lamp,
     /// If it has any.
@@ -62,8 +73,8 @@ pub struct SheetPlan<'a> {
     pub furniture: Furniture,
     /// Whether the legend also explains the tints and the contours.
     pub explains_heights: bool,
-    /// Degrees clockwise from −Z to true north.
-    pub north: f64,
+    /// Degrees clockwise from −Z to true north, if one arrow would be true all over the map.
+    pub north: Option<f64>,
 }
 
 /// A map that is laid out, and is drawn from the top down.
@@ -104,7 +115,11 @@ impl<'a> SheetPlan<'a> {
             .is_tinted
             .then(|| self.style.ramp(range))
             .or_else(|| bare?.get::<HeightRamp>().cloned());
-        let image = || Some(Tints::Image(bare?.get::<ColorMap>()?));
+        let image = || {
+            let map = landscape.material.get::<ColorMap>()?;
+            let under = (map.under.is_some() && !self.is_natural).then(|| self.style.ramp(range));
+            (bare.is_some() || under.is_some()).then_some(Tints::Image(map, under))
+        };
         ramp.map(Tints::Ramp).or_else(image).unwrap_or(Tints::Material)
     }
 
@@ -156,10 +171,25 @@ impl<'a> Sheet<'a> {
         let pixel = (plan.metres / layout.map.as_dvec2()).element_product().sqrt();
         let level = (pixel / grid.cell_size().max_element()).log2().max(0.0) as i32;
         let level = level.min(grid.cells().min_element().ilog2() as i32);
+        let resampled = |bend| {
+            projected::resampled(
+                &landscape.terrain,
+                &plan.to_ground,
+                bend,
+                (plan.metres, pixel),
+                level,
+            )
+        };
+        let projected = plan.bend.and_then(resampled);
+        let light = match &projected {
+            Some(terrain) => MapLight::new(terrain, plan.lamp, 0),
+            None => MapLight::new(&landscape.terrain, plan.lamp, level),
+        };
         let ground = Ground {
             tints: plan.tints(range),
             contours: plan.contour_pen(range),
-            light: MapLight::new(landscape, plan.lamp, level),
+            light,
+            projected,
             fills: AreaIndex::of_fills(grid, &landscape.drawings),
             to_ground: plan.to_ground,
             size: layout.map,
@@ -187,6 +217,9 @@ impl<'a> Sheet<'a> {
                 );
             }
         }
+        if !matches!(ground.tints, Tints::Material) {
+            roads(&mut artwork, landscape, pixel * unit, to_page);
+        }
         landscape
             .drawings
             .iter()
@@ -196,10 +229,13 @@ impl<'a> Sheet<'a> {
             if landscape.clip.is_none() {
                 artwork.frame(map, 0.9, inks.strong);
             }
-            let north =
-                DVec2::from_angle(plan.north.to_radians()).rotate(DVec2::NEG_Y) * 10.0 * pixel;
-            let north = (to_pixel(north) - to_pixel(DVec2::ZERO)).as_vec2().try_normalize();
-            let bearings = Bearings { scale: Some(pixel * unit), is_in_perspective: false, north };
+            let north = plan.north.and_then(|degrees| {
+                let step =
+                    DVec2::from_angle(degrees.to_radians()).rotate(DVec2::NEG_Y) * 10.0 * pixel;
+                (to_pixel(step) - to_pixel(DVec2::ZERO)).as_vec2().try_normalize()
+            });
+            let holds_only_at_centre = !plan.has_one_scale;
+            let bearings = Bearings { scale: Some(pixel * unit), holds_only_at_centre, north };
             let page = (layout.page.as_dvec2() / unit).as_vec2();
             furniture.set(page.x).draw(&mut artwork, page, bearings, inks);
         }
@@ -254,6 +290,32 @@ impl<'a> Sheet<'a> {
         self.artwork.paint(&mut strip, page.x, top);
         self.next_row += rows;
         Some(strip)
+    }
+}
+
+/// In their own colours and at their true widths, with a dark edge. A unit of the page is `metres`.
+fn roads(
+    artwork: &mut Artwork,
+    landscape: &Landscape,
+    metres: f64,
+    to_page: impl Fn(DVec2) -> Vec2,
+) {
+    for is_casing in [true, false] {
+        for course in &landscape.roads {
+            let road = course.road();
+            let width = ((road.width / metres) as f32).max(LEAST_ROAD_WIDTH);
+            let (width, color) = match is_casing {
+                true => (width + 2.0 * ROAD_CASING, srgb::encode(0.25 * road.color)),
+                false => (width, srgb::encode(road.color)),
+            };
+            for line in landscape.stretches_shown(course.line(), |point| point.xz()) {
+                artwork.line(
+                    &Vec::from_iter(line.iter().map(|point| to_page(point.xz()))),
+                    width,
+                    color,
+                );
+            }
+        }
     }
 }
 

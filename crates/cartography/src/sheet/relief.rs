@@ -7,6 +7,8 @@ use tarnfall_terrain::{Grid, Map, Surface, Survey, Terrain, Window};
 pub struct Relief {
     grid: Grid,
     heights: Map<f32>,
+    /// Texels after which its rows repeat, if they go round the globe.
+    period: Option<i32>,
 }
 
 /// The ground at one place.
@@ -19,32 +21,51 @@ pub struct Spot {
 }
 
 impl Relief {
-    /// Round all of `places`, at `level`; `None` if they are all off the terrain.
+    /// Round all of `places`, at `level`; `None` if they are all off the terrain. With
+    /// `columns_in_a_turn`, its east edge joins its west.
     pub fn around(
         terrain: &Terrain,
         places: impl Iterator<Item = DVec2>,
         level: i32,
+        columns_in_a_turn: Option<f64>,
     ) -> Option<Self> {
-        let (grid, stride) = (terrain.grid(), f64::from(level).exp2());
-        let texels = places
-            .filter(|it| it.is_finite())
-            .map(|it| (grid.sample_at(it) / stride).floor().as_ivec2());
-        let (min, max) =
-            texels.map(|it| (it, it)).reduce(|all, it| (all.0.min(it.0), all.1.max(it.1)))?;
+        let grid = terrain.grid();
+        let mut window = Self::window_around(grid, places, level)?;
+        let period =
+            columns_in_a_turn.map(|columns| (columns / window.stride()).round().max(1.0) as i32);
+        if period.is_some() {
+            window.origin.x = 0;
+            window.size.x = (grid.cells().x >> level) + 1;
+        }
+        Some(Self { grid, heights: Survey::new(terrain).heights(window), period })
+    }
+
+    /// The texels of `grid` that are needed for all of `places`, at `level`.
+    pub fn window_around(
+        grid: Grid,
+        places: impl Iterator<Item = DVec2>,
+        level: i32,
+    ) -> Option<Window> {
+        let stride = f64::from(level).exp2();
+        let texel = |place: DVec2| (grid.sample_at(place) / stride).floor().as_ivec2();
+        let texels = places.filter(|place| place.is_finite()).map(|place| [texel(place); 2]);
+        let [min, max] =
+            texels.reduce(|[min, max], [texel, _]| [min.min(texel), max.max(texel)])?;
         let origin = min.saturating_sub(IVec2::splat(2)).max(IVec2::ZERO);
         let last = max.saturating_add(IVec2::splat(3)).min((grid.cells() >> level).as_ivec2());
-        origin.cmple(last).all().then(|| {
-            let window = Window { level, origin, size: (last - origin + 1).as_uvec2() };
-            Self { grid, heights: Survey::new(terrain).heights(window) }
+        origin.cmple(last).all().then(|| Window {
+            level,
+            origin,
+            size: (last - origin + 1).as_uvec2(),
         })
     }
 
-    pub fn window(&self) -> Window {
+    fn window(&self) -> Window {
         self.heights.window()
     }
 
     /// A place in texels of its level.
-    pub fn texel_at(&self, place: DVec2) -> DVec2 {
+    fn texel_at(&self, place: DVec2) -> DVec2 {
         self.grid.sample_at(place) / self.window().stride()
     }
 
@@ -55,6 +76,8 @@ impl Relief {
             place.abs().cmple((self.grid.extent() + self.grid.cell_size()) / 2.0).all();
         let last = window.origin + window.size.as_ivec2() - 1;
         let read = |texel: IVec2| {
+            let texel =
+                self.period.map_or(texel, |period| texel.with_x(texel.x.rem_euclid(period)));
             self.heights.get(texel.clamp(window.origin, last)).filter(|it| it.is_finite())
         };
         let nearest = read(at.round().as_ivec2()).filter(|_| is_on_grid)?;

@@ -120,8 +120,18 @@ impl Georeference {
         Some(on_grid.x.atan2(-on_grid.y).to_degrees())
     }
 
+    /// Metres in a straight line between two (column, row) of its grid, if it has a place on a globe.
+    pub fn distance(&self, from: DVec2, to: DVec2) -> Option<f64> {
+        let system = &self.crs.system;
+        let locator = Locator::of(system)?;
+        let point = |sample| {
+            Some(system.datum.ellipsoid.point(locator.to_degrees(self.map_position(sample))?))
+        };
+        Some(point(from)?.distance(point(to)?))
+    }
+
     /// How many columns go once round the globe, if they are longitudes.
-    pub(crate) fn columns_in_a_turn(&self) -> Option<f64> {
+    pub fn columns_in_a_turn(&self) -> Option<f64> {
         let (system, step) = (&self.crs.system, self.to_map.matrix2.x_axis);
         (system.is_geographic() && step.y == 0.0).then(|| 360.0 / (step.x * system.unit).abs())
     }

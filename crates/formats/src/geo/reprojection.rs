@@ -37,6 +37,11 @@ impl CoordinateSystem {
         self.0.system.is_geographic()
     }
 
+    /// How many of its units go once round the globe, if they are angles.
+    pub fn units_in_a_turn(&self) -> Option<f64> {
+        self.is_geographic().then(|| 360.0 / self.0.system.unit)
+    }
+
     /// The place of a north-up grid whose top left corner is at `corner`, with cells of `step`.
     pub fn grid(&self, corner: DVec2, step: DVec2) -> Georeference {
         Georeference::north_up(corner + step * DVec2::new(0.5, -0.5), step, self.0.clone())

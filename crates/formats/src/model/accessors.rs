@@ -1,10 +1,11 @@
 //! Numbers out of buffers. The gltf crate's own readers panic on a type that they do not expect.
 
-use glam::Vec4;
+use glam::{Mat4, Vec4};
 use gltf::accessor::sparse::IndexType;
 use gltf::accessor::{Accessor, DataType};
 use gltf::buffer::View;
 
+use super::container::{Container, overrun};
 use crate::Problem;
 
 /// How the elements of one list are stored.
@@ -15,15 +16,40 @@ struct Layout {
     is_normalized: bool,
 }
 
+/// That of a vertex or an instance, of which there are `count`, if the model gives it.
+pub fn attribute(
+    accessor: Option<Accessor<'_>>,
+    count: usize,
+    container: &Container,
+) -> Result<Option<Vec<Vec4>>, Problem> {
+    match accessor {
+        Some(own) if own.count() != count => Err(Problem::damaged("attributes differ in length")),
+        Some(own) => read(&own, container).map(Some),
+        None => Ok(None),
+    }
+}
+
+/// The first `count`.
+pub fn matrices(
+    accessor: &Accessor<'_>,
+    count: usize,
+    container: &Container,
+) -> Result<Vec<Mat4>, Problem> {
+    let columns = Layout { kind: DataType::F32, components: 4, is_normalized: false };
+    let view = accessor.view().ok_or_else(overrun)?;
+    let columns = columns.list(&view, accessor.offset(), 4 * count, container)?;
+    Ok(columns.as_chunks().0.iter().map(|&[x, y, z, w]| Mat4::from_cols(x, y, z, w)).collect())
+}
+
 /// Each element, with (0, 0, 0, 1) for the components that it lacks. The caller limits the count.
-pub fn read(accessor: &Accessor<'_>, buffers: &[Vec<u8>]) -> Result<Vec<Vec4>, Problem> {
+pub fn read(accessor: &Accessor<'_>, container: &Container) -> Result<Vec<Vec4>, Problem> {
     let layout = Layout {
         kind: accessor.data_type(),
         components: accessor.dimensions().multiplicity().min(4),
         is_normalized: accessor.normalized(),
     };
     let mut values = match accessor.view() {
-        Some(view) => layout.list(&view, accessor.offset(), accessor.count(), buffers)?,
+        Some(view) => layout.list(&view, accessor.offset(), accessor.count(), container)?,
         None => vec![Vec4::W; accessor.count()],
     };
     if let Some(sparse) = accessor.sparse() {
@@ -35,23 +61,14 @@ pub fn read(accessor: &Accessor<'_>, buffers: &[Vec<u8>]) -> Result<Vec<Vec4>, P
             IndexType::U32 => DataType::U32,
         };
         let places = Layout { kind, components: 1, is_normalized: false };
-        let places = places.list(&indices.view(), indices.offset(), count, buffers)?;
+        let places = places.list(&indices.view(), indices.offset(), count, container)?;
         for (place, value) in
-            places.iter().zip(layout.list(&new.view(), new.offset(), count, buffers)?)
+            places.iter().zip(layout.list(&new.view(), new.offset(), count, container)?)
         {
             *values.get_mut(place.x as usize).ok_or_else(overrun)? = value;
         }
     }
     Ok(values)
-}
-
-pub fn bytes_of<'a>(view: &View<'_>, buffers: &'a [Vec<u8>]) -> Result<&'a [u8], Problem> {
-    let rest = buffers[view.buffer().index()].get(view.offset()..);
-    rest.and_then(|rest| rest.get(..view.length())).ok_or_else(overrun)
-}
-
-fn overrun() -> Problem {
-    Problem::damaged("the model's data runs past the end of its buffer")
 }
 
 impl Layout {
@@ -60,9 +77,9 @@ impl Layout {
         view: &View<'_>,
         offset: usize,
         count: usize,
-        buffers: &[Vec<u8>],
+        container: &Container,
     ) -> Result<Vec<Vec4>, Problem> {
-        let bytes = bytes_of(view, buffers)?.get(offset..).ok_or_else(overrun)?;
+        let bytes = container.view(view.index())?.get(offset..).ok_or_else(overrun)?;
         let size = self.components * self.kind.size();
         let element = |index: usize| {
             let start = index * view.stride().unwrap_or(size);

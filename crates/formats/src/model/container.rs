@@ -1,74 +1,46 @@
 //! A model's JSON, and the data in it or beside it.
 
 use std::borrow::Cow;
+use std::cell::{Cell, OnceCell};
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use gltf::binary::{Glb, Header};
-use gltf::json::validation::Validate;
-use gltf::{Document, buffer};
+use gltf::binary::Glb;
 use serde_json::Value;
 
-use crate::{Error, Problem};
+use crate::Problem;
 
 /// Of the file, of each that it names, and of all its buffers.
 const MOST_BYTES: u64 = 256 << 20;
-/// The extensions that a model may require.
-const KNOWN: [&str; 4] = [
-    "KHR_materials_emissive_strength",
-    "KHR_materials_unlit",
-    "KHR_mesh_quantization",
-    "KHR_texture_transform",
-];
-/// The lists whose entries may name a file.
-const LINKING: [&str; 2] = ["buffers", "images"];
+/// The endings that glTF gives to a buffer's file.
+const BUFFER_ENDINGS: [&str; 3] = ["bin", "glbin", "glbuf"];
 
 pub struct Container {
+    /// As the file has it.
+    pub json: Value,
     folder: PathBuf,
-    json: Value,
     binary: Option<Vec<u8>>,
+    /// Each is read when it is first needed, so one that nothing uses is never opened.
+    buffers: Vec<OnceCell<Vec<u8>>>,
+    buffer_bytes: Cell<u64>,
 }
 
 /// Whether `path` ends in `.glb` or `.gltf`.
 pub fn is_model(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|it| ["glb", "gltf"].iter().any(|own| it.eq_ignore_ascii_case(own)))
+    has_ending(path, &["glb", "gltf"])
 }
 
 /// The model at `path`, and the buffers and pictures that it names. No output should replace one.
 pub fn model_files(path: &Path) -> Vec<PathBuf> {
     let mut files = vec![path.to_owned()];
     if let Ok(container) = Container::open(path) {
-        let entries = LINKING.iter().filter_map(|list| container.json[list].as_array()).flatten();
-        let uris = entries.filter_map(|entry| entry["uri"].as_str());
+        let entries = ["buffers", "images"].map(|list| entries(&container.json[list])).concat();
+        let uris = entries.iter().filter_map(|entry| entry["uri"].as_str());
         files.extend(uris.filter_map(relative_path).map(|name| container.folder.join(name)));
     }
     files
-}
-
-/// The model at `path` as one `.glb` that needs no other file. Fails if it cannot be read.
-pub fn pack_model(path: &Path) -> Result<Vec<u8>, Error> {
-    let pack = |container: Container| {
-        super::read(&container)?;
-        let mut json = container.json.clone();
-        for list in LINKING {
-            let entries = json.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten();
-            for uri in entries.filter_map(|entry| entry.get_mut("uri")) {
-                // What is missing by now is not used, and what is no picture is not the model's.
-                let bytes = container.fetch(uri.as_str().unwrap_or_default()).ok();
-                let bytes = bytes.filter(|it| list == "buffers" || image::guess_format(it).is_ok());
-                let text = STANDARD.encode(bytes.unwrap_or_default());
-                *uri = format!("data:application/octet-stream;base64,{text}").into();
-            }
-        }
-        let (json, bin) = (json.to_string().into_bytes().into(), container.binary.map(Cow::from));
-        let header = Header { magic: *b"glTF", version: 2, length: 0 };
-        let packed = Glb { header, json, bin }.to_vec().map_err(Problem::damaged)?;
-        require_small(packed.len() as u64, "with its files, the model").map(|()| packed)
-    };
-    Container::open(path).and_then(pack).map_err(|problem| problem.in_file(path))
 }
 
 impl Container {
@@ -89,58 +61,76 @@ impl Container {
             _ => (Cow::from(&bytes), None),
         };
         let text = encoding_rs::UTF_8.decode(&text).0;
-        let json = serde_json::from_str(text.trim_end_matches('\0'))
+        let json: Value = serde_json::from_str(text.trim_end_matches('\0'))
             .map_err(|error| Problem::damaged(format!("this is not glTF: {error}")))?;
-        Ok(Self { folder: path.with_file_name(""), json, binary })
-    }
-
-    pub fn document(&self) -> Result<Document, Problem> {
-        if self.json["asset"]["version"].as_str().is_some_and(|it| it.starts_with('1')) {
+        if !json.is_object() {
+            return Err(Problem::damaged("this is not glTF"));
+        }
+        if json["asset"]["version"].as_str().is_some_and(|version| version.starts_with('1')) {
             return Err(outdated());
         }
-        let invalid = |cause: String| Problem::damaged(format!("this is not valid glTF: {cause}"));
-        let mut root: gltf::json::Root =
-            serde::Deserialize::deserialize(&self.json).map_err(|it| invalid(it.to_string()))?;
-        if let Some(name) = root.extensions_required.drain(..).find(|it| !KNOWN.contains(&&**it)) {
+        let buffers = vec![OnceCell::new(); entries(&json["buffers"]).len()];
+        let folder = std::path::absolute(path)?.with_file_name("");
+        Ok(Self { json, folder, binary, buffers, buffer_bytes: Cell::new(0) })
+    }
+
+    /// The bytes of the buffer view at `index`.
+    pub fn view(&self, index: usize) -> Result<&[u8], Problem> {
+        let view = &self.json["bufferViews"][index];
+        let buffer = self.buffer(whole_number(&view["buffer"]).ok_or_else(overrun)?)?;
+        let start = whole_number(&view["byteOffset"]).unwrap_or(0);
+        let length = whole_number(&view["byteLength"]).ok_or_else(overrun)?;
+        buffer.get(start..).and_then(|rest| rest.get(..length)).ok_or_else(overrun)
+    }
+
+    /// The file of the image at `index`, which is not yet known to be a picture.
+    pub fn image(&self, index: usize) -> Result<Vec<u8>, Problem> {
+        let image = &self.json["images"][index];
+        match (whole_number(&image["bufferView"]), image["uri"].as_str()) {
+            (Some(view), _) => Ok(self.view(view)?.to_vec()),
+            (None, Some(uri)) => self.fetch(uri),
+            (None, None) => Err(Problem::damaged(format!("image {index} has no data"))),
+        }
+    }
+
+    /// Fails if `uri` names a file that lies outside the model's folder, by its name or by a link.
+    pub fn require_own(&self, uri: &str) -> Result<(), Problem> {
+        let Some(Ok(real)) = self.path_of(uri).map(fs::canonicalize) else { return Ok(()) };
+        if real.starts_with(self.folder.canonicalize()?) { Ok(()) } else { Err(misplaced(uri)) }
+    }
+
+    fn buffer(&self, index: usize) -> Result<&[u8], Problem> {
+        let cell = self.buffers.get(index).ok_or_else(overrun)?;
+        let buffer = &self.json["buffers"][index];
+        let Some(uri) = buffer["uri"].as_str() else {
+            return Ok(self.binary.as_deref().unwrap_or_default());
+        };
+        if let Some(known) = cell.get() {
+            return Ok(known);
+        }
+        // Any file would pass for a buffer, and would then be copied into worlds and exports.
+        self.require_own(uri)?;
+        let bytes = self.fetch(uri)?;
+        let stated = whole_number(&buffer["byteLength"]).unwrap_or(0);
+        let real = self.path_of(uri).and_then(|path| path.canonicalize().ok());
+        if real.is_some_and(|path| !has_ending(&path, &BUFFER_ENDINGS))
+            && bytes.len().abs_diff(stated) > 3
+        {
             return Err(Problem::Unsupported(format!(
-                "the model needs {name}, which Tarnfall cannot read; export it without that"
+                "the model needs {uri}, which has neither a buffer's name nor its length; export a .glb"
             )));
         }
-        // The crate's own check reads these before it has checked them.
-        let primitives = root.meshes.iter().flat_map(|mesh| &mesh.primitives);
-        if primitives.flat_map(|it| it.attributes.values()).any(|it| root.get(*it).is_none()) {
-            return Err(invalid("a mesh names an accessor that is not there".into()));
-        }
-        let mut fault = None;
-        root.validate(&root, gltf::json::Path::new, &mut |path, error| {
-            // Many programs leave out an accessor's range, which is not needed here.
-            let path = path().to_string();
-            if !path.ends_with(".min") && !path.ends_with(".max") {
-                fault.get_or_insert(format!("{path}: {error}"));
-            }
-        });
-        fault.map_or(Ok(Document::from_json_without_validation(root)), |it| Err(invalid(it)))
+        self.buffer_bytes.set(self.buffer_bytes.get() + bytes.len() as u64);
+        require_small(self.buffer_bytes.get(), "the model's data")?;
+        Ok(cell.get_or_init(|| bytes))
     }
 
-    pub fn buffers(&self, document: &Document) -> Result<Vec<Vec<u8>>, Problem> {
-        let mut total = 0;
-        let load = |buffer: buffer::Buffer<'_>| {
-            let bytes = match buffer.source() {
-                buffer::Source::Bin => self.binary.clone().unwrap_or_default(),
-                // Any file would pass for a buffer, and would then be copied into worlds.
-                buffer::Source::Uri(uri) if relative_path(uri).is_some_and(|it| climbs(&it)) => {
-                    return Err(misplaced(uri));
-                }
-                buffer::Source::Uri(uri) => self.fetch(uri)?,
-            };
-            total += bytes.len() as u64;
-            require_small(total, "the model's data").map(|()| bytes)
-        };
-        document.buffers().map(load).collect()
+    fn path_of(&self, uri: &str) -> Option<PathBuf> {
+        Some(self.folder.join(relative_path(uri)?))
     }
 
-    pub fn fetch(&self, uri: &str) -> Result<Vec<u8>, Problem> {
-        if let Some((_, text)) = uri.strip_prefix("data:").and_then(|it| it.split_once(',')) {
+    fn fetch(&self, uri: &str) -> Result<Vec<u8>, Problem> {
+        if let Some((_, text)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(',')) {
             return STANDARD.decode(text).map_err(Problem::damaged);
         }
         let name = relative_path(uri).ok_or_else(|| misplaced(uri))?;
@@ -150,6 +140,29 @@ impl Container {
     }
 }
 
+/// Those of a list that may be absent.
+pub fn entries(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
+pub fn whole_number(value: &Value) -> Option<usize> {
+    value.as_u64()?.try_into().ok()
+}
+
+pub fn overrun() -> Problem {
+    Problem::damaged("the model's data runs past the end of its buffer")
+}
+
+pub fn require_small(bytes: u64, what: &str) -> Result<(), Problem> {
+    let refusal = || format!("{what} is {} MiB, and the most is 256; simplify it", bytes >> 20);
+    (bytes <= MOST_BYTES).then_some(()).ok_or_else(|| Problem::Unsupported(refusal()))
+}
+
+fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    let own = path.extension().unwrap_or_default();
+    endings.iter().any(|ending| own.eq_ignore_ascii_case(ending))
+}
+
 /// `None` for data, an address or an absolute path.
 fn relative_path(uri: &str) -> Option<PathBuf> {
     if uri.contains(':') {
@@ -157,10 +170,6 @@ fn relative_path(uri: &str) -> Option<PathBuf> {
     }
     let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
     (!name.starts_with('/') && !name.contains(':')).then(|| name.into())
-}
-
-fn climbs(path: &Path) -> bool {
-    path.components().any(|part| part == Component::ParentDir)
 }
 
 fn misplaced(uri: &str) -> Problem {
@@ -180,9 +189,4 @@ fn read_file(path: &Path) -> Result<Vec<u8>, Problem> {
     }
     require_small(metadata.len(), "the file")?;
     Ok(fs::read(path)?)
-}
-
-fn require_small(bytes: u64, what: &str) -> Result<(), Problem> {
-    let refusal = || format!("{what} is {} MiB, and the most is 256; simplify it", bytes >> 20);
-    (bytes <= MOST_BYTES).then_some(()).ok_or_else(|| Problem::Unsupported(refusal()))
 }

@@ -3,14 +3,13 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use glam::{Affine2, Vec3, Vec4};
+use glam::{Affine2, Vec2, Vec3, Vec4};
+use gltf::Material;
 use gltf::material::AlphaMode;
 use gltf::texture::{Info, WrappingMode};
-use gltf::{Document, Material};
 
-use super::accessors::bytes_of;
 use super::container::Container;
-use crate::{Picture, Problem, decode_picture};
+use crate::{Picture, Problem, Wrap, decode_picture};
 
 /// Of all the pictures that are used: two of 8192 × 8192.
 const MOST_PIXELS: u64 = 1 << 27;
@@ -41,93 +40,117 @@ pub struct ModelMaterial {
 pub struct ModelTexture {
     /// Which.
     pub picture: usize,
-    /// Whether it repeats, and does not stretch its edges.
-    pub repeats: bool,
+    /// Across, and down.
+    pub wrap: [Wrap; 2],
 }
 
-/// Which texture coordinates a material reads, and how it moves them.
+/// Which texture coordinates a texture reads, and how it moves them.
 pub struct Mapping {
     pub set: u32,
-    pub transform: Affine2,
+    transform: Affine2,
+}
+
+/// What both of glTF's ways of describing a surface come to.
+struct Base<'a> {
+    color: Vec4,
+    texture: Option<Info<'a>>,
+    roughness: f32,
+}
+
+impl<'a> Base<'a> {
+    /// Where a material has both, the metallic one is only a stand-in for readers that lack the other.
+    fn of(material: &Material<'a>) -> Self {
+        if let Some(glossy) = material.pbr_specular_glossiness() {
+            return Self {
+                color: glossy.diffuse_factor().into(),
+                texture: glossy.diffuse_texture(),
+                roughness: 1.0 - glossy.glossiness_factor(),
+            };
+        }
+        let metallic = material.pbr_metallic_roughness();
+        Self {
+            color: metallic.base_color_factor().into(),
+            texture: metallic.base_color_texture(),
+            roughness: metallic.roughness_factor(),
+        }
+    }
 }
 
 impl Mapping {
-    pub fn of(material: &Material<'_>) -> Self {
-        let info = material.pbr_metallic_roughness().base_color_texture();
-        let info = info.or_else(|| material.emissive_texture());
-        let moved = info.as_ref().and_then(Info::texture_transform);
-        let set = moved.as_ref().and_then(|it| it.tex_coord());
-        Self {
-            set: set.or(info.as_ref().map(Info::tex_coord)).unwrap_or(0),
-            transform: moved.map_or(Affine2::IDENTITY, |it| {
-                let (scale, offset) = (it.scale().into(), it.offset().into());
-                Affine2::from_scale_angle_translation(scale, -it.rotation(), offset)
-            }),
-        }
+    /// That of its colour, and that of its emission.
+    pub fn of(material: &Material<'_>) -> [Self; 2] {
+        [Base::of(material).texture, material.emissive_texture()].map(|info| {
+            let moved = info.as_ref().and_then(Info::texture_transform);
+            let set = moved.as_ref().and_then(|moved| moved.tex_coord());
+            Self {
+                set: set.or(info.as_ref().map(Info::tex_coord)).unwrap_or(0),
+                transform: moved.map_or(Affine2::IDENTITY, |moved| {
+                    let (scale, offset) = (moved.scale().into(), moved.offset().into());
+                    Affine2::from_scale_angle_translation(scale, -moved.rotation(), offset)
+                }),
+            }
+        })
+    }
+
+    pub fn apply(&self, stored: Vec4) -> Vec2 {
+        self.transform.transform_point2(Vec2::new(stored.x, stored.y))
     }
 }
 
 /// Decodes each image once, when a material first uses it.
 pub struct Pictures<'a> {
     container: &'a Container,
-    document: &'a Document,
-    buffers: &'a [Vec<u8>],
-    decoded: Vec<(usize, Picture)>,
+    /// Each with its index among the file's images.
+    pub decoded: Vec<(usize, Picture)>,
     pixels: u64,
 }
 
 impl<'a> Pictures<'a> {
-    pub fn new(container: &'a Container, document: &'a Document, buffers: &'a [Vec<u8>]) -> Self {
-        Self { container, document, buffers, decoded: Vec::new(), pixels: 0 }
-    }
-
-    pub fn into_list(self) -> Vec<Picture> {
-        self.decoded.into_iter().map(|(_, picture)| picture).collect()
+    pub fn new(container: &'a Container) -> Self {
+        Self { container, decoded: Vec::new(), pixels: 0 }
     }
 
     pub fn material(&mut self, material: &Material<'_>) -> Result<ModelMaterial, Problem> {
-        let (surface, strength) = (material.pbr_metallic_roughness(), material.emissive_strength());
+        let base = Base::of(material);
+        let strength = material.emissive_strength().unwrap_or(1.0);
         Ok(ModelMaterial {
-            color: surface.base_color_factor().into(),
-            texture: surface.base_color_texture().map(|it| self.texture(&it)).transpose()?,
+            color: base.color,
+            texture: self.texture(base.texture)?,
             cutoff: match material.alpha_mode() {
                 AlphaMode::Opaque => 0.0,
                 AlphaMode::Mask => material.alpha_cutoff().unwrap_or(0.5),
-                AlphaMode::Blend => 0.5 * surface.base_color_factor()[3].max(1e-3),
+                AlphaMode::Blend => 0.5 * base.color.w.max(1e-3),
             },
-            emission: Vec3::from(material.emissive_factor()) * strength.unwrap_or(1.0),
-            emission_texture: material
-                .emissive_texture()
-                .map(|it| self.texture(&it))
-                .transpose()?,
-            roughness: surface.roughness_factor(),
+            emission: Vec3::from(material.emissive_factor()) * strength,
+            emission_texture: self.texture(material.emissive_texture())?,
+            roughness: base.roughness,
             is_two_sided: material.double_sided(),
         })
     }
 
-    fn texture(&mut self, info: &Info<'_>) -> Result<ModelTexture, Problem> {
-        let (image, sampler) = (info.texture().source().index(), info.texture().sampler());
+    fn texture(&mut self, info: Option<Info<'_>>) -> Result<Option<ModelTexture>, Problem> {
+        let Some(texture) = info.map(|info| info.texture()) else { return Ok(None) };
+        let image = texture.source().index();
         let known = self.decoded.iter().position(|(known, _)| *known == image);
         let picture = known.unwrap_or(self.decoded.len());
         if known.is_none() {
             let decoded = self.decode(image)?;
             self.decoded.push((image, decoded));
         }
-        let repeats = [sampler.wrap_s(), sampler.wrap_t()] != [WrappingMode::ClampToEdge; 2];
-        Ok(ModelTexture { picture, repeats })
+        let sampler = texture.sampler();
+        let wrap = [sampler.wrap_s(), sampler.wrap_t()].map(|mode| match mode {
+            WrappingMode::Repeat => Wrap::Repeat,
+            WrappingMode::MirroredRepeat => Wrap::Mirror,
+            WrappingMode::ClampToEdge => Wrap::Clamp,
+        });
+        Ok(Some(ModelTexture { picture, wrap }))
     }
 
     fn decode(&mut self, index: usize) -> Result<Picture, Problem> {
-        let image = &self.document.as_json().images[index];
-        let view = image.buffer_view.and_then(|it| self.document.views().nth(it.value()));
-        let bytes = match (view, &image.uri) {
-            (Some(view), _) => bytes_of(&view, self.buffers)?.to_vec(),
-            (None, Some(uri)) => self.container.fetch(uri)?,
-            (None, None) => return Err(Problem::damaged(format!("image {index} has no data"))),
-        };
+        let bytes = self.container.image(index)?;
         let refusal = |cause: Problem| Problem::Unsupported(format!("texture {index}: {cause}"));
         let header = image::ImageReader::new(Cursor::new(&bytes[..])).with_guessed_format()?;
-        let (width, height) = header.into_dimensions().map_err(|it| refusal(it.into()))?;
+        let (width, height) = header.into_dimensions().map_err(|error| refusal(error.into()))?;
         self.pixels += u64::from(width) * u64::from(height);
         if self.pixels > MOST_PIXELS {
             let cause = "the model's textures have over 134 million pixels; scale them down";

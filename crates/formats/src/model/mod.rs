@@ -1,24 +1,29 @@
-//! Reads a glTF model as still triangles, with its nodes' transforms applied.
+//! Reads a glTF model as still triangles, in its rest pose.
 
 mod accessors;
 mod container;
+mod document;
 mod materials;
+mod pack;
+mod paths;
+mod placement;
 
 use std::path::Path;
 
-use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
+use glam::{Mat3, Vec2, Vec3, Vec4};
+use gltf::Primitive;
 use gltf::mesh::{Mode, Semantic};
-use gltf::{Node, Primitive};
 
 use crate::{Error, Picture, Problem};
 use container::Container;
-pub use container::{is_model, model_files, pack_model};
+pub use container::{is_model, model_files};
+use materials::{Mapping, Pictures};
 pub use materials::{ModelMaterial, ModelTexture};
+pub use pack::pack_model;
+use placement::{Hierarchy, Placed};
 
 /// Of triangles, and of vertices, counting each use of a mesh.
 const MOST_ELEMENTS: usize = 2_000_000;
-/// Nodes that are visited; a loop among them would have no end.
-const MOST_NODES: usize = 100_000;
 
 /// A model's default scene, at rest. Units are metres, and Y is up.
 #[derive(Debug, Clone, PartialEq, Default)]
@@ -28,9 +33,11 @@ pub struct ModelFile {
     pub meshes: Vec<ModelMesh>,
     /// Those that the materials use.
     pub pictures: Vec<Picture>,
+    /// The index of each of those among the file's images.
+    images: Vec<usize>,
 }
 
-/// All the triangles of one material. The first four lists are equally long.
+/// All the triangles of one material. The first five lists are equally long.
 #[derive(Debug, Clone, PartialEq, Default)]
 #[non_exhaustive]
 pub struct ModelMesh {
@@ -40,6 +47,8 @@ pub struct ModelMesh {
     pub normals: Vec<Vec3>,
     /// (0, 0) is a texture's top left corner.
     pub uvs: Vec<Vec2>,
+    /// The same for the emission's texture.
+    pub emission_uvs: Vec<Vec2>,
     /// Linear RGBA.
     pub colors: Vec<Vec4>,
     /// Three for each triangle, anticlockwise from the front.
@@ -48,7 +57,7 @@ pub struct ModelMesh {
     pub material: ModelMaterial,
 }
 
-/// Reads a `.glb` or a `.gltf`, with the files that it names. Skins and animations are not applied.
+/// Reads a `.glb` or a `.gltf`, with the files that it names. Animations and lamps are not read.
 ///
 /// It refuses over 2,000,000 triangles or vertices before taking memory for them.
 pub fn read_model(path: &Path) -> Result<ModelFile, Error> {
@@ -56,111 +65,89 @@ pub fn read_model(path: &Path) -> Result<ModelFile, Error> {
 }
 
 fn read(container: &Container) -> Result<ModelFile, Problem> {
-    let document = container.document()?;
-    let uses = primitives_of(&document)?;
-    let count = |primitive: &Primitive<'_>| {
-        let vertices = primitive.get(&Semantic::Positions).map_or(0, |it| it.count());
-        let corners = primitive.indices().map_or(vertices, |it| it.count());
+    let document = document::of(&container.json)?;
+    let hierarchy = Hierarchy::of(&document, container)?;
+    let count = |Placed { primitive, .. }: &Placed<'_>| {
+        let vertices = vertex_count(primitive);
+        let corners = primitive.indices().map_or(vertices, |indices| indices.count());
         vertices.max(if primitive.mode() == Mode::Triangles { corners / 3 } else { corners })
     };
-    let elements = uses.iter().map(|it| count(&it.primitive)).fold(0, usize::saturating_add);
+    let elements = hierarchy.parts.iter().map(count).fold(0, usize::saturating_add);
     if elements > MOST_ELEMENTS {
         return Err(Problem::Unsupported(format!(
             "the model has {elements} triangles or vertices, and the most is 2,000,000; simplify it"
         )));
     }
-    let buffers = container.buffers(&document)?;
-    let (mut model, mut known) = (ModelFile::default(), Vec::new());
-    let mut pictures = materials::Pictures::new(container, &document, &buffers);
-    for Use { primitive, transform } in uses {
-        let material = primitive.material();
-        let place = known.iter().position(|it| *it == material.index()).unwrap_or(known.len());
-        if place == known.len() {
-            known.push(material.index());
-            let material = pictures.material(&material)?;
-            model.meshes.push(ModelMesh { material, ..ModelMesh::default() });
+    let mut meshes: Vec<ModelMesh> = Vec::new();
+    let mut materials = Vec::new();
+    let mut pictures = Pictures::new(container);
+    for part in &hierarchy.parts {
+        let material = part.primitive.material();
+        let known = materials.iter().position(|index| *index == material.index());
+        let place = known.unwrap_or(meshes.len());
+        if known.is_none() {
+            materials.push(material.index());
+            meshes
+                .push(ModelMesh { material: pictures.material(&material)?, ..Default::default() });
         }
-        model.meshes[place].add(&primitive, transform, &buffers)?;
+        meshes[place].add(part, &hierarchy, container)?;
     }
-    model.meshes.retain(|mesh| !mesh.indices.is_empty());
-    if model.meshes.is_empty() {
+    meshes.retain(|mesh| !mesh.indices.is_empty());
+    if meshes.is_empty() {
         let cause = "the model has no triangles; export its meshes, and not only points or lines";
         return Err(Problem::Unsupported(cause.into()));
     }
-    Ok(ModelFile { pictures: pictures.into_list(), ..model })
+    let (images, pictures) = pictures.decoded.into_iter().unzip();
+    Ok(ModelFile { meshes, pictures, images })
 }
 
-/// A primitive, where one node puts it.
-struct Use<'a> {
-    primitive: Primitive<'a>,
-    transform: Mat4,
-}
-
-fn primitives_of(document: &gltf::Document) -> Result<Vec<Use<'_>>, Problem> {
-    let scene = document.default_scene().or_else(|| document.scenes().next());
-    let roots = scene.iter().flat_map(|scene| scene.nodes());
-    let mut waiting: Vec<(Node<'_>, Mat4)> = roots.map(|node| (node, Mat4::IDENTITY)).collect();
-    let (mut uses, mut visited) = (Vec::new(), 0);
-    while let Some((node, parent)) = waiting.pop() {
-        let own = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
-        // A skinned mesh is placed by its joints, which at rest leave it as it is stored.
-        let transform = if node.skin().is_some() { Mat4::IDENTITY } else { own };
-        let has_faces = |it: &Primitive<'_>| {
-            matches!(it.mode(), Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)
-        };
-        let primitives = node.mesh().into_iter().flat_map(|it| it.primitives()).filter(has_faces);
-        uses.extend(primitives.map(|primitive| Use { primitive, transform }));
-        waiting.extend(node.children().map(|child| (child, own)));
-        visited += 1;
-        if visited + waiting.len() + uses.len() > MOST_NODES {
-            let cause = "the model has over 100,000 nodes and parts, or its nodes form a loop";
-            return Err(Problem::Unsupported(format!(
-                "{cause}; join its meshes and export it again"
-            )));
-        }
-    }
-    Ok(uses)
+fn vertex_count(primitive: &Primitive<'_>) -> usize {
+    primitive.get(&Semantic::Positions).map_or(0, |positions| positions.count())
 }
 
 impl ModelMesh {
     fn add(
         &mut self,
-        primitive: &Primitive<'_>,
-        transform: Mat4,
-        buffers: &[Vec<u8>],
+        part: &Placed<'_>,
+        hierarchy: &Hierarchy<'_>,
+        container: &Container,
     ) -> Result<(), Problem> {
-        let count = primitive.get(&Semantic::Positions).map_or(0, |it| it.count());
-        let attribute = |semantic: Semantic| match primitive.get(&semantic) {
-            Some(it) if it.count() != count => Err(Problem::damaged("attributes differ in length")),
-            accessor => accessor.map(|it| accessors::read(&it, buffers)).transpose(),
-        };
-        let positions = attribute(Semantic::Positions)?.unwrap_or_default();
-        let positions =
-            Vec::from_iter(positions.iter().map(|it| transform.transform_point3(it.truncate())));
-        if !positions.iter().all(|it| it.abs().cmple(Vec3::splat(1e6)).all()) {
+        let primitive = &part.primitive;
+        let count = vertex_count(primitive);
+        let attribute = |semantic| accessors::attribute(primitive.get(&semantic), count, container);
+        let transforms = hierarchy.vertex_transforms(part, count, container)?;
+        let stored = morphed(part, Semantic::Positions, container)?.unwrap_or_default();
+        let placed = stored.iter().zip(&transforms);
+        let positions = Vec::from_iter(placed.map(|(at, own)| own.transform_point3(at.truncate())));
+        if !positions.iter().all(|at| at.abs().cmple(Vec3::splat(1e6)).all()) {
             return Err(Problem::damaged("a vertex is not a number, or over 1,000 km out"));
         }
-        let mapping = materials::Mapping::of(&primitive.material());
-        let (uvs, colors) =
-            (attribute(Semantic::TexCoords(mapping.set))?, attribute(Semantic::Colors(0))?);
-        let normals = attribute(Semantic::Normals)?;
-        let mut triangles = triangles_of(primitive, count, buffers)?;
-        if transform.determinant() < 0.0 {
-            triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
+        let [uvs, emission_uvs] = Mapping::of(&primitive.material()).map(|mapping| {
+            let stored = attribute(Semantic::TexCoords(mapping.set))?;
+            let stored = stored.unwrap_or_else(|| vec![Vec4::ZERO; count]);
+            Ok::<_, Problem>(Vec::from_iter(stored.into_iter().map(|uv| mapping.apply(uv))))
+        });
+        let (uvs, emission_uvs) = (uvs?, emission_uvs?);
+        let colors = attribute(Semantic::Colors(0))?;
+        let mut triangles = triangles_of(primitive, count, container)?;
+        for corners in triangles.iter_mut().filter(|own| transforms[own[0]].determinant() < 0.0) {
+            corners.swap(1, 2);
         }
 
         let first = self.positions.len() as u32;
         let mut push = |index: usize, normal: Vec3| {
             self.positions.push(positions[index]);
             self.normals.push(normal.normalize_or(Vec3::Y));
-            let uv = uvs.as_ref().map_or(Vec2::ZERO, |it| it[index].truncate().truncate());
-            self.uvs.push(mapping.transform.transform_point2(uv));
-            self.colors.push(colors.as_ref().map_or(Vec4::ONE, |it| it[index]));
+            self.uvs.push(uvs[index]);
+            self.emission_uvs.push(emission_uvs[index]);
+            self.colors.push(colors.as_ref().map_or(Vec4::ONE, |colors| colors[index]));
         };
-        if let Some(normals) = normals {
-            let turn = Mat3::from_mat4(transform).inverse_or_zero().transpose();
-            (0..count).for_each(|index| push(index, turn * normals[index].truncate()));
-            self.indices.extend(triangles.as_flattened().iter().map(|&it| first + it as u32));
+        if let Some(normals) = morphed(part, Semantic::Normals, container)? {
+            for (index, (normal, transform)) in normals.iter().zip(&transforms).enumerate() {
+                let turn = Mat3::from_mat4(*transform).inverse_or_zero().transpose();
+                push(index, turn * normal.truncate());
+            }
+            self.indices.extend(triangles.as_flattened().iter().map(|&index| first + index as u32));
         } else {
             for corners in &triangles {
                 let [a, b, c] = corners.map(|index| positions[index]);
@@ -172,13 +159,31 @@ impl ModelMesh {
     }
 }
 
+/// The positions or the normals of `part`, with its morph targets at their default weights.
+fn morphed(
+    part: &Placed<'_>,
+    semantic: Semantic,
+    container: &Container,
+) -> Result<Option<Vec<Vec4>>, Problem> {
+    let read = |accessor| accessors::attribute(accessor, vertex_count(&part.primitive), container);
+    let Some(mut values) = read(part.primitive.get(&semantic))? else { return Ok(None) };
+    let targets = part.primitive.morph_targets().zip(&part.weights);
+    for (target, weight) in targets.filter(|(_, weight)| **weight != 0.0) {
+        let own = if semantic == Semantic::Normals { target.normals() } else { target.positions() };
+        for (value, change) in values.iter_mut().zip(read(own)?.unwrap_or_default()) {
+            *value += *weight * change;
+        }
+    }
+    Ok(Some(values))
+}
+
 fn triangles_of(
     primitive: &Primitive<'_>,
     vertices: usize,
-    buffers: &[Vec<u8>],
+    container: &Container,
 ) -> Result<Vec<[usize; 3]>, Problem> {
     let order: Vec<usize> = match primitive.indices() {
-        Some(it) => accessors::read(&it, buffers)?.iter().map(|index| index.x as usize).collect(),
+        Some(it) => accessors::read(&it, container)?.iter().map(|index| index.x as usize).collect(),
         None => (0..vertices).collect(),
     };
     if order.iter().any(|&index| index >= vertices) {

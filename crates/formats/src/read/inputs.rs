@@ -6,10 +6,10 @@ use super::entry::{Entry, extension_of};
 use super::formats::{self, READERS, gdal};
 use super::listing::{role_of, tiles_among};
 use super::options::ReadOptions;
-use super::reader::Role;
+use super::reader::{Evidence, Role};
 use super::source::Source;
 use crate::sidecars::{Sidecar, files_in, is_world};
-use crate::{is_ogre_page, ogre};
+use crate::{Error, is_ogre_page, ogre};
 
 /// Every existing file that reading `path` as heights or as a picture may touch: the file, or a
 /// folder's tiles or pages, and their sidecars and textures. No output should replace one.
@@ -37,6 +37,41 @@ pub fn files_read(path: &Path) -> Vec<PathBuf> {
     paths.sort();
     paths.dedup();
     paths
+}
+
+/// The files besides `path` that reading it takes anything from. Unlike [`files_read`], it asks GDAL
+/// about a file that only GDAL reads, since many of those can name any other file as their data.
+pub fn parts_of(path: &Path) -> Result<Vec<PathBuf>, Error> {
+    let mut parts = files_read(path);
+    let entry = Entry::on_disk(path);
+    let members = if entry.is_zip() { entry.members().unwrap_or_default() } else { vec![entry] };
+    for source in members.iter().filter_map(|member| Source::open(member).ok()) {
+        let claim = formats::reader_of(&source, &ReadOptions::default());
+        let is_sure = claim.is_some_and(|(_, evidence)| evidence == Evidence::Signature);
+        if !is_sure {
+            parts.extend(gdal::files_used_by(&source).map_err(|problem| problem.in_file(path))?);
+        }
+    }
+    parts.retain(|part| part != path);
+    parts.sort();
+    parts.dedup();
+    Ok(parts)
+}
+
+/// Whether a new file called `name` in `folder` would be taken for one of its tiles or pages, or
+/// would take their place.
+pub fn would_join_tiles(folder: &Path, name: &Path) -> bool {
+    let options = ReadOptions::default();
+    let new = Entry::on_disk(name);
+    let files = files_in(folder).unwrap_or_default();
+    if files.iter().any(|file| is_ogre_page(file)) {
+        return extension_of(name) == "dat";
+    }
+    let tiles = tiles_among(files.iter().map(|file| Entry::on_disk(file)).collect(), &options);
+    let theirs = tiles.ok().and_then(|tiles| role_of(tiles.first()?, &options));
+    let is_hidden = new.name().starts_with('.');
+    let own = role_of(&new, &options).filter(|_| !is_hidden);
+    own.is_some_and(|own| theirs.is_none_or(|theirs| own <= theirs))
 }
 
 fn sidecars_of(file: &Entry) -> Vec<Entry> {

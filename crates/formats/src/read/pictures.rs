@@ -15,6 +15,13 @@ pub fn decode_picture(name: &Path, bytes: &[u8]) -> Result<Picture, Error> {
     picture.map_err(|problem| problem.in_file(name))
 }
 
+/// Whether the file called `name` that has these `bytes` is an image, if not one that can be decoded.
+pub fn is_picture(name: &Path, bytes: &[u8]) -> bool {
+    use image::ImageFormat::{Bmp, Dds, Jpeg, Png, Tiff, WebP};
+    matches!(image::guess_format(bytes), Ok(Bmp | Dds | Jpeg | Png | Tiff | WebP))
+        || decode_picture(name, bytes).is_ok()
+}
+
 /// Reads a PNG, JPEG, BMP, TGA, WebP or GeoTIFF as colour, with its place on a map if it or a file
 /// beside it gives one. Its no-data is transparent.
 pub fn read_picture(path: &Path) -> Result<Picture, Error> {

@@ -1,16 +1,17 @@
 //! Pictures that arrive a strip at a time, so that no size needs much memory.
 
 use std::collections::VecDeque;
-use std::io::Write;
+use std::io::{Cursor, Write};
 use std::path::Path;
 
 use exr::block::writer::ChunksWriter;
 use exr::block::{UncompressedBlock, enumerate_ordered_header_block_indices};
 use exr::meta::header::Header;
 use exr::prelude::{ChannelDescription, Compression, LineOrder, SampleType};
+use twox_hash::XxHash3_64;
 
 use super::whole::{write_failed, write_whole};
-use crate::Error;
+use crate::{Error, Picture, decode_picture};
 
 /// A picture's size, in pixels.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -92,11 +93,31 @@ pub fn write_exr_rows<E: From<Error>>(
     })
 }
 
-/// Writes a PNG with alpha.
-pub fn write_picture(path: &Path, picture: &crate::Picture) -> Result<(), Error> {
+/// The keyword of the text by which a PNG that nobody has repainted is known.
+const CHECKSUM: &str = "Tarnfall checksum";
+
+/// Whether the file at `path` is as [`write_picture`] wrote it, or else has the pixels of `wanted`.
+/// Either way, nothing is lost if that replaces it.
+pub fn is_untouched_picture(path: &Path, wanted: &Picture) -> bool {
+    let Ok(bytes) = std::fs::read(path) else { return false };
+    let Ok(found) = decode_picture(path, &bytes) else { return false };
+    let Ok(reader) = png::Decoder::new(Cursor::new(&bytes)).read_info() else { return false };
+    let mut texts = reader.info().uncompressed_latin1_text.iter();
+    found.pixels == wanted.pixels
+        || texts.any(|chunk| chunk.keyword == CHECKSUM && chunk.text == checksum(&found))
+}
+
+fn checksum(picture: &Picture) -> String {
+    format!("{:016x}", XxHash3_64::oneshot(picture.pixels.as_flattened()))
+}
+
+/// Writes a PNG with alpha, and a checksum for [`is_untouched_picture`].
+pub fn write_picture(path: &Path, picture: &Picture) -> Result<(), Error> {
     write_whole(path, |file| {
         let mut encoder = png::Encoder::new(file, picture.width, picture.height);
         encoder.set_color(png::ColorType::Rgba);
+        let marked = encoder.add_text_chunk(CHECKSUM.into(), checksum(picture));
+        marked.map_err(|error| write_failed(path, error))?;
         let written = encoder.write_header().and_then(|mut writer| {
             writer.write_image_data(picture.pixels.as_flattened())?;
             writer.finish()

@@ -1,7 +1,7 @@
 //! Images that are handed their rows, so that one pass over the ground can fill many.
 
 use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::whole::write_failed;
@@ -30,6 +30,9 @@ pub struct PlaneWriter {
     pending: Pending,
     sink: Sink,
 }
+
+/// The chunk that ends every PNG.
+const PNG_END: [u8; 12] = *b"\0\0\0\0IEND\xAE\x42\x60\x82";
 
 enum Sink {
     Png(Box<png::StreamWriter<'static, File>>),
@@ -73,9 +76,22 @@ impl PlaneWriter {
     /// The file, whole and ready to be put in its place.
     pub fn finish(self) -> Result<Pending, Error> {
         match self.sink {
-            Sink::Png(stream) => stream.finish().map_err(|it| write_failed(&self.name, it))?,
+            Sink::Png(stream) => {
+                stream.finish().map_err(|error| write_failed(&self.name, error))?;
+                require_end(self.pending.path())
+                    .map_err(|error| write_failed(&self.name, error))?;
+            }
             Sink::Raw(mut file) => file.flush().map_err(|it| write_failed(&self.name, it))?,
         }
         Ok(self.pending)
     }
+}
+
+/// An encoder that owns its file writes the last chunks as it is dropped, and keeps any error to itself.
+fn require_end(path: &Path) -> io::Result<()> {
+    let mut file = File::open(path)?;
+    let mut end = [0; PNG_END.len()];
+    file.seek(SeekFrom::End(-(end.len() as i64)))?;
+    file.read_exact(&mut end)?;
+    if end == PNG_END { Ok(()) } else { Err(io::Error::other("its end could not be written")) }
 }

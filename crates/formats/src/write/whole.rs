@@ -1,5 +1,6 @@
 //! Files that appear whole or not at all.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{self, Path, PathBuf};
@@ -9,6 +10,8 @@ use crate::{Error, Problem};
 
 /// Linux follows no more.
 const MOST_LINKS: usize = 40;
+/// Files that are synced at once. A disk takes hardly longer over many than over one.
+const MOST_SYNCS: usize = 32;
 
 /// A file that is being written beside its place. Dropped before it is put there, it leaves nothing.
 ///
@@ -36,7 +39,7 @@ impl Pending {
                 _ => Some(Self::place_of(path)?),
             };
             let folder = place.as_ref().map_or_else(std::env::temp_dir, |it| it.with_file_name(""));
-            let scratch = Scratch::file_in(&folder, old.is_some())?;
+            let scratch = Scratch::file_in(&folder)?;
             if let Some(old) = old.filter(Metadata::is_file) {
                 inherit(scratch.path(), &old)?;
             }
@@ -60,6 +63,11 @@ impl Pending {
         Err(io::Error::other("its links go round in a circle"))
     }
 
+    /// What it will be called.
+    pub fn name(&self) -> &Path {
+        &self.name
+    }
+
     /// Where to write its bytes.
     pub fn path(&self) -> &Path {
         self.scratch.path()
@@ -71,22 +79,46 @@ impl Pending {
         let each = |work: fn(&Self) -> io::Result<()>| {
             files.iter().try_for_each(|it| work(it).map_err(|e| Problem::Io(e).in_file(&it.name)))
         };
-        each(Self::flush)?;
+        Self::flush_all(&files)?;
         #[cfg(windows)]
         each(|it| it.place.iter().try_for_each(|place| wait_until_closed(place)))?;
         Scratch::uninterrupted(|| {
             each(|it| it.place.iter().try_for_each(|place| fs::rename(it.path(), place)))
         })?;
         // Makes the new names last through a power cut, where folders can be opened at all.
-        for place in files.iter().flat_map(|it| &it.place) {
-            drop(File::open(place.with_file_name("")).and_then(|folder| folder.sync_all()));
+        let lasting = files.iter().filter(|file| !file.scratch.is_nested());
+        for folder in BTreeSet::from_iter(lasting.filter_map(|file| file.place.as_ref()?.parent()))
+        {
+            drop(File::open(folder).and_then(|folder| folder.sync_all()));
         }
         Ok(())
+    }
+
+    fn flush_all(files: &[Self]) -> Result<(), Error> {
+        let flush = |batch: &[Self]| {
+            let each =
+                |file: &Self| file.flush().map_err(|error| Problem::Io(error).in_file(&file.name));
+            batch.iter().try_for_each(each)
+        };
+        if files.len() <= MOST_SYNCS {
+            return flush(files);
+        }
+        std::thread::scope(|scope| {
+            let batches = files.chunks(files.len().div_ceil(MOST_SYNCS));
+            let started = |batch| {
+                (std::thread::Builder::new().spawn_scoped(scope, move || flush(batch)), batch)
+            };
+            Vec::from_iter(batches.map(started)).into_iter().try_for_each(|(thread, batch)| {
+                thread.ok().and_then(|thread| thread.join().ok()).unwrap_or_else(|| flush(batch))
+            })
+        })
     }
 
     fn flush(&self) -> io::Result<()> {
         let mut file = File::options().read(true).write(true).open(self.path())?;
         match self.place {
+            // It is synced with the file whose bytes it becomes.
+            Some(_) if self.scratch.is_nested() => Ok(()),
             Some(_) => file.sync_all(),
             None => {
                 io::copy(&mut file, &mut File::options().write(true).open(&self.name)?).map(drop)

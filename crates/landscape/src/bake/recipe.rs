@@ -53,7 +53,7 @@ pub struct GroundMaps {
 impl Recipe {
     /// In the dark.
     pub fn new(landscape: &Landscape) -> Self {
-        let layers = landscape.material.layers();
+        let layers = landscape.material.kind().layers();
         Self {
             landscape: landscape.clone(),
             lighting: Lighting::default(),

@@ -1,13 +1,15 @@
-use glam::{DAffine2, DVec2, Vec3};
+use std::sync::Arc;
+
+use glam::{DAffine2, DVec2, Vec3, Vec4};
 use tarnfall_terrain::Window;
 
-use crate::{Landscape, MaterialKind, Shading, Texture, srgb};
+use crate::{Landscape, Layers, MaterialKind, Shading, Texture, srgb};
 
 /// An sRGB image, and where it lies on the terrain.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct ColorMap {
-    /// The image.
+    /// The image over `outside`, with its own alpha.
     pub texture: Texture,
     /// From the terrain, (0, 0) at its north-west sample to (1, 1) at its south-east one, to the
     /// image, (0, 0) at its top left corner to (1, 1).
@@ -19,6 +21,9 @@ pub struct ColorMap {
     pub roughening: f32,
     /// Whether its colours stand for classes, which a map must not blend. False by default.
     pub is_classified: bool,
+    /// What shows where it is transparent or has ended, as a material of its own. Without it, that
+    /// ground has the colour `outside`.
+    pub under: Option<Arc<Layers>>,
 }
 
 impl ColorMap {
@@ -30,36 +35,73 @@ impl ColorMap {
             outside: srgb::decode(outside),
             roughening: 1.0,
             is_classified: false,
+            under: None,
         }
     }
 
-    /// The linear RGB at one of [`Landscape::places`].
-    pub fn color_at(&self, place: DVec2) -> Vec3 {
+    /// Whether it leaves any of the terrain uncovered.
+    pub fn has_gaps(&self) -> bool {
+        self.texture.pixels().iter().any(|pixel| pixel[3] < u8::MAX)
+    }
+
+    /// The linear RGB at one of [`Landscape::places`], and how far the image covers the ground there.
+    pub fn texel_at(&self, place: DVec2) -> Vec4 {
         let at = self.to_texture.transform_point2(place);
-        let is_outside = (at - 0.5).abs().max_element() > 0.501;
-        if is_outside { self.outside } else { srgb::decode(self.texture.pixel_at(at)) }
+        if is_outside(at) { self.outside.extend(0.0) } else { self.decoded(at) }
     }
 
     /// The same, blended between pixels.
-    pub fn smooth_color_at(&self, place: DVec2) -> Vec3 {
-        let (at, size) = (self.to_texture.transform_point2(place), self.texture.size().as_dvec2());
-        let (first, is_outside) =
-            ((at * size - 0.5).floor() + 0.5, (at - 0.5).abs().max_element() > 0.501);
+    pub fn smooth_texel_at(&self, place: DVec2) -> Vec4 {
+        let at = self.to_texture.transform_point2(place);
+        if is_outside(at) {
+            return self.outside.extend(0.0);
+        }
+        let size = self.texture.size().as_dvec2();
+        let first = (at * size - 0.5).floor() + 0.5;
         let within = (at * size - first).as_vec2();
-        let read = |at: DVec2| srgb::decode(self.texture.pixel_at(at / size));
+        let read = |pixel: DVec2| self.decoded(pixel / size);
         let row = |start: DVec2| read(start).lerp(read(start + DVec2::X), within.x);
-        if is_outside { self.outside } else { row(first).lerp(row(first + DVec2::Y), within.y) }
+        row(first).lerp(row(first + DVec2::Y), within.y)
     }
+
+    /// The colour of one of its texels over ground of the linear RGB `under`.
+    pub fn over(&self, texel: Vec4, under: Vec3) -> Vec3 {
+        (texel.truncate() + (1.0 - texel.w) * (under - self.outside)).max(Vec3::ZERO)
+    }
+
+    fn decoded(&self, at: DVec2) -> Vec4 {
+        let pixel = self.texture.pixel_at(at);
+        srgb::decode(pixel).extend(f32::from(pixel[3]) / 255.0)
+    }
+}
+
+fn is_outside(at: DVec2) -> bool {
+    (at - 0.5).abs().max_element() > 0.501
 }
 
 impl MaterialKind for ColorMap {
     fn shading(&self) -> Shading<'_> {
-        let mut shading = Shading::new("color_map");
-        (shading.color_map, shading.values[0]) = (Some(self), self.roughening);
+        let mut shading = match &self.under {
+            Some(layers) => {
+                Shading { count: layers.shading().count, ..Shading::new("color_map_on_layers") }
+            }
+            None => Shading::new("color_map"),
+        };
+        shading.color_map = Some(self);
+        shading.values[0] = self.roughening;
         shading
     }
 
     fn albedo(&self, landscape: &Landscape, window: Window) -> Vec<Vec3> {
-        landscape.places(window).map(|place| self.color_at(place)).collect()
+        let texels = landscape.places(window).map(|place| self.texel_at(place));
+        let Some(layers) = &self.under else { return texels.map(Vec4::truncate).collect() };
+        texels
+            .zip(layers.albedo(landscape, window))
+            .map(|(texel, under)| self.over(texel, under))
+            .collect()
+    }
+
+    fn layers(&self) -> Option<&Layers> {
+        self.under.as_deref()
     }
 }

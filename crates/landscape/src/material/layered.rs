@@ -14,8 +14,11 @@ impl MaterialKind for Layers {
         let map = landscape.paint.over(&self.cover(), survey, window, None);
         let Some(image) = &self.color_map else { return map.albedo.texels().to_vec() };
         let tinted = |(&color, place): (&Vec3, _)| {
-            let image = image.color_at(place);
-            let tinted = if self.tint == Tint::Match { image } else { color * image };
+            let texel = image.texel_at(place);
+            let tinted = match self.tint {
+                Tint::Match => image.over(texel, color),
+                Tint::Multiply => color * image.over(texel, Vec3::ONE),
+            };
             color.lerp(tinted, self.tint_strength)
         };
         map.albedo.texels().iter().zip(landscape.places(window)).map(tinted).collect()

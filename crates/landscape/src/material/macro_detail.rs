@@ -52,7 +52,8 @@ impl MaterialKind for MacroDetail {
             };
             let detail = offsets.iter().map(detail).sum::<Vec3>() / offsets.len() as f32;
             // Less a half, and then rounded.
-            let sum = (stored(srgb::encode(self.map.color_at(place))) + detail - 127.0).as_u8vec3();
+            let sum = (stored(srgb::encode(self.map.texel_at(place).truncate())) + detail - 127.0)
+                .as_u8vec3();
             srgb::decode(sum.extend(0).into())
         };
         landscape.places(window).map(albedo).collect()

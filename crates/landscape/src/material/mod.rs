@@ -88,9 +88,9 @@ impl Material {
         (self.kind() as &dyn Any).downcast_ref()
     }
 
-    /// The layers that it is made of, if any.
+    /// The layers that it is made of, if any. Those that only fill the gaps in an image do not count.
     pub fn layers(&self) -> Option<&Layers> {
-        self.kind().layers()
+        self.kind().layers().filter(|_| self.get::<ColorMap>().is_none())
     }
 
     /// Fails, naming the field, if one is out of range.

@@ -125,7 +125,7 @@ impl View {
             let uv = u * p.uv + v * q.uv + w * r.uv;
             let color = finish.color
                 * (u * p.color + v * q.color + w * r.color)
-                * texture.map_or(Vec4::ONE, |it| it.color_at(uv, finish.repeats));
+                * texture.map_or(Vec4::ONE, |it| it.color_at(uv, finish.wrap));
             if color.w >= finish.cutoff {
                 let normal = u * p.normal + v * q.normal + w * r.normal;
                 let is_back = finish.sides == Sides::Both && normal.dot(self.to_eye) < 0.0;

@@ -48,10 +48,32 @@ impl Mipmaps {
     }
 }
 
+/// What a texture shows past its edge, along one axis.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Wrap {
+    /// Itself again.
+    Repeat,
+    /// Itself again, turned over at each edge.
+    Mirror,
+    /// Its last pixel.
+    Clamp,
+}
+
+impl Wrap {
+    /// The coordinate from 0 to 1 that shows at `at`.
+    fn apply(self, at: f32) -> f32 {
+        match self {
+            Self::Repeat => at - at.floor(),
+            Self::Mirror => 1.0 - (at.rem_euclid(2.0) - 1.0).abs(),
+            Self::Clamp => at.clamp(0.0, 1.0),
+        }
+    }
+}
+
 impl Texture {
     /// Linear RGBA, from the nearest pixel.
-    pub(super) fn color_at(&self, uv: Vec2, repeats: bool) -> Vec4 {
-        let pixel = self.pixel_at(if repeats { uv - uv.floor() } else { uv }.as_dvec2());
+    pub(super) fn color_at(&self, uv: Vec2, [across, down]: [Wrap; 2]) -> Vec4 {
+        let pixel = self.pixel_at(Vec2::new(across.apply(uv.x), down.apply(uv.y)).as_dvec2());
         srgb::decode(pixel).extend(f32::from(pixel[3]) / 255.0)
     }
 }

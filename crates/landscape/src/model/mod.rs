@@ -11,7 +11,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 
 pub use generated::Species;
 pub use impostor::Impostor;
-pub use mipmaps::Mipmaps;
+pub use mipmaps::{Mipmaps, Wrap};
 
 use crate::Error;
 use crate::error::require;
@@ -82,6 +82,8 @@ pub struct Vertex {
     pub normal: Vec3,
     /// (0, 0) is a texture's top left corner.
     pub uv: Vec2,
+    /// The same for the emission's texture.
+    pub emission_uv: Vec2,
     /// Linear RGBA, from 0 to 1.
     pub color: Vec4,
     /// The share of the sky that the model itself leaves open there.
@@ -98,14 +100,16 @@ pub struct Finish {
     pub color: Vec4,
     /// In sRGB.
     pub texture: Option<Arc<Mipmaps>>,
-    /// Whether the textures repeat, and do not stretch their edges.
-    pub repeats: bool,
+    /// Of that texture: across, and down.
+    pub wrap: [Wrap; 2],
     /// The alpha under which nothing is drawn.
     pub cutoff: f32,
     /// Linear radiance, which multiplies its texture.
     pub emission: Vec3,
     /// In sRGB.
     pub emission_texture: Option<Arc<Mipmaps>>,
+    /// Of that texture.
+    pub emission_wrap: [Wrap; 2],
     /// From 0, a mirror, to 1, matt.
     pub roughness: f32,
     /// Which sides are drawn, and how they are lit.
@@ -128,7 +132,8 @@ impl Default for Finish {
         Self {
             color: Vec4::ONE,
             texture: None,
-            repeats: true,
+            wrap: [Wrap::Repeat; 2],
+            emission_wrap: [Wrap::Repeat; 2],
             cutoff: 0.0,
             emission: Vec3::ZERO,
             emission_texture: None,
@@ -141,7 +146,7 @@ impl Default for Finish {
 impl Vertex {
     /// One that is open to the sky and holds still.
     pub fn new(position: Vec3, normal: Vec3, uv: Vec2, color: Vec4) -> Self {
-        Self { position, normal, uv, color, open: 1.0, sway: 0.0 }
+        Self { position, normal, uv, emission_uv: uv, color, open: 1.0, sway: 0.0 }
     }
 }
 

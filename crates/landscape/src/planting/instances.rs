@@ -46,9 +46,8 @@ impl Landscape {
     /// ground is cut into rectangles, they are the same. It waits for tiles that are paged out.
     pub fn stand(&self, index: usize, min: DVec2, max: DVec2) -> Stand {
         let Some(scatter) = self.planting.scatters.get(index) else { return Stand::default() };
-        let stir = |seed: u64, byte: u8| (seed ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3);
-        let sowing =
-            Sowing::new(scatter.model.name().bytes().fold(scatter.seed, stir), scatter.density);
+        let pattern = Scatter::pattern(scatter.seed, scatter.model.name());
+        let sowing = Sowing::new(pattern, scatter.density);
         let half = self.terrain.grid().extent() / 2.0;
         let spots = sowing.map(|it| it.within(min.max(-half), max.min(half))).unwrap_or_default();
         if spots.is_empty() {
@@ -104,7 +103,26 @@ impl Landscape {
     }
 }
 
+/// That of the FNV-1a hash, and its inverse modulo 2⁶⁴.
+const FNV_PRIME: u64 = 0x0100_0000_01B3;
+const FNV_INVERSE: u64 = 0xCE96_5057_AFF6_957B;
+const _: () = assert!(FNV_PRIME.wrapping_mul(FNV_INVERSE) == 1);
+
 impl Scatter {
+    /// What a new one has.
+    pub const USUAL_SEED: u64 = 1;
+
+    /// What decides where the instances stand. The name of the `model` counts, so that two models
+    /// with one seed do not stand on each other.
+    pub fn pattern(seed: u64, model: &str) -> u64 {
+        model.bytes().fold(seed, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME))
+    }
+
+    /// The seed that gives `pattern` for the `model` of this name.
+    pub fn seed_for(pattern: u64, model: &str) -> u64 {
+        model.bytes().rfold(pattern, |hash, byte| hash.wrapping_mul(FNV_INVERSE) ^ u64::from(byte))
+    }
+
     fn instance(&self, random: &mut fastrand::Rng, growth: Growth) -> Instance {
         let species = self.model.species();
         // Most stones are small, and few tufts are in flower.

@@ -122,7 +122,14 @@ impl Scatter {
             Some(_) => 0.65..=1.2,
             None => 0.8..=1.2,
         };
-        Self { model, density, seed: 1, rule: Rule::Mask(Mask::default()), scale, in_water: false }
+        Self {
+            model,
+            density,
+            seed: Self::USUAL_SEED,
+            rule: Rule::Mask(Mask::default()),
+            scale,
+            in_water: false,
+        }
     }
 
     /// Fails, naming the field, if one is out of range.

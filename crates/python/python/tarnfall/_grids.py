@@ -17,11 +17,15 @@ _MOST_SAMPLES = 16385 * 16385
 
 @dataclass(frozen=True)
 class Grid:
-    """`transform` is rasterio's (a, b, c, d, e, f), from a pixel's corner."""
+    """`transform` is rasterio's (a, b, c, d, e, f), from a pixel's corner.
+
+    `unit` is that of the heights, as their source names it.
+    """
 
     heights: NDArray[np.float32]
     transform: Sequence[float] | None = None
     crs: str | None = None
+    unit: str | None = None
 
     def north_up(self) -> "Grid":
         """With its first row to the north, and its first column to the west."""
@@ -88,9 +92,10 @@ def _of_dataset(dataset: Any) -> Grid:
     _require_room(dataset.shape)
     heights = _metres(dataset.read(1, masked=True))
     heights = heights * np.float32(dataset.scales[0]) + np.float32(dataset.offsets[0])
+    unit = dataset.units[0] or None
     if dataset.transform.is_identity:
-        return Grid(heights)
-    return Grid(heights, tuple(dataset.transform)[:6], to_wkt(dataset.crs))
+        return Grid(heights, unit=unit)
+    return Grid(heights, tuple(dataset.transform)[:6], to_wkt(dataset.crs), unit)
 
 
 def _of_data_array(array: Any) -> Grid:
@@ -103,13 +108,15 @@ def _of_data_array(array: Any) -> Grid:
     heights = _metres(values if filler is None else np.ma.masked_equal(values, filler))
     heights *= array.attrs.get("scale_factor", 1.0)
     heights += array.attrs.get("add_offset", 0.0)
+    units = np.ravel(array.attrs.get("units", ""))
+    unit = str(units[0]) if units.size else None
     if not all(name in array.coords for name in array.dims):
-        return Grid(heights)
+        return Grid(heights, unit=unit)
     (north, down), (west, across) = (_edge_and_step(array[name]) for name in array.dims)
     texts = [it.attrs["crs_wkt"] for it in array.coords.values() if "crs_wkt" in it.attrs]
     in_degrees = "EPSG:4326" if str(array.dims[1]).lower() in _LONGITUDES else None
     crs = texts[0] if texts else array.attrs.get("crs", in_degrees)
-    return Grid(heights, (across, 0.0, west, 0.0, down, north), to_wkt(crs))
+    return Grid(heights, (across, 0.0, west, 0.0, down, north), to_wkt(crs), unit)
 
 
 def _edge_and_step(axis: Any) -> tuple[float, float]:

@@ -64,7 +64,7 @@ class Scene:
         else:
             grid = grid_of(source, transform, crs)
             heights = grid.heights.tobytes()
-            place = {"transform": grid.from_centres(), "crs": grid.crs}
+            place = {"transform": grid.from_centres(), "crs": grid.crs, "unit": grid.unit}
             options |= {"input": "", "shape": grid.heights.shape, **place}
         with self._listener() as listener:
             self._native = _native.Scene(listener, to_json(options, "Scene"), heights)
@@ -173,6 +173,8 @@ class Scene:
         force: bool = False,
     ) -> None:
         """As `tarnfall convert`: heights, a map, a mesh, a list, a scene file or a world."""
+        if self._scratch is not None and Path(path).suffix.lower() == ".toml":
+            raise Error("a .toml cannot hold an overlay that has no file; save a .tarn world")
         mesh = {"max_error": max_error, "max_triangles": max_triangles, "solid": solid}
         printed = {"print_width": print_width, "print_base": print_base}
         rest = {"path": path, "map": map, "height_range": height_range, "force": force}

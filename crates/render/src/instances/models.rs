@@ -20,6 +20,7 @@ shader_struct! {
         uv: Vec2,
         normal_and_open: u32,
         color: u32,
+        emission_uv: Vec4,
     }
 }
 
@@ -118,14 +119,16 @@ impl DeviceModel {
     fn mesh(&mut self, encoder: &mut Encoder<'_>, part: &Part) -> Result<DevicePart, Error> {
         let bytes =
             |value: Vec4| u32::from_le_bytes((value * 255.0 + 0.5).to_array().map(|it| it as u8));
-        let on_device =
-            |&Vertex { position, normal, uv, color, open, sway, .. }: &Vertex| GpuVertex {
-                position,
-                sway,
-                uv,
-                normal_and_open: bytes(((127.0 * normal + 128.0) / 255.0).extend(open)),
-                color: bytes(color.map(f32::sqrt)),
-            };
+        let on_device = |&Vertex {
+                             position, normal, uv, emission_uv, color, open, sway, ..
+                         }: &Vertex| GpuVertex {
+            position,
+            sway,
+            uv,
+            normal_and_open: bytes(((127.0 * normal + 128.0) / 255.0).extend(open)),
+            color: bytes(color.map(f32::sqrt)),
+            emission_uv: emission_uv.extend(0.0).extend(0.0),
+        };
         let vertices =
             encoder.create_buffer(&Vec::from_iter(part.vertices.iter().map(on_device)))?;
         let Finish { texture, emission_texture, .. } = &*part.finish;

@@ -130,8 +130,8 @@ impl DeviceLayers {
             self.arrays.as_ref().map_or([&self.blank; 2], <[Image; 2]>::each_ref);
         Ok(bindings
             .slice(binding::LAYERS, encoder.upload(&[self.uniform])?)
-            .image(binding::LAYER_ALBEDOS, albedos, Sampler::Repeating)
-            .image(binding::LAYER_NORMALS, normals, Sampler::Repeating))
+            .image(binding::LAYER_ALBEDOS, albedos, Sampler::REPEATING)
+            .image(binding::LAYER_NORMALS, normals, Sampler::REPEATING))
     }
 
     fn upload_textures(&mut self, encoder: &mut Encoder<'_>) -> Result<[Image; 2], Error> {

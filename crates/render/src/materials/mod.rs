@@ -50,7 +50,8 @@ pub(crate) struct DeviceMaterial {
 impl DeviceMaterial {
     pub fn new(encoder: &mut Encoder<'_>, landscape: &Landscape) -> Result<Self, Error> {
         landscape.material.check()?;
-        let (shading, layers) = (landscape.material.kind().shading(), landscape.material.layers());
+        let (shading, layers) =
+            (landscape.material.kind().shading(), landscape.material.kind().layers());
         let mut uniform = MaterialUniform {
             color: shading.color,
             values: shading.values,
@@ -74,9 +75,9 @@ impl DeviceMaterial {
         }
         let white = Texture::plain([u8::MAX; 4]);
         let color_map = upload(encoder, map.map_or(&white, |map| &map.texture), coding)?;
-        let mut images = vec![(binding::COLOR_MAP, color_map, Sampler::Draped)];
+        let mut images = vec![(binding::COLOR_MAP, color_map, Sampler::DRAPED)];
         for ShaderImage { name, texture, coding } in shading.images {
-            images.push((name, upload(encoder, texture, coding)?, Sampler::Repeating));
+            images.push((name, upload(encoder, texture, coding)?, Sampler::REPEATING));
         }
         let grid = landscape.terrain.grid();
         Ok(Self {

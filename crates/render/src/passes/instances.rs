@@ -1,8 +1,8 @@
 //! Plants, rocks and objects into the G-buffer, from near to far.
 
 use glam::{Vec3, Vec3Swizzles};
-use tarnfall_gpu::{Bindings, DepthTest, Draw, PipelineDesc, Sampler};
-use tarnfall_landscape::Sides;
+use tarnfall_gpu::{AddressMode, Bindings, DepthTest, Draw, PipelineDesc, Sampler};
+use tarnfall_landscape::{Sides, Wrap};
 use tarnfall_terrain::Bounds;
 
 use crate::Error;
@@ -106,14 +106,13 @@ fn draw(
         top: shape.top,
         roughness: finish.roughness.clamp(0.2, 1.0),
     };
-    let sampler = match mesh {
-        None => Sampler::Bilinear,
-        Some(_) if finish.repeats => Sampler::Repeating,
-        Some(_) => Sampler::Draped,
+    let [albedo_sampler, second_sampler] = match mesh {
+        None => [Sampler::Bilinear; 2],
+        Some(_) => [finish.wrap, finish.emission_wrap].map(sampler_for),
     };
     let bindings = (bindings.slice("Part", recorder.upload(&[uniform])?))
-        .image("part_albedo", albedo, sampler)
-        .image("part_second", second, sampler);
+        .image("part_albedo", albedo, albedo_sampler)
+        .image("part_second", second, second_sampler);
     let constants = [
         mesh.is_none().into(),
         view.is_none().into(),
@@ -139,4 +138,12 @@ fn draw(
     draw.calls[0].instances = batch.instances.clone();
     draw.cull = view.filter(|_| finish.sides == Sides::Front).map_or(draw.cull, View::back_faces);
     Ok(draw.indexed(indices))
+}
+
+fn sampler_for(wrap: [Wrap; 2]) -> Sampler {
+    Sampler::Anisotropic(wrap.map(|wrap| match wrap {
+        Wrap::Repeat => AddressMode::Repeat,
+        Wrap::Mirror => AddressMode::Mirror,
+        Wrap::Clamp => AddressMode::Clamp,
+    }))
 }

@@ -153,7 +153,7 @@ pub(super) fn draw(
         None => ground_plan::bind(recorder, bindings)?,
     };
     let bindings = bindings
-        .image("water_texture", &recorder.derived::<Drifting>()?.0[place], Sampler::Repeating)
+        .image("water_texture", &recorder.derived::<Drifting>()?.0[place], Sampler::REPEATING)
         .slice("Mouths", recorder.upload(&mouths)?)
         .slice("Water", recorder.upload(&[uniform])?)
         .slice("Splashes", recorder.upload(&splashes)?)

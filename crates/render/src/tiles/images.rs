@@ -107,8 +107,8 @@ impl TileImages {
                 Sampler::Nearest,
             )
             .image(binding::HEIGHT_TILES, &self.heights, Sampler::Nearest)
-            .image(binding::SLOPE_TILES, &self.slopes, Sampler::Draped)
-            .image(binding::LIGHT_TILES, &self.light, Sampler::Draped)
+            .image(binding::SLOPE_TILES, &self.slopes, Sampler::DRAPED)
+            .image(binding::LIGHT_TILES, &self.light, Sampler::DRAPED)
             .image(
                 binding::STAIN_TILES,
                 self.stains.as_ref().unwrap_or(&self.light),

@@ -17,7 +17,7 @@ const SIGHT: f64 = 100.0;
 pub struct Stance {
     /// X and Z in the world, in metres.
     pub at: DVec2,
-    /// Metres from the ground to the eye.
+    /// Metres from the ground, or from any water over it, to the eye.
     pub height: f64,
     /// Degrees clockwise from true north; by default the way that the scene's camera faces.
     pub heading: Option<f64>,
@@ -44,6 +44,8 @@ impl Stance {
         let at = self.at - subject.stretch.placement.position.xz();
         let foot =
             highest_near(terrain, DVec3::new(at.x, terrain.height_at(at)?, at.y), self.summit);
+        let water = subject.landscape.water_surface_at(foot.xz());
+        let foot = foot.with_y(water.map_or(foot.y, |level| level.max(foot.y)));
         let (eye, north) = (foot + DVec3::Y * self.height, subject.chart.north_at(foot.xz()));
         let sight = own.target - own.eye;
         let heading = self.heading.map_or(sight.x.atan2(-sight.z), |it| (it + north).to_radians());

@@ -10,16 +10,18 @@ use tarnfall_terrain::Surface;
 
 use super::options::Exported;
 use crate::error::{Problem, Result};
-use crate::exaggeration::Stretch;
+use crate::origin::names::PortableNames;
 use crate::report::{Reporter, Stage};
 
 /// That the scatters would give if no mask held them back. The file would be 5 GB.
 const MOST_INSTANCES: f64 = 1e8;
 
+/// Heights are as they are drawn and exported. `centre` is where the terrain's stands, in metres.
 pub fn write(
     path: &Path,
     landscape: &Landscape,
-    stretch: Stretch,
+    centre: DVec3,
+    names: &PortableNames,
     reporter: &dyn Reporter,
 ) -> Result<Exported> {
     require_few(landscape)?;
@@ -33,17 +35,18 @@ pub fn write(
         };
         put(&["model,x,y,z,rotation,scale".into()])?;
         let objects = landscape.planting.objects.iter().filter(|it| is_listed(&it.model));
-        put(&Vec::from_iter(objects.map(|it| row(&it.model, &it.instance, stretch))))?;
+        let name_of = |model: &Model| field(&names.get(model.name()));
+        put(&Vec::from_iter(objects.map(|own| row(&name_of(&own.model), &own.instance, centre))))?;
         let half = landscape.terrain.grid().extent() / 2.0;
         for (done, &(index, scatter)) in scatters.iter().enumerate() {
             let bands = bands(landscape, index, -half, half);
             let share = |band: usize, of: usize| {
                 (done as f64 + band as f64 / of as f64) / scatters.len() as f64
             };
-            let all = bands.len();
+            let (all, name) = (bands.len(), name_of(&scatter.model));
             for (band, instances) in bands.enumerate() {
                 Stage::Writing.reach(reporter, share(band, all))?;
-                let rows = instances.par_iter().map(|it| row(&scatter.model, it, stretch));
+                let rows = instances.par_iter().map(|instance| row(&name, instance, centre));
                 put(&rows.collect::<Vec<_>>())?;
             }
         }
@@ -95,10 +98,9 @@ pub fn require_few(landscape: &Landscape) -> Result<()> {
     })
 }
 
-fn row(model: &Model, instance: &Instance, stretch: Stretch) -> String {
-    let (DVec3 { x, y, z }, Instance { rotation, scale, .. }) =
-        (stretch.to_world(instance.position), instance);
-    format!("{},{x:.4},{y:.4},{z:.4},{rotation},{scale}", field(model.name()))
+fn row(model: &str, instance: &Instance, centre: DVec3) -> String {
+    let DVec3 { x, y, z } = centre + instance.position;
+    format!("{model},{x:.4},{y:.4},{z:.4},{},{}", instance.rotation, instance.scale)
 }
 
 /// A file's name as text that no reader splits, and no spreadsheet runs.

@@ -9,7 +9,7 @@ use tarnfall_formats::{
     Drape, HeightFormat, Picture, PictureSize, write_exr_rows, write_heights, write_picture,
     write_png_rows,
 };
-use tarnfall_landscape::{ColorMap, Flat, Lighting, srgb};
+use tarnfall_landscape::{ColorMap, Flat, Lighting, Material, srgb};
 use tarnfall_terrain::{Heightfield, Map, Sunbeam, Surface, Survey, Window};
 
 use super::format::Format;
@@ -192,15 +192,20 @@ pub fn mesh_texture(scene: &Scene) -> Result<Drape> {
     let (cells, unstained) =
         (grid.cells(), Some(&landscape.material).filter(|_| !landscape.has_stains()));
     let (image, to_texture);
-    if let Some(map) = unstained.and_then(|it| it.get::<ColorMap>()) {
+    let color_map = unstained.and_then(Material::get::<ColorMap>);
+    if let Some(map) = color_map.filter(|map| map.under.is_none()) {
         (image, to_texture) = (picture_of(&map.texture), map.to_texture);
     } else {
         let is_plain = unstained.is_some_and(|it| it.get::<Flat>().is_some());
         let side = if is_plain { 4 } else { MAX_TEXTURE_SIDE };
-        let window = Window::whole(
-            &grid,
-            cells.max_element().div_ceil(side - 1).next_power_of_two().ilog2() as i32,
-        );
+        let fitting = (f64::from(cells.max_element()) / f64::from(side - 1)).log2().ceil();
+        // An image keeps its detail between the samples.
+        let finest = color_map.map_or(0.0, |map| {
+            let pixels =
+                map.to_texture.transform_vector2(glam::DVec2::X) * map.texture.size().as_dvec2();
+            (f64::from(cells.x) / pixels.length()).log2().round().clamp(-4.0, 0.0)
+        });
+        let window = Window::whole(&grid, fitting.max(finest) as i32);
         let source: Source<'_> = Box::new(|window| landscape.composite(window));
         let albedo = Vec::from_iter(strips(window).flat_map(|it| derive(it, &source)));
         image = Picture::from_fn(window.size, |at| {

@@ -28,15 +28,18 @@ use tarnfall_terrain::Surface;
 pub use engine::{Engine, EngineOptions, Manifest, Setting};
 pub use format::Format;
 use maps::MapFormat;
+pub use omissions::Output;
 pub use options::{ExportOptions, Exported, HeightRange, MapKind, MeshOptions};
 pub use outputs::Outputs;
 
 use crate::blueprint::Blueprint;
 use crate::error::{Error, Result};
 use crate::land::{Ground, Land, Work};
+use crate::origin::names::PortableNames;
 use crate::place::Chart;
-use crate::report::Reporter;
+use crate::report::{Reporter, Silent};
 use crate::scene::Scene;
+use crate::schema::values::FileName;
 use crate::terrain_keys::NoData;
 
 impl Blueprint {
@@ -64,11 +67,16 @@ impl Scene {
         Export { blueprint, given: Some(self), built, reporter }.run(path, options)
     }
 
+    /// What outputs call its files.
+    fn portable_names(&self) -> Result<PortableNames> {
+        Ok(PortableNames::of(self.draft().keys.files()?.iter().map(FileName::as_str)))
+    }
+
     /// The ground after every step, in true metres, with NaN for no-data and outside any clip.
     pub fn heights(&self) -> Result<Heightfield, Error> {
         self.blueprint.blaming(|| {
             let ground = self.land.with_voids(&self.blueprint)?.ground(0)?;
-            let clip = self.blueprint.clip(&ground.chart())?;
+            let clip = self.blueprint.clip(&ground.chart(), &Silent)?;
             Ok(clip.map(|clip| cutting::inside(&ground.field, &clip)).unwrap_or(ground.field))
         })
     }
@@ -93,7 +101,7 @@ impl Export<'_> {
             None => {
                 let format = Format::required_of(path)?;
                 let exported = self.write(path, format, options)?;
-                omissions::report(format, &self.blueprint.draft, self.reporter);
+                omissions::report(Output::File(format), &self.blueprint.draft, self.reporter);
                 Ok(exported)
             }
         });
@@ -137,26 +145,33 @@ impl Export<'_> {
                     .map(Exported::Pages)
             }
             Format::Scene => {
+                text::spare_edited(path, options.force)?;
                 // What is guessed of a bare height file is part of its scene.
-                let blueprint = if self.blueprint.finds_sea {
-                    self.scene()?.blueprint()
-                } else {
-                    self.blueprint
+                let blueprint = match self.scene() {
+                    Ok(scene) => scene.require_drawable().map(|()| scene.blueprint())?,
+                    // Such a scene is there to be streamed into a world.
+                    Err(problem) if problem.is_of_size() => self.blueprint,
+                    Err(problem) => return Err(problem),
                 };
-                outputs
-                    .write(path, |path| text::write(path, blueprint, options.force, reporter))?;
+                outputs.write(path, |path| text::write(path, blueprint, reporter))?;
                 Ok(Exported::Scene)
             }
             Format::Csv => outputs.write(path, |path| {
                 let scene = self.scene()?;
-                instances::write(path, scene.landscape(), scene.stretch(), reporter)
+                instances::write(
+                    path,
+                    scene.landscape(),
+                    scene.placement().position,
+                    &scene.portable_names()?,
+                    reporter,
+                )
             }),
             Format::World => {
                 if !options.force {
                     world::spare_edited(path, &self.blueprint.draft)?;
                 }
                 outputs.write(path, |path| match self.given {
-                    Some(scene) => world::create(path, &self.unfilled(scene)?, self.work()),
+                    Some(scene) => world::create(path, scene, reporter),
                     None => world::write(path, self.work()),
                 })?;
                 Ok(Exported::World)
@@ -207,6 +222,10 @@ impl Export<'_> {
         }
         ground.exaggerate(work);
         let chart = Chart::new(ground.field.grid(), ground.facts.contents.georeference.as_ref());
-        Ok((ground, self.blueprint.clip(&chart)?))
+        let is_reported = self.given.or(self.built.get()).is_some();
+        Ok((
+            ground,
+            self.blueprint.clip(&chart, if is_reported { &Silent } else { self.reporter })?,
+        ))
     }
 }

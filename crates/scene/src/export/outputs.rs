@@ -1,11 +1,14 @@
 //! The one door for every write. It knows all the inputs and all the outputs before any is written.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use glam::UVec2;
-use tarnfall_formats::{Pending, PictureSize, PlaneFormat, PlaneWriter, stale_sidecars};
+use tarnfall_formats::{
+    Pending, PictureSize, PlaneFormat, PlaneWriter, stale_sidecars, would_join_tiles,
+};
 
 use super::format::Format;
 use crate::blueprint::Blueprint;
@@ -54,12 +57,19 @@ impl<'a> Outputs<'a> {
     /// With `names` planned too.
     pub(super) fn and(mut self, names: impl IntoIterator<Item = PathBuf>) -> Result<Self> {
         let mut tried_folders = BTreeSet::new();
+        let mut tried_kinds = BTreeSet::new();
         for name in names {
             let place = Pending::place_of(&name).map_err(|error| Problem::io(&name, error))?;
             if self.inputs.contains(&place) {
                 return Err(Problem::ReplacesInput(name));
             }
-            if tried_folders.insert(place.with_file_name("")) || place.exists() {
+            let folder = place.with_file_name("");
+            let is_new_kind =
+                tried_kinds.insert((folder.clone(), place.extension().map(OsStr::to_owned)));
+            if is_new_kind && self.inputs.contains(&folder) && would_join_tiles(&folder, &place) {
+                return Err(Problem::JoinsInput(name));
+            }
+            if tried_folders.insert(folder) || place.exists() {
                 Pending::new(&name)?;
             }
             if !self.places.insert(place) {

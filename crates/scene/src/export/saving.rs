@@ -37,13 +37,10 @@ impl Scene {
         blueprint.blaming(|| {
             let mut inputs = blueprint.inputs()?;
             inputs.retain(|it| blueprint.kind() != InputKind::World || it != blueprint.input());
-            let mut land = self.land.original().with_voids(&blueprint)?;
-            // An image that has moved since the last save is taken from that.
-            let files = blueprint.draft.keys.files()?;
-            let has_moved = files.iter().any(|it| !blueprint.origin.locate(it).exists());
-            let last = world.as_ref().filter(|_| has_moved).and_then(|it| it.contents().ok());
-            land.facts.contents.attachments.extend(last.into_iter().flat_map(|it| it.attachments));
-            let mut contents = land.contents(&blueprint)?;
+            let land = self.land.original().with_voids(&blueprint)?;
+            // The camera's track is read only when its path is asked for.
+            drop(self.require_drawable());
+            let mut contents = self.world_contents(&blueprint, &land, reporter)?;
             contents.is_edited = true;
             Outputs::new(inputs, reporter).and([path.to_owned()])?.write(path, |path| {
                 let is_same = |world: &&mut World| {

@@ -2,20 +2,40 @@
 
 use std::hash::{DefaultHasher, Hasher};
 use std::io::Write;
-use std::path::{self, Path};
+use std::path::Path;
 
 use crate::blueprint::Blueprint;
-use crate::error::{Problem, Result};
-use crate::origin::InputKind;
+use crate::error::{Error, Problem, Result};
+use crate::origin::{InputKind, names};
 use crate::report::Reporter;
 use crate::schema::values::FileName;
 
-pub fn write(
-    path: &Path,
-    blueprint: &Blueprint,
-    force: bool,
-    reporter: &dyn Reporter,
-) -> Result<()> {
+impl Blueprint {
+    /// Its keys as a scene file. A file with an absolute name is named from the working folder.
+    pub fn to_text(&self) -> Result<String, Error> {
+        let rename = |name: &FileName| match Path::new(name.as_str()).is_absolute() {
+            true => self.name_from(name, Path::new(".")),
+            false => name.as_str().into(),
+        };
+        self.blaming(|| Ok(self.draft.keys.with_files_renamed(&rename)?.to_text()?))
+    }
+
+    /// How a scene file in `folder` calls one of its files.
+    fn name_from(&self, name: &FileName, folder: &Path) -> String {
+        let files = &self.origin.files;
+        match files.locate(name) {
+            Ok(path) if files.held.name_at(&path).is_some() => {
+                files.held.portable.get(name.as_str())
+            }
+            Ok(path) => names::relative_name(&path, folder),
+            // Its world lacks it, and the text must not lead to a file that the world could not reach.
+            Err(_) => names::last_part(name.as_str()).into(),
+        }
+    }
+}
+
+/// Fails, unless it is forced, if a scene file at `path` is not as Tarnfall wrote it.
+pub fn spare_edited(path: &Path, force: bool) -> Result<()> {
     let is_users = |old: Vec<u8>| !old.is_empty() && !is_as_written(&String::from_utf8_lossy(&old));
     if !force && std::fs::read(path).is_ok_and(is_users) {
         return Err(Problem::ReplacesWork {
@@ -23,17 +43,27 @@ pub fn write(
             what: "this scene file holds changes made by hand",
         });
     }
+    Ok(())
+}
+
+pub fn write(path: &Path, blueprint: &Blueprint, reporter: &dyn Reporter) -> Result<()> {
+    if blueprint.origin.held.as_ref().is_some_and(|held| held.is_given) {
+        let advice = "a .toml cannot hold an array's heights; save a .tarn world";
+        return Err(Problem::Unsuited(advice.into()));
+    }
+    let input = blueprint.input();
+    let mut blueprint = blueprint.clone();
+    let input = blueprint.name_file(input);
     let (origin, mut keys) = (&blueprint.origin, blueprint.draft.keys.clone());
-    let input = || Some(FileName::from(origin.path.to_string_lossy()));
     let stored = origin.stored.as_ref().map(|it| &it.contents);
     match (origin.kind, stored) {
-        (InputKind::Heights, _) => keys.terrain.ground.source = input(),
+        (InputKind::Heights, _) => keys.terrain.ground.source = Some(input),
         (InputKind::World, Some(it))
             if !keys.terrain.ground.is_generated()
                 || !it.brushwork.is_empty()
                 || !it.attachments.is_empty() =>
         {
-            keys.terrain.world = input();
+            keys.terrain.world = Some(input);
             reporter.note(&format!(
                 "its ground, brush work and files stay in {}, which `terrain.world` names",
                 origin.name()
@@ -47,15 +77,8 @@ pub fn write(
         reporter.note("a .toml cannot hold brush work; save a world, and convert that");
     }
 
-    let folder = path::absolute(path).map_err(|error| Problem::io(path, error))?.with_file_name("");
-    let rename = |name: &FileName| {
-        if stored.is_some_and(|it| it.attachments.contains_key(name.as_str())) {
-            return name.as_str().into();
-        }
-        let place = path::absolute(origin.locate(name)).unwrap_or_default();
-        place.strip_prefix(&folder).unwrap_or(&place).to_string_lossy().into_owned()
-    };
-    let text = keys.to_text_with(&rename)?;
+    let folder = path.with_file_name(".");
+    let text = keys.with_files_renamed(&|name| blueprint.name_from(name, &folder))?.to_text()?;
     tarnfall_formats::write_whole(path, |file| {
         write!(file, "{}\n{text}", heading(&text)).map_err(|it| Problem::io(path, it))
     })

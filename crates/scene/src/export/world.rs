@@ -3,16 +3,15 @@
 use std::path::Path;
 
 use glam::{DVec2, UVec2};
-use tarnfall_formats::{Pending, Scratch};
-use tarnfall_terrain::{Grid, Map, Patch, Reach, Shaping, Surface, TileLayout, Window};
+use tarnfall_terrain::{Grid, Patch, Reach, Surface, TileLayout, Window};
 use tarnfall_world::{Access, World, WorldWriter};
 
 use crate::draft::Draft;
 use crate::error::{Problem, Result, Within};
-use crate::guess;
-use crate::land::{Facts, Land, Opened, Plan, Streamed, Work, readable_in_parts, remarks};
+use crate::land::{Facts, Land, Opened, Plan, Streamed, Work, readable_in_parts};
 use crate::place::Chart;
-use crate::report::Stage;
+use crate::report::{Reporter, Silent, Stage};
+use crate::scene::{self, Scene};
 use crate::scene_keys::SceneKeys;
 use crate::schema::values::List;
 use crate::steps::StepKeys;
@@ -75,21 +74,16 @@ pub fn write(path: &Path, work: Work<'_>) -> Result<()> {
         }
         _ => {}
     }
-    let mut land = Land::load(work)?;
-    let blueprint = guess::settle_sea(&mut land, work)?;
-    let settled = blueprint.stored_keys().unwrap_or_default().lakes;
-    let (lakes, grid) = (&blueprint.draft.keys.lakes, land.original().shaped().grid());
-    remarks(&land.plan(&blueprint)?, grid, &land.courses(work)?, lakes, &settled)?
-        .iter()
-        .for_each(|it| work.warn(it));
-    create(path, &land, Work { blueprint: &blueprint, ..work })
+    create(path, &Scene::make(Work::to_draw(work.blueprint, work.reporter), false)?, work.reporter)
 }
 
-pub fn create(path: &Path, land: &Land, work: Work<'_>) -> Result<()> {
-    require_fitting_shapes(work, land.original().shaped().grid(), &land.facts)?;
+/// A world is made only of a scene that has been built, so that it can be drawn.
+pub fn create(path: &Path, scene: &Scene, reporter: &dyn Reporter) -> Result<()> {
+    scene.require_drawable()?;
+    let land = &scene.land.with_voids(&scene.blueprint)?;
     // Steps need the grid that they ran on, so with any the world keeps that grid and the key.
     let (mut blueprint, [from, to]) =
-        (work.blueprint.clone(), [land.original(), land].map(|it| it.shaped().grid()));
+        (scene.blueprint.clone(), [land.original(), land].map(|it| it.shaped().grid()));
     let (terrain, paint) =
         (&mut blueprint.draft.keys.terrain, &mut blueprint.draft.brushwork.paint);
     let is_baked = terrain.steps.is_empty()
@@ -99,15 +93,16 @@ pub fn create(path: &Path, land: &Land, work: Work<'_>) -> Result<()> {
         *paint = paint.moved(&from, &to)?;
     }
     let land = if is_baked { land } else { land.original() };
-    let contents = land.contents(&blueprint)?;
-    Stage::Writing.run(work.reporter, |_| World::create(path, land.shaped(), &contents).map(drop))
+    let contents = scene.world_contents(&blueprint, land, reporter)?;
+    Stage::Writing.run(reporter, |_| World::create(path, land.shaped(), &contents).map(drop))
 }
 
-/// A world whose overlays or clip miss it could never be opened.
+/// Finds before a long conversion what would otherwise fail it at its end.
 fn require_fitting_shapes(work: Work<'_>, grid: Grid, facts: &Facts) -> Result<()> {
     let (blueprint, chart) =
         (work.blueprint, Chart::new(grid, facts.contents.georeference.as_ref()));
-    blueprint.clip(&chart)?;
+    scene::check(&blueprint.draft)?;
+    blueprint.clip(&chart, &Silent)?;
     blueprint.draft.keys.annotations().check(&blueprint.origin, &chart)
 }
 
@@ -129,41 +124,23 @@ fn stream(
     mut heights_of: impl FnMut(Window) -> Result<Vec<f32>>,
 ) -> Result<()> {
     require_fitting_shapes(work, grid, facts)?;
-    let mut contents = work.blueprint.store_in(facts.contents.clone())?;
-    // Curves need the ground on all sides, so they are laid over a first world that lacks them.
-    let beside = || Scratch::folder_in(&Pending::place_of(path)?.with_file_name(""));
-    let folder =
-        (!plan.live().is_empty()).then(beside).transpose().map_err(|it| Problem::io(path, it))?;
-    let first = folder.as_ref().map_or(path.to_owned(), |it| it.path().join("ground.tarn"));
-
     let batches = facts.batch_sizes(&work.keys().ground)?;
-    let (overview, mut coarse) =
-        (Window::overview(grid.cells(), guess::OVERVIEW_CELLS), Vec::new());
-    let stride = overview.stride() as usize;
-    let mut writer = WorldWriter::new(&first, TileLayout { grid, batches })?;
+    let mut writer = WorldWriter::new(path, TileLayout { grid, batches })?;
     for north in (0..grid.rows()).step_by(BAND_ROWS as usize) {
         Stage::Writing.reach(work.reporter, f64::from(north) / f64::from(grid.rows()))?;
         let origin = UVec2::new(0, north).as_ivec2();
         let size = UVec2::new(grid.columns(), BAND_ROWS.min(grid.rows() - north));
-        let heights = heights_of(Window { level: 0, origin, size })?;
-        let rows = (north as usize..)
-            .zip(heights.chunks(size.x as usize))
-            .filter(|(row, _)| row % stride == 0);
-        coarse.extend(rows.flat_map(|(_, row)| row.iter().step_by(stride)));
-        writer.push(&heights)?;
+        writer.push(&heights_of(Window { level: 0, origin, size })?)?;
     }
-    let mut blueprint = work.blueprint.clone();
-    if guess::seeks_sea(&blueprint, facts) {
-        blueprint = guess::with_sea(work, facts, &Map::new(overview, coarse)?);
-        contents = blueprint.store_in(contents)?;
-    }
-    writer.finish(&contents)?;
-    if folder.is_some() {
-        let ground = World::open(&first, Access::Read, work.blueprint.origin.options.tile_cache())?;
-        let mut shaping = Shaping::new(ground.terrain().clone());
-        Plan::of(&blueprint, Some(&facts.chart(grid)))?.apply_live(&mut shaping)?;
-        contents.under = shaping.under().clone();
-        World::create(path, shaping.terrain(), &contents)?;
-    }
-    Ok(())
+    // Curves need the ground on all sides, and so does the look.
+    writer.finish_with(work.blueprint.origin.options.tile_cache(), |world| {
+        let work = Work::to_draw(work.blueprint, work.reporter);
+        let land = Land::streamed(work, plan, world.terrain().clone(), facts.clone())?;
+        let scene = Scene::on(land, work, false)?;
+        scene.require_drawable()?;
+        let land = scene.land.with_voids(&scene.blueprint)?;
+        world
+            .save(land.shaped(), &scene.world_contents(&scene.blueprint, &land, work.reporter)?)?;
+        Ok(())
+    })
 }

@@ -1,10 +1,11 @@
 //! What a bare height file leaves open, guessed from its shape. Each guess is told to the user and
 //! becomes a key, so it can be edited and is saved.
 
+mod noisy_sea;
 mod sea;
 
 use glam::Vec3;
-use tarnfall_terrain::{Map, Surface, Terrain};
+use tarnfall_terrain::{Lake, Map, Surface, Terrain};
 
 use sea::Sea;
 
@@ -12,13 +13,14 @@ use crate::blueprint::Blueprint;
 use crate::error::Result;
 use crate::form::rounded;
 use crate::land::{Facts, Land, Work};
-use crate::look::WaterKeys;
+use crate::look::{LakeKeys, WaterKeys};
 use crate::materials::{HeightKeys, MaterialKeys, RampKeys};
 use crate::origin::InputKind;
-use crate::schema::values::{Number, Positive};
+use crate::place::{Degrees, Place};
+use crate::schema::values::{Elevation, Longitude, Number, Positive};
 
 /// Cells on a side of the heights that guesses are made from.
-pub const OVERVIEW_CELLS: u32 = 1024;
+const OVERVIEW_CELLS: u32 = 1024;
 /// Ground whose relief is more than this share of its width looks like a needle.
 const NEEDLE: f64 = 0.75;
 const SEEMLY_RELIEF: f64 = 0.25;
@@ -31,12 +33,14 @@ const DEPTHS: [Vec3; 4] = [
 ];
 
 /// Whether [`with_sea`] may change anything.
-pub fn seeks_sea(blueprint: &Blueprint, facts: &Facts) -> bool {
+fn seeks_sea(blueprint: &Blueprint, facts: &Facts) -> bool {
     let keys = &blueprint.draft.keys;
     // Plain ground is for measuring, and an Ogre page is a level that somebody has finished.
     let is_scenic =
         !matches!(keys.material, Some(MaterialKeys::Flat(_))) && facts.batches.is_none();
-    blueprint.finds_sea && keys.water.is_none() && is_scenic
+    blueprint.finds_sea
+        && keys.water.as_ref().is_none_or(|water| water.inland.is_none())
+        && is_scenic
 }
 
 /// `work`'s blueprint with any sea in `land`, whose rivers then end there.
@@ -44,15 +48,44 @@ pub fn settle_sea(land: &mut Land, work: Work<'_>) -> Result<Blueprint> {
     if !seeks_sea(work.blueprint, &land.facts) {
         return Ok(Blueprint { finds_sea: false, ..work.blueprint.clone() });
     }
-    let blueprint = with_sea(work, &land.facts, &land.fitted.overview(OVERVIEW_CELLS));
+    let mut blueprint = with_sea(work, &land.facts, &land.fitted.overview(OVERVIEW_CELLS));
+    let keys = &mut blueprint.draft.keys;
+    if keys.water.is_some()
+        && keys.lakes.is_empty()
+        && let Some(lake) = caspian(land)
+    {
+        work.note("it holds the Caspian Sea, which is filled as a lake; --no-sea leaves it dry");
+        keys.lakes.push(lake);
+    }
     land.follow(Work { blueprint: &blueprint, ..work }).map(|_| blueprint.clone())
 }
 
+/// The one sea that lies below the others, if `land` has all of it. Its basin is one of the great
+/// depressions, which the sea leaves dry.
+fn caspian(land: &Land) -> Option<LakeKeys> {
+    const LEVEL: f64 = -28.0;
+    let deep =
+        Place::Degrees(Degrees { lat: Elevation::nearest(39.5), lon: Longitude::nearest(51.0) });
+    let mut lake = Lake::new(land.facts.chart(land.fitted.grid()).locate(deep).ok()?);
+    lake.level = Some(LEVEL);
+    let basin = lake.fill(&*land.fitted).ok()?;
+    (basin.level() == LEVEL)
+        .then(|| LakeKeys { level: Some(Number::nearest(LEVEL)), ..LakeKeys::at(deep) })
+}
+
 /// `work`'s blueprint with any sea in `overview`, which is of [`OVERVIEW_CELLS`].
-pub fn with_sea(work: Work<'_>, facts: &Facts, overview: &Map<f32>) -> Blueprint {
+fn with_sea(work: Work<'_>, facts: &Facts, overview: &Map<f32>) -> Blueprint {
     let mut blueprint = Blueprint { finds_sea: false, ..work.blueprint.clone() };
     let keys = &mut blueprint.draft.keys;
     match Sea::find(overview, facts) {
+        // Water that was asked for is that sea, at another level.
+        Some(Sea::Shore { evidence, .. }) if let Some(water) = &mut keys.water => {
+            work.note(&format!(
+                "{evidence}, so the water is its sea, and basins behind the coast stay dry; \
+                 water.inland=true floods them"
+            ));
+            water.inland = Some(false);
+        }
         Some(Sea::Shore { level, evidence }) => {
             work.note(&format!(
                 "{evidence}, so using --water-level {level}; --no-sea leaves it dry"
@@ -60,7 +93,7 @@ pub fn with_sea(work: Work<'_>, facts: &Facts, overview: &Map<f32>) -> Blueprint
             let level = Number::nearest(level.into());
             keys.water = Some(WaterKeys { level, inland: Some(false), ..WaterKeys::default() });
         }
-        Some(Sea::Floor) if keys.material.is_none() => {
+        Some(Sea::Floor) if keys.material.is_none() && keys.water.is_none() => {
             work.note(
                 "it is all below sea level, so it is tinted by depth; --no-sea draws it as land",
             );

@@ -1,10 +1,10 @@
 //! Finds the sea in heights that do not say where it is.
 
-use std::ops::RangeInclusive;
-
 use glam::IVec2;
 use tarnfall_terrain::Map;
 
+use super::noisy_sea;
+use crate::depressions;
 use crate::land::Facts;
 
 /// The share of the grid that a sea covers at least.
@@ -14,25 +14,6 @@ const LEAST_LAND: f64 = 0.005;
 /// As a share of the relief.
 const UNEVENNESS: f32 = 1e-4;
 const NEIGHBOURS: [IVec2; 4] = [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y];
-
-/// Degrees north and east.
-struct Area(RangeInclusive<f64>, RangeInclusive<f64>);
-
-/// Dry land below sea level that is large enough to run off the edge of a tile.
-const DEPRESSIONS: [Area; 12] = [
-    Area(35.5..=37.3, -117.7..=-116.3), // Death Valley
-    Area(32.2..=33.9, -116.4..=-115.1), // Salton Sink
-    Area(30.5..=33.1, 35.15..=35.9),    // Jordan Rift
-    Area(28.5..=30.5, 25.0..=31.1),     // Qattara, Siwa and Faiyum
-    Area(33.6..=34.7, 5.7..=8.2),       // the chotts
-    Area(13.2..=14.6, 39.9..=41.05),    // Danakil
-    Area(42.3..=43.1, 88.2..=90.2),     // Turpan
-    Area(45.0..=50.0, 44.5..=55.0),     // north of the Caspian
-    Area(36.3..=45.0, 46.0..=58.0),     // round the rest of it
-    Area(-29.8..=-27.6, 136.5..=138.2), // Kati Thanda
-    Area(51.8..=53.1, 4.6..=6.2),       // the polders of Holland
-    Area(-50.0..=-49.3, -69.0..=-68.0), // San Julián
-];
 
 pub enum Sea {
     /// It meets land at `level` metres.
@@ -48,13 +29,18 @@ impl Sea {
             return None;
         }
         let samples = ((heights.window().size - 1) << heights.window().level) + 1;
-        let is_depression = place.and_then(|it| it.centre(samples)).is_some_and(|centre| {
-            let holds = |Area(north, east): &Area| {
-                north.contains(&centre.latitude) && east.contains(&centre.longitude)
-            };
-            DEPRESSIONS.iter().any(holds)
-        });
+        let centre = place.and_then(|place| place.centre(samples));
+        let is_depression = centre.is_some_and(|at| depressions::holds(at.latitude, at.longitude));
         let floor = level_floor(heights);
+        if facts.has_altitudes
+            && !is_depression
+            && floor.is_none()
+            && let Some(level) = noisy_sea::level(heights, LEAST_AREA / share(heights, 1))
+            && share(heights, heights.texels().iter().filter(|&&own| own > level).count())
+                >= LEAST_LAND
+        {
+            return Some(Self::Shore { level, evidence: "noise round 0 reaches its edge" });
+        }
         // A level floor deep under 0 is where the soundings give out, and not a surface.
         let sounded = (facts.has_altitudes && !is_depression && floor.is_none_or(|it| it < 0.0))
             .then(|| below_zero(heights));

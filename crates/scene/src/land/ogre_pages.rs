@@ -1,12 +1,12 @@
 //! Gathers the layers, blend maps and colour maps of an Ogre page, or of a folder of them.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::UVec2;
 use tarnfall_formats::{
-    OgreLayer, OgreMap, OgrePage, is_ogre_page, read_ogre_group, read_ogre_surface,
+    OgreLayer, OgreMap, OgrePage, is_ogre_page, is_picture, read_ogre_group, read_ogre_surface,
 };
 use tarnfall_terrain::{BatchSizes, BlendMap, Placement};
 use tarnfall_world::{ColorMap, Layer, LayerTexture};
@@ -128,7 +128,9 @@ fn texture(folder: &Path, name: &str) -> LayerTexture {
     let path = texture_file_name(name).map(|name| folder.join(name));
     let fits =
         |path: &_| fs::metadata(path).is_ok_and(|it| it.is_file() && it.len() <= MAX_TEXTURE_BYTES);
-    let bytes = path.filter(fits).and_then(|path| fs::read(path).ok());
+    // A page may give the name of any file, and its textures go into worlds.
+    let picture = |path: PathBuf| fs::read(&path).ok().filter(|bytes| is_picture(&path, bytes));
+    let bytes = path.filter(fits).and_then(picture);
     LayerTexture { name: name.into(), bytes: bytes.map(Arc::from) }
 }
 

@@ -1,6 +1,6 @@
 //! Land that comes from a world, or goes into one.
 
-use tarnfall_terrain::{Grid, Heightfield, Shaping, Sheet, Surface};
+use tarnfall_terrain::{Grid, Heightfield, Shaping, Sheet, Surface, Terrain};
 use tarnfall_world::Contents;
 
 use super::{Facts, Filled, Ground, Land, Plan, Work};
@@ -13,11 +13,20 @@ use crate::report::Silent;
 use crate::terrain_keys::NoData;
 
 impl Land {
-    /// All that a world of it holds besides its tiles.
-    pub fn contents(&self, blueprint: &Blueprint) -> Result<Contents> {
-        let mut contents = blueprint.store_in(self.facts.contents.clone())?;
-        (contents.under, contents.source) = (self.shaping.under().clone(), self.source.clone());
-        Ok(contents)
+    /// What a world keeps of it besides its tiles.
+    pub fn contents(&self) -> Contents {
+        let mut contents = self.facts.contents.clone();
+        contents.under = self.shaping.under().clone();
+        contents.source = self.source.clone();
+        contents
+    }
+
+    /// The land on a `terrain` that has been streamed into a world, and has the whole steps of `plan`.
+    pub fn streamed(work: Work<'_>, plan: &Plan, terrain: Terrain, facts: Facts) -> Result<Self> {
+        let bare = Self::new(work.keys().footing(), plan.whole(), facts, Shaping::new(terrain));
+        let mut land = bare.with_voids_filled(work)?;
+        land.plan(work.blueprint)?.apply_live(&mut land.shaping)?;
+        Ok(land)
     }
 
     /// The same with the no-data that was filled only for drawing. If a river cannot be laid
@@ -42,9 +51,9 @@ impl Land {
     /// The world as it was stored, whatever the draft says now.
     pub(super) fn resume(work: Work<'_>, stored: &Stored) -> Result<Self> {
         let contents = &stored.contents;
-        let keys = contents.scene.as_deref().unwrap_or_default().parse()?;
-        let blueprint =
-            work.blueprint.with_draft(Draft { keys, brushwork: contents.brushwork.clone() });
+        let draft = Draft { keys: stored.text().parse()?, brushwork: contents.brushwork.clone() };
+        let origin = work.blueprint.origin.as_stored(stored).into();
+        let blueprint = Blueprint { origin, ..work.blueprint.with_draft(draft) };
         let chart = Chart::new(stored.terrain.grid(), contents.georeference.as_ref());
         let (plan, keys) = (Plan::of(&blueprint, Some(&chart))?, &blueprint.draft.keys.terrain);
         let under = if plan.live().is_empty() { Sheet::default() } else { contents.under.clone() };

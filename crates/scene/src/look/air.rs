@@ -28,9 +28,7 @@ impl AirKeys {
         setting: &SettingKeys,
         is_model: bool,
     ) {
-        let is_by_day = matches!(landscape.sky, Sky::Atmosphere(_) | Sky::Image(_));
-        let wants_plinth =
-            setting.clip.is_some() || (is_model && is_by_day && self.edge_fade.is_none());
+        let wants_plinth = setting.clip.is_some() || (is_model && self.edge_fade.is_none());
         match setting.edge.unwrap_or(if wants_plinth { EdgeKey::Plinth } else { EdgeKey::Fade }) {
             EdgeKey::Plinth => {
                 let mut plinth = Plinth::fitted_to(&landscape.terrain);

@@ -1,5 +1,6 @@
 //! The keys of a lake, and its look.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, Serializer};
@@ -45,8 +46,9 @@ impl LakeKeys {
         lake.water = look.water(site.terrain, &Coast::INLAND, false);
         lake.reflection = look.reflection.map(Into::into);
         if let Some(keys) = look.texture {
-            let name = format!("water {}", keys.image.as_str());
-            lake.texture = Some(site.origin.memo.get(&name, keys, |keys| keys.texture(site))?);
+            let read = |_: &Path| keys.texture(site);
+            lake.texture =
+                Some(site.origin.remembered("water", &keys.image, keys.clone(), read)?);
         }
         Ok(lake)
     }

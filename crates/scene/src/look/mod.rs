@@ -11,7 +11,7 @@ mod waterfalls;
 
 use std::sync::Arc;
 
-use tarnfall_landscape::{Flat, Landscape};
+use tarnfall_landscape::{Flat, Landscape, Sky};
 
 pub use {air::*, date::*, lakes::*, sky::*, sun::*, water::*, waterfalls::*};
 
@@ -29,6 +29,8 @@ pub(crate) struct LookKeys<'a> {
     pub air: &'a AirKeys,
     pub water: Option<&'a WaterKeys>,
     pub setting: &'a SettingKeys,
+    /// Whether a colour, or nothing, is behind it in place of the sky.
+    pub is_on_paper: bool,
 }
 
 impl LookKeys<'_> {
@@ -46,7 +48,7 @@ impl LookKeys<'_> {
             let coast = Coast::survey(site.terrain, keys.level.0);
             let level = landscape.water.insert(keys.water(site.terrain, &coast, is_scenic)).level;
             if keys.inland == Some(false) && !is_endless {
-                landscape.dry_basins = coast.dry_basins(site.terrain, level).map(Arc::new);
+                landscape.dry_basins = coast.dry_basins(site, level).map(Arc::new);
             }
             landscape.water_texture =
                 keys.texture.as_ref().map(|it| it.texture(site)).transpose()?;
@@ -54,7 +56,13 @@ impl LookKeys<'_> {
         }
         match is_endless {
             true => self.air.surround_endless(&mut landscape),
-            false => self.air.surround(&mut landscape, self.setting, is_scenic && has_dry_edge),
+            false => {
+                let is_by_day = matches!(landscape.sky, Sky::Atmosphere(_) | Sky::Image(_));
+                // Ground that fades into the sky would have a fringe of it on paper.
+                let has_air = !matches!(landscape.sky, Sky::Color(_));
+                let is_model = (is_scenic && is_by_day) || (self.is_on_paper && has_air);
+                self.air.surround(&mut landscape, self.setting, is_model && has_dry_edge);
+            }
         }
         Ok(landscape)
     }

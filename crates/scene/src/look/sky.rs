@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use tarnfall_landscape::{Atmosphere, ImageSky, Night, Panorama, Sky, SkyImage, Texture};
 
 use crate::error::{Problem, Result, Within};
+use crate::origin::FileKind;
 use crate::schema::macros::{apply_keys, kinds};
 use crate::schema::values::{
     Amount, Elevation, FileName, List, MapPoint, Number, Positive, Rgb, Share,
@@ -121,8 +122,9 @@ impl ImageSkyKeys {
             return Err(Problem::key("sky.proportions", problem));
         }
         if let Some(name) = self.image.as_ref().filter(|_| self.faces.is_empty()) {
-            let path = site.origin.locate(name);
-            let picture = tarnfall_formats::read_radiance(&path)?;
+            let path = site.origin.files.shown(name);
+            let picture =
+                site.origin.files.read(name, FileKind::Raster, tarnfall_formats::read_radiance)?;
             let size = UVec2::new(picture.width, picture.height);
             return SkyImage::from_panorama(Panorama { size, pixels: &picture.pixels }).map_err(
                 |error| Problem::Unusable {

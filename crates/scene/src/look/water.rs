@@ -1,11 +1,12 @@
 //! Builds the lake or sea.
 
-use glam::IVec2;
+use glam::{IVec2, UVec2};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use tarnfall_landscape::{Reflection, Water, WaterTexture};
 use tarnfall_terrain::{Map, Surface, Terrain, Tile};
 
+use crate::depressions;
 use crate::error::Result;
 use crate::schema::macros::{apply_keys, choices};
 use crate::schema::values::{Amount, FileName, MapPoint, Number, Positive, Rgb, Share};
@@ -13,6 +14,11 @@ use crate::site::Site;
 
 /// Cells on a side of the heights in which basins are told from the sea.
 const BASIN_CELLS: u32 = 2048;
+/// Square metres, and metres of depth. Outside the great depressions, no dry land is both so wide and
+/// so low: polders are shallower, and mines smaller.
+const LEAST_SEA: [f64; 2] = [500e6, 10.0];
+/// Metres from 0 within which all the noise of a measured sea's surface lies.
+const NOISE_REACH: f32 = 3.5;
 
 /// `[water]`.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
@@ -52,7 +58,8 @@ choices!(pub enum ReflectionKey as Reflection { Planar = "planar", Cube = "cube"
 pub(crate) struct Coast {
     pub has_dry_edge: bool,
     has_wet_edge: bool,
-    /// The one height, in metres, that stands for most of the bed, if the data has no soundings.
+    /// The height in metres that stands for most of the bed, if the data has no soundings. Where that
+    /// is noisy, it is the top of the noise.
     flat_bed: Option<f64>,
 }
 
@@ -69,12 +76,16 @@ impl Coast {
         let mut bed =
             Vec::from_iter(heights.texels().iter().copied().filter(|&it| f64::from(it) <= level));
         bed.sort_by(f32::total_cmp);
-        let is_flat = bed.len() > 100 && bed[bed.len() / 8] == bed[bed.len() * 5 / 8];
-        Self {
-            has_dry_edge: edge.contains(&true),
-            has_wet_edge: edge.contains(&false),
-            flat_bed: is_flat.then(|| bed[bed.len() / 2].into()),
-        }
+        let eighth = |count: usize| bed[bed.len() * count / 8];
+        let flat_bed = match () {
+            _ if bed.len() <= 100 => None,
+            _ if eighth(1) == eighth(5) => Some(eighth(4).into()),
+            _ if bed[0] > -NOISE_REACH && eighth(1) < 0.0 && eighth(4).abs() < 0.5 => {
+                Some(f64::from(2.0 * eighth(4) - bed[0]).min(level))
+            }
+            _ => None,
+        };
+        Self { has_dry_edge: edge.contains(&true), has_wet_edge: edge.contains(&false), flat_bed }
     }
 }
 
@@ -100,19 +111,15 @@ impl WaterKeys {
 }
 
 impl Coast {
-    /// The hollows below `level` that no water reaches from the edge, and their rims. One whose
-    /// floor is the sea's own is a lagoon, whose channel was too narrow to be seen.
-    pub fn dry_basins(&self, terrain: &Terrain, level: f64) -> Option<Map<bool>> {
-        let heights = terrain.overview(BASIN_CELLS);
+    /// The hollows below `level` that are no part of the sea, and their rims.
+    pub fn dry_basins(&self, site: &Site<'_>, level: f64) -> Option<Map<bool>> {
+        let heights = site.terrain.overview(BASIN_CELLS);
         let (window, texels) = (heights.window(), heights.texels());
         let mut is_wet = vec![false; texels.len()];
         let mut has_basins = false;
-        // No-data off a coast is sea too.
-        for region in heights.regions(|it| it.is_nan() || f64::from(it) < level) {
-            let floor =
-                region.texels.iter().map(|&at| texels[at as usize]).fold(f32::NAN, f32::min);
+        for region in heights.regions(|height| height.is_nan() || f64::from(height) < level) {
             let is_sea =
-                region.reaches_edge || floor.is_nan() || Some(floor.into()) == self.flat_bed;
+                region.reaches_edge || self.is_enclosed_sea(site, &heights, &region.texels);
             has_basins |= !is_sea;
             region.texels.iter().for_each(|&at| is_wet[at as usize] = is_sea);
         }
@@ -129,6 +136,32 @@ impl Coast {
         has_basins.then(|| {
             Map::new(window, (0..texels.len() as u32).into_par_iter().map(is_dry).collect()).ok()
         })?
+    }
+
+    /// Whether the `basin`, which is texels of `heights`, joins the sea by a strait that is too narrow
+    /// to be seen, as a lagoon or the Black Sea does.
+    fn is_enclosed_sea(&self, site: &Site<'_>, heights: &Map<f32>, basin: &[u32]) -> bool {
+        let height = |texel: &u32| f64::from(heights.texels()[*texel as usize]);
+        let known = basin.iter().filter(|texel| !height(texel).is_nan());
+        // No-data off a coast is sea too.
+        let Some(deepest) = known.min_by(|a, b| height(a).total_cmp(&height(b))) else {
+            return true;
+        };
+        let on_sea_bed = basin.iter().filter(|texel| Some(height(texel)) == self.flat_bed).count();
+        if Some(height(deepest)) == self.flat_bed || 2 * on_sea_bed > basin.len() {
+            return true;
+        }
+        let (grid, window) = (site.terrain.grid(), heights.window());
+        let area = basin.len() as f64 * (grid.cell_size() * window.stride()).element_product();
+        let depth = -height(deepest);
+        if !site.is_real || area < LEAST_SEA[0] || depth < LEAST_SEA[1] {
+            return false;
+        }
+        let texel = UVec2::new(deepest % window.size.x, deepest / window.size.x);
+        match site.chart().degrees_at(grid.position_of(texel.as_dvec2() * window.stride())) {
+            Some(place) => !depressions::holds(place.lat.into(), place.lon.into()),
+            None => depth > depressions::DEEPEST,
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
-use tarnfall_landscape::Material;
+use tarnfall_landscape::{Layers, Material};
+use tarnfall_terrain::Surface;
 
 use super::kind::MakesMaterial;
 use crate::error::Result;
@@ -18,6 +19,11 @@ impl MakesMaterial for ColorMapKeys {
     fn material(&self, site: &Site<'_>) -> Result<Material> {
         let mut map = site.color_map(&self.image)?;
         apply_keys!(self => map; roughening);
+        if map.has_gaps() {
+            let mut layers = Layers::natural(&site.zones(), &site.terrain.grid());
+            layers.tint_strength = 0.0;
+            map.under = Some(layers.into());
+        }
         Ok(Material::of(map))
     }
 }

@@ -1,17 +1,21 @@
 //! What an input names, and where the files are that its scene refers to.
 
-pub mod attachments;
 mod blame;
+mod files;
 mod memo;
+pub mod names;
 mod stored;
+mod unpacked;
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use files::Author;
+pub use files::{FileKind, Files, StoredCopy, strings_in};
 use memo::Memo;
 pub use stored::Stored;
+pub use unpacked::Attachments;
 
 use crate::error::{Problem, Result};
 use crate::report::Reporter;
@@ -73,8 +77,7 @@ pub struct Origin {
     pub text: String,
     pub options: LoadOptions,
     pub stored: Option<Arc<Stored>>,
-    /// Files that are not where their names say.
-    pub files: BTreeMap<String, PathBuf>,
+    pub files: Files,
     pub memo: Memo,
     /// Its height file's samples, if they are in memory already.
     pub held: Option<Held>,
@@ -89,29 +92,36 @@ pub struct Held {
 
 impl Origin {
     pub fn open(path: &Path, options: &LoadOptions, reporter: &dyn Reporter) -> Result<Self> {
-        let (mut stored, mut files) = (None, BTreeMap::new());
-        let (kind, text) = if let Some(text) = path.to_str().and_then(built_in) {
-            (InputKind::BuiltIn, text.into())
+        let mut stored = None;
+        let (kind, author, text) = if let Some(text) = path.to_str().and_then(built_in) {
+            (InputKind::BuiltIn, Author::None, text.into())
         } else if has_extension(path, "toml") {
             let bytes = read_small(path, "a scene file")?;
             let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
+            let author = Author::SceneFile(path.with_file_name(""));
             if let Some(world) = world_named_in(&text) {
-                let (world, options) = (
-                    beside(path, &world),
-                    LoadOptions { is_for_editing: false, ..options.clone() },
-                );
-                stored = Some(Stored::open(&world, &options, &mut files, reporter)?);
+                let world = Files::new(author.clone(), "", Arc::default()).locate(&world.into())?;
+                let options = LoadOptions { is_for_editing: false, ..options.clone() };
+                stored = Some(Stored::open(&world, &options, reporter)?);
             }
-            (InputKind::SceneFile, text)
+            (InputKind::SceneFile, author, text)
         } else if !path.exists() {
             return Err(Problem::NoSuchInput);
         } else if has_extension(path, "tarn") || tarnfall_world::is_world(path) {
-            let world = stored.insert(Stored::open(path, options, &mut files, reporter)?);
-            (InputKind::World, world.contents.scene.clone().unwrap_or_default())
+            let world = stored.insert(Stored::open(path, options, reporter)?);
+            (InputKind::World, Author::World, world.text().into())
         } else {
-            (InputKind::Heights, String::new())
+            (InputKind::Heights, Author::None, String::new())
         };
+        let held = stored.as_ref().map(|world| world.unpacked.clone()).unwrap_or_default();
+        let files = Files::new(author, &text, held);
         Ok(Self { text, stored: stored.map(Arc::new), files, ..Self::bare(path, kind, options) })
+    }
+
+    /// As its world was stored, with none of the files that the user has named since.
+    pub fn as_stored(&self, stored: &Stored) -> Self {
+        let files = Files::new(Author::World, stored.text(), stored.unpacked.clone());
+        Self { files, ..self.clone() }
     }
 
     /// With no scene, and no file opened.
@@ -133,26 +143,24 @@ impl Origin {
         self.path.display().to_string()
     }
 
-    /// A name that [`Origin::locate`] takes to `path`, and that means the same from any folder.
-    pub fn name_file(&mut self, path: &Path) -> FileName {
-        let name =
-            std::path::absolute(path).as_deref().unwrap_or(path).to_string_lossy().into_owned();
-        self.files.insert(name.clone(), path.to_owned());
-        name.into()
+    /// What `make` last gave for the file called `name`, with the same `purpose` and `input`. It
+    /// is read as a raster.
+    pub fn remembered<I, T>(
+        &self,
+        purpose: &str,
+        name: &FileName,
+        input: I,
+        make: impl FnOnce(&Path) -> Result<T>,
+    ) -> Result<T>
+    where
+        I: PartialEq + Send + Sync + 'static,
+        T: Clone + Send + Sync + 'static,
+    {
+        let key = format!("{purpose} {}", self.files.locate(name)?.display());
+        let made = self.memo.get(&key, input, |_| self.files.read(name, FileKind::Raster, make))?;
+        self.files.note_read(name, FileKind::Raster);
+        Ok(made)
     }
-
-    pub fn locate(&self, name: &FileName) -> PathBuf {
-        match (self.files.get(name.as_str()), self.kind) {
-            (Some(path), _) => path.clone(),
-            (None, InputKind::SceneFile) => beside(&self.path, name.as_str()),
-            (None, _) => name.as_str().into(),
-        }
-    }
-}
-
-/// Scenes written on Windows separate folders with backslashes.
-fn beside(scene: &Path, name: &str) -> PathBuf {
-    scene.with_file_name("").join(name.replace('\\', "/"))
 }
 
 /// A mistake in the text is left for the reading of its keys to find.
@@ -167,7 +175,7 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 
 /// `what` is such as "a scene file".
 pub fn read_small(path: &Path, what: &str) -> Result<Vec<u8>> {
-    if fs::metadata(path).is_ok_and(|it| it.len() > MOST_BYTES) {
+    if fs::metadata(path).is_ok_and(|own| own.len() > MOST_BYTES) {
         let why = format!("{what} may be at most {} MiB", MOST_BYTES >> 20);
         return Err(Problem::Unusable { path: path.to_owned(), why });
     }

@@ -1,12 +1,11 @@
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use tarnfall_formats::Scratch;
 use tarnfall_terrain::{MapCache, Terrain};
 use tarnfall_world::{Access, Contents, Problem, World};
 
-use super::{LoadOptions, attachments};
+use super::LoadOptions;
+use super::unpacked::Unpacked;
 use crate::error::Result;
 use crate::report::Reporter;
 
@@ -15,19 +14,13 @@ pub struct Stored {
     pub terrain: Terrain,
     pub contents: Contents,
     pub maps: Arc<dyn MapCache>,
+    pub unpacked: Arc<Unpacked>,
     /// If it was opened for writing, until an editor takes it.
     writer: Mutex<Option<World>>,
-    _attachments: Option<Scratch>,
 }
 
 impl Stored {
-    /// Notes in `files` where each of its attachments now is.
-    pub fn open(
-        path: &Path,
-        options: &LoadOptions,
-        files: &mut BTreeMap<String, PathBuf>,
-        reporter: &dyn Reporter,
-    ) -> Result<Self> {
+    pub fn open(path: &Path, options: &LoadOptions, reporter: &dyn Reporter) -> Result<Self> {
         let open = |access: Access| World::open(path, access, options.tile_cache());
         let writer = match options.is_for_editing.then(|| open(Access::Write)) {
             Some(Err(error)) if matches!(error.problem, Problem::InUse | Problem::ReadOnly) => {
@@ -50,9 +43,14 @@ impl Stored {
             terrain: world.terrain().clone(),
             maps: world.map_cache(),
             writer: Mutex::new(can_write.then_some(world)),
-            _attachments: attachments::unpack(&contents.attachments, files)?,
+            unpacked: Unpacked::new(&contents.attachments)?.into(),
             contents,
         })
+    }
+
+    /// That of its scene.
+    pub fn text(&self) -> &str {
+        self.contents.scene.as_deref().unwrap_or_default()
     }
 
     pub fn take_writer(&self) -> Option<World> {

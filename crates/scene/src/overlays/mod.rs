@@ -17,7 +17,9 @@ pub use keys::*;
 use crate::error::{Problem, Result, Within};
 use crate::origin::Origin;
 use crate::place::{Chart, Place};
+use crate::report::{Reporter, Silent};
 use crate::schema::macros::apply_keys;
+use crate::schema::values::FileName;
 use crate::shapes::{Shape, Source, listed, parse_system};
 use crate::site::Site;
 use coloring::Coloring;
@@ -40,14 +42,16 @@ pub(crate) struct Annotations {
 pub(crate) struct AnnotationKeys<'a> {
     pub overlays: &'a [OverlayKeys],
     pub labels: &'a [LabelKeys],
+    /// The track that the camera flies along.
+    pub followed: Option<&'a FileName>,
 }
 
 impl AnnotationKeys<'_> {
     /// Fails as [`AnnotationKeys::annotate`] would, with no heights needed.
     pub fn check(&self, origin: &Origin, chart: &Chart) -> Result<()> {
-        (0..)
-            .zip(self.overlays)
-            .try_for_each(|(index, keys)| Overlay::read(keys, index, origin, chart).map(drop))?;
+        for index in 0..self.overlays.len() {
+            self.overlay(index, origin, chart, &Silent)?;
+        }
         (0..).zip(self.labels).try_for_each(|(index, keys)| keys.locate(index, chart).map(drop))
     }
 
@@ -61,7 +65,7 @@ impl AnnotationKeys<'_> {
     ) -> Result<Annotations> {
         let (mut all, mut drawings) = (Annotations::default(), Vec::new());
         for (index, keys) in self.overlays.iter().enumerate() {
-            let overlay = Overlay::read(keys, index, site.origin, chart)?;
+            let overlay = self.overlay(index, site.origin, chart, site.reporter)?;
             if overlay.shapes.is_empty() {
                 site.warn(&format!("no feature of {} passes its filter", keys.file.as_str()));
             }
@@ -93,10 +97,29 @@ impl AnnotationKeys<'_> {
         let letters = BTreeSet::from_iter(all.labels.iter().flat_map(|label| label.text().chars()));
         if let Some(letter) = first_unprintable(&String::from_iter(letters)) {
             site.warn(&format!(
-                "no font here has `{letter}`; install one for its script, such as Noto"
+                "no font here has `{letter}`, so it is left out; install one that does, such as Noto"
             ));
         }
         Ok(Annotations { drawings: drawings.into(), ..all })
+    }
+
+    /// Overlays take their colours in turn, but a followed track is what a film is about, and has the first.
+    fn overlay<'a>(
+        &'a self,
+        index: usize,
+        origin: &'a Origin,
+        chart: &Chart,
+        reporter: &'a dyn Reporter,
+    ) -> Result<Overlay<'a>> {
+        let followed = self.overlays.iter().position(|keys| Some(&keys.file) == self.followed);
+        let turn = match followed {
+            Some(followed) if index == followed => 0,
+            Some(followed) if index < followed => index + 1,
+            _ => index,
+        };
+        let keys = &self.overlays[index];
+        let source = Source::new(&origin.files, &keys.file, reporter);
+        Overlay::read(keys, &format!("overlays.{index}"), coloring::distinct(turn), source, chart)
     }
 }
 
@@ -109,21 +132,27 @@ struct Overlay<'a> {
 }
 
 impl<'a> Overlay<'a> {
-    fn read(keys: &'a OverlayKeys, index: usize, origin: &Origin, chart: &Chart) -> Result<Self> {
-        let (table, path) = (format!("overlays.{index}"), origin.locate(&keys.file));
+    /// `table` is the key of `keys`, which may overrule its `usual_color`.
+    fn read(
+        keys: &'a OverlayKeys,
+        table: &str,
+        usual_color: [u8; 4],
+        mut source: Source<'a>,
+        chart: &Chart,
+    ) -> Result<Self> {
         let refusal = |key: &str, problem: &str| Problem::key(&format!("{table}.{key}"), problem);
-        let color = keys.color.map_or(coloring::distinct(index), |it| it.bytes());
-        keys.pen(color, &Figure::Point(DVec2::ZERO)).check().within(&table)?;
+        let color = keys.color.map_or(usual_color, |it| it.bytes());
+        keys.pen(color, &Figure::Point(DVec2::ZERO)).check().within(table)?;
         if keys.colors.is_some() && keys.color_by.is_none() {
             return Err(refusal(
                 "colors",
                 "give `color_by` too, the property whose values these are",
             ));
         }
-        let system =
-            keys.crs.as_deref().map(parse_system).transpose().map_err(|it| refusal("crs", it))?;
-        let mut shapes =
-            Source { path: &path, layer: keys.layer.as_deref(), system }.shapes(chart)?;
+        source.layer = keys.layer.as_deref();
+        source.system =
+            keys.crs.as_deref().map(parse_system).transpose().map_err(|why| refusal("crs", why))?;
+        let mut shapes = source.shapes(chart)?;
 
         let filter = || keys.filter.iter().flatten();
         let named = [("label", &keys.label), ("color_by", &keys.color_by)]

@@ -1,6 +1,6 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
-use tarnfall_landscape::Species;
+use tarnfall_landscape::{Scatter, Species};
 
 use crate::materials::MaskKeys;
 use crate::place::{Chart, Place};
@@ -28,7 +28,8 @@ pub struct VegetationKeys {
 pub struct ScatterKeys {
     pub model: ModelKey,
     pub density: Option<Amount>,
-    pub seed: Option<u64>,
+    /// Signed, so that TOML can hold any of its 64 bits.
+    pub seed: Option<i64>,
     pub scale: Option<ScaleKey>,
     pub in_water: Option<bool>,
     pub mask: Option<MaskKeys>,
@@ -94,6 +95,20 @@ impl ScatterKeys {
     /// `model` on all dry ground, as thickly as suits it.
     pub fn of(model: ModelKey) -> Self {
         Self { model, density: None, seed: None, scale: None, in_water: None, mask: None }
+    }
+
+    /// Then its file is not read.
+    pub(crate) fn is_switched_off(&self) -> bool {
+        matches!(self.model, ModelKey::File(_)) && self.density.is_some_and(|own| own.0 == 0.0)
+    }
+
+    /// A pattern follows from the seed and the model's name, so a new name needs a new seed.
+    pub(crate) fn keep_pattern_of(&mut self, old: &Self) {
+        if self.model != old.model {
+            let seed = old.seed.map_or(Scatter::USUAL_SEED, i64::cast_unsigned);
+            let pattern = Scatter::pattern(seed, old.model.name());
+            self.seed = Some(Scatter::seed_for(pattern, self.model.name()).cast_signed());
+        }
     }
 }
 

@@ -4,7 +4,7 @@
 mod keys;
 mod models;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3Swizzles};
 use tarnfall_landscape::{Instance, Landscape, Object, Rule, Scatter, Species, Vegetation};
 use tarnfall_terrain::{Sowing, Surface};
 
@@ -64,6 +64,9 @@ impl SowingKeys<'_> {
         }
         let mut models = Models::new(site, &landscape.planting);
         for (index, keys) in self.scatter.iter().enumerate() {
+            if keys.is_switched_off() {
+                continue;
+            }
             let table = format!("scatter.{index}");
             let mut scatter = keys.unmasked(Scatter::new(models.get(&keys.model, &table)?, 0.0));
             if let Some(mask) = &keys.mask {
@@ -88,12 +91,13 @@ impl ScatterKeys {
             Some(Species::Grass) => 50_000.0,
             _ => 300.0,
         };
-        apply_keys!(self => scatter; density, seed, in_water);
+        apply_keys!(self => scatter; density, in_water);
+        scatter.seed = self.seed.map_or(scatter.seed, i64::cast_unsigned);
         scatter
     }
 }
 
-/// On `landscape`'s ground. The models that it has already are not read again.
+/// On `landscape`'s ground, and within its clip. The models that it has already are not read again.
 pub(crate) fn objects(
     all: &[ObjectKeys],
     site: &Site<'_>,
@@ -125,5 +129,7 @@ pub(crate) fn objects(
         let object = Object { model: models.get(&keys.model, &table)?, instance };
         object.check().within(&table).map(|()| object)
     };
-    all.iter().enumerate().map(object).collect()
+    let mut objects = all.iter().enumerate().map(object).collect::<Result<Vec<_>>>()?;
+    objects.retain(|object| landscape.shows(object.instance.position.xz()));
+    Ok(objects)
 }

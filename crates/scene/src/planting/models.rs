@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use tarnfall_formats::{ModelFile, ModelMesh, ModelTexture, is_model, read_model};
-use tarnfall_landscape::{Finish, Mipmaps, Model, Part, Planting, Sides, Species, Vertex};
+use tarnfall_landscape::{Finish, Mipmaps, Model, Part, Planting, Sides, Species, Vertex, Wrap};
 
 use super::keys::{ModelKey, SpeciesKey};
 use crate::error::{Problem, Result};
+use crate::origin::FileKind;
 use crate::schema::values::Choice;
 use crate::site::{Site, texture_of};
 
@@ -42,7 +43,7 @@ impl<'a> Models<'a> {
             );
             return Err(Problem::key(&format!("{table}.model"), problem));
         }
-        let parts = parts_of(read_model(&self.site.origin.locate(name))?)?;
+        let parts = parts_of(self.site.origin.files.read(name, FileKind::Model, read_model)?)?;
         let model = Arc::new(Model::new(name.as_str(), parts)?);
         self.known.insert(name.as_str().into(), model.clone());
         Ok(model)
@@ -58,16 +59,30 @@ fn parts_of(ModelFile { meshes, pictures, .. }: ModelFile) -> Result<Vec<Part>> 
     };
     let textures: Vec<Arc<Mipmaps>> =
         pictures.into_iter().enumerate().map(mipmaps).collect::<Result<_>>()?;
-    let part = |ModelMesh { positions, normals, uvs, colors, indices, material, .. }: ModelMesh| {
+    let part = |ModelMesh {
+                    positions,
+                    normals,
+                    uvs,
+                    emission_uvs,
+                    colors,
+                    indices,
+                    material,
+                    ..
+                }: ModelMesh| {
         let texture = |it: ModelTexture| textures[it.picture].clone();
         let mut finish = Finish::default();
         (finish.color, finish.texture) = (material.color, material.texture.map(texture));
         (finish.emission, finish.emission_texture) =
             (material.emission, material.emission_texture.map(texture));
         (finish.cutoff, finish.roughness) = (material.cutoff, material.roughness);
-        finish.repeats = material.texture.is_none_or(|it| it.repeats);
+        finish.wrap = wrap_of(material.texture);
+        finish.emission_wrap = wrap_of(material.emission_texture);
         finish.sides = if material.is_two_sided { Sides::Both } else { Sides::Front };
-        let vertex = |at: usize| Vertex::new(positions[at], normals[at], uvs[at], colors[at]);
+        let vertex = |at: usize| {
+            let mut vertex = Vertex::new(positions[at], normals[at], uvs[at], colors[at]);
+            vertex.emission_uv = emission_uvs[at];
+            vertex
+        };
         Part {
             vertices: (0..positions.len()).map(vertex).collect(),
             indices,
@@ -75,4 +90,13 @@ fn parts_of(ModelFile { meshes, pictures, .. }: ModelFile) -> Result<Vec<Part>> 
         }
     };
     Ok(meshes.into_iter().map(part).collect())
+}
+
+fn wrap_of(texture: Option<ModelTexture>) -> [Wrap; 2] {
+    let drawn = |stored| match stored {
+        tarnfall_formats::Wrap::Repeat => Wrap::Repeat,
+        tarnfall_formats::Wrap::Mirror => Wrap::Mirror,
+        tarnfall_formats::Wrap::Clamp => Wrap::Clamp,
+    };
+    texture.map_or([Wrap::Repeat; 2], |texture| texture.wrap.map(drawn))
 }

@@ -12,7 +12,9 @@ use tarnfall_landscape::ColorMap;
 use tarnfall_terrain::Alignment;
 
 use crate::error::{Error, Problem, Result};
+use crate::export::Output;
 use crate::materials::MaterialKeys;
+use crate::origin::FileKind;
 use crate::page::{ContourKey, StyleKey};
 use crate::report::Reporter;
 use crate::scene::Scene;
@@ -54,7 +56,7 @@ impl Scene {
             [&keys.title, &keys.subtitle, &keys.credit].map(|it| it.clone().unwrap_or_default());
         if let Some(letter) = first_unprintable(&texts.concat()) {
             reporter.warn(&format!(
-                "no font here has `{letter}`; install one for its script, such as Noto"
+                "no font here has `{letter}`, so it is left out; install one that does, such as Noto"
             ));
         }
         [furniture.title, furniture.subtitle, furniture.credit] = texts;
@@ -109,18 +111,22 @@ impl Scene {
             require_size(pixels)?;
             let has_own_colors =
                 matches!(keys.material, Some(MaterialKeys::Height(_) | MaterialKeys::ColorMap(_)));
+            let is_natural = keys.map.style == Some(StyleKey::Natural);
+            let is_tinted =
+                keys.map.style.map_or(keys.material.is_none(), |_| !is_natural && !has_own_colors);
             let plan = SheetPlan {
                 to_ground: frame.to_ground(),
                 to_map: frame.to_map(),
+                bend: frame.bend,
                 metres: frame.metres(),
+                has_one_scale: frame.has_one_scale(),
+                is_natural,
                 style: match keys.map.style {
                     Some(StyleKey::Swiss) => MapStyle::Swiss,
                     Some(StyleKey::Grey) => MapStyle::Grey,
                     _ => MapStyle::Hypsometric,
                 },
-                is_tinted: keys.map.style.map_or(keys.material.is_none(), |it| {
-                    it != StyleKey::Natural && !has_own_colors
-                }),
+                is_tinted,
                 lamp: self.lamp(),
                 contours: match keys.map.contours {
                     Some(ContourKey::Every(metres)) => Some(Contours::Every(metres.0)),
@@ -135,12 +141,16 @@ impl Scene {
                 labels: self.labels(),
                 explains_heights: purpose == SheetUse::Print
                     && keys.page.legend.unwrap_or(keys.page.is_titled()),
-                north: chart.north_at(DVec2::ZERO),
+                north: (furniture.north_arrow && frame.has_one_north())
+                    .then(|| chart.north_at(DVec2::ZERO)),
                 furniture,
                 landscape,
                 size,
             };
             require_size(plan.page_size())?;
+            let output =
+                Output::Map { is_natural: !is_tinted, is_sheet: purpose == SheetUse::Print };
+            self.report_omissions(output, reporter);
             Ok(SheetMap {
                 place: (purpose == SheetUse::Layer).then(|| frame.place(pixels)),
                 sheet: Sheet::new(plan),
@@ -169,7 +179,12 @@ impl Scene {
         else {
             return Ok(Vec::new());
         };
-        let classes = read_picture(&self.blueprint.origin.locate(&material.image))?.classes;
+        let classes = self
+            .blueprint
+            .origin
+            .files
+            .read(&material.image, FileKind::Raster, read_picture)?
+            .classes;
         let by_value = classes.into_iter().map(|class| {
             let value = class.value.to_string();
             (class.color, keys.page.classes.get(&value).cloned().or(class.name).unwrap_or(value))

@@ -3,9 +3,11 @@
 
 mod migration;
 
+use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use tarnfall_landscape::Background;
 use toml::{Table, Value};
 
 use crate::camera::CameraKeys;
@@ -54,15 +56,19 @@ pub struct SceneKeys {
 impl SceneKeys {
     /// As a scene file. Fails only on a seed past 2⁶³, which TOML cannot hold.
     pub fn to_text(&self) -> Result<String, KeyError> {
-        self.to_text_with(&|name| name.as_str().into())
+        Ok(format!("version = {VERSION}\n\n{}", tables::write(self)?.table))
     }
 
-    /// The same, with each file under the name that `rename` gives it.
-    pub(crate) fn to_text_with(
+    /// These with each file under the name that `rename` gives it. Scatters keep their patterns.
+    pub(crate) fn with_files_renamed(
         &self,
         rename: &dyn Fn(&FileName) -> String,
-    ) -> Result<String, KeyError> {
-        Ok(format!("version = {VERSION}\n\n{}", tables::write_with(self, rename)?.table))
+    ) -> Result<Self, KeyError> {
+        let mut renamed = Self::from_table(tables::write_with(self, rename)?.table)?;
+        for (new, old) in renamed.scatter.iter_mut().zip(&self.scatter) {
+            new.keep_pattern_of(old);
+        }
+        Ok(renamed)
     }
 
     /// These with each change that turned `old` into `new`. Where both changed a value, `new` wins.
@@ -95,8 +101,8 @@ impl SceneKeys {
         Self::from_table(Override::lay_over(&[change], tables::write(self)?.table)?)
     }
 
-    pub(crate) fn files(&self) -> Result<Vec<FileName>, KeyError> {
-        Ok(tables::write(self)?.files)
+    pub(crate) fn files(&self) -> Result<BTreeSet<FileName>, KeyError> {
+        Ok(tables::write(self)?.files.into_iter().collect())
     }
 
     pub(crate) fn look(&self) -> LookKeys<'_> {
@@ -106,6 +112,7 @@ impl SceneKeys {
             air: &self.air,
             water: self.water.as_ref(),
             setting: &self.terrain.setting,
+            is_on_paper: self.page.background.is_some_and(|own| own.0 != Background::Sky),
         }
     }
 
@@ -115,7 +122,11 @@ impl SceneKeys {
     }
 
     pub(crate) fn annotations(&self) -> AnnotationKeys<'_> {
-        AnnotationKeys { overlays: &self.overlays, labels: &self.labels }
+        AnnotationKeys {
+            overlays: &self.overlays,
+            labels: &self.labels,
+            followed: self.camera.follow.as_ref(),
+        }
     }
 
     pub(crate) fn lighting(&self) -> LightingKeys<'_> {

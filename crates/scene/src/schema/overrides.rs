@@ -11,7 +11,7 @@ const MOST_PARTS: usize = 16;
 #[derive(Debug, Clone, PartialEq)]
 pub struct Override {
     pub(crate) key: KeyPath,
-    value: Value,
+    pub(crate) value: Value,
 }
 
 impl FromStr for Override {

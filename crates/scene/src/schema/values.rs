@@ -219,8 +219,8 @@ impl From<Interval> for [f64; 2] {
 
 /// A file as a scene names it: from the scene file's folder, or among a world's attachments.
 ///
-/// A key of this type needs nothing more for its file to be kept in worlds and safe from outputs.
-#[derive(Debug, Clone, PartialEq, Eq, Default, Serialize, Deserialize)]
+/// A key of this type has its file kept safe from outputs, and in worlds once it has been read.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize)]
 #[serde(from = "String")]
 pub struct FileName {
     #[serde(rename = "$file")]

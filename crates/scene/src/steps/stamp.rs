@@ -1,3 +1,4 @@
+use std::path::Path;
 use std::sync::Arc;
 
 use glam::DVec2;
@@ -9,7 +10,6 @@ use super::kind::{MakesStep, Role, Surroundings};
 use crate::error::Result;
 use crate::form::{Form, LandSize, Scale::*};
 use crate::memory;
-use crate::origin::Origin;
 use crate::place::Place;
 use crate::schema::macros::{apply_keys, choices};
 use crate::schema::values::{Amount, FileName, Number, Positive};
@@ -43,11 +43,10 @@ struct Image {
 }
 
 impl Image {
-    fn read(file: &FileName, origin: &Origin) -> Result<Self> {
-        let path = origin.locate(file);
+    fn read(path: &Path) -> Result<Self> {
         let raster =
-            memory::read_within(ReadOptions::default(), |it| read_heights(&path, it, &|_| ()))?;
-        let in_file = |error| tarnfall_formats::Problem::from(error).in_file(&path);
+            memory::read_within(ReadOptions::default(), |it| read_heights(path, it, &|_| ()))?;
+        let in_file = |error| tarnfall_formats::Problem::from(error).in_file(path);
         let grid = Grid::new(raster.columns, raster.rows, raster.cell_size().unwrap_or(DVec2::ONE))
             .map_err(in_file)?;
         let field = Heightfield::new(grid, raster.values).map_err(in_file)?;
@@ -63,10 +62,7 @@ impl MakesStep for StampKeys {
             .file
             .as_ref()
             .ok_or_else(|| around.places.refusal("file", "expected a height file"))?;
-        let image = around
-            .origin
-            .memo
-            .get(&format!("stamp {}", file.as_str()), (), |()| Image::read(file, around.origin))?;
+        let image = around.origin.remembered("stamp", file, (), Image::read)?;
         let mut stamp = Stamp::new(image.field.clone());
         let zoom = self.size.map_or(1.0, |size| size.0 / stamp.size.x);
         (stamp.centre, stamp.size) =

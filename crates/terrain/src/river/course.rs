@@ -8,6 +8,7 @@ use crate::corridor::{Section, Sections, blank_map};
 use crate::error::{Error, require};
 use crate::patch::Span;
 use crate::scatter::{self, ease};
+use crate::spline::approach;
 use crate::{Basin, Grid, Map, Patch, Surface, Window};
 
 /// Manning's roughness for a stony bed.
@@ -85,6 +86,17 @@ impl RiverCourse {
     /// apart, whichever is more. The last few may lie in the lake, at its level.
     pub fn stations(&self) -> &[Station] {
         &self.stations
+    }
+
+    /// The height of its water in metres at an XZ position, if it runs there.
+    pub fn level_at(&self, position: DVec2) -> Option<f64> {
+        let nearest = |ends: &[Station]| {
+            let (share, square) = approach(ends[0].position.xz(), ends[1].position.xz(), position);
+            let is_between_banks = square.sqrt() <= ends[0].half_width.max(ends[1].half_width);
+            is_between_banks.then(|| (square, ends[0].position.lerp(ends[1].position, share).y))
+        };
+        let reaches = self.stations().windows(2).filter_map(nearest);
+        reaches.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, level)| level)
     }
 
     /// From source to mouth.

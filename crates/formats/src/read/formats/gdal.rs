@@ -67,7 +67,7 @@ const NO_PROXY: &str = "offline://offline";
 struct Input {
     path: PathBuf,
     /// Where it was unpacked, if it had to be.
-    _folder: Option<Scratch>,
+    unpacked_in: Option<Scratch>,
 }
 
 /// Converted when first read, so that only what a crop needs is.
@@ -146,7 +146,7 @@ impl Input {
     fn of(source: &Source) -> Result<Self, Problem> {
         let entry = &source.entry;
         if entry.outermost() == entry.unpacked_path() {
-            return Ok(Self { path: std::path::absolute(&entry.path)?, _folder: None });
+            return Ok(Self { path: std::path::absolute(&entry.path)?, unpacked_in: None });
         }
         // Only the last part of each name is used, so a zip writes nowhere else.
         let folder = Scratch::folder_in(&std::env::temp_dir())?;
@@ -159,7 +159,10 @@ impl Input {
         for other in sidecars.chain(files_named_in(entry)) {
             copy(&other.path, other.store()?)?;
         }
-        Ok(Self { path: copy(&entry.unpacked_path(), source.store.at(0))?, _folder: Some(folder) })
+        Ok(Self {
+            path: copy(&entry.unpacked_path(), source.store.at(0))?,
+            unpacked_in: Some(folder),
+        })
     }
 
     fn to_tiff(&self, mut arguments: Vec<String>) -> Result<Store, Problem> {
@@ -168,17 +171,24 @@ impl Input {
         self.translate(&arguments)
     }
 
+    /// `program` with `arguments` and then this file, kept off the network.
+    fn command(&self, program: &str, arguments: &[String]) -> Command {
+        // After `./`, no name is taken for an option, a driver's prefix or a `/vsi` address.
+        let mut name = OsString::from("./");
+        name.push(self.path.file_name().unwrap_or_default());
+        let mut command = Command::new(program);
+        command.args(arguments).arg(name);
+        command.current_dir(self.path.parent().unwrap_or(&self.path)).stdin(Stdio::null());
+        command.envs(OFFLINE).env_remove("no_proxy").env_remove("NO_PROXY");
+        command
+    }
+
     /// Its output is open and already deleted, so that nothing is left behind.
     fn translate(&self, arguments: &[String]) -> Result<Store, Problem> {
         let folder = Scratch::folder_in(&std::env::temp_dir())?;
         let output = folder.path().join("converted");
-        // After `./`, no name is taken for an option, a driver's prefix or a `/vsi` address.
-        let mut name = OsString::from("./");
-        name.push(self.path.file_name().unwrap_or_default());
-        let mut command = Command::new("gdal_translate");
-        command.arg("-q").args(arguments).arg(name).arg(std::path::absolute(&output)?);
-        command.current_dir(self.path.parent().unwrap_or(&self.path)).stdin(Stdio::null());
-        let run = command.envs(OFFLINE).env_remove("no_proxy").env_remove("NO_PROXY").output();
+        let mut command = self.command("gdal_translate", &[&["-q".into()], arguments].concat());
+        let run = command.arg(std::path::absolute(&output)?).output();
         let run = run.map_err(|error| {
             Problem::NeedsGdal(match error.kind() {
                 io::ErrorKind::NotFound => {
@@ -201,6 +211,30 @@ impl Input {
         }
         Ok(Store::on_disk(File::open(output)?)?)
     }
+}
+
+/// The other files on disk that GDAL reads for `source`; none if it does not read that at all. Fails
+/// for a virtual raster, whose list is never known to be whole.
+pub(in crate::read) fn files_used_by(source: &Source) -> Result<Vec<PathBuf>, Problem> {
+    let input = Input::of(source)?;
+    let arguments = ["-json", "-nomd", "-noct", "-norat"].map(String::from);
+    let Ok(run) = input.command("gdalinfo", &arguments).output() else { return Ok(Vec::new()) };
+    let report: serde_json::Value = serde_json::from_slice(&run.stdout).unwrap_or_default();
+    if report["driverShortName"] == "VRT" {
+        let refusal =
+            "it is made of other files, so a world cannot hold it; save it as one GeoTIFF";
+        return Err(Problem::Unsupported(refusal.into()));
+    }
+    let names = report["files"].as_array().into_iter().flatten().filter_map(|name| name.as_str());
+    let mut files = Vec::from_iter(
+        names.map(|name| source.entry.outermost().with_file_name(name.trim_start_matches("./"))),
+    );
+    let is_unpacked = |file: &PathBuf| {
+        let name = file.strip_prefix(source.entry.outermost().with_file_name(""));
+        input.unpacked_in.is_some() && name.is_ok_and(|name| name.components().count() == 1)
+    };
+    files.retain(|file| !is_unpacked(file));
+    Ok(files)
 }
 
 /// The parts of an ArcInfo grid, or the files that a virtual raster is made of.

@@ -11,7 +11,7 @@ use gltf_json::validation::Checked::Valid;
 use gltf_json::{Image, Index, Material, Texture};
 
 use super::Glb;
-use crate::{Picture, Problem};
+use crate::{Picture, Problem, Wrap};
 
 /// A texture of one [`Glb`].
 #[derive(Debug, Clone, Copy)]
@@ -58,11 +58,11 @@ impl Default for GlbMaterial {
 }
 
 impl Glb<'_> {
-    /// Adds `picture` as a PNG, with its alpha if it `is_cut_out`.
+    /// Adds `picture` as a PNG, with its alpha if it `is_cut_out`. `wrap` is across, and down.
     pub fn texture(
         &mut self,
         picture: &Picture,
-        repeats: bool,
+        wrap: [Wrap; 2],
         is_cut_out: bool,
     ) -> Result<GlbTexture, Problem> {
         let png = encode_png(picture, is_cut_out).map_err(|it| Problem::Io(it.into()))?;
@@ -76,12 +76,16 @@ impl Glb<'_> {
             extensions: None,
             extras: Default::default(),
         });
-        let wrap = Valid(if repeats { WrappingMode::Repeat } else { WrappingMode::ClampToEdge });
+        let [wrap_s, wrap_t] = wrap.map(|wrap| match wrap {
+            Wrap::Repeat => Valid(WrappingMode::Repeat),
+            Wrap::Mirror => Valid(WrappingMode::MirroredRepeat),
+            Wrap::Clamp => Valid(WrappingMode::ClampToEdge),
+        });
         let sampler = Some(root.push(Sampler {
             mag_filter: Some(Valid(MagFilter::Linear)),
             min_filter: Some(Valid(MinFilter::LinearMipmapLinear)),
-            wrap_s: wrap,
-            wrap_t: wrap,
+            wrap_s,
+            wrap_t,
             ..Sampler::default()
         }));
         let texture =
@@ -89,7 +93,8 @@ impl Glb<'_> {
         Ok(GlbTexture(root.push(texture)))
     }
 
-    pub(super) fn material(&mut self, own: GlbMaterial) -> Index<Material> {
+    /// `emission_set` is that of the texture coordinates which its emission reads.
+    pub(super) fn material(&mut self, own: GlbMaterial, emission_set: u32) -> Index<Material> {
         let info = |GlbTexture(index)| Info {
             index,
             tex_coord: 0,
@@ -126,7 +131,9 @@ impl Glb<'_> {
             },
             normal_texture: own.normal_map.map(normals),
             emissive_factor: EmissiveFactor((own.emission / strength).saturate().into()),
-            emissive_texture: own.emission_texture.map(info),
+            emissive_texture: own
+                .emission_texture
+                .map(|own| Info { tex_coord: emission_set, ..info(own) }),
             alpha_mode: Valid(alpha_mode),
             alpha_cutoff: (own.cutoff > 0.0).then_some(AlphaCutoff(own.cutoff)),
             double_sided: own.is_two_sided,

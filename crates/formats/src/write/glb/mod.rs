@@ -16,7 +16,7 @@ use gltf_json::{Index, Node, Scene};
 use tarnfall_terrain::Mesh;
 
 use super::whole::write_encoded;
-use crate::{Drape, Error};
+use crate::{Drape, Error, Wrap};
 use buffer::Document;
 pub use material::{GlbMaterial, GlbTexture};
 
@@ -40,6 +40,8 @@ pub struct GlbPart<'a> {
     pub tangents: Cow<'a, [Vec4]>,
     /// (0, 0) is a texture's top left corner.
     pub uvs: Cow<'a, [Vec2]>,
+    /// Those of the emission's texture, if it has its own.
+    pub emission_uvs: Cow<'a, [Vec2]>,
     /// Linear RGBA, from 0 to 1.
     pub colors: Cow<'a, [Vec4]>,
     /// Three for each triangle, anticlockwise from its front.
@@ -148,11 +150,13 @@ impl<'a> Glb<'a> {
         attributes.extend(self.attribute(Semantic::Normals, part.normals));
         attributes.extend(self.attribute(Semantic::Tangents, part.tangents));
         attributes.extend(self.attribute(Semantic::TexCoords(0), part.uvs));
+        let emission_set = u32::from(!part.emission_uvs.is_empty());
+        attributes.extend(self.attribute(Semantic::TexCoords(1), part.emission_uvs));
         attributes.extend(self.attribute(Semantic::Colors(0), part.colors));
         Primitive {
             attributes,
             indices: Some(self.document.accessor(part.indices, Some(Target::ElementArrayBuffer))),
-            material: Some(self.material(part.material)),
+            material: Some(self.material(part.material, emission_set)),
             mode: Valid(Mode::Triangles),
             targets: None,
             extensions: None,
@@ -175,7 +179,7 @@ pub(super) fn write(file: &mut impl Write, mesh: &Mesh, drape: &Drape) -> io::Re
     let on_texture = |uv: &Vec2| drape.to_texture.transform_point2(uv.as_dvec2()).as_vec2();
     let mut glb = Glb::default();
     let mut part = GlbPart { uvs: mesh.uvs.iter().map(on_texture).collect(), ..GlbPart::of(mesh) };
-    let texture = glb.texture(&drape.picture, false, false).map_err(io::Error::other)?;
+    let texture = glb.texture(&drape.picture, [Wrap::Clamp; 2], false).map_err(io::Error::other)?;
     part.material.texture = Some(texture);
     let mesh = glb.mesh("terrain", [part]);
     glb.place("terrain", mesh, None);

@@ -52,7 +52,7 @@ impl Sheet {
         let texture = Some(Arc::new(Mipmaps::new(self.0, 0.5)));
         Arc::new(Finish {
             texture,
-            repeats: false,
+            wrap: [crate::Wrap::Clamp; 2],
             cutoff: 0.5,
             sides: Sides::Leaf,
             ..Finish::default()

@@ -1,22 +1,27 @@
-//! The files of one export, which appear together and replace only an earlier export's.
+//! The files of one export, which appear together, and replace only what is as an export wrote it.
 
+use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use glam::UVec2;
-use serde::Deserialize;
+use rayon::prelude::*;
 use tarnfall_formats::{Pending, PlaneFormat, PlaneWriter};
 
+use super::checksums::{self, State};
 use super::manifest::{self, Manifest};
 use crate::blueprint::Blueprint;
 use crate::error::{Problem, Result};
 use crate::export::Outputs;
 use crate::report::Reporter;
 
+/// Of the changed files, besides the one that an error names.
+const MOST_NAMED: usize = 20;
+
 pub struct Folder<'a> {
     root: &'a Path,
     outputs: Outputs<'a>,
-    /// Those of the export that was there.
+    /// Those of the export that was there, which nobody has changed.
     outdated: Vec<PathBuf>,
     staged: Vec<Pending>,
     /// Last, so that the staged files have gone before these do.
@@ -26,14 +31,8 @@ pub struct Folder<'a> {
 /// They are removed again unless they have been filled.
 struct NewFolders(Vec<PathBuf>);
 
-#[derive(Deserialize)]
-struct Earlier {
-    generator: String,
-    files: Vec<PathBuf>,
-}
-
 impl<'a> Folder<'a> {
-    /// For all the files of `manifest`. With `force`, files that no export wrote may be replaced.
+    /// For all the files of `manifest`. With `force`, any file may be replaced.
     pub fn new(
         root: &'a Path,
         manifest: &Manifest,
@@ -42,8 +41,8 @@ impl<'a> Folder<'a> {
         reporter: &'a dyn Reporter,
     ) -> Result<Self> {
         let names = manifest.files.iter().map(String::as_str).chain([manifest::FILE]);
-        let (paths, outdated) =
-            (Vec::from_iter(names.map(|it| root.join(it))), earlier_files(root));
+        let paths = BTreeSet::from_iter(names.map(|name| root.join(name)));
+        let earlier = checksums::earlier_files(root);
         let mut made = NewFolders(Vec::new());
         for folder in paths.iter().filter_map(|path| path.parent()) {
             let missing = folder.ancestors().take_while(|it| *it != Path::new("") && !it.exists());
@@ -51,10 +50,30 @@ impl<'a> Folder<'a> {
             fs::create_dir_all(folder).map_err(|error| Problem::io(folder, error))?;
         }
         let outputs = Outputs::new(blueprint.inputs()?, reporter).and(paths.iter().cloned())?;
-        if let Some(path) =
-            paths.into_iter().find(|it| !force && it.exists() && !outdated.contains(it))
-        {
-            return Err(Problem::ReplacesWork { path, what: "no export wrote this file" });
+        let is_taken =
+            |path: &&PathBuf| path.exists() && earlier.get(*path) != Some(&State::AsWritten);
+        let taken = Vec::from_iter(paths.iter().filter(|path| !force && is_taken(path)));
+        if let [first, others @ ..] = &taken[..] {
+            for other in others.iter().take(MOST_NAMED) {
+                reporter.note(&format!("{} is not as an export wrote it either", other.display()));
+            }
+            let what = match earlier.contains_key(*first) {
+                true => {
+                    "this has changed since it was exported, or the manifest has no checksum for it"
+                }
+                false => "no export wrote this file",
+            };
+            return Err(Problem::ReplacesWork { path: first.to_path_buf(), what });
+        }
+        let mut outdated = Vec::new();
+        for (path, state) in earlier.into_iter().filter(|(path, _)| !paths.contains(path)) {
+            match state {
+                State::AsWritten => outdated.push(path),
+                State::Changed => reporter.note(&format!(
+                    "{} is no part of the level now, but may hold your changes, so it stays",
+                    path.display()
+                )),
+            }
         }
         Ok(Self { root, outputs, outdated, staged: Vec::new(), made })
     }
@@ -82,9 +101,18 @@ impl<'a> Folder<'a> {
         Ok(())
     }
 
-    pub fn commit(mut self, manifest: &Manifest) -> Result<()> {
-        let text = serde_json::to_string_pretty(manifest);
-        self.put(manifest::FILE, text.map_err(|it| Problem::io(self.root, it.into()))? + "\n")?;
+    /// Gives `manifest` its checksums.
+    pub fn commit(mut self, manifest: &mut Manifest) -> Result<()> {
+        let checksum = |file: &Pending| {
+            let name = file.name().strip_prefix(self.root).unwrap_or(file.name());
+            let sum =
+                checksums::of_file(file.path()).map_err(|error| Problem::io(file.name(), error))?;
+            Ok((name.to_string_lossy().replace('\\', "/"), sum))
+        };
+        manifest.checksums = self.staged.par_iter().map(checksum).collect::<Result<_>>()?;
+        let text =
+            checksums::sealed(manifest).map_err(|error| Problem::io(self.root, error.into()))?;
+        self.put(manifest::FILE, text)?;
         self.outputs.commit(self.staged, &self.outdated)?;
         self.made.0.clear();
         Ok(())
@@ -95,19 +123,4 @@ impl Drop for NewFolders {
     fn drop(&mut self) {
         self.0.iter().for_each(|folder| drop(fs::remove_dir(folder)));
     }
-}
-
-/// What the manifest in `root` lists, if it is ours. No name may lead out of the folder.
-fn earlier_files(root: &Path) -> Vec<PathBuf> {
-    let text = fs::read(root.join(manifest::FILE)).unwrap_or_default();
-    let earlier = serde_json::from_slice(&text).ok();
-    let earlier = earlier.filter(|it: &Earlier| it.generator == manifest::GENERATOR);
-    let names =
-        earlier.into_iter().flat_map(|it| it.files.into_iter().chain([manifest::FILE.into()]));
-    let is_inside = |name: &PathBuf| name.components().all(|it| matches!(it, Component::Normal(_)));
-    let real_root = root.canonicalize().unwrap_or_default();
-    let is_kept_here = |path: &PathBuf| {
-        path.is_file() && path.canonicalize().is_ok_and(|it| it.starts_with(&real_root))
-    };
-    names.filter(is_inside).map(|name| root.join(name)).filter(is_kept_here).collect()
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{DVec2, Quat, UVec2, Vec2, Vec3, Vec3Swizzles};
-use tarnfall_formats::{Glb, GlbMaterial, GlbMesh, GlbPart, Picture, Pose};
+use tarnfall_formats::{Glb, GlbMaterial, GlbMesh, GlbPart, Picture, Pose, Wrap};
 use tarnfall_landscape::{Instance, Model};
 use tarnfall_terrain::{Grid, Heightfield, Mesh, Surface, Window};
 
@@ -89,7 +89,8 @@ fn surface<'a>(
     let smooth = smooth_normals(mesh, maps.size);
     let mut texture = |pixel: &(dyn Fn(usize) -> [u8; 4] + Sync)| {
         let picture = Picture::from_fn(maps.size, |at| pixel((at.y * maps.size.x + at.x) as usize));
-        glb.texture(&picture, false, false).map_err(|it| Problem::Unsuited(it.to_string()))
+        glb.texture(&picture, [Wrap::Clamp; 2], false)
+            .map_err(|it| Problem::Unsuited(it.to_string()))
     };
     let mut material = GlbMaterial::default();
     material.name = Some("ground".into());
@@ -136,11 +137,12 @@ fn smooth_normals(mesh: &Mesh, size: UVec2) -> Vec<Vec3> {
 /// With what stands from `min` up to `max`.
 fn plant(glb: &mut Glb<'_>, ground: &Ground<'_>, min: DVec2, max: DVec2) -> Result<()> {
     let (landscape, mut textures) = (ground.landscape, Textures::default());
+    let name_of = |model: &Model| ground.names.get(model.name());
     let mut meshes: BTreeMap<(String, u32), GlbMesh> = BTreeMap::new();
     let mut mesh = |glb: &mut Glb<'_>, model: &Model, shape: u32| {
         let key = (model.name().to_owned(), shape);
         if !meshes.contains_key(&key) {
-            meshes.insert(key.clone(), textures.mesh(glb, model, shape as usize)?);
+            meshes.insert(key.clone(), textures.mesh(glb, &name_of(model), model, shape as usize)?);
         }
         Ok::<_, Problem>(meshes[&key])
     };
@@ -149,7 +151,7 @@ fn plant(glb: &mut Glb<'_>, ground: &Ground<'_>, min: DVec2, max: DVec2) -> Resu
         let at = object.instance.position.xz().clamp(-inside, inside);
         if at.cmpge(min).all() && at.cmplt(max).all() {
             let own = mesh(glb, &object.model, object.instance.shape)?;
-            glb.place(object.model.name(), own, Some(pose(&object.instance)));
+            glb.place(&name_of(&object.model), own, Some(pose(&object.instance)));
         }
     }
     for (index, scatter) in listed_scatters(landscape) {
@@ -159,7 +161,7 @@ fn plant(glb: &mut Glb<'_>, ground: &Ground<'_>, min: DVec2, max: DVec2) -> Resu
         }
         for (shape, poses) in by_shape {
             let own = mesh(glb, &scatter.model, shape)?;
-            glb.scatter(scatter.model.name(), own, &poses);
+            glb.scatter(&name_of(&scatter.model), own, &poses);
         }
     }
     Ok(())

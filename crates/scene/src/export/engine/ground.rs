@@ -16,6 +16,7 @@ use super::{Engine, layers};
 use crate::error::Result;
 use crate::export::maps::Deposit;
 use crate::export::strips::{derive, strips};
+use crate::origin::names::PortableNames;
 
 /// Where each map's bytes lie in a texel. The layers' weights follow them.
 const CHANNELS: [(Plane, Range<usize>); 6] = [
@@ -40,6 +41,8 @@ pub struct Ground<'a> {
     pub drainage: Option<Drainage>,
     /// Tufts to a hectare that are white.
     pub grass_max: f64,
+    /// Those of its models.
+    pub names: PortableNames,
 }
 
 pub struct Drainage {

@@ -1,16 +1,76 @@
 //! What to type into each engine, and the steps round that.
 
-use glam::DVec2;
+use glam::{DVec2, IVec2, UVec2};
 
 use super::Engine;
-use super::lattice::unreal_component;
+use super::lattice::{GODOT_SPACINGS, unreal_component};
 use super::manifest::{Manifest, Setting, TileFiles, slug};
+use crate::report::Reporter;
 
 pub const FILE: &str = "README.txt";
 
 const UNITY_SCRIPT: &str = include_str!("UnityImport.cs");
 /// What the script is called until it is given a folder's name.
 const UNITY_CLASS: &str = "UnityImport";
+
+/// Where a level lies among Terrain3D's regions, in samples.
+struct Regions {
+    side: u32,
+    /// Of the first tile.
+    corner: IVec2,
+    /// From one tile to the next.
+    pitch: IVec2,
+    /// Whether the importer can take it.
+    fits: bool,
+}
+
+impl Regions {
+    /// The importer clamps a position to this, and has 16 regions on each side of the origin.
+    const FURTHEST_POSITION: i32 = 8192;
+    const SIDES: [u32; 4] = [256, 512, 1024, 2048];
+
+    /// A level that is too large to start at the origin lies round it.
+    fn of(manifest: &Manifest) -> Self {
+        let pitch = UVec2::from(manifest.first.size).as_ivec2();
+        let last = manifest
+            .tiles
+            .iter()
+            .map(|tile| UVec2::from(tile.tile).as_ivec2())
+            .fold(IVec2::ZERO, IVec2::max);
+        let is_large = ((last + 1) * pitch).cmpgt(IVec2::splat(16 * Self::SIDES[0] as i32));
+        let corner = IVec2::select(is_large, -(last + 1) / 2 * pitch, IVec2::ZERO);
+        let reach = (corner + (last + 1) * pitch).max(-corner).max_element() as u32;
+        // Tiles that shared a region would overwrite each other's samples.
+        let is_whole = |side: u32| {
+            (0..2).all(|axis| last[axis] == 0 || (pitch[axis] as u32).is_multiple_of(side))
+        };
+        let side = Self::SIDES.into_iter().find(|side| 16 * side >= reach && is_whole(*side));
+        let furthest = (corner + last * pitch).max(-corner).max_element();
+        let fits = side.is_some() && furthest <= Self::FURTHEST_POSITION;
+        Self { side: side.unwrap_or(Self::SIDES[0]), corner, pitch, fits }
+    }
+
+    fn position_of(&self, tile: &TileFiles) -> IVec2 {
+        self.corner + UVec2::from(tile.tile).as_ivec2() * self.pitch
+    }
+}
+
+/// Tells `reporter` of values that the engine would not take as they are.
+pub fn report_limits(manifest: &Manifest, reporter: &dyn Reporter) {
+    if manifest.engine != Engine::Godot {
+        return;
+    }
+    if !Regions::of(manifest).fits {
+        reporter.note(
+            "Terrain3D's importer cannot place all of these tiles; give --tile-size 2048, and \
+             --resample to at most 16384 samples a side",
+        );
+    }
+    let [least, most] = GODOT_SPACINGS;
+    if !(least * 0.999..=most).contains(&manifest.cell_size[0]) {
+        reporter.note(&format!("Terrain3D takes a Vertex Spacing from {least} to {most} only"));
+    }
+}
 
 /// Each folder's script has a name of its own, so that a project can hold several.
 pub fn unity_script_name(folder: &str) -> String {
@@ -61,19 +121,22 @@ pub fn settings(manifest: &Manifest) -> Vec<Setting> {
             each_tile("Position", &|it| triple([it.origin[0], least, -it.origin[1] - size.y]))
         }
         Engine::Godot => {
+            let regions = Regions::of(manifest);
+            set("Region Size", regions.side.to_string());
             set("Vertex Spacing", number(x));
             set("R16 Range", format!("{}, {}", number(least), number(most)));
             set("Import Scale", "1".into());
             set("Height Offset", "0".into());
-            let corner = DVec2::from(manifest.first.origin);
+            let shift =
+                regions.corner.as_dvec2() * DVec2::new(x, z) - DVec2::from(manifest.first.origin);
             set(
                 "Add to the X and Z of instances",
-                format!("{}, {}", number(-corner.x), number(-corner.y)),
+                format!("{}, {}", number(shift.x), number(shift.y)),
             );
-            let sizes = each_tile("R16 Size", &|it| format!("{}, {}", it.size[0], it.size[1]));
-            // Regions are found by rounding down, so this aims a little inside the first.
-            let positions = each_tile("Import Position", &|it| {
-                let at = ((DVec2::from(it.origin) - corner) / DVec2::new(x, z) * x).ceil();
+            let sizes =
+                each_tile("R16 Size", &|tile| format!("{}, {}", tile.size[0], tile.size[1]));
+            let positions = each_tile("Import Position", &|tile| {
+                let at = regions.position_of(tile);
                 format!("{}, {}", at.x, at.y)
             });
             sizes.into_iter().zip(positions).flat_map(<[Setting; 2]>::from).collect()
@@ -103,7 +166,8 @@ pub fn text(manifest: &Manifest) -> String {
         }
         Engine::Godot => {
             "Open addons/terrain_3d/tools/importer.tscn, pick the heightmap and the control map, and\n\
-             run the import. Import tiles in the order below. Add the pairs in textures/ as texture\n\
+             run the import. Set the Region Size first. Leave the Vertex Spacing at 1 until every tile\n\
+             is in, since the positions below count samples. Add the pairs in textures/ as texture\n\
              assets, in the order of their numbers. The colour map is for ground with no textures."
         }
         Engine::Gltf => {

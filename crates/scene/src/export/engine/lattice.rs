@@ -9,7 +9,7 @@ use crate::error::{Problem, Result};
 /// A size may have this share of the ground's cells, so that 1025 samples become Unreal's 1009.
 const LEAST_KEPT: f64 = 0.96;
 /// Metres between vertices that Terrain3D allows.
-const GODOT_SPACINGS: [f64; 2] = [0.25, 100.0];
+pub const GODOT_SPACINGS: [f64; 2] = [0.25, 100.0];
 const MOST_TILES: u32 = 4096;
 
 /// Points spread evenly over all the ground, with one on each of its corners.
@@ -85,7 +85,11 @@ impl Lattice {
         let multiples = |unit: f64| (cells / unit).round().max(DVec2::ONE) * unit;
         let cells = match engine {
             Engine::Gltf => grid.cells().as_dvec2(),
-            Engine::Godot => multiples(1.0),
+            Engine::Godot => {
+                // The smallest size is too fine for a small site, which gets fewer samples.
+                let most = (longest / GODOT_SPACINGS[0]).floor();
+                (cells * (most / cells.max_element()).min(1.0)).round().max(DVec2::ONE)
+            }
             Engine::Unreal if across == 1.0 => multiples(unreal_component(side).into()),
             Engine::Unreal | Engine::Unity => multiples(pitch),
         };

@@ -34,6 +34,8 @@ pub struct Manifest {
     pub settings: Vec<Setting>,
     /// Every file but the manifest itself.
     pub files: Vec<String>,
+    /// Of each file, by which the next export knows that nobody has changed it.
+    pub(super) checksums: BTreeMap<String, String>,
 }
 
 /// One field of an engine's import dialog.

@@ -1,5 +1,6 @@
 //! A level as one folder that drops into a game engine.
 
+mod checksums;
 mod folder;
 mod gltf;
 mod ground;
@@ -11,20 +12,18 @@ mod models;
 mod plan;
 mod waters;
 
-use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use tarnfall_formats::Quantisation;
 use tarnfall_landscape::{Landscape, Species};
-use tarnfall_terrain::{Placement, Surface};
+use tarnfall_terrain::Surface;
 
 use super::maps::whole_grid;
-use super::{HeightRange, MeshOptions, instances};
+use super::{HeightRange, MeshOptions, Output, instances};
 use crate::blueprint::Blueprint;
 use crate::error::{Error, Problem, Result};
-use crate::exaggeration::Stretch;
 use crate::land::Work;
 use crate::report::{Reporter, Stage};
 use crate::scene::Scene;
@@ -72,7 +71,7 @@ pub struct EngineOptions {
     pub height_range: Option<HeightRange>,
     /// For glTF in one piece. With no limit, it has at most a million triangles.
     pub mesh: MeshOptions,
-    /// Replaces even files that no export wrote.
+    /// Replaces even files that no export wrote, or that were changed since.
     pub force: bool,
 }
 
@@ -139,9 +138,11 @@ fn write(
     options: &EngineOptions,
     reporter: &dyn Reporter,
 ) -> Result<Manifest> {
-    let landscape = &*listable(scene.landscape(), reporter);
+    scene.admitted_files(reporter)?;
+    let landscape = &exported_landscape(scene, reporter)?;
     let ground = survey(scene, landscape, options, reporter)?;
-    let manifest = plan(&ground, root);
+    let mut manifest = plan(&ground, root);
+    guide::report_limits(&manifest, reporter);
     let mut folder = Folder::new(root, &manifest, options.force, &scene.blueprint, reporter)?;
     let mut done = 0.0;
     let mut tally = |more: f64| {
@@ -160,27 +161,35 @@ fn write(
     for (model, files) in models::of(landscape).into_iter().zip(&manifest.models) {
         models::write(&mut folder, model, files, &scene.blueprint.origin)?;
     }
-    let as_drawn = Stretch { factor: 1.0, placement: Placement::default() };
-    let list = |path: &Path| instances::write(path, landscape, as_drawn, reporter).map(drop);
+    let list = |path: &Path| {
+        instances::write(path, landscape, DVec3::ZERO, &ground.names, reporter).map(drop)
+    };
     folder.stage(&manifest.instances, list)?;
     for script in manifest.files.iter().filter(|it| it.ends_with(".cs")) {
         folder.put(script, guide::unity_script(script))?;
     }
     folder.put(guide::FILE, guide::text(&manifest))?;
-    folder.commit(&manifest)?;
+    Stage::Writing.run(reporter, |_| folder.commit(&mut manifest))?;
+    scene.report_omissions(Output::Level, reporter);
     Ok(manifest)
 }
 
-/// Without its scatters, but for grass, if those are more than a list can hold.
-fn listable<'a>(landscape: &'a Landscape, reporter: &dyn Reporter) -> Cow<'a, Landscape> {
-    let mut landscape = Cow::Borrowed(landscape);
+/// With the no-data that was filled only for drawing. Its scatters go, but for grass, if they are
+/// more than a list can hold.
+fn exported_landscape(scene: &Scene, reporter: &dyn Reporter) -> Result<Landscape> {
+    let mut landscape = scene.landscape().clone();
+    let unfilled = scene.land.with_voids(&scene.blueprint)?;
+    if !Arc::ptr_eq(unfilled.shaped(), scene.ground()) {
+        let cache = scene.blueprint.origin.options.tile_cache() / 2;
+        landscape.terrain = scene.stretch().terrain(unfilled.shaped(), None, cache)?;
+    }
     let is_finite = landscape.terrain.as_endless().is_none();
     if let Some(cause) = instances::require_few(&landscape).err().filter(|_| is_finite) {
         reporter.note(&format!("the plants and rocks are left out: {cause}"));
-        let scatters = &mut landscape.to_mut().planting.scatters;
+        let scatters = &mut landscape.planting.scatters;
         scatters.retain(|it| it.model.species() == Some(Species::Grass));
     }
-    landscape
+    Ok(landscape)
 }
 
 /// Chooses the sizes, and gathers what every tile reads.
@@ -190,7 +199,7 @@ fn survey<'a>(
     options: &EngineOptions,
     reporter: &dyn Reporter,
 ) -> Result<Ground<'a>> {
-    let (engine, terrain) = (options.engine, &landscape.terrain);
+    let engine = options.engine;
     let heights = Lattice::fitted(whole_grid(scene)?, engine, options.tile_size)?;
     let most = if engine == Engine::Gltf { MOST_GLTF_TEXELS } else { MOST_TEXELS };
     let maps = match options.map_size {
@@ -199,7 +208,8 @@ fn survey<'a>(
         None if heights.tile.max_element() > most => heights.resized(most),
         None => heights,
     };
-    let (lowest, highest) = (terrain.bounds().min.y, terrain.bounds().max.y);
+    let bounds = scene.landscape().terrain.bounds();
+    let (lowest, highest) = (bounds.min.y, bounds.max.y);
     let quantisation = match options.height_range {
         Some(range) => range.holding(lowest, highest)?,
         None => {
@@ -207,16 +217,25 @@ fn survey<'a>(
         }
     };
     let cache = scene.blueprint.origin.options.tile_cache();
-    let filled = if terrain.has_holes() {
-        Arc::new(terrain.with_voids_filled(cache)?)
-    } else {
-        terrain.clone()
-    };
+    let drawn = &scene.landscape().terrain;
+    let filled =
+        if drawn.has_holes() { Arc::new(drawn.with_voids_filled(cache)?) } else { drawn.clone() };
     let grass =
         landscape.planting.scatters.iter().filter(|it| it.model.species() == Some(Species::Grass));
     let grass_max = grass.fold(0.0, |sum, it| sum + it.density);
     let drainage = drainage(scene, reporter)?;
-    Ok(Ground { landscape, filled, engine, heights, maps, quantisation, drainage, grass_max })
+    let names = scene.portable_names()?;
+    Ok(Ground {
+        landscape,
+        filled,
+        engine,
+        heights,
+        maps,
+        quantisation,
+        drainage,
+        grass_max,
+        names,
+    })
 }
 
 /// `None` if the ground cannot be held whole, as tracing its water needs.

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
 use tarnfall_formats::{Glb, GlbMaterial, GlbMesh, GlbPart, GlbTexture, pack_model};
-use tarnfall_landscape::{Landscape, Mipmaps, Model, Part, Sides};
+use tarnfall_landscape::{Landscape, Mipmaps, Model, Part, Sides, Wrap};
 
 use super::folder::Folder;
 use super::manifest::{ModelFiles, numbered_slug};
 use crate::error::{Problem, Result};
 use crate::origin::Origin;
+use crate::origin::names::{PortableNames, last_part};
 use crate::site::picture_of;
 
 /// Each once.
@@ -23,12 +24,12 @@ pub fn of(landscape: &Landscape) -> Vec<&Arc<Model>> {
     models
 }
 
-pub fn files(index: usize, model: &Model) -> ModelFiles {
-    let name = model.name();
+pub fn files(index: usize, model: &Model, names: &PortableNames) -> ModelFiles {
+    let name = &*names.get(model.name());
     let stem = match model.species() {
         Some(_) => name.into(),
         None => {
-            let own = name.rsplit(['/', '\\']).next().unwrap_or(name);
+            let own = last_part(name);
             numbered_slug(index, own.rsplit_once('.').map_or(own, |it| it.0))
         }
     };
@@ -40,7 +41,7 @@ pub fn files(index: usize, model: &Model) -> ModelFiles {
     ModelFiles { name: name.into(), file: shape(0), shapes }
 }
 
-/// A user's model keeps all that its file has.
+/// A user's model keeps all that its default scene uses, such as normal maps and animations.
 pub fn write(
     folder: &mut Folder<'_>,
     model: &Model,
@@ -48,12 +49,11 @@ pub fn write(
     origin: &Origin,
 ) -> Result<()> {
     if model.species().is_none() {
-        return folder
-            .put(&files.file, pack_model(&origin.locate(&model.name().to_owned().into()))?);
+        return folder.put(&files.file, pack_model(&origin.files.locate(&model.name().into())?)?);
     }
     for (shape, name) in files.shapes.iter().enumerate() {
         let mut glb = Glb::default();
-        let mesh = Textures::default().mesh(&mut glb, model, shape)?;
+        let mesh = Textures::default().mesh(&mut glb, model.name(), model, shape)?;
         glb.place(model.name(), mesh, None);
         folder.stage(name, |path| glb.write(path))?;
     }
@@ -62,34 +62,41 @@ pub fn write(
 
 /// Those that one [`Glb`] has been given.
 #[derive(Default)]
-pub struct Textures(HashMap<*const Mipmaps, GlbTexture>);
+pub struct Textures(HashMap<(*const Mipmaps, [Wrap; 2]), GlbTexture>);
 
 impl Textures {
-    /// Adds one `shape` of `model`, at its finest.
-    pub fn mesh(&mut self, glb: &mut Glb<'_>, model: &Model, shape: usize) -> Result<GlbMesh> {
+    /// Adds one `shape` of `model`, at its finest and under this `name`.
+    pub fn mesh(
+        &mut self,
+        glb: &mut Glb<'_>,
+        name: &str,
+        model: &Model,
+        shape: usize,
+    ) -> Result<GlbMesh> {
         let parts =
             model.shapes()[shape].levels[0].parts.iter().filter(|it| !it.indices.is_empty());
         let parts = parts.map(|part| self.part(glb, part)).collect::<Result<Vec<_>>>()?;
-        Ok(glb.mesh(model.name(), parts))
+        Ok(glb.mesh(name, parts))
     }
 
     fn part(&mut self, glb: &mut Glb<'_>, own: &Part) -> Result<GlbPart<'static>> {
         let (finish, vertices) = (&own.finish, own.vertices.iter());
-        let mut texture = |image: &Option<Arc<Mipmaps>>| -> Result<_> {
+        let mut texture = |image: &Option<Arc<Mipmaps>>, wrap: [Wrap; 2]| -> Result<_> {
             let Some(image) = image else { return Ok(None) };
-            if let Some(&known) = self.0.get(&Arc::as_ptr(image)) {
+            let key = (Arc::as_ptr(image), wrap);
+            if let Some(&known) = self.0.get(&key) {
                 return Ok(Some(known));
             }
-            let added =
-                glb.texture(&picture_of(&image.levels()[0]), finish.repeats, finish.cutoff > 0.0);
-            let added = added.map_err(|it| Problem::Unsuited(it.to_string()))?;
-            self.0.insert(Arc::as_ptr(image), added);
+            let picture = picture_of(&image.levels()[0]);
+            let added = glb.texture(&picture, wrap.map(stored_wrap), finish.cutoff > 0.0);
+            let added = added.map_err(|error| Problem::Unsuited(error.to_string()))?;
+            self.0.insert(key, added);
             Ok(Some(added))
         };
         let mut material = GlbMaterial::default();
         material.color = if finish.cutoff > 0.0 { finish.color } else { finish.color.with_w(1.0) };
-        (material.texture, material.emission_texture) =
-            (texture(&finish.texture)?, texture(&finish.emission_texture)?);
+        material.texture = texture(&finish.texture, finish.wrap)?;
+        material.emission_texture = texture(&finish.emission_texture, finish.emission_wrap)?;
         (material.emission, material.cutoff) = (finish.emission, finish.cutoff);
         (material.roughness, material.is_two_sided) =
             (finish.roughness, finish.sides != Sides::Front);
@@ -99,10 +106,21 @@ impl Textures {
         if material.texture.or(material.emission_texture).is_some() {
             part.uvs = vertices.clone().map(|it| it.uv).collect();
         }
+        if material.emission_texture.is_some() {
+            part.emission_uvs = vertices.clone().map(|vertex| vertex.emission_uv).collect();
+        }
         if vertices.clone().any(|it| it.color != Vec4::ONE) {
             part.colors = vertices.map(|it| it.color.saturate()).collect();
         }
         (part.indices, part.material) = (own.indices.clone().into(), material);
         Ok(part)
+    }
+}
+
+fn stored_wrap(drawn: Wrap) -> tarnfall_formats::Wrap {
+    match drawn {
+        Wrap::Repeat => tarnfall_formats::Wrap::Repeat,
+        Wrap::Mirror => tarnfall_formats::Wrap::Mirror,
+        Wrap::Clamp => tarnfall_formats::Wrap::Clamp,
     }
 }

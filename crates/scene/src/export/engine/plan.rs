@@ -25,12 +25,13 @@ pub fn plan(ground: &Ground<'_>, root: &Path) -> Manifest {
         sediment_max: ground.drainage.as_ref().map(|it| it.sediment.white),
         grass_max: ground.grass_max,
         instances: "instances.csv".into(),
-        models: models.map(|(index, model)| models::files(index, model)).collect(),
+        models: models.map(|(index, model)| models::files(index, model, &ground.names)).collect(),
         lakes: waters::lakes(landscape),
         rivers: waters::rivers(landscape),
         roads: waters::roads(landscape),
         settings: Vec::new(),
         files: vec![guide::FILE.into()],
+        checksums: Default::default(),
     };
     manifest.settings = guide::settings(&manifest);
     let Manifest { tiles, first, models, instances, files, .. } = &mut manifest;

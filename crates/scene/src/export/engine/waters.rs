@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 use tarnfall_formats::GlbPart;
 use tarnfall_landscape::Landscape;
-use tarnfall_terrain::{Map, Surface, Survey, Window};
+use tarnfall_terrain::{Map, Station, Surface, Survey, Window};
 
 use super::manifest::{Lake, Spline};
 
@@ -146,32 +146,42 @@ pub fn lakes(landscape: &Landscape) -> Vec<Lake> {
 }
 
 pub fn rivers(landscape: &Landscape) -> Vec<Spline> {
-    let spline = |stations: &[tarnfall_terrain::Station]| Spline {
-        points: stations.iter().map(|it| it.position.as_vec3().into()).collect(),
-        widths: stations.iter().map(|it| 2.0 * it.half_width as f32).collect(),
+    let spline = |stations: &[Station]| Spline {
+        points: stations.iter().map(|station| station.position.as_vec3().into()).collect(),
+        widths: stations.iter().map(|station| 2.0 * station.half_width as f32).collect(),
     };
-    landscape.rivers.iter().map(|it| spline(it.stations())).collect()
+    river_stretches(landscape).map(spline).collect()
 }
 
 pub fn roads(landscape: &Landscape) -> Vec<Spline> {
     // A road keeps its true heights.
     let stretch = glam::DVec3::ONE.with_y(landscape.terrain.exaggeration());
-    let spline = |course: &tarnfall_terrain::RoadCourse| Spline {
-        points: course.line().iter().map(|it| (it * stretch).as_vec3().into()).collect(),
-        widths: vec![course.road().width as f32; course.line().len()],
-    };
-    landscape.roads.iter().map(|it| spline(it)).collect()
+    let mut splines = Vec::new();
+    for course in &landscape.roads {
+        splines.extend(landscape.stretches_shown(course.line(), |point| point.xz()).map(|line| {
+            Spline {
+                points: line.iter().map(|point| (point * stretch).as_vec3().into()).collect(),
+                widths: vec![course.road().width as f32; line.len()],
+            }
+        }));
+    }
+    splines
+}
+
+fn river_stretches(landscape: &Landscape) -> impl Iterator<Item = &[Station]> {
+    let rivers = landscape.rivers.iter().map(|river| river.stations());
+    rivers.flat_map(|stations| landscape.stretches_shown(stations, |station| station.position.xz()))
 }
 
 /// Each with its name.
 pub fn surfaces(landscape: &Landscape) -> Vec<(&'static str, GlbPart<'static>)> {
     let overhang = landscape.terrain.grid().cell_size().min_element() / 2.0;
-    let banks = |it: &tarnfall_terrain::Station| {
+    let banks = |it: &Station| {
         let aside = (it.heading.perp() * (it.half_width + overhang)).extend(0.0).xzy();
         [it.position - aside, it.position + aside].map(|it| it.as_vec3())
     };
-    let rivers = landscape.rivers.iter().map(|river| {
-        let pairs = river.stations().windows(2).filter(|it| it[0].standing < 1.0);
+    let rivers = river_stretches(landscape).map(|stations| {
+        let pairs = stations.windows(2).filter(|it| it[0].standing < 1.0);
         let quads =
             pairs.map(|it| [banks(&it[0]), banks(&it[1])]).map(|[[a, b], [c, d]]| [a, b, c, d]);
         ("river", water(quads.collect()))

@@ -46,6 +46,8 @@ pub fn write(
     let look = PageLook::of(scene, output, reporter);
     let names = pages.iter().chain(look.textures.files.iter().map(|it| &it.path)).cloned();
     let outputs = Outputs::new(scene.blueprint.inputs()?, reporter).and(names)?;
+    scene.admitted_files(reporter)?;
+    look.textures.spare_repainted(force)?;
     let older = older_pages(output, &stem, &pages, &outputs, force)?;
 
     let mut staged = Vec::new();

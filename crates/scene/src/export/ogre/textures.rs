@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
-use tarnfall_formats::{Error, OgreLayer, Picture, Problem, write_picture, write_whole};
+use tarnfall_formats::{
+    Error, OgreLayer, Picture, Problem, is_untouched_picture, write_picture, write_whole,
+};
 use tarnfall_landscape::{Layer, LayerImages, LayerTexture, srgb};
 
 use crate::land::texture_file_name;
@@ -56,6 +58,23 @@ impl<'a> Textures<'a> {
         }
         let textures = layer.textures.iter().map(|texture| texture.name.clone()).collect();
         self.layers.push(OgreLayer { world_size: layer.world_size, textures });
+    }
+
+    /// Fails, unless it is forced, if one would replace a picture that somebody has painted.
+    pub fn spare_repainted(&self, force: bool) -> Result<(), crate::error::Problem> {
+        let is_repainted = |file: &&TextureFile| match &file.image {
+            Image::Made(picture) => {
+                file.path.is_file() && !is_untouched_picture(&file.path, picture)
+            }
+            Image::Copied(_) => false,
+        };
+        match self.files.iter().find(|file| !force && is_repainted(file)) {
+            Some(file) => Err(crate::error::Problem::ReplacesWork {
+                path: file.path.clone(),
+                what: "this texture is not as an export wrote it",
+            }),
+            None => Ok(()),
+        }
     }
 
     /// A generated texture gives only its colour.

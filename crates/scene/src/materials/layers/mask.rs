@@ -1,5 +1,6 @@
 //! The keys of a mask, whether a layer has them as its own or a scatter or a step in a table.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use glam::DVec2;
@@ -16,7 +17,7 @@ use crate::schema::macros::apply_keys;
 use crate::schema::values::{Amount, Share};
 use crate::site::Site;
 
-/// Each corner is visited for each texel.
+/// Of a shape that is typed into a scene file.
 const MOST_CORNERS: usize = 10_000;
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
@@ -63,7 +64,7 @@ pub struct LineKeys {
 }
 
 impl LayerKeys {
-    pub(super) fn mask(&self) -> MaskKeys {
+    pub(crate) fn mask(&self) -> MaskKeys {
         let Self { erosion, opacity, altitude, slope, curvature, shelter, ragged, patchy, .. } =
             *self;
         let Self { circle, invert, .. } = *self;
@@ -168,7 +169,7 @@ impl MaskKeys {
         mask.shelter = band("shelter", self.shelter, 0.05)?;
 
         let mut add = |outline, fade: Option<Amount>| {
-            mask.areas.push(Area { outline, fade: fade.map_or(0.0, f64::from) })
+            mask.areas.push(Area::new(outline, fade.map_or(0.0, f64::from)));
         };
         let corners = |key: &str, least: usize, points: &[Place]| match (least..=MOST_CORNERS)
             .contains(&points.len())
@@ -212,12 +213,12 @@ impl MaskKeys {
         let problem =
             || format!("expected channels like \"r\", from r, g, b and a; found \"{letter}\"");
         let channel = channel.ok_or_else(|| places.refusal("blend", &problem()))?;
-        let read = |_: &()| {
-            let picture = tarnfall_formats::read_picture(&origin.locate(file))?;
+        let read = |path: &Path| {
+            let picture = tarnfall_formats::read_picture(path)?;
             let weights = picture.pixels.iter().map(|pixel| pixel[channel]).collect();
             Ok(Arc::new(BlendMap::new([picture.width, picture.height].into(), weights)?))
         };
-        origin.memo.get(&format!("blend {channel} {}", file.as_str()), (), read).map(Some)
+        origin.remembered(&format!("blend {channel}"), file, (), read).map(Some)
     }
 }
 

@@ -20,7 +20,7 @@ pub use mask::*;
 
 use super::kind::MakesMaterial;
 use crate::error::{Problem, Result};
-use crate::origin::read_small;
+use crate::origin::{FileKind, read_small};
 use crate::schema::macros::apply_keys;
 use crate::site::Site;
 
@@ -28,9 +28,10 @@ impl MakesMaterial for LayersKeys {
     fn material(&self, site: &Site<'_>) -> Result<Material> {
         let layers = self.layers(site)?;
         let Some(name) = &self.shader else { return Ok(Material::Layers(Arc::new(layers))) };
-        let path = site.origin.locate(name);
-        let mut custom = CustomMaterial::new(read_small(&path, "a material")?, layers)
-            .map_err(|error| Problem::Unusable { path, why: error.to_string() })?;
+        let mut custom = site.origin.files.read(name, FileKind::Shader, |path| {
+            CustomMaterial::new(read_small(path, "a material")?, layers)
+                .map_err(|error| Problem::Unusable { path: path.into(), why: error.to_string() })
+        })?;
         if self.values.len() > custom.values.len() {
             return Err(Problem::key("material.values", "expected at most 16 numbers"));
         }

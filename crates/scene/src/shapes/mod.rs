@@ -1,15 +1,21 @@
 //! A vector file's features, laid on a terrain.
 
-use std::path::Path;
+mod antimeridian;
+mod cut;
+mod footprint;
 
 use glam::DVec2;
-use tarnfall_formats::{CoordinateSystem, Reprojection};
+use tarnfall_formats::CoordinateSystem;
 use tarnfall_landscape::{Clip, Figure, span_within};
 use tarnfall_terrain::Outline;
 use tarnfall_vector::{Feature, Geometry, Layer, System};
 
 use crate::error::{Problem, Result};
+use crate::origin::{FileKind, Files};
 use crate::place::Chart;
+use crate::report::Reporter;
+use crate::schema::values::FileName;
+use footprint::Footprint;
 
 /// Of the names that a message lists.
 const MOST_LISTED: usize = 12;
@@ -24,7 +30,9 @@ pub struct Shape {
 
 /// A vector file, and how to read it.
 pub struct Source<'a> {
-    pub path: &'a Path,
+    files: &'a Files,
+    name: &'a FileName,
+    reporter: &'a dyn Reporter,
     /// All of them by default.
     pub layer: Option<&'a str>,
     /// In place of the file's own.
@@ -47,28 +55,37 @@ pub fn listed<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
 }
 
 impl<'a> Source<'a> {
-    pub fn at(path: &'a Path) -> Self {
-        Self { path, layer: None, system: None }
+    pub fn new(files: &'a Files, name: &'a FileName, reporter: &'a dyn Reporter) -> Self {
+        Self { files, name, reporter, layer: None, system: None }
     }
 
     /// There is at least one.
     pub fn shapes(&self, chart: &Chart) -> Result<Vec<Shape>> {
-        let mut layers = tarnfall_vector::read(self.path).map_err(|error| self.unusable(error))?;
+        let file = self.files.read(self.name, FileKind::Vector, |path| {
+            tarnfall_vector::read(path).map_err(|error| self.unusable(error))
+        })?;
+        for note in &file.notes {
+            self.reporter.note(&format!("{}: {note}", self.files.shown(self.name).display()));
+        }
+        let mut layers = file.layers;
         let names = listed(layers.iter().map(|layer| &layer.name).filter(|name| !name.is_empty()));
         layers.retain(|layer| self.layer.is_none_or(|name| layer.name == name));
         let first = layers.iter().flat_map(Layer::points).next();
         let first =
             first.ok_or_else(|| self.unusable(format!("it has no such layer; it has {names}")))?;
         let mut shapes = Vec::new();
-        for layer in layers {
-            let ways = self.systems_of(&layer, chart)?;
-            let laid = ways.iter().map(|system| self.laid(&layer, system, chart));
-            shapes.extend(
-                laid.collect::<Result<Vec<_>>>()?
-                    .into_iter()
-                    .find(|it| !it.is_empty())
-                    .unwrap_or_default(),
-            );
+        let mut failures = Vec::new();
+        for layer in &layers {
+            match self.laid(layer, chart) {
+                Ok(own) => shapes.extend(own),
+                Err(problem) => failures.push((&layer.name, problem)),
+            }
+        }
+        for (layer, problem) in failures {
+            if shapes.is_empty() {
+                return Err(problem);
+            }
+            self.reporter.note(&format!("the layer `{layer}` is left out of {problem}"));
         }
         if shapes.is_empty() {
             let centre = chart.degrees_at(DVec2::ZERO).map(|it| {
@@ -111,7 +128,7 @@ impl<'a> Source<'a> {
     }
 
     fn unusable(&self, why: impl ToString) -> Problem {
-        Problem::Unusable { path: self.path.to_owned(), why: why.to_string() }
+        Problem::Unusable { path: self.files.shown(self.name), why: why.to_string() }
     }
 
     /// Those to try, in order. A file that names none is in the terrain's, or else in degrees.
@@ -130,7 +147,23 @@ impl<'a> Source<'a> {
         })
     }
 
-    fn laid(&self, layer: &Layer, system: &CoordinateSystem, chart: &Chart) -> Result<Vec<Shape>> {
+    /// In the first of its possible systems that puts any of it on the terrain.
+    fn laid(&self, layer: &Layer, chart: &Chart) -> Result<Vec<Shape>> {
+        for system in self.systems_of(layer, chart)? {
+            let shapes = self.laid_in(&system, layer, chart)?;
+            if !shapes.is_empty() {
+                return Ok(shapes);
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    fn laid_in(
+        &self,
+        system: &CoordinateSystem,
+        layer: &Layer,
+        chart: &Chart,
+    ) -> Result<Vec<Shape>> {
         let no_place = "the terrain has no coordinates, so this cannot be placed on it; use a \
             georeferenced DEM, or give `crs = \"local\"` for metres east and north of its centre";
         let place =
@@ -139,29 +172,11 @@ impl<'a> Source<'a> {
         if is_lost || (system.is_placed() && place.is_none()) {
             return Err(self.unusable(no_place));
         }
-        let link = place.map(|place| Reprojection::new(place, chart.samples(), system)).transpose();
-        let link = link.map_err(|problem| self.unusable(problem))?;
-        let moved = |at: &DVec2| {
-            let at = match &link {
-                Some(link) => chart.grid.position_of(link.to_sample(*at)?),
-                None => DVec2::new(at.x, -at.y),
-            };
-            (at.abs().max_element() < 1e12).then_some(at)
-        };
-        let figures = |geometry: &Geometry| match geometry {
-            Geometry::Point(at) => Vec::from_iter(moved(at).map(Figure::Point)),
-            Geometry::Line(points) => {
-                let points = Vec::from_iter(points.iter().map(moved));
-                points
-                    .split(Option::is_none)
-                    .map(|run| Figure::Line(run.iter().flatten().copied().collect()))
-                    .collect()
-            }
-            Geometry::Area(rings) => {
-                vec![Figure::Area(
-                    rings.iter().map(|ring| ring.iter().filter_map(moved).collect()).collect(),
-                )]
-            }
+        let footprint = place.map(|place| Footprint::new(chart.grid, place, system)).transpose();
+        let footprint = footprint.map_err(|problem| self.unusable(problem))?;
+        let figures = |geometry: &Geometry| match &footprint {
+            Some(footprint) => footprint.figures(geometry),
+            None => vec![from_local(geometry)],
         };
         let half = chart.grid.extent() / 2.0;
         let shape = |feature: &Feature| {
@@ -171,6 +186,17 @@ impl<'a> Source<'a> {
             (!figures.is_empty()).then(|| Shape { feature: feature.without_geometry(), figures })
         };
         Ok(layer.features.iter().filter_map(shape).collect())
+    }
+}
+
+/// From metres east and north of the terrain's centre.
+fn from_local(geometry: &Geometry) -> Figure {
+    let moved = |at: &DVec2| DVec2::new(at.x, -at.y).clamp(DVec2::splat(-1e12), DVec2::splat(1e12));
+    let all_moved = |points: &Vec<DVec2>| points.iter().map(moved).collect();
+    match geometry {
+        Geometry::Point(at) => Figure::Point(moved(at)),
+        Geometry::Line(points) => Figure::Line(all_moved(points)),
+        Geometry::Area(rings) => Figure::Area(rings.iter().map(all_moved).collect()),
     }
 }
 
