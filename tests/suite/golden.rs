@@ -1,4 +1,4 @@
-//! Small reference pictures of the built-in scenes. `cargo xtask golden` writes them.
+//! Small reference pictures of the built-in scenes, and a sheet map. `cargo xtask golden` writes them.
 
 use std::path::Path;
 
@@ -10,8 +10,13 @@ fn the_scenes_look_as_they_did() {
     let views = std::fs::read_to_string(folder.join("views.txt")).unwrap();
     assert!(views.lines().count() >= 3);
     for (name, arguments) in views.lines().map(|line| line.split_once(' ').unwrap()) {
-        let (expected, found) =
-            (Picture::from_png(&folder.join(name)), Studio::new().developed(arguments));
+        let studio = Studio::new();
+        match arguments.strip_prefix("render ") {
+            Some(arguments) => studio.render(&format!("{arguments} -o out.png")),
+            None => studio.succeed(&format!("{arguments} -o out.png")),
+        };
+        let expected = Picture::from_png(&folder.join(name));
+        let found = Picture::from_png(&studio.path("out.png"));
         let gaps = expected.differences(&found);
         let (mean, worst) =
             (gaps.iter().sum::<f64>() / gaps.len() as f64, gaps[gaps.len() * 99 / 100]);

@@ -117,7 +117,10 @@ pub fn regenerate_golden() -> Result<()> {
     for line in fs::read_to_string(folder.join("views.txt"))?.lines() {
         let (name, arguments) = line.split_once(' ').context("expected a name, then arguments")?;
         let mut command = tarnfall();
-        command.args(["render", "--device", "llvmpipe"]).args(arguments.split_whitespace());
+        command.args(arguments.split_whitespace());
+        if arguments.starts_with("render") {
+            command.args(["--device", "llvmpipe"]);
+        }
         succeed(command.arg("-o").arg(folder.join(name)))?;
     }
     Ok(())
