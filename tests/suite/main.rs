@@ -35,6 +35,7 @@ mod sheet_maps;
 mod shortcuts;
 mod sky;
 mod sparse;
+mod steps;
 mod stills;
 mod summits;
 mod support;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use tarnfall_terrain::glam::{DVec2, IVec2, UVec2};
-use tarnfall_terrain::{BatchSizes, Endless, EndlessStep, Survey, Terrain, Tile, Window};
+use tarnfall_terrain::{BatchSizes, Endless, Step, Survey, Terrain, Tile, Window};
 
 use crate::land::{CELL, ridge_noise};
 use crate::table::{describe, print_table};
@@ -22,7 +22,7 @@ const VIEW: [&str; 8] =
 
 pub fn report() -> Result<()> {
     let finest = CELL / f64::from(1 << COARSE_LEVEL);
-    let steps = vec![EndlessStep::Noise(ridge_noise())];
+    let steps = vec![ridge_noise().shared()];
     let land = Endless::new(DVec2::splat(finest), BatchSizes::default(), steps)?;
     let (land, mut lines) = (Terrain::paged(Arc::new(land), 64 << 20)?, Vec::new());
     for level in [COARSE_LEVEL, 0] {

@@ -34,20 +34,19 @@ fn edits_give_the_picture_of_a_full_rebuild_and_remake_only_the_tiles_near_them(
         match edit {
             "sculpt" => {
                 work.sculpt("hill", shaping.terrain(), &dabs, Sculpt::Raise).unwrap();
-                steps.push(Step::Sculpt(work.sculpts["hill"].clone()));
+                steps.push(work.sculpts["hill"].clone().shared());
             }
             "layer" => work.paint.paint_layer(grid, &dabs, Some("snow")).unwrap(),
             "colour" => work.paint.paint_color(grid, &dabs[..1], [255, 0, 0, 255]).unwrap(),
-            "river" => steps.push(Step::River(River::new(
-                vec![DVec2::new(-90.0, 60.0), DVec2::new(90.0, 90.0)],
-                9.0,
-                2.0,
-            ))),
+            "river" => steps.push(
+                River::new(vec![DVec2::new(-90.0, 60.0), DVec2::new(90.0, 90.0)], 9.0, 2.0)
+                    .shared(),
+            ),
             _ => (work, steps) = Default::default(),
         }
         let (changed, made) = (shaping.set_steps(&steps).unwrap(), renderer.tiles_made());
         (landscape.terrain, landscape.paint) = (shaping.terrain().clone(), work.paint.clone());
-        landscape.rivers = shaping.rivers().cloned().collect();
+        landscape.rivers = shaping.fields().rivers;
         let mut encoder = queue.begin().unwrap();
         renderer.update(&mut encoder, landscape.clone(), changed).unwrap();
         encoder.submit().unwrap();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3Swizzles;
 use tarnfall_landscape::Landscape;
-use tarnfall_terrain::{Station, Surface};
+use tarnfall_terrain::{River, Station, Surface};
 
 use crate::error::Result;
 use crate::land::{Land, Remark, Work, remarks};
@@ -20,12 +20,12 @@ pub fn lay(
     work: Work<'_>,
     settled: &[LakeKeys],
 ) -> Result<Vec<Remark>> {
-    let (plan, mut traces) = (land.plan(work.blueprint)?, land.courses(work)?);
+    let (plan, mut fields) = (land.plan(work.blueprint)?, land.courses(work)?);
     let (keys, site) = (&work.blueprint.draft.keys.lakes, land.site(work));
-    let mut remarks = remarks(&plan, land.original().shaped().grid(), &traces, keys, settled)?;
+    let mut remarks = remarks(&plan, land.original().shaped().grid(), &fields, keys, settled)?;
     let filled = keys
         .iter()
-        .zip(&traces.lakes)
+        .zip(&fields.lakes)
         .filter_map(|(keys, basin)| Some((keys, basin.clone().ok()?)));
     landscape.lakes = filled.map(|(keys, basin)| keys.lake(basin, &site)).collect::<Result<_>>()?;
 
@@ -35,13 +35,11 @@ pub fn lay(
         let across =
             [-0.5, 0.0, 0.5].map(|side| at + station.heading.perp() * side * station.half_width);
         across.iter().all(|&at| land.shaped().height_at(at).is_some_and(|height| height > top))
-            && !traces.roads.iter().any(|road| road.is_near(at))
+            && !fields.roads.iter().any(|road| road.is_near(at))
     };
-    let places = plan
-        .listed()
-        .filter(|(_, step, _)| matches!(step.unmasked(), tarnfall_terrain::Step::River(_)));
+    let places = plan.listed().filter(|(_, step, _)| step.is::<River>());
     for (river, (index, ..)) in
-        traces.rivers.iter_mut().zip(places).filter(|_| plan.may_bury_a_river())
+        fields.rivers.iter_mut().zip(places).filter(|_| plan.may_bury_a_river())
     {
         if let Some(dammed) = river.dammed(is_buried) {
             let text = "a later step buries the river, so its water ends there; move the river after that step".into();
@@ -49,6 +47,6 @@ pub fn lay(
             *river = Arc::new(dammed);
         }
     }
-    (landscape.rivers, landscape.roads) = (traces.rivers, traces.roads);
+    (landscape.rivers, landscape.roads) = (fields.rivers, fields.roads);
     Ok(remarks)
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::DVec2;
-use tarnfall_terrain::{Dab, Grid, Map, Sculpt, Step, Surface, Terrain, Traces, Window};
+use tarnfall_terrain::{Dab, Fields, Grid, Map, Masked, Sculpt, Surface, Terrain, Window};
 
 use crate::draft::Draft;
 use crate::error::Error;
@@ -45,11 +45,8 @@ impl Scene {
     /// step that changes all the ground, its rules are measured on what that step has made.
     pub fn mask_of(&self, place: usize) -> Option<Map<u8>> {
         let (land, plan) = (self.land.original(), self.land.plan(&self.blueprint).ok()?);
-        let (_, Step::Masked(masked), live) =
-            plan.listed().find(|(listed, ..)| *listed == place)?
-        else {
-            return None;
-        };
+        let (_, step, live) = plan.listed().find(|(listed, ..)| *listed == place)?;
+        let masked: &Masked = step.downcast_ref()?;
         let (grid, shaping) = (land.shaped().grid(), land.shaping());
         let whole = masked.window(&grid).filter(|_| grid == self.ground().grid())?;
         let level = Window::overview(whole.size - 1, SHOWN_SIDE).level;
@@ -61,7 +58,7 @@ impl Scene {
             }
             None => shaping.base().clone(),
         };
-        let shares = masked.shares(&ground, &Traces::default(), window).ok()?;
+        let shares = masked.shares(&ground, &Fields::default(), window).ok()?;
         Map::new(window, shares.iter().map(|share| (255.0 * share + 0.5) as u8).collect()).ok()
     }
 
@@ -79,14 +76,14 @@ impl Scene {
 
     /// The water's height in metres, for each of `[[lakes]]` that is not dry.
     pub fn lake_levels(&self) -> Vec<Option<f64>> {
-        let lakes = self.land.original().shaping().traces().lakes;
+        let lakes = self.land.original().shaping().fields().lakes;
         lakes.into_iter().map(|it| Some(it.ok()?.level())).collect()
     }
 
     /// Points about `spacing` metres apart, for a river down from where the lake at `place` spills.
     /// There are none unless it brims.
     pub fn outflow_of(&self, place: usize, spacing: f64) -> Vec<DVec2> {
-        let mut lakes = self.land.original().shaping().traces().lakes;
+        let mut lakes = self.land.original().shaping().fields().lakes;
         let Some(Ok(own)) = (place < lakes.len()).then(|| lakes.remove(place)) else {
             return Vec::new();
         };

@@ -128,6 +128,7 @@ impl Problem {
     pub(crate) fn within(self, table: &str) -> Self {
         use {tarnfall_landscape::Error as Look, tarnfall_terrain::Error as Ground};
         let key = match self {
+            Self::Terrain(Ground::Parameter { name: "step", .. }) => "",
             Self::Terrain(Ground::Parameter { name, .. })
             | Self::Landscape(Look::Parameter { name, .. }) => name,
             Self::Terrain(Ground::GridSize { .. }) => "size",

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use tarnfall_formats::{files_read, pack_model};
 use tarnfall_landscape::Mark;
-use tarnfall_terrain::{Step, Surface};
+use tarnfall_terrain::{Stamp, Surface};
 use tarnfall_world::Contents;
 
 use crate::blueprint::Blueprint;
@@ -103,7 +103,7 @@ impl Scene {
         let is_blank = |mask: &MaskKeys| is_nil(mask.opacity) && mask.invert != Some(true);
 
         for (index, step, _) in self.land.plan(&self.blueprint)?.listed() {
-            let misses = matches!(step.unmasked(), Step::Stamp(stamp)
+            let misses = matches!(step.unmasked().downcast_ref::<Stamp>(), Some(stamp)
                 if stamp.scale == 0.0 || (stamp.centre.abs() - stamp.size.length()).cmpgt(half).any());
             let own = &mut keys.terrain.steps[index];
             own.muted = misses || own.mask.as_ref().is_some_and(is_blank);

@@ -86,6 +86,7 @@ pub mod keys {
     pub use crate::quality::*;
     pub use crate::scene_keys::*;
     pub use crate::schema::values::*;
+    pub use crate::shapes::VectorFileKeys;
     pub use crate::steps::*;
     pub use crate::terrain_keys::*;
 }

@@ -293,7 +293,7 @@ impl Scene {
         remarks.iter().filter(is_new).for_each(|remark| work.warn(remark));
         landscape.waterfalls = waterfalls(&keys.waterfalls, &keys.terrain)?;
         // The maps of endless land would grow its world without end.
-        let stored = origin.stored.as_ref().filter(|stored| stored.terrain.as_endless().is_none());
+        let stored = origin.stored.as_ref().filter(|_| !land.is_endless());
         landscape.kept_maps = stored.map(|stored| KeptMaps(stored.maps.clone()));
         if let Some(budget) = origin.options.memory_budget {
             let is_paged = !land.shaped().is_held_whole();

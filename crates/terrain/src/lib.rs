@@ -52,7 +52,7 @@ pub use derived::{
     Ambient, Band, BlendMap, Cover, CoverLayer, CoverMap, Daylight, Dome, Footprint, Map, Mixing,
     Penumbra, Sunbeam, Survey, Window,
 };
-pub use derived::{Area, Mask, Outline, Sites};
+pub use derived::{Area, Mask, Sites};
 pub use erosion::{Erosion, ErosionMaps};
 pub use error::Error;
 pub use glam;
@@ -74,8 +74,9 @@ pub use scatter::smooth as noise_at;
 pub use sheet::{Block, Sheet};
 pub use sowing::{Sowing, Spot};
 pub use steps::{
-    Bowl, Carve, Dunes, EndlessStep, Filled, Level, Masked, Operation, Reach, Shaping, Stamp,
-    StampBlend, Step, StepError, Terrace, Traces, Weighting,
+    Bowl, Carve, Dunes, Field, Fields, FilledLake, Heights, Lakes, Level, Masked, Reach, Shaping,
+    SharedStep, Stamp, StampBlend, Step, StepCache, StepContext, StepError, Terrace, Weighting,
+    apply_steps, apply_steps_to_window,
 };
 pub use surface::{Ray, RayHit, Surface};
 pub use swap::{OpenSwap, SwapFile, edits_in_memory, page_edits};

@@ -14,6 +14,9 @@ pub struct Patch<'a, T> {
     origin: I64Vec2,
     width: usize,
     rows: Vec<&'a mut [T]>,
+    /// Whether it is a tile of endless land. Its places are too far out for `f32`, and it is shaped on
+    /// one thread: one that took other work while it waited might ask for the very tile that it is making.
+    pub(crate) is_endless: bool,
 }
 
 impl<'a, T> Patch<'a, T> {
@@ -25,12 +28,29 @@ impl<'a, T> Patch<'a, T> {
         }
         let width = window.size.x as usize;
         let rows = values.chunks_mut(width.max(1)).collect();
-        Ok(Self { grid, origin: window.origin.as_i64vec2(), width, rows })
+        Ok(Self { grid, origin: window.origin.as_i64vec2(), width, rows, is_endless: false })
+    }
+
+    /// One with no values, on which a step only checks its own.
+    pub(crate) fn empty(grid: Grid) -> Self {
+        Self { grid, origin: I64Vec2::ZERO, width: 0, rows: Vec::new(), is_endless: false }
     }
 
     /// The grid that it lies on.
     pub fn grid(&self) -> Grid {
         self.grid
+    }
+
+    /// The same values, for a shorter time.
+    pub fn reborrow(&mut self) -> Patch<'_, T> {
+        let rows = self.rows.iter_mut().map(|row| &mut **row).collect();
+        Patch {
+            rows,
+            grid: self.grid,
+            origin: self.origin,
+            width: self.width,
+            is_endless: self.is_endless,
+        }
     }
 
     /// The part of `span` that it holds.
@@ -57,14 +77,28 @@ impl Patch<'_, f32> {
 
     /// Replaces each height with `new_height(xz, old)`, in metres, on all cores.
     pub fn reshape(&mut self, new_height: impl Fn(DVec2, f64) -> f64 + Sync) {
-        let Some(span) = self.span() else { return };
-        let (grid, first) = (self.grid, span.first.as_usizevec2());
-        for_each_row(self.rows_mut(span), &|row, heights| {
-            let z = grid.z_of(first.y + row);
-            for (column, height) in (first.x..).zip(heights) {
+        let grid = self.grid;
+        self.for_each_row(&|first, heights| {
+            let z = grid.z_of(first.y as usize);
+            for (column, height) in (first.x as usize..).zip(heights) {
                 *height = new_height(DVec2::new(grid.x_of(column), z), f64::from(*height)) as f32;
             }
         });
+    }
+
+    /// `work` is given the column and the row of each row's first sample.
+    pub(crate) fn for_each_row(&mut self, work: &(dyn Fn(UVec2, &mut [f32]) + Sync)) {
+        let Some(span) = self.span() else { return };
+        let work =
+            |row: usize, heights: &mut [f32]| work(span.first + UVec2::Y * row as u32, heights);
+        if self.is_endless {
+            self.rows_mut(span)
+                .into_iter()
+                .enumerate()
+                .for_each(|(row, heights)| work(row, heights));
+        } else {
+            for_each_row(self.rows_mut(span), &work);
+        }
     }
 }
 
@@ -72,7 +106,13 @@ impl<'a> From<&'a mut Heightfield> for Patch<'a, f32> {
     fn from(field: &'a mut Heightfield) -> Self {
         let grid = field.grid();
         let rows = field.rows_mut();
-        Self { grid, origin: I64Vec2::ZERO, width: grid.columns() as usize, rows }
+        Self {
+            grid,
+            origin: I64Vec2::ZERO,
+            width: grid.columns() as usize,
+            rows,
+            is_endless: false,
+        }
     }
 }
 

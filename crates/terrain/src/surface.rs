@@ -24,6 +24,24 @@ pub struct RayHit {
     pub position: DVec3,
 }
 
+impl<T: Surface + ?Sized> Surface for &T {
+    fn grid(&self) -> Grid {
+        (**self).grid()
+    }
+
+    fn sample(&self, at: UVec2) -> Option<f32> {
+        (**self).sample(at)
+    }
+
+    fn height_at(&self, position: DVec2) -> Option<f64> {
+        (**self).height_at(position)
+    }
+
+    fn cast_ray(&self, ray: Ray) -> Option<RayHit> {
+        (**self).cast_ray(ray)
+    }
+}
+
 /// Ground made of samples on a grid. Every query answers `None` off the grid and on no-data.
 pub trait Surface {
     /// Where the samples stand.

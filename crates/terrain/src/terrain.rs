@@ -181,6 +181,12 @@ impl Terrain {
         Ok(self)
     }
 
+    /// Its [`Terrain::edited_tiles`] over the source of `base`, which has the same layout.
+    pub fn over(&self, base: &Self) -> Result<Self, Error> {
+        require(self.layout == base.layout, "tiles", "of the terrain's layout")?;
+        Ok(Self { cache: base.cache.clone(), ..self.clone() })
+    }
+
     /// All its heights, with NaN in holes. Fails if they are too many, or a tile cannot be loaded.
     pub fn to_heightfield(&self) -> Result<Heightfield, Error> {
         let grid = self.layout.grid;

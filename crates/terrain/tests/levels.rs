@@ -9,9 +9,9 @@ fn grid(samples: u32) -> Grid {
     Grid::new(samples, samples, DVec2::splat(512.0 / f64::from(samples - 1))).unwrap()
 }
 
-fn shaped(mut field: Heightfield, steps: &[Step]) -> (Heightfield, Traces) {
-    let traces = Step::apply_all(steps, &mut field, |_| Continue(())).unwrap();
-    (field, traces)
+fn shaped(mut field: Heightfield, steps: &[SharedStep]) -> (Heightfield, Fields) {
+    let fields = apply_steps(steps, &mut field, |_| Continue(())).unwrap();
+    (field, fields)
 }
 
 fn tiled(field: &Heightfield) -> Terrain {
@@ -24,11 +24,11 @@ fn two_hollows() -> Heightfield {
     Heightfield::from_fn(grid(257), |at| -0.15 * at.x - hollow(at, -150.0) - hollow(at, 120.0))
 }
 
-fn in_circle(step: Step, centre: DVec2, slope: Band) -> Step {
+fn in_circle(step: SharedStep, centre: DVec2, slope: Band) -> SharedStep {
     let mut mask = Mask::default();
-    mask.areas.push(Area::new(Outline::Circle { centre, radius: 60.0 }, 30.0));
+    mask.areas.push(Area::circle(centre, 60.0).with_fade(30.0));
     mask.slope = slope;
-    Masked::new(step, mask).into()
+    Masked::new(step, mask).shared()
 }
 
 #[test]
@@ -44,8 +44,8 @@ fn a_flattened_pad_keeps_its_height_on_other_ground_on_a_finer_grid_and_scales_w
     {
         let work = work.in_frame(BrushFrame { grid: Some(grid(samples)), scale, offset }).unwrap();
         let old =
-            shaped(Heightfield::flat(grid(samples)), &[Noise::new(seed, 30.0, 200.0).into()]).0;
-        let new = shaped(old.clone(), &[Step::Sculpt(work.sculpts["a"].clone())]).0;
+            shaped(Heightfield::flat(grid(samples)), &[Noise::new(seed, 30.0, 200.0).shared()]).0;
+        let new = shaped(old.clone(), &[work.sculpts["a"].clone().shared()]).0;
         for aside in [DVec2::ZERO, dvec2(9.0, -7.0)] {
             assert!((new.height_at(pad + aside).unwrap() - (24.0 * scale + offset)).abs() < 1e-3);
         }
@@ -59,14 +59,12 @@ fn a_flattened_pad_keeps_its_height_on_other_ground_on_a_finer_grid_and_scales_w
 #[test]
 fn live_masks_roads_and_lakes_equal_a_full_rebuild_and_cost_only_their_ground() {
     let base = two_hollows();
-    let pad = |x: f64| in_circle(Step::whole(Level { height: 3.0 }), dvec2(x, 120.0), Band::ALL);
+    let pad = |x: f64| in_circle(Level { height: 3.0 }.shared(), dvec2(x, 120.0), Band::ALL);
     let ruled =
-        in_circle(Noise::new(1, 6.0, 30.0).into(), dvec2(0.0, 100.0), Band::above(12.0, 8.0));
-    let road = Step::Road(Road::new(
-        vec![dvec2(-60.0, 200.0), dvec2(0.0, 60.0), dvec2(-20.0, -200.0)],
-        6.0,
-    ));
-    let lakes = Step::Lakes(vec![Lake::new(dvec2(-150.0, 0.0))]);
+        in_circle(Noise::new(1, 6.0, 30.0).shared(), dvec2(0.0, 100.0), Band::above(12.0, 8.0));
+    let road =
+        Road::new(vec![dvec2(-60.0, 200.0), dvec2(0.0, 60.0), dvec2(-20.0, -200.0)], 6.0).shared();
+    let lakes = Lakes(vec![Lake::new(dvec2(-150.0, 0.0))]).shared();
     let mut shaping = Shaping::new(tiled(&base));
     for steps in [
         vec![ruled.clone()],
@@ -76,8 +74,8 @@ fn live_masks_roads_and_lakes_equal_a_full_rebuild_and_cost_only_their_ground() 
         vec![ruled],
     ] {
         let changed = shaping.set_steps(&steps).unwrap().unwrap();
-        let (field, traces) = shaped(base.clone(), &steps);
-        assert!(shaping.terrain().to_heightfield().unwrap() == field && shaping.traces() == traces);
+        let (field, fields) = shaped(base.clone(), &steps);
+        assert!(shaping.terrain().to_heightfield().unwrap() == field && shaping.fields() == fields);
         assert!(changed.size.x < 170);
     }
 }
@@ -98,13 +96,13 @@ fn a_river_leaves_one_lake_at_its_sill_and_ends_in_the_next() {
     let mut river =
         River::new(high.outflow(&ground, std::slice::from_ref(&low), None, 40.0), 6.0, 1.5);
     (river.meander, river.roughness) = (0.6, 0.7);
-    let (carved, traces) = shaped(ground, &[Step::Lakes(lakes.into()), Step::River(river)]);
-    let stations = traces.rivers[0].stations();
+    let (carved, fields) = shaped(ground, &[Lakes(lakes.into()).shared(), river.shared()]);
+    let stations = fields.rivers[0].stations();
     let [first, last] = [stations[0], stations[stations.len() - 1]];
     assert!(
         first.position.y == high.level()
             && last.position.y == low.level()
-            && traces.rivers[0].reaches_water()
+            && fields.rivers[0].reaches_water()
     );
     assert!(stations.is_sorted_by(|a, b| a.position.y >= b.position.y));
     assert!(first.standing > 0.9 && last.standing > 0.9);
@@ -136,7 +134,7 @@ fn edits_page_out_within_their_budget_and_come_back_the_same() {
         Sculpt::Raise,
     )
     .unwrap();
-    let steps = [Step::Sculpt(work.sculpts["a"].clone())];
+    let steps = [work.sculpts["a"].clone().shared()];
     shaping.set_steps(&steps).unwrap();
     assert!(shaping.terrain().to_heightfield().unwrap() == shaped(base, &steps).0);
     // Unpaged, they take 14 MB. Other tests may each hold a tile for a moment.
@@ -150,14 +148,14 @@ fn a_lake_on_endless_land_is_found_without_reaching_an_edge() {
     let land = Endless::new(
         DVec2::splat(4.0),
         BatchSizes::default(),
-        vec![EndlessStep::Noise(Noise::new(0, 30.0, 600.0))],
+        vec![Noise::new(0, 30.0, 600.0).shared()],
     )
     .unwrap();
     let mut shaping = Shaping::new(Terrain::paged(std::sync::Arc::new(land), 64 << 20).unwrap());
     let centre = dvec2(1e5, 0.0);
-    let mut hollow = Masked::new(Step::whole(Level { height: 50.0 }), Mask::default());
-    hollow.mask.areas.push(Area::new(Outline::Circle { centre, radius: 25.0 }, 10.0));
-    let shelf = in_circle(Step::whole(Level { height: 60.0 }), centre, Band::ALL);
-    shaping.set_steps(&[shelf, hollow.into(), Step::Lakes(vec![Lake::new(centre)])]).unwrap();
-    assert_eq!(shaping.traces().lakes[0].as_ref().map(|it| it.level()), Ok(60.0));
+    let mut hollow = Masked::new(Level { height: 50.0 }.shared(), Mask::default());
+    hollow.mask.areas.push(Area::circle(centre, 25.0).with_fade(10.0));
+    let shelf = in_circle(Level { height: 60.0 }.shared(), centre, Band::ALL);
+    shaping.set_steps(&[shelf, hollow.shared(), Lakes(vec![Lake::new(centre)]).shared()]).unwrap();
+    assert_eq!(shaping.fields().lakes[0].as_ref().map(|it| it.level()), Ok(60.0));
 }

@@ -14,27 +14,27 @@ fn tiled(field: Heightfield) -> Terrain {
     Terrain::new(field, BatchSizes::default()).unwrap()
 }
 
-fn river(bend: f64) -> Step {
+fn river(bend: f64) -> SharedStep {
     let points = [[-900.0, 0.0], [0.0, bend], [1050.0, -40.0]];
-    Step::River(River::new(points.map(DVec2::from).into(), 12.0, 2.0))
+    River::new(points.map(DVec2::from).into(), 12.0, 2.0).shared()
 }
 
-fn carve() -> Step {
+fn carve() -> SharedStep {
     let points = [-300.0, -100.0, 100.0, 300.0].map(|z| DVec3::new(0.3 * z, -20.0, z));
-    Step::Carve(Carve::new(BezierPath::new(points.into()).unwrap(), 30.0))
+    Carve::new(BezierPath::new(points.into()).unwrap(), 30.0).shared()
 }
 
-fn ridge(ground: &Terrain) -> Step {
+fn ridge(ground: &Terrain) -> SharedStep {
     let (mut work, mut stroke) = (Brushwork::default(), Stroke::new(Brush::new(60.0)).unwrap());
     for at in [DVec2::new(900.0, -200.0), DVec2::new(1000.0, 320.0)] {
         work.sculpt("ridge", ground, &stroke.move_to(at).unwrap(), Sculpt::Raise).unwrap();
     }
-    Step::Sculpt(work.sculpts["ridge"].clone())
+    work.sculpts["ridge"].clone().shared()
 }
 
-fn rebuilt(steps: &[Step]) -> Terrain {
+fn rebuilt(steps: &[SharedStep]) -> Terrain {
     let mut field = hills();
-    Step::apply_all(steps, &mut field, |_| std::ops::ControlFlow::Continue(())).unwrap();
+    apply_steps(steps, &mut field, |_| std::ops::ControlFlow::Continue(())).unwrap();
     tiled(field)
 }
 
@@ -77,7 +77,7 @@ fn a_resumed_shaping_gives_back_the_old_ground_and_keeps_the_brush_work() {
     first.set_steps(&steps).unwrap();
     let stored = tiled(first.terrain().to_heightfield().unwrap());
     let mut second = Shaping::resume(stored, first.under().clone(), &steps).unwrap();
-    assert!(second.rivers().eq(first.rivers()));
+    assert!(second.fields() == first.fields());
     second.set_steps(&steps[1..]).unwrap();
     assert_same(second.terrain(), &rebuilt(&steps[1..]));
 }
@@ -85,7 +85,7 @@ fn a_resumed_shaping_gives_back_the_old_ground_and_keeps_the_brush_work() {
 #[test]
 fn a_refused_step_is_named_and_changes_nothing() {
     let mut shaping = Shaping::new(tiled(hills()));
-    let error = shaping.set_steps(&[carve(), Bowl::new(9.0, 9.0).into()]).unwrap_err();
+    let error = shaping.set_steps(&[carve(), Bowl::new(9.0, 9.0).shared()]).unwrap_err();
     assert_eq!(error.index, 1);
     assert_same(shaping.terrain(), shaping.base());
 }
@@ -94,18 +94,19 @@ fn a_refused_step_is_named_and_changes_nothing() {
 fn pointwise_steps_give_bands_the_heights_of_the_whole() {
     #[derive(Debug, PartialEq)]
     struct Rescale;
-    impl Operation for Rescale {
+    impl Step for Rescale {
         fn reach(&self) -> Reach {
             Reach::Sample
         }
-        fn shape_patch(&self, patch: &mut Patch<f32>) -> Result<(), Error> {
-            patch.reshape(|_, old| 2.0 * old - 7.0);
+        fn run(&self, context: &mut StepContext<'_>) -> Result<(), Error> {
+            context.heights.patch().reshape(|_, old| 2.0 * old - 7.0);
             Ok(())
         }
     }
-    let rescale = Step::whole(Rescale);
-    assert!(rescale == Step::whole(Rescale) && rescale != Step::whole(Erosion::new(0)));
-    let steps = [Bowl::new(200.0, 50.0).into(), Noise::new(1, 9.0, 80.0).into(), carve(), rescale];
+    let rescale = Rescale.shared();
+    assert!(rescale == Rescale.shared() && rescale != Erosion::new(0).shared());
+    let steps =
+        [Bowl::new(200.0, 50.0).shared(), Noise::new(1, 9.0, 80.0).shared(), carve(), rescale];
     let (grid, mut heights) = (hills().grid(), hills().into_heights());
     for (row, band) in (0..).step_by(110).zip(heights.chunks_mut(110 * 1100)) {
         let window = Window { level: 0, origin: IVec2::new(0, row), size: UVec2::new(1100, 110) };

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use tarnfall_paging::{Event, GridKey, GridStrategy, Job, Limits, Pager, Store};
 use tarnfall_terrain::glam::{DVec2, IVec2, UVec2};
-use tarnfall_terrain::{BatchSizes, Endless, EndlessStep, Noise, Surface, Survey, Terrain, Window};
+use tarnfall_terrain::{BatchSizes, Endless, Noise, Step, Surface, Survey, Terrain, Window};
 use tarnfall_world::{Access, World};
 
 /// Cells on a side of one collider.
@@ -44,7 +44,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let terrain = match std::env::args_os().nth(1) {
         Some(path) => World::open(path.as_ref(), Access::Read, TILE_BUDGET)?.terrain().clone(),
         None => {
-            let hills = vec![EndlessStep::Noise(Noise::new(1, 80.0, 900.0))];
+            let hills = vec![Noise::new(1, 80.0, 900.0).shared()];
             let land = Endless::new(DVec2::ONE, BatchSizes::default(), hills)?;
             Terrain::paged(Arc::new(land), TILE_BUDGET)?
         }

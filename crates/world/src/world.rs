@@ -109,7 +109,7 @@ impl World {
     /// its edits. Another terrain is compared tile by tile. Terrains can be used meanwhile.
     pub fn save(&mut self, terrain: &Terrain, contents: &Contents) -> Result<Saved, Error> {
         let saved = self.database.transaction(|revision| {
-            let header = Header::of(terrain)?;
+            let header = Header::of(terrain);
             let tiles = self.save_tiles(terrain, revision.wrapping_add(1))?;
             *revision = revision.wrapping_add((tiles > 0).into());
             Ok(Saved {

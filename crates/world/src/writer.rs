@@ -83,7 +83,7 @@ pub(crate) fn write_whole(
     terrain: &Terrain,
     contents: &Contents,
 ) -> Result<(), Problem> {
-    let (header, ids) = (Header::of(terrain)?, tiles::to_store(terrain)?);
+    let (header, ids) = (Header::of(terrain), tiles::to_store(terrain)?);
     let draft = Draft::new(path)?;
     for ids in ids.chunks(tiles::BATCH) {
         draft.add(&ids.par_iter().filter_map(|&id| terrain.tile(id)).collect::<Vec<_>>())?;

@@ -80,8 +80,10 @@ impl Sketch {
         self.step.clone_from(&step.name);
         if let Shape::Polygon { fade } = self.shape {
             let mask = step.mask.get_or_insert_default();
-            (mask.circle, mask.polygon) =
-                (None, Some(PolygonKeys { points: places, fade: Some(Amount::nearest(fade)) }));
+            (mask.circle, mask.polygon) = (
+                None,
+                Some(PolygonKeys { points: places, file: None, fade: Some(Amount::nearest(fade)) }),
+            );
         } else {
             step.kind = kind;
         }

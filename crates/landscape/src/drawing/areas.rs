@@ -181,7 +181,7 @@ fn bounds(points: impl IntoIterator<Item = DVec2>) -> [DVec2; 2] {
 
 #[cfg(test)]
 mod tests {
-    use tarnfall_terrain::Outline;
+    use tarnfall_terrain::Area;
 
     use super::*;
 
@@ -195,8 +195,7 @@ mod tests {
         let index = AreaIndex::new(Grid::new(65, 41, DVec2::new(10.0, 15.0)).unwrap(), &tagged);
         let mut inside = 0;
         for at in (0..20_000).map(|_| point(600.0)) {
-            let holds =
-                |tag: &u32| Outline::Polygon(areas[*tag as usize][0].clone()).distance_to(at) < 0.0;
+            let holds = |tag: &u32| Area::polygon(&areas[*tag as usize][0]).contains(at);
             assert_eq!(Vec::from_iter(index.tags_at(at)), Vec::from_iter((0..3).filter(holds)));
             inside += index.tags_at(at).count();
         }

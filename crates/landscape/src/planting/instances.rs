@@ -257,17 +257,17 @@ impl<'a> Grounds<'a> {
                 plots.iter().map(|plot| habitat.growth(species, plot)).collect()
             }
             Rule::Mask(mask) => {
-                let layers = landscape.material.layers();
-                let weights = mask.layer.as_ref().zip(layers).and_then(|(name, layers)| {
-                    let place = layers.layers.iter().position(|it| it.cover.name == *name)?;
-                    let mut map =
-                        landscape.paint.over(&layers.cover(), survey, sites.window(), None);
-                    Some(map.weights.swap_remove(place))
-                });
-                let weight = |at: usize| {
-                    weights.as_ref().map_or(0.0, |it| f32::from(it.texels()[at]) / 255.0)
+                let reads_layers = mask.parts().iter().any(|part| part.layer.is_some());
+                let layers = landscape.material.layers().filter(|_| reads_layers);
+                let cover = layers.map(|layers| layers.cover()).unwrap_or_default();
+                let map =
+                    layers.map(|_| landscape.paint.over(&cover, survey, sites.window(), None));
+                let layer = |name: &str| {
+                    let place = cover.layers.iter().position(|layer| layer.name == name);
+                    let weights = map.as_ref().zip(place).map(|(map, place)| &map.weights[place]);
+                    sites.read(|at| weights.map_or(0.0, |own| f32::from(own.texels()[at]) / 255.0))
                 };
-                let shares = sites.shares(mask, scatter.seed, |_| sites.read(weight));
+                let shares = sites.shares(mask, scatter.seed, layer);
                 shares.into_iter().map(|share| Growth { share, vigour: 1.0 }).collect()
             }
         }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use glam::{DVec2, UVec2};
-use tarnfall_terrain::{Grid, Patch, Reach, Surface, TileLayout, Window};
+use tarnfall_terrain::{Grid, Reach, Sheet, Surface, TileLayout, Window, apply_steps_to_window};
 use tarnfall_world::{Access, World, WorldWriter};
 
 use crate::draft::Draft;
@@ -45,34 +45,28 @@ pub fn spare_edited(path: &Path, draft: &Draft) -> Result<()> {
 }
 
 pub fn write(path: &Path, work: Work<'_>) -> Result<()> {
-    let (keys, plan) = (work.keys(), Plan::of(work.blueprint, None)?);
-    match (work.blueprint.source(), keys.ground.size) {
-        _ if work.is_paged() || keys.ground.endless || keys.setting.resample.is_some() => {}
-        _ if let Some(source) = readable_in_parts(work, &plan) => {
-            match Streamed::open(work, &source, MOST_HELD)? {
-                Opened::Held(blueprint) => {
-                    return write(path, Work { blueprint: &blueprint, ..work });
-                }
-                Opened::Streamed(mut source) => {
-                    let (grid, facts) = (source.grid, source.facts.clone());
-                    return stream(path, work, &plan, grid, &facts, |band| {
-                        source.next_rows(band.size.y)
-                    });
-                }
-                Opened::Sparse => {}
+    let keys = work.keys();
+    let is_streamable = !work.is_paged()
+        && !keys.ground.endless
+        && keys.setting.resample.is_none()
+        && Reach::of_all(Plan::of(work.blueprint, None)?.whole()) != Reach::Terrain;
+    if is_streamable && let Some(source) = readable_in_parts(work) {
+        match Streamed::open(work, &source, MOST_HELD)? {
+            Opened::Held(blueprint) => return write(path, Work { blueprint: &blueprint, ..work }),
+            Opened::Streamed(file) => {
+                return stream(path, work, file.grid, file.facts.clone(), Some(*file));
             }
+            Opened::Sparse => {}
         }
-        (None, Some(List([columns, rows])))
-            if columns as usize * rows as usize > MOST_HELD
-                && plan.whole().iter().all(|step| step.reach() == Reach::Sample) =>
-        {
-            let cell = keys.scale.cell().unwrap_or(DVec2::ONE);
-            let (grid, facts) =
-                (Grid::paged(columns, rows, cell).within("terrain")?, Facts::scaled_by(1.0));
-            let plan = Plan::of(work.blueprint, Some(&facts.chart(grid)))?;
-            return stream(path, work, &plan, grid, &facts, |band| generate(&plan, grid, band));
-        }
-        _ => {}
+    }
+    if is_streamable
+        && work.blueprint.source().is_none()
+        && let Some(List([columns, rows])) = keys.ground.size
+        && columns as usize * rows as usize > MOST_HELD
+    {
+        let cell = keys.scale.cell().unwrap_or(DVec2::ONE);
+        let grid = Grid::paged(columns, rows, cell).within("terrain")?;
+        return stream(path, work, grid, Facts::scaled_by(1.0), None);
     }
     create(path, &Scene::make(Work::to_draw(work.blueprint, work.reporter), false)?, work.reporter)
 }
@@ -106,36 +100,43 @@ fn require_fitting_shapes(work: Work<'_>, grid: Grid, facts: &Facts) -> Result<(
     blueprint.draft.keys.annotations().check(&blueprint.origin, &chart)
 }
 
-fn generate(plan: &Plan, grid: Grid, band: Window) -> Result<Vec<f32>> {
-    let mut heights = vec![0.0; band.size.element_product() as usize];
-    let mut patch = Patch::new(grid, band, &mut heights)?;
-    for (index, step) in plan.whole().iter().enumerate() {
-        step.apply_to_patch(&mut patch).map_err(|error| plan.blame(index, error))?;
-    }
-    Ok(heights)
-}
-
+/// The ground is that of `file`, or else level, with the steps that change all of it.
 fn stream(
     path: &Path,
     work: Work<'_>,
-    plan: &Plan,
     grid: Grid,
-    facts: &Facts,
-    mut heights_of: impl FnMut(Window) -> Result<Vec<f32>>,
+    facts: Facts,
+    mut file: Option<Streamed>,
 ) -> Result<()> {
-    require_fitting_shapes(work, grid, facts)?;
+    require_fitting_shapes(work, grid, &facts)?;
+    let plan = &Plan::of(work.blueprint, Some(&facts.chart(grid)))?;
+    let reach = Reach::of_all(plan.whole()).cells().map_or(0, u32::from);
     let batches = facts.batch_sizes(&work.keys().ground)?;
     let mut writer = WorldWriter::new(path, TileLayout { grid, batches })?;
+    // The world keeps a file's heights under its steps, so that those can be changed later.
+    let mut source = Sheet::default();
+    let mut rows_read = 0;
     for north in (0..grid.rows()).step_by(BAND_ROWS as usize) {
         Stage::Writing.reach(work.reporter, f64::from(north) / f64::from(grid.rows()))?;
-        let origin = UVec2::new(0, north).as_ivec2();
-        let size = UVec2::new(grid.columns(), BAND_ROWS.min(grid.rows() - north));
-        writer.push(&heights_of(Window { level: 0, origin, size })?)?;
+        let band = rows_of(grid, north, north + BAND_ROWS);
+        if let Some(file) = &mut file {
+            if plan.whole().is_empty() {
+                writer.push(&file.next_rows(band.size.y)?)?;
+                continue;
+            }
+            let unread = rows_of(grid, rows_read, north + BAND_ROWS + reach);
+            if unread.size.y > 0 {
+                source.write(unread, &file.next_rows(unread.size.y)?)?;
+                rows_read += unread.size.y;
+            }
+        }
+        let shaped = apply_steps_to_window(plan.whole(), grid, band, |window| source.read(window));
+        writer.push(shaped.map_err(|failure| plan.blame(failure))?.texels())?;
     }
     // Curves need the ground on all sides, and so does the look.
     writer.finish_with(work.blueprint.origin.options.tile_cache(), |world| {
         let work = Work::to_draw(work.blueprint, work.reporter);
-        let land = Land::streamed(work, plan, world.terrain().clone(), facts.clone())?;
+        let land = Land::streamed(work, plan, world.terrain().clone(), source, facts)?;
         let scene = Scene::on(land, work, false)?;
         scene.require_drawable()?;
         let land = scene.land.with_voids(&scene.blueprint)?;
@@ -143,4 +144,10 @@ fn stream(
             .save(land.shaped(), &scene.world_contents(&scene.blueprint, &land, work.reporter)?)?;
         Ok(())
     })
+}
+
+/// Those from `north` up to `end`, or to the grid's last.
+fn rows_of(grid: Grid, north: u32, end: u32) -> Window {
+    let size = UVec2::new(grid.columns(), end.min(grid.rows()) - north);
+    Window { level: 0, origin: UVec2::new(0, north).as_ivec2(), size }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 use tarnfall_terrain::{
-    BatchSizes, Endless, EndlessStep, Grid, Heightfield, Step, Surface, Terrain,
+    BatchSizes, Endless, Grid, Heightfield, Noise, SharedStep, StepCache, Surface, Terrain,
 };
 
 use super::plan::Plan;
@@ -20,30 +20,23 @@ const SAMPLE_WAVELENGTHS: f64 = 4.0;
 pub fn terrain(work: Work<'_>, plan: &Plan, batches: BatchSizes) -> Result<Terrain> {
     let keys = work.keys();
     if keys.rescale_place().is_some() {
-        let problem = "an endless terrain cannot be scaled or shifted; change its steps instead";
+        let problem = "an endless terrain cannot be scaled or shifted; add a `scale` step instead";
         return Err(Problem::key("terrain.endless", problem));
     }
-    let step = |(index, step): (usize, &Step)| match *step {
-        Step::Endless(step) => Ok(step),
-        _ => Err(Problem::key(
-            &format!("terrain.steps.{index}"),
-            "an endless terrain takes `noise` and `bowl` steps, and after them curves, stamps, brush work and steps masked by a shape",
-        )),
-    };
-    let steps = plan.whole().iter().enumerate().map(step).collect::<Result<_>>()?;
     let cell = keys.scale.cell().unwrap_or(DVec2::ONE);
-    let land = Endless::new(cell, batches, steps).within("terrain")?;
+    let grid = Grid::paged(Endless::CELLS + 1, Endless::CELLS + 1, cell).within("terrain")?;
+    Endless::check(plan.whole(), grid).map_err(|failure| plan.blame(failure))?;
+    let land = Endless::new(cell, batches, plan.whole().to_vec()).within("terrain")?;
     Ok(Terrain::paged(Arc::new(land), work.blueprint.origin.options.tile_cache())?)
 }
 
 /// The land round the origin.
 pub fn sample(plan: &Plan, endless: &Terrain) -> Result<Terrain> {
-    let wavelength = |step: &Step| {
-        if let Step::Endless(EndlessStep::Noise(noise)) = step { noise.wavelength } else { 0.0 }
-    };
-    let span = SAMPLE_WAVELENGTHS * plan.whole().iter().map(wavelength).fold(0.0, f64::max);
+    let wavelength =
+        |step: &SharedStep| step.unmasked().downcast_ref().map(|noise: &Noise| noise.wavelength);
+    let span = SAMPLE_WAVELENGTHS * plan.whole().iter().filter_map(wavelength).fold(0.0, f64::max);
     let cell = endless.grid().cell_size().max(DVec2::splat(span / f64::from(SAMPLE_SIDE)));
     let mut field = Heightfield::flat(Grid::new(SAMPLE_SIDE, SAMPLE_SIDE, cell)?);
-    plan.apply_whole(&mut field, |_| ControlFlow::Continue(()))?;
+    plan.apply_whole(&mut StepCache::new(0), &mut field, |_| ControlFlow::Continue(()))?;
     Ok(Terrain::new(field, endless.batch_sizes())?)
 }

@@ -65,9 +65,9 @@ impl Ground {
     pub fn load(work: Work<'_>, later: u64) -> Result<Self> {
         let mut ground = Self::before_steps(work, &Plan::of(work.blueprint, None)?, later)?;
         let plan = Plan::of(work.blueprint, Some(&ground.chart()))?;
-        let traces = plan.apply_all(&mut ground.field, work.shaping())?;
+        let fields = plan.apply_all(&mut ground.field, work.shaping())?;
         let lakes = &work.blueprint.draft.keys.lakes;
-        remarks(&plan, ground.field.grid(), &traces, lakes, &[])?
+        remarks(&plan, ground.field.grid(), &fields, lakes, &[])?
             .iter()
             .for_each(|it| work.warn(it));
         match work.keys().setting.resample {

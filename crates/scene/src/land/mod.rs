@@ -16,8 +16,8 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use tarnfall_terrain::{
-    Erosion, ErosionMaps, Heightfield, Operation, Shaping, Sheet, Step, Surface, Terrain, Traces,
-    Window,
+    Erosion, ErosionMaps, Fields, Heightfield, River, Road, Shaping, SharedStep, Sheet, Step,
+    StepCache, Surface, Terrain, Window,
 };
 
 pub use facts::Facts;
@@ -52,12 +52,14 @@ pub struct Land {
     footing: Footing,
     /// The steps that made the shaping's base, and the heights that they began with if those
     /// came from a file.
-    whole: Vec<Step>,
+    whole: Vec<SharedStep>,
     source: Sheet<f32>,
     /// In the base.
     filled: Filled,
     /// Of the whole steps. A world does not keep them.
-    traces: Arc<OnceLock<Traces>>,
+    fields: Arc<OnceLock<Fields>>,
+    /// Of the same steps, once they have been run.
+    results: Option<StepCache>,
     /// If it has been resampled, the land that has the steps.
     original: Option<Arc<Land>>,
 }
@@ -136,11 +138,11 @@ impl Land {
     }
 
     /// Its rivers, roads and lakes.
-    pub fn courses(&self, work: Work<'_>) -> Result<Traces> {
+    pub fn courses(&self, work: Work<'_>) -> Result<Fields> {
         let (land, grid) = (self.original(), self.shaped().grid());
-        let mut all = land.shaping.traces();
-        if land.whole.iter().any(|step| matches!(step.unmasked(), Step::River(_) | Step::Road(_))) {
-            let earlier = land.traces(work)?;
+        let mut all = land.shaping.fields();
+        if land.whole.iter().any(|step| step.is::<River>() || step.is::<Road>()) {
+            let earlier = land.fields(work)?;
             all.rivers.splice(..0, earlier.rivers.iter().cloned());
             all.roads.splice(..0, earlier.roads.iter().cloned());
         }
@@ -153,10 +155,11 @@ impl Land {
 
     /// Those of the last `erode` step; without one, the flow over the ground as it is.
     pub fn erosion_maps(&self, work: Work<'_>) -> Result<Arc<ErosionMaps>> {
-        let is_eroded = self.whole.iter().any(Step::is::<Erosion>);
-        let traces = is_eroded.then(|| self.traces(work)).transpose()?;
-        if let Some(maps) = traces.and_then(|it| it.erosion.clone()) {
-            return Ok(maps);
+        let grid = self.shaping.base().grid();
+        let is_eroded = self.whole.iter().any(|step| step.is::<Erosion>());
+        let fields = is_eroded.then(|| self.fields(work)).transpose()?;
+        if let Some(maps) = fields.and_then(|fields| ErosionMaps::from_fields(fields, grid)) {
+            return Ok(maps.into());
         }
         let (base, mut still) = (self.shaping.base(), Erosion::new(0));
         if base.grid().sample_count() > MOST_MAPPED {
@@ -181,8 +184,10 @@ impl Land {
             Some(land) if !keys.ground.is_generated() => {
                 land.rescaled(work)?.with_voids_filled(work)?
             }
-            _ if work.is_paged() && keys.ground.size.is_none() => Self::endless(work, &outline)?,
-            _ if let Some(path) = readable_in_parts(work, &outline) => {
+            _ if work.is_paged() && keys.ground.size.is_none() => Self::endless(work)?,
+            _ if let Some(path) =
+                readable_in_parts(work).filter(|_| outline.whole().is_empty()) =>
+            {
                 Self::read(work, &path, &outline)?
             }
             _ => Self::shape(work, Ground::before_steps(work, &outline, TILE_BYTES_PER_SAMPLE)?)?,
@@ -217,13 +222,14 @@ impl Land {
         })
     }
 
-    fn new(footing: Footing, whole: &[Step], facts: Facts, shaping: Shaping) -> Self {
+    fn new(footing: Footing, whole: &[SharedStep], facts: Facts, shaping: Shaping) -> Self {
         Self {
             fitted: shaping.base().clone(),
             whole: whole.to_vec(),
             source: Sheet::default(),
             filled: Filled::default(),
-            traces: Arc::default(),
+            fields: Arc::default(),
+            results: None,
             original: None,
             footing,
             shaping,
@@ -232,7 +238,11 @@ impl Land {
     }
 
     /// Ready to draw, with the no-data that `work` asks for filled.
-    fn tiled(work: Work<'_>, whole: &[Step], Ground { mut field, facts }: Ground) -> Result<Self> {
+    fn tiled(
+        work: Work<'_>,
+        whole: &[SharedStep],
+        Ground { mut field, facts }: Ground,
+    ) -> Result<Self> {
         let filled = Filled::fill(&mut field, work.nodata)?;
         if work.keys().ground.nodata == NoData::Hole {
             require_ground(&field)?;
@@ -242,18 +252,31 @@ impl Land {
         Ok(Self { filled, ..Self::new(work.keys().footing(), whole, facts, Shaping::new(base)) })
     }
 
-    fn shape(work: Work<'_>, mut ground: Ground) -> Result<Self> {
+    fn shape(work: Work<'_>, ground: Ground) -> Result<Self> {
+        Self::reshape(work, ground, work.blueprint.origin.options.step_cache())
+    }
+
+    /// `results` are those of earlier steps on the same `ground`.
+    fn reshape(work: Work<'_>, mut ground: Ground, mut results: StepCache) -> Result<Self> {
         let plan = Plan::of(work.blueprint, Some(&ground.chart()))?;
         let mut source = Sheet::default();
         if !plan.whole().is_empty() && !work.keys().ground.is_generated() {
             source.write(Window::whole(&ground.field.grid(), 0), ground.field.heights())?;
         }
-        let traces = Arc::new(plan.apply_whole(&mut ground.field, work.shaping())?.into());
-        Ok(Self { source, traces, ..Self::tiled(work, plan.whole(), ground)? })
+        let fields =
+            Arc::new(plan.apply_whole(&mut results, &mut ground.field, work.shaping())?.into());
+        Ok(Self {
+            source,
+            fields,
+            results: Some(results),
+            ..Self::tiled(work, plan.whole(), ground)?
+        })
     }
 
-    fn endless(work: Work<'_>, plan: &Plan) -> Result<Self> {
+    fn endless(work: Work<'_>) -> Result<Self> {
         let facts = Facts::scaled_by(1.0);
+        let chart = work.keys().generated_grid().map(|grid| facts.chart(grid));
+        let plan = &Plan::of(work.blueprint, chart.as_ref())?;
         let base = endless::terrain(work, plan, facts.batch_sizes(&work.keys().ground)?)?;
         Self::new(work.keys().footing(), plan.whole(), facts, Shaping::new(base)).with_sample(plan)
     }
@@ -270,21 +293,26 @@ impl Land {
             return plan.apply_live(&mut self.shaping);
         }
         *self = match work.keys().ground.endless {
-            true => Self::endless(work, plan)?,
-            false => Self::shape(work, self.start(plan.whole())?)?,
+            true => Self::endless(work)?,
+            false => {
+                let fresh = || work.blueprint.origin.options.step_cache();
+                let results = self.results.clone().unwrap_or_else(fresh);
+                Self::reshape(work, self.start(plan.whole())?, results)?
+            }
         };
         plan.apply_live(&mut self.shaping).map(|_| None)
     }
 
     /// The ground before any step, if there is room to apply `steps` to it.
-    fn start(&self, steps: &[Step]) -> Result<Ground> {
+    fn start(&self, steps: &[SharedStep]) -> Result<Ground> {
         let grid = self.shaping.base().grid();
         Heightfield::require_room(grid.columns(), grid.rows()).map_err(|error| {
             Problem::Unsuited(format!(
                 "a step that changes all the ground must hold it all, but {error}"
             ))
         })?;
-        let bytes = steps.iter().map(Step::bytes_per_sample).fold(TILE_BYTES_PER_SAMPLE, u64::max);
+        let bytes =
+            steps.iter().map(|step| step.bytes_per_sample()).fold(TILE_BYTES_PER_SAMPLE, u64::max);
         memory::require("shaping", grid, HEIGHT_BYTES + bytes)?;
         let field = match self.whole.is_empty() {
             true => self.filled.heights_before(self.shaping.base())?,
@@ -293,13 +321,13 @@ impl Land {
         Ok(Ground { field, facts: self.facts.clone() })
     }
 
-    fn traces(&self, work: Work<'_>) -> Result<&Traces> {
-        if let Some(known) = self.traces.get() {
+    fn fields(&self, work: Work<'_>) -> Result<&Fields> {
+        if let Some(known) = self.fields.get() {
             return Ok(known);
         }
         let mut field = self.start(&self.whole)?.field;
-        let traces =
-            Step::apply_all(&self.whole, &mut field, work.shaping()).map_err(|it| it.error)?;
-        Ok(self.traces.get_or_init(|| traces))
+        let fields = tarnfall_terrain::apply_steps(&self.whole, &mut field, work.shaping())
+            .map_err(|it| it.error)?;
+        Ok(self.fields.get_or_init(|| fields))
     }
 }

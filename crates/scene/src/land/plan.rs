@@ -2,19 +2,22 @@
 
 use std::ops::ControlFlow;
 
-use tarnfall_terrain::{Error, Heightfield, Lake, Shaping, Step, StepError, Traces, Window};
+use tarnfall_terrain::{
+    Fields, Heightfield, Lake, Lakes, River, Road, Shaping, SharedStep, Stamp, Step, StepCache,
+    StepError, Window, apply_steps,
+};
 
 use crate::blueprint::Blueprint;
 use crate::error::{Problem, Result, Within};
-use crate::materials::Places;
 use crate::place::Chart;
+use crate::shapes::Places;
 use crate::steps::{Rescale, Role, Surroundings};
 
 /// Each is searched for on every change to the ground near it.
 const MOST_LAKES: usize = 1000;
 
 pub struct Plan {
-    steps: Vec<Step>,
+    steps: Vec<SharedStep>,
     /// For each step, its place in the keys' list, if it has one.
     listed: Vec<Option<usize>>,
     first_live: usize,
@@ -30,25 +33,25 @@ impl Plan {
             let table = &format!("terrain.steps.{index}");
             let around = Surroundings {
                 name: "",
-                places: Places { chart, table },
+                places: Places { chart, origin: &blueprint.origin, table },
                 water_level: keys.water_level(),
                 brushwork: &brushwork,
                 material: keys.material.as_ref(),
                 is_real: !terrain.ground.is_generated(),
                 origin: &blueprint.origin,
             };
-            plan.steps.push(step.step(&around).within(table)?);
-            plan.listed.push(Some(index));
+            plan.steps.extend(step.steps(&around).within(table)?);
+            plan.listed.resize(plan.steps.len(), Some(index));
         }
         if let Some(place) = terrain.rescale_place() {
             let (scale, offset) = (terrain.scale.factor(), terrain.scale.height_offset.0);
             let place = plan.listed.partition_point(|&listed| listed < Some(place));
-            plan.insert(place, Step::whole(Rescale { scale, offset }));
+            plan.insert(place, Rescale { scale, offset }.shared());
         }
         // The look is fitted to the ground under the live steps, so those that make it at all are not live.
-        let makes_land = |(step, listed): &(&Step, &Option<usize>)| {
+        let makes_land = |(step, listed): &(&SharedStep, &Option<usize>)| {
             terrain.ground.size.is_some()
-                && (matches!(step, Step::Stamp(_))
+                && (step.downcast_ref::<Stamp>().is_some()
                     || listed.is_some_and(|it| terrain.steps[it].role() == Role::Land))
         };
         let first = plan.steps.iter().zip(&plan.listed).take(1).filter(makes_land).count();
@@ -65,7 +68,8 @@ impl Plan {
         }
         let mut lakes = Vec::new();
         for (index, keys) in all.iter().enumerate() {
-            let places = Places { chart, table: &format!("lakes.{index}") };
+            let places =
+                Places { chart, origin: &blueprint.origin, table: &format!("lakes.{index}") };
             if keys.look.inland.is_some() {
                 return Err(places.refusal(
                     "inland",
@@ -79,7 +83,7 @@ impl Plan {
         if lakes.is_empty() {
             return Ok(());
         }
-        let is_river = |step: &Step| matches!(step.unmasked(), Step::River(_));
+        let is_river = |step: &SharedStep| step.is::<River>();
         let live = self.live().iter().position(is_river).map(|at| self.first_live + at);
         let last =
             live.is_none_or(|at| at < self.first_of_last_courses()).then_some(self.steps.len());
@@ -87,21 +91,20 @@ impl Plan {
         [last, live, whole]
             .into_iter()
             .flatten()
-            .for_each(|place| self.insert(place, Step::Lakes(lakes.clone())));
+            .for_each(|place| self.insert(place, Lakes(lakes.clone()).shared()));
         self.first_live += usize::from(whole.is_some());
         Ok(())
     }
 
-    fn insert(&mut self, place: usize, step: Step) {
+    fn insert(&mut self, place: usize, step: SharedStep) {
         self.steps.insert(place, step);
         self.listed.insert(place, None);
     }
 
     /// The place from which there are only rivers, roads and lakes.
     fn first_of_last_courses(&self) -> usize {
-        let shapes = |step: &Step| {
-            !matches!(step.unmasked(), Step::River(_) | Step::Road(_) | Step::Lakes(_))
-        };
+        let shapes =
+            |step: &SharedStep| !(step.is::<River>() || step.is::<Road>() || step.is::<Lakes>());
         self.steps.iter().rposition(shapes).map_or(0, |last| last + 1)
     }
 
@@ -112,13 +115,11 @@ impl Plan {
 
     /// Whether something may have been raised across a river.
     pub fn may_bury_a_river(&self) -> bool {
-        self.steps[..self.first_of_last_courses()]
-            .iter()
-            .any(|it| matches!(it.unmasked(), Step::River(_)))
+        self.steps[..self.first_of_last_courses()].iter().any(|step| step.is::<River>())
     }
 
     /// Each step that the keys list: its place there, itself, and its place among the live ones.
-    pub fn listed(&self) -> impl Iterator<Item = (usize, &Step, Option<usize>)> {
+    pub fn listed(&self) -> impl Iterator<Item = (usize, &SharedStep, Option<usize>)> {
         let all = self.listed.iter().zip(&self.steps).enumerate();
         all.filter_map(|(at, (listed, step))| {
             Some(((*listed)?, step, at.checked_sub(self.first_live)))
@@ -126,47 +127,49 @@ impl Plan {
     }
 
     /// Up to the last that changes all the ground.
-    pub fn whole(&self) -> &[Step] {
+    pub fn whole(&self) -> &[SharedStep] {
         &self.steps[..self.first_live]
     }
 
     /// The curves and brush work after that.
-    pub fn live(&self) -> &[Step] {
+    pub fn live(&self) -> &[SharedStep] {
         &self.steps[self.first_live..]
     }
 
     /// The most that any step takes besides the heights.
     pub fn bytes_per_sample(&self) -> u64 {
-        self.steps.iter().map(Step::bytes_per_sample).max().unwrap_or_default()
+        self.steps.iter().map(|step| step.bytes_per_sample()).max().unwrap_or_default()
     }
 
     pub fn apply_all(
         &self,
         field: &mut Heightfield,
-        report: impl FnMut(f32) -> ControlFlow<()>,
-    ) -> Result<Traces> {
-        Step::apply_all(&self.steps, field, report).map_err(|it| self.blame(it.index, it.error))
+        progress: impl FnMut(f32) -> ControlFlow<()>,
+    ) -> Result<Fields> {
+        apply_steps(&self.steps, field, progress).map_err(|failure| self.blame(failure))
     }
 
     pub fn apply_whole(
         &self,
+        cache: &mut StepCache,
         field: &mut Heightfield,
-        report: impl FnMut(f32) -> ControlFlow<()>,
-    ) -> Result<Traces> {
-        Step::apply_all(self.whole(), field, report).map_err(|it| self.blame(it.index, it.error))
+        progress: impl FnMut(f32) -> ControlFlow<()>,
+    ) -> Result<Fields> {
+        cache.apply(self.whole(), field, progress).map_err(|failure| self.blame(failure))
     }
 
     pub fn apply_live(&self, shaping: &mut Shaping) -> Result<Option<Window>> {
-        shaping.set_steps(self.live()).map_err(|error| self.blame_live(error))
+        shaping.set_steps(self.live()).map_err(|failure| self.blame_live(failure))
     }
 
-    pub fn blame_live(&self, error: StepError) -> Problem {
-        self.blame(self.first_live + error.index, error.error)
+    pub fn blame_live(&self, mut failure: StepError) -> Problem {
+        failure.index += self.first_live;
+        self.blame(failure)
     }
 
-    /// Places an error of the step at `index` at its key.
-    pub fn blame(&self, index: usize, error: Error) -> Problem {
-        let listed = self.listed.iter().take(index + 1).flatten().last().unwrap_or(&0);
-        Problem::from(error).within(&format!("terrain.steps.{listed}"))
+    /// Places the failure of one of its steps at that step's key.
+    pub fn blame(&self, failure: StepError) -> Problem {
+        let listed = self.listed.iter().take(failure.index + 1).flatten().last().unwrap_or(&0);
+        Problem::from(failure.error).within(&format!("terrain.steps.{listed}"))
     }
 }

@@ -1,6 +1,6 @@
 //! Says what the steps and the lakes could not do as they were asked.
 
-use tarnfall_terrain::{Grid, Step, Traces};
+use tarnfall_terrain::{Fields, Grid, Masked, Road, Stamp};
 
 use super::Plan;
 use crate::error::{Problem, Result};
@@ -21,32 +21,29 @@ pub struct Remark {
 pub fn remarks(
     plan: &Plan,
     grid: Grid,
-    traces: &Traces,
+    fields: &Fields,
     lakes: &[LakeKeys],
     settled: &[LakeKeys],
 ) -> Result<Vec<Remark>> {
-    let (mut remarks, mut roads) = (Vec::new(), traces.roads.iter());
+    let (mut remarks, mut roads) = (Vec::new(), fields.roads.iter());
     let mut remark = |key: String, text: String| remarks.push(Remark { key, text });
     for (index, step, _) in plan.listed() {
         let key = format!("terrain.steps.{index}");
         let is_off =
             |at: glam::DVec2, reach: f64| (at.abs() - grid.extent() / 2.0).max_element() > reach;
-        match step {
-            Step::Masked(it) if it.paint.is_none() && it.window(&grid).is_none() => {
-                remark(
-                    format!("{key}.mask"),
-                    "its shape holds no sample of the terrain, so the step does nothing".into(),
-                );
-            }
-            Step::Stamp(it) if is_off(it.centre, it.size.length() / 2.0) => {
-                remark(
-                    format!("{key}.at"),
-                    "this is off the terrain, so the step does nothing".into(),
-                );
-            }
-            _ => {}
+        if let Some(masked) = step.downcast_ref::<Masked>()
+            && masked.paint.is_none()
+            && masked.window(&grid).is_none()
+        {
+            let text = "its shape holds no sample of the terrain, so the step does nothing";
+            remark(format!("{key}.mask"), text.into());
         }
-        let road = matches!(step.unmasked(), Step::Road(_)).then(|| roads.next()).flatten();
+        if let Some(stamp) = step.downcast_ref::<Stamp>()
+            && is_off(stamp.centre, stamp.size.length() / 2.0)
+        {
+            remark(format!("{key}.at"), "this is off the terrain, so the step does nothing".into());
+        }
+        let road = step.is::<Road>().then(|| roads.next()).flatten();
         if let Some(miss) = road.map(|it| it.miss()).filter(|&miss| miss > SLIGHT_MISS) {
             remark(
                 key,
@@ -56,7 +53,7 @@ pub fn remarks(
             );
         }
     }
-    for (index, (keys, filled)) in lakes.iter().zip(&traces.lakes).enumerate() {
+    for (index, (keys, filled)) in lakes.iter().zip(&fields.lakes).enumerate() {
         let key = format!("lakes.{index}");
         match filled {
             Ok(basin) if keys.level.is_some_and(|it| it.0 > basin.level() + 0.01) => {
@@ -75,5 +72,7 @@ pub fn remarks(
             Err(why) => return Err(Problem::key(&key, why)),
         }
     }
+    // Each road of a file would say the same.
+    remarks.dedup_by(|later, earlier| later.key == earlier.key);
     Ok(remarks)
 }

@@ -12,7 +12,6 @@ use tarnfall_terrain::{Grid, Heightfield, Map, Surface, Terrain, TileLayout};
 
 use super::facts::Facts;
 use super::ogre_pages;
-use super::plan::Plan;
 use super::relief::{Probes, scale_for_relief};
 use super::work::Work;
 use crate::blueprint::Blueprint;
@@ -63,12 +62,11 @@ pub struct Streamed {
     offset: f64,
 }
 
-/// The file of `work`, if neither `plan` nor any key needs all of its heights at once.
-pub fn readable_in_parts(work: Work<'_>, plan: &Plan) -> Option<PathBuf> {
+/// The file of `work`, if no key for reading it needs all of its heights at once.
+pub fn readable_in_parts(work: Work<'_>) -> Option<PathBuf> {
     let keys = work.keys();
     let is_file = keys.ground.size.is_none() && !keys.ground.endless;
-    let needs_all =
-        !plan.whole().is_empty() || keys.reading.smooth_terraces || work.nodata == NoData::Fill;
+    let needs_all = keys.reading.smooth_terraces || work.nodata == NoData::Fill;
     work.blueprint
         .source()
         .filter(|_| is_file && !needs_all && work.blueprint.origin.held.is_none())

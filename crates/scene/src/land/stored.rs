@@ -3,7 +3,7 @@
 use tarnfall_terrain::{Grid, Heightfield, Shaping, Sheet, Surface, Terrain};
 use tarnfall_world::Contents;
 
-use super::{Facts, Filled, Ground, Land, Plan, Work};
+use super::{Facts, Filled, Ground, Land, Plan, Work, endless};
 use crate::blueprint::Blueprint;
 use crate::draft::Draft;
 use crate::error::{Result, Within};
@@ -22,9 +22,16 @@ impl Land {
     }
 
     /// The land on a `terrain` that has been streamed into a world, and has the whole steps of `plan`.
-    pub fn streamed(work: Work<'_>, plan: &Plan, terrain: Terrain, facts: Facts) -> Result<Self> {
+    /// `source` is its heights before those, if they came from a file.
+    pub fn streamed(
+        work: Work<'_>,
+        plan: &Plan,
+        terrain: Terrain,
+        source: Sheet<f32>,
+        facts: Facts,
+    ) -> Result<Self> {
         let bare = Self::new(work.keys().footing(), plan.whole(), facts, Shaping::new(terrain));
-        let mut land = bare.with_voids_filled(work)?;
+        let mut land = Self { source, ..bare }.with_voids_filled(work)?;
         land.plan(work.blueprint)?.apply_live(&mut land.shaping)?;
         Ok(land)
     }
@@ -57,7 +64,13 @@ impl Land {
         let chart = Chart::new(stored.terrain.grid(), contents.georeference.as_ref());
         let (plan, keys) = (Plan::of(&blueprint, Some(&chart))?, &blueprint.draft.keys.terrain);
         let under = if plan.live().is_empty() { Sheet::default() } else { contents.under.clone() };
-        let shaping = Shaping::resume(stored.terrain.clone(), under, plan.live());
+        let mut terrain = stored.terrain.clone();
+        // The file itself can describe only the commonest steps of endless land.
+        if keys.ground.endless && terrain.as_endless().is_none() {
+            let work = Work { blueprint: &blueprint, ..work };
+            terrain = terrain.over(&endless::terrain(work, &plan, terrain.batch_sizes())?)?;
+        }
+        let shaping = Shaping::resume(terrain, under, plan.live());
         let shaping = shaping.map_err(|error| plan.blame_live(error))?;
         let facts = Facts {
             batches: Some(stored.terrain.batch_sizes()),

@@ -151,7 +151,7 @@ impl Files {
         Ok(contents)
     }
 
-    pub(super) fn note_read(&self, name: &FileName, kind: FileKind) {
+    pub fn note_read(&self, name: &FileName, kind: FileKind) {
         self.ledger().entry(name.as_str().into()).or_insert(Entry { kind, last_stored: None });
     }
 

@@ -27,6 +27,7 @@ const MOST_BYTES: u64 = 16 << 20;
 /// Bytes of paged tiles that stay in memory when there is no budget.
 const USUAL_TILE_CACHE: u64 = 128 << 20;
 const USUAL_EDITS: u64 = 512 << 20;
+const USUAL_STEP_RESULTS: u64 = 256 << 20;
 
 /// How to open an input.
 #[derive(Debug, Clone, PartialEq, Default)]
@@ -47,6 +48,12 @@ impl LoadOptions {
     /// Bytes of paged tiles to keep in memory.
     pub(crate) fn tile_cache(&self) -> u64 {
         self.memory_budget.map_or(USUAL_TILE_CACHE, |bytes| bytes / 4)
+    }
+
+    /// An empty one, within its share of the budget.
+    pub(crate) fn step_cache(&self) -> tarnfall_terrain::StepCache {
+        let budget = self.memory_budget.map_or(USUAL_STEP_RESULTS, |bytes| bytes / 8);
+        tarnfall_terrain::StepCache::new(budget)
     }
 
     /// Bytes of edited tiles and brush work to keep in memory.

@@ -3,11 +3,12 @@
 mod antimeridian;
 mod cut;
 mod footprint;
+mod keys;
 
 use glam::DVec2;
 use tarnfall_formats::CoordinateSystem;
 use tarnfall_landscape::{Clip, Figure, span_within};
-use tarnfall_terrain::Outline;
+use tarnfall_terrain::Area;
 use tarnfall_vector::{Feature, Geometry, Layer, System};
 
 use crate::error::{Problem, Result};
@@ -16,6 +17,8 @@ use crate::place::Chart;
 use crate::report::Reporter;
 use crate::schema::values::FileName;
 use footprint::Footprint;
+pub(crate) use keys::Places;
+pub use keys::VectorFileKeys;
 
 /// Of the names that a message lists.
 const MOST_LISTED: usize = 12;
@@ -205,8 +208,7 @@ fn touches(figure: &Figure, half: DVec2) -> bool {
     let crosses = |line: &Vec<DVec2>| {
         line.windows(2).any(|it| span_within(it[0], it[1], [-half, half]).is_some())
     };
-    let surrounds =
-        |ring: &&Vec<DVec2>| Outline::Polygon(ring.to_vec()).distance_to(DVec2::ZERO) < 0.0;
+    let surrounds = |ring: &&Vec<DVec2>| Area::polygon(ring).contains(DVec2::ZERO);
     match figure {
         Figure::Point(at) => at.abs().cmple(half).all(),
         Figure::Line(points) => crosses(points),

@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use tarnfall_terrain::{Bowl, Step};
+use tarnfall_terrain::{Bowl, SharedStep, Step};
 
 use super::kind::{Beginning, MakesStep, Surroundings};
 use crate::error::Result;
@@ -23,8 +23,8 @@ impl BowlKeys {
 }
 
 impl MakesStep for BowlKeys {
-    fn step(&self, _: &Surroundings<'_>) -> Result<Step> {
-        Ok(self.bowl().into())
+    fn steps(&self, _: &Surroundings<'_>) -> Result<Vec<SharedStep>> {
+        Ok(vec![self.bowl().shared()])
     }
 
     fn edit(&mut self, form: &mut dyn Form, LandSize { cell, width, .. }: LandSize) {

@@ -1,6 +1,6 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
-use tarnfall_terrain::{BezierPath, Carve, Step};
+use tarnfall_terrain::{BezierPath, Carve, SharedStep, Step};
 
 use super::kind::{MakesStep, Role, Surroundings};
 use crate::error::Result;
@@ -21,9 +21,9 @@ impl Default for CarveKeys {
 }
 
 impl MakesStep for CarveKeys {
-    fn step(&self, _: &Surroundings<'_>) -> Result<Step> {
+    fn steps(&self, _: &Surroundings<'_>) -> Result<Vec<SharedStep>> {
         let path = BezierPath::new(self.points.iter().copied().map(DVec3::from).collect())?;
-        Ok(Step::Carve(Carve::new(path, self.radius.0)))
+        Ok(vec![Carve::new(path, self.radius.0).shared()])
     }
 
     fn role(&self) -> Role {

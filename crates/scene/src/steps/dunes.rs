@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use tarnfall_terrain::{Dunes, Step};
+use tarnfall_terrain::{Dunes, SharedStep, Step};
 
 use super::kind::{Beginning, MakesStep, Surroundings};
 use crate::error::Result;
@@ -25,8 +25,8 @@ impl DuneKeys {
 }
 
 impl MakesStep for DuneKeys {
-    fn step(&self, _: &Surroundings<'_>) -> Result<Step> {
-        Ok(Step::whole(self.dunes()))
+    fn steps(&self, _: &Surroundings<'_>) -> Result<Vec<SharedStep>> {
+        Ok(vec![self.dunes().shared()])
     }
 
     fn edit(&mut self, form: &mut dyn Form, LandSize { cell, width, .. }: LandSize) {

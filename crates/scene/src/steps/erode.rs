@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use tarnfall_terrain::{Erosion, Step};
+use tarnfall_terrain::{Erosion, SharedStep, Step};
 
 use super::kind::{Beginning, MakesStep, Surroundings};
 use crate::error::Result;
@@ -29,8 +29,8 @@ impl ErodeKeys {
 }
 
 impl MakesStep for ErodeKeys {
-    fn step(&self, _: &Surroundings<'_>) -> Result<Step> {
-        Ok(Step::whole(self.erosion()))
+    fn steps(&self, _: &Surroundings<'_>) -> Result<Vec<SharedStep>> {
+        Ok(vec![self.erosion().shared()])
     }
 
     fn edit(&mut self, form: &mut dyn Form, LandSize { cell, width, .. }: LandSize) {

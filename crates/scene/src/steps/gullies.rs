@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use tarnfall_terrain::{Gullies, Step};
+use tarnfall_terrain::{Gullies, SharedStep, Step};
 
 use super::kind::{Beginning, MakesStep, Surroundings};
 use crate::error::Result;
@@ -25,8 +25,8 @@ impl GullyKeys {
 }
 
 impl MakesStep for GullyKeys {
-    fn step(&self, _: &Surroundings<'_>) -> Result<Step> {
-        Ok(Step::whole(self.gullies()))
+    fn steps(&self, _: &Surroundings<'_>) -> Result<Vec<SharedStep>> {
+        Ok(vec![self.gullies().shared()])
     }
 
     fn edit(&mut self, form: &mut dyn Form, LandSize { cell, width, .. }: LandSize) {

@@ -1,16 +1,17 @@
 use std::sync::Arc;
 
-use tarnfall_terrain::{Brushwork, Step};
+use tarnfall_terrain::{Brushwork, SharedStep};
 
 use crate::error::Result;
 use crate::form::{Form, LandSize, rounded};
-use crate::materials::{MaterialKeys, Places};
+use crate::materials::MaterialKeys;
 use crate::origin::Origin;
+use crate::shapes::Places;
 
 /// The keys of one kind of step.
 pub trait MakesStep {
-    /// With the default of each key that is not given.
-    fn step(&self, around: &Surroundings<'_>) -> Result<Step>;
+    /// With the default of each key that is not given. Most kinds make one, and a file of roads many.
+    fn steps(&self, around: &Surroundings<'_>) -> Result<Vec<SharedStep>>;
 
     /// Shows the keys that are worth trying.
     fn edit(&mut self, form: &mut dyn Form, land: LandSize);

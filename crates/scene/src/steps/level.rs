@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use tarnfall_terrain::{Level, Step};
+use tarnfall_terrain::{Level, SharedStep, Step};
 
 use super::kind::{MakesStep, Role, Surroundings};
 use crate::error::Result;
@@ -13,10 +13,10 @@ pub struct LevelKeys {
 }
 
 impl MakesStep for LevelKeys {
-    fn step(&self, around: &Surroundings<'_>) -> Result<Step> {
+    fn steps(&self, around: &Surroundings<'_>) -> Result<Vec<SharedStep>> {
         let refusal =
             || around.places.refusal("height", "expected the metres to level the ground to");
-        Ok(Step::whole(Level { height: self.height.ok_or_else(refusal)?.0 }))
+        Ok(vec![Level { height: self.height.ok_or_else(refusal)?.0 }.shared()])
     }
 
     fn role(&self) -> Role {

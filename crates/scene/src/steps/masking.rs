@@ -4,16 +4,17 @@ use std::fmt;
 use std::sync::Arc;
 
 use tarnfall_terrain::{
-    BlendMap, Erosion, ErosionMaps, Error, Masked, Paint, Step, Surface, Survey, Terrain, Traces,
-    Weighting, Window,
+    BlendMap, Erosion, ErosionMaps, Error, Fields, Masked, Paint, SharedStep, Step, Surface,
+    Survey, Terrain, Weighting, Window,
 };
 use tarnfall_world::Contents;
 
 use super::kind::Surroundings;
 use crate::error::Result;
-use crate::materials::{ErosionMapKey, MaskKeys, MaterialKeys, Places};
+use crate::materials::{ErosionMapKey, MaskKeys, MaterialKeys};
 use crate::origin::Origin;
 use crate::report::Silent;
+use crate::shapes::Places;
 use crate::site::Site;
 
 /// The metres of `fade` that `altitude` has in a step's mask.
@@ -21,13 +22,24 @@ use crate::site::Site;
 /// A layer's follows from the relief, which is not known before the steps have run.
 pub const ALTITUDE_FADE: f32 = 5.0;
 
-pub(super) fn masked(step: Step, keys: &MaskKeys, around: &Surroundings<'_>) -> Result<Step> {
+pub(super) fn masked(
+    steps: Vec<SharedStep>,
+    keys: &MaskKeys,
+    around: &Surroundings<'_>,
+) -> Result<Vec<SharedStep>> {
     let table = format!("{}.mask", around.places.table);
     let places = Places { table: &table, ..around.places };
-    let mut masked = Masked::new(step, keys.rules(places, ALTITUDE_FADE)?);
-    masked.mask.blend_map = keys.blend_map(around.origin, places)?;
+    let is_weighted =
+        |part: &&MaskKeys| part.layer.is_some() || part.erosion.is_some() || part.painted.is_some();
+    if keys.parts()[1..].iter().any(is_weighted) {
+        let problem = "in a step's mask, `layer`, `erosion` and `painted` go outside `any`";
+        return Err(places.refusal("any", problem));
+    }
+    let mask = keys.mask(places, ALTITUDE_FADE, &|_| Ok(None))?;
+    let mut paint = None;
+    let mut weighting: Option<Arc<dyn Weighting>> = None;
     if keys.painted == Some(true) {
-        masked.paint = Some(around.brushwork.masks.get(around.name).cloned().unwrap_or_default());
+        paint = Some(around.brushwork.masks.get(around.name).cloned().unwrap_or_default());
     }
     if keys.layer.is_some() || keys.erosion.is_some() {
         let layer = keys.layer.clone().map(|name| {
@@ -42,13 +54,19 @@ pub(super) fn masked(step: Step, keys: &MaskKeys, around: &Surroundings<'_>) -> 
                 is_real: around.is_real,
             }
         });
-        masked.weighting = Some(Arc::new(FromGround {
+        weighting = Some(Arc::new(FromGround {
             layer,
             erosion: keys.erosion,
             origin: around.origin.clone(),
         }));
     }
-    Ok(masked.into())
+    let under_mask = |step: SharedStep| {
+        let mut masked = Masked::new(step, mask.clone());
+        masked.paint.clone_from(&paint);
+        masked.weighting.clone_from(&weighting);
+        masked.shared()
+    };
+    Ok(steps.into_iter().map(under_mask).collect())
 }
 
 /// A layer's weight and an erosion's map, as the ground before a step has them.
@@ -80,12 +98,12 @@ impl fmt::Debug for FromGround {
 }
 
 impl Weighting for FromGround {
-    fn weights(&self, ground: &Arc<Terrain>, traces: &Traces) -> Result<BlendMap, Error> {
+    fn weights(&self, ground: &Arc<Terrain>, fields: &Fields) -> Result<BlendMap, Error> {
         let size = ground.grid().cells() + 1;
         let eroded =
-            self.erosion.map(|kind| kind.weights(&*erosion_maps(ground, traces)?)).transpose()?;
+            self.erosion.map(|kind| kind.weights(&*erosion_maps(ground, fields)?)).transpose()?;
         let mut weights = match &self.layer {
-            Some(layer) => self.weights_of(layer, ground, traces)?,
+            Some(layer) => self.weights_of(layer, ground, fields)?,
             None => vec![u8::MAX; ground.grid().sample_count()],
         };
         for (weight, &other) in weights.iter_mut().zip(eroded.iter().flat_map(BlendMap::weights)) {
@@ -100,7 +118,7 @@ impl FromGround {
         &self,
         layer: &Layer,
         ground: &Arc<Terrain>,
-        traces: &Traces,
+        fields: &Fields,
     ) -> Result<Vec<u8>, Error> {
         const BAND: u32 = 256;
         let site = Site {
@@ -109,7 +127,7 @@ impl FromGround {
             is_real: layer.is_real,
             exaggeration: 1.0,
             water_level: layer.water_level,
-            erosion_maps: Box::new(|| Ok(erosion_maps(ground, traces)?)),
+            erosion_maps: Box::new(|| Ok(erosion_maps(ground, fields)?)),
             origin: &self.origin,
             reporter: &Silent,
         };
@@ -141,11 +159,11 @@ impl FromGround {
 }
 
 /// Those of the last erosion; without one, the flow over the ground as it is.
-fn erosion_maps(ground: &Terrain, traces: &Traces) -> Result<Arc<ErosionMaps>, Error> {
+fn erosion_maps(ground: &Terrain, fields: &Fields) -> Result<Arc<ErosionMaps>, Error> {
+    if let Some(maps) = ErosionMaps::from_fields(fields, ground.grid()) {
+        return Ok(maps.into());
+    }
     let mut still = Erosion::new(0);
     still.strength = 0.0;
-    traces
-        .erosion
-        .clone()
-        .map_or_else(|| still.apply(&mut ground.to_heightfield()?).map(Arc::new), Ok)
+    Ok(still.apply(&mut ground.to_heightfield()?)?.into())
 }

@@ -18,7 +18,7 @@ mod stamp;
 mod terrace;
 
 use serde::{Deserialize, Serialize};
-use tarnfall_terrain::Step;
+use tarnfall_terrain::SharedStep;
 
 pub(crate) use kind::{Beginning, MakesStep, Role, Surroundings};
 pub use masking::ALTITUDE_FADE;
@@ -67,13 +67,13 @@ impl StepKeys {
     /// The keys that a step of any kind takes.
     pub(crate) const SHARED: &[&str] = &["name", "muted", "mask"];
 
-    pub(crate) fn step(&self, around: &Surroundings<'_>) -> Result<Step> {
+    pub(crate) fn steps(&self, around: &Surroundings<'_>) -> Result<Vec<SharedStep>> {
         let name = self.name.as_deref().unwrap_or_default();
         let around = &Surroundings { name, ..*around };
-        let step = self.kind.inner().step(around)?;
+        let steps = self.kind.inner().steps(around)?;
         match &self.mask {
-            Some(mask) => masking::masked(step, mask, around),
-            None => Ok(step),
+            Some(mask) => masking::masked(steps, mask, around),
+            None => Ok(steps),
         }
     }
 

@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use tarnfall_terrain::{Fade, Noise, NoiseStyle, Step};
+use tarnfall_terrain::{Fade, Noise, NoiseStyle, SharedStep, Step};
 
 use super::kind::{Beginning, MakesStep, Surroundings};
 use crate::error::Result;
@@ -36,8 +36,8 @@ impl NoiseKeys {
 }
 
 impl MakesStep for NoiseKeys {
-    fn step(&self, _: &Surroundings<'_>) -> Result<Step> {
-        Ok(self.noise().into())
+    fn steps(&self, _: &Surroundings<'_>) -> Result<Vec<SharedStep>> {
+        Ok(vec![self.noise().shared()])
     }
 
     fn edit(&mut self, form: &mut dyn Form, LandSize { cell, width, .. }: LandSize) {

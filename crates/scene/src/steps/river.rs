@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use tarnfall_terrain::{River, Step};
+use tarnfall_terrain::{River, SharedStep, Step};
 
 use super::kind::{MakesStep, Role, Surroundings};
 use crate::error::Result;
@@ -7,11 +7,14 @@ use crate::form::{Form, LandSize, Scale::*};
 use crate::place::Place;
 use crate::schema::macros::apply_keys;
 use crate::schema::values::{Positive, Share};
+use crate::shapes::VectorFileKeys;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct RiverKeys {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub points: Vec<Place>,
+    pub file: Option<VectorFileKeys>,
     pub width: Positive,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub widths: Vec<Positive>,
@@ -25,6 +28,7 @@ impl Default for RiverKeys {
     fn default() -> Self {
         Self {
             points: Vec::new(),
+            file: None,
             width: Positive(8.0),
             widths: Vec::new(),
             depth: None,
@@ -61,11 +65,19 @@ impl RiverKeys {
 }
 
 impl MakesStep for RiverKeys {
-    fn step(&self, around: &Surroundings<'_>) -> Result<Step> {
-        let mut river = self.river();
-        (river.points, river.water_level) =
-            (around.places.locate_all("points", &self.points)?, around.water_level);
-        Ok(Step::River(river))
+    fn steps(&self, around: &Surroundings<'_>) -> Result<Vec<SharedStep>> {
+        let along = |points| {
+            let mut river = self.river();
+            river.points = points;
+            river.water_level = around.water_level;
+            river.shared()
+        };
+        Ok(around
+            .places
+            .courses(&self.points, self.file.as_ref())?
+            .into_iter()
+            .map(along)
+            .collect())
     }
 
     fn role(&self) -> Role {

@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use tarnfall_terrain::{Road, Step};
+use tarnfall_terrain::{Road, SharedStep, Step};
 
 use super::kind::{MakesStep, Role, Surroundings};
 use crate::error::Result;
@@ -7,11 +7,14 @@ use crate::form::{Form, LandSize, Scale::*};
 use crate::place::Place;
 use crate::schema::macros::apply_keys;
 use crate::schema::values::{Amount, Positive, Rgb};
+use crate::shapes::VectorFileKeys;
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct RoadKeys {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub points: Vec<Place>,
+    pub file: Option<VectorFileKeys>,
     pub width: Option<Positive>,
     pub max_grade: Option<Amount>,
     pub shoulder: Option<Positive>,
@@ -27,10 +30,18 @@ impl RoadKeys {
 }
 
 impl MakesStep for RoadKeys {
-    fn step(&self, around: &Surroundings<'_>) -> Result<Step> {
-        let mut road = self.road();
-        road.points = around.places.locate_all("points", &self.points)?;
-        Ok(Step::Road(road))
+    fn steps(&self, around: &Surroundings<'_>) -> Result<Vec<SharedStep>> {
+        let along = |points| {
+            let mut road = self.road();
+            road.points = points;
+            road.shared()
+        };
+        Ok(around
+            .places
+            .courses(&self.points, self.file.as_ref())?
+            .into_iter()
+            .map(along)
+            .collect())
     }
 
     fn role(&self) -> Role {

@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use tarnfall_terrain::{Error, Operation, Patch, Reach, Step};
+use tarnfall_terrain::{Error, Reach, SharedStep, Step, StepContext};
 
 use super::kind::{MakesStep, Surroundings};
 use crate::error::Result;
@@ -20,23 +20,26 @@ pub(crate) struct Rescale {
     pub offset: f64,
 }
 
-impl Operation for Rescale {
+impl Step for Rescale {
     fn reach(&self) -> Reach {
         Reach::Sample
     }
 
-    fn shape_patch(&self, patch: &mut Patch<f32>) -> Result<(), Error> {
-        patch.reshape(|_, old| old * self.scale + self.offset);
+    fn run(&self, context: &mut StepContext<'_>) -> Result<(), Error> {
+        context.heights.patch().reshape(|_, old| old * self.scale + self.offset);
         Ok(())
     }
 }
 
 impl MakesStep for ScaleStepKeys {
-    fn step(&self, _: &Surroundings<'_>) -> Result<Step> {
-        Ok(Step::whole(Rescale {
-            scale: self.factor.map_or(1.0, f64::from),
-            offset: self.offset.map_or(0.0, f64::from),
-        }))
+    fn steps(&self, _: &Surroundings<'_>) -> Result<Vec<SharedStep>> {
+        Ok(vec![
+            Rescale {
+                scale: self.factor.map_or(1.0, f64::from),
+                offset: self.offset.map_or(0.0, f64::from),
+            }
+            .shared(),
+        ])
     }
 
     fn edit(&mut self, form: &mut dyn Form, LandSize { width, .. }: LandSize) {

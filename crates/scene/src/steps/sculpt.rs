@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use tarnfall_terrain::Step;
+use tarnfall_terrain::{SharedStep, Step};
 
 use super::kind::{MakesStep, Role, Surroundings};
 use crate::error::Result;
@@ -11,8 +11,8 @@ use crate::form::{Form, LandSize};
 pub struct SculptKeys {}
 
 impl MakesStep for SculptKeys {
-    fn step(&self, around: &Surroundings<'_>) -> Result<Step> {
-        Ok(Step::Sculpt(around.brushwork.sculpts.get(around.name).cloned().unwrap_or_default()))
+    fn steps(&self, around: &Surroundings<'_>) -> Result<Vec<SharedStep>> {
+        Ok(vec![around.brushwork.sculpts.get(around.name).cloned().unwrap_or_default().shared()])
     }
 
     fn role(&self) -> Role {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use tarnfall_formats::{ReadOptions, read_heights};
-use tarnfall_terrain::{Grid, Heightfield, Stamp, StampBlend, Step, Surface};
+use tarnfall_terrain::{Grid, Heightfield, SharedStep, Stamp, StampBlend, Step, Surface};
 
 use super::kind::{MakesStep, Role, Surroundings};
 use crate::error::Result;
@@ -57,7 +57,7 @@ impl Image {
 }
 
 impl MakesStep for StampKeys {
-    fn step(&self, around: &Surroundings<'_>) -> Result<Step> {
+    fn steps(&self, around: &Surroundings<'_>) -> Result<Vec<SharedStep>> {
         let file = self
             .file
             .as_ref()
@@ -82,7 +82,7 @@ impl MakesStep for StampKeys {
             true => (height / image.range, base - image.lowest * height / image.range),
             false => (0.0, base + height),
         };
-        Ok(Step::Stamp(stamp))
+        Ok(vec![stamp.shared()])
     }
 
     fn role(&self) -> Role {

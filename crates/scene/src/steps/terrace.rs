@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use tarnfall_terrain::{Step, Terrace};
+use tarnfall_terrain::{SharedStep, Step, Terrace};
 
 use super::kind::{Beginning, MakesStep, Surroundings};
 use crate::error::Result;
@@ -25,8 +25,8 @@ impl TerraceKeys {
 }
 
 impl MakesStep for TerraceKeys {
-    fn step(&self, _: &Surroundings<'_>) -> Result<Step> {
-        Ok(Step::whole(self.terrace()))
+    fn steps(&self, _: &Surroundings<'_>) -> Result<Vec<SharedStep>> {
+        Ok(vec![self.terrace().shared()])
     }
 
     fn edit(&mut self, form: &mut dyn Form, LandSize { cell, width, .. }: LandSize) {

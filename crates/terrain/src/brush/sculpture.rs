@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use super::work::{bounded, dab_on};
 use super::{Dab, Sculpt};
 use crate::error::require_offset;
-use crate::{Block, Error, Grid, Patch, Sheet, Window};
+use crate::{Block, Error, Grid, Patch, Reach, Sheet, Step, StepContext, Window};
 
 /// Flattened this far, ground counts as wholly flat, which a soft brush would never quite reach.
 const FULL_HOLD: f32 = 0.97;
@@ -96,5 +96,28 @@ impl Sculpture {
         }
         self.rise.write(window, &rises)?;
         self.hold.write(window, &holds)
+    }
+}
+
+impl Step for Sculpture {
+    fn reach(&self) -> Reach {
+        Reach::Sample
+    }
+
+    fn run(&self, context: &mut StepContext<'_>) -> Result<(), Error> {
+        self.shape(&mut context.heights.patch());
+        Ok(())
+    }
+
+    fn is_local(&self) -> bool {
+        true
+    }
+
+    fn footprint(&self, _: &Grid) -> Result<BTreeSet<Block>, Error> {
+        Ok(self.changes_from(&Self::default()))
+    }
+
+    fn changes_from(&self, old: &dyn Step) -> Option<BTreeSet<Block>> {
+        Some(self.changes_from(old.downcast_ref()?))
     }
 }

@@ -13,7 +13,7 @@ use crate::{Block, Cover, CoverMap, Grid, Map, Patch, Sheet, Surface, Survey, Te
 #[derive(Debug, Clone, PartialEq, Default)]
 #[non_exhaustive]
 pub struct Brushwork {
-    /// By the name of the [`Step::Sculpt`](crate::Step) that lays each on the ground.
+    /// By the name of the step that lays each on the ground.
     pub sculpts: BTreeMap<String, Sculpture>,
     /// Weights from 0 to 255, by the name of the step whose mask they are painted for.
     pub masks: BTreeMap<String, Sheet<u8>>,

@@ -66,7 +66,8 @@ impl DerefMut for CoverLayer {
 impl Cover {
     /// The level that shows all of its blend maps' detail on `grid`, from 0 down to −3.
     pub fn finest_level(&self, grid: &Grid) -> i32 {
-        let maps = self.layers.iter().flat_map(|layer| &layer.blend_map);
+        let parts = self.layers.iter().flat_map(|layer| layer.parts());
+        let maps = parts.flat_map(|part| &part.blend_map);
         let per_cell =
             maps.map(|map| (map.size().as_dvec2() / grid.cells().as_dvec2()).max_element());
         -(per_cell.fold(1.0, f64::max).log2().round() as i32).min(3)

@@ -4,13 +4,8 @@ use std::sync::Arc;
 
 use glam::{DVec2, FloatExt};
 
-use super::edge_tree::{EdgeTree, crosses};
 use crate::float::larger;
-use crate::spline::approach;
-use crate::{BlendMap, Reach};
-
-/// Metres past an area's fade within which its outline is looked for.
-const SEARCHED: f64 = 50.0;
+use crate::{Area, BlendMap, Grid, Reach, Window};
 
 /// A weight from 0 to 1 at each place: the product of all its parts. The default is 1 everywhere.
 #[derive(Debug, Clone, PartialEq)]
@@ -36,6 +31,8 @@ pub struct Mask {
     pub areas: Vec<Area>,
     /// The layer whose weight it takes, paint included. A layer's own mask cannot read another.
     pub layer: Option<String>,
+    /// If there are any, the greatest of these is one more part: they are joined by "or".
+    pub any: Vec<Mask>,
     /// Whether the result is 1 less the product.
     pub invert: bool,
 }
@@ -49,37 +46,6 @@ pub struct Band {
     pub to: f32,
     /// In the same unit.
     pub fade: f32,
-}
-
-/// A part of the map. The share is a half on its outline, and runs from 0 to 1 across `fade`.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Area {
-    outline: Outline,
-    fade: f64,
-    /// Those of a polygon or a line.
-    edges: Arc<EdgeTree>,
-}
-
-/// A closed line in XZ, in metres.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub enum Outline {
-    /// A circle.
-    Circle {
-        /// Its middle.
-        centre: DVec2,
-        /// Half its width.
-        radius: f64,
-    },
-    /// Corners in either order. The last joins the first.
-    Polygon(Vec<DVec2>),
-    /// A strip with round ends.
-    Line {
-        /// The corners of its middle.
-        points: Vec<DVec2>,
-        /// From side to side.
-        width: f64,
-    },
 }
 
 /// What the rules read at a run of places, in the units of [`Mask`].
@@ -105,28 +71,87 @@ impl Default for Mask {
             patchy: 0.0,
             areas: Vec::new(),
             layer: None,
+            any: Vec::new(),
             invert: false,
         }
     }
 }
 
 impl Mask {
+    /// Itself, and all that are nested in its `any`.
+    pub fn parts(&self) -> Vec<&Self> {
+        std::iter::once(self).chain(self.any.iter().flat_map(Self::parts)).collect()
+    }
+
     /// Whether it needs the sky's share, which takes far longer to find than the rest.
     pub fn reads_shelter(&self) -> bool {
-        self.shelter != Band::ALL
+        self.shelter != Band::ALL || self.any.iter().any(Self::reads_shelter)
     }
 
     /// How far away the ground that it reads may lie.
     pub fn reach(&self) -> Reach {
-        match [self.slope, self.curvature] != [Band::ALL; 2] || self.reads_noise() {
-            _ if self.reads_shelter() => Reach::Terrain,
-            true => Reach::Cells(super::CURVATURE_REACH as u16),
-            false => Reach::Sample,
+        let reads_shape = |part: &&Self| part.slope != Band::ALL || part.curvature != Band::ALL;
+        if self.reads_shelter() {
+            Reach::Terrain
+        } else if self.reads_noise() || self.parts().iter().any(reads_shape) {
+            Reach::Cells(super::CURVATURE_REACH as u16)
+        } else {
+            Reach::Sample
         }
     }
 
+    /// The least and the greatest XZ position at which it may be above 0, in metres, if its areas bound it.
+    pub fn corners(&self) -> Option<[DVec2; 2]> {
+        let union = |[a, b]: [DVec2; 2], [c, d]: [DVec2; 2]| [a.min(c), b.max(d)];
+        let overlap = |[a, b]: [DVec2; 2], [c, d]: [DVec2; 2]| [a.max(c), b.min(d)];
+        let alternatives: Option<Vec<_>> = self.any.iter().map(Self::corners).collect();
+        let alternatives = alternatives.and_then(|all| all.into_iter().reduce(union));
+        let all = self.areas.iter().map(Area::corners).chain(alternatives);
+        all.reduce(overlap).filter(|_| !self.invert)
+    }
+
     pub(super) fn reads_noise(&self) -> bool {
-        self.ragged != 0.0 || self.patchy > 0.0
+        self.ragged != 0.0 || self.patchy > 0.0 || self.any.iter().any(Self::reads_noise)
+    }
+
+    /// Multiplies `shares` by the greatest of `any`. `apply_maps` multiplies by a part's blend map and layer.
+    pub(super) fn apply_any(
+        &self,
+        readings: &Readings<'_>,
+        index: usize,
+        apply_maps: &dyn Fn(&Self, &mut [f32]),
+        position: &dyn Fn(usize) -> DVec2,
+        shares: &mut [f32],
+    ) {
+        if self.any.is_empty() {
+            return;
+        }
+        let mut greatest = vec![0.0_f32; shares.len()];
+        let mut own = greatest.clone();
+        for part in &self.any {
+            part.start(readings, index, &mut own);
+            apply_maps(part, &mut own);
+            part.apply_any(readings, index, apply_maps, position, &mut own);
+            part.finish(position, &mut own);
+            greatest
+                .iter_mut()
+                .zip(&own)
+                .for_each(|(greatest, own)| *greatest = greatest.max(*own));
+        }
+        shares.iter_mut().zip(greatest).for_each(|(share, greatest)| *share *= greatest);
+    }
+
+    /// Multiplies `shares`, which are the `row` of `window`, by its blend map.
+    pub(super) fn apply_blend_map(
+        &self,
+        grid: &Grid,
+        window: Window,
+        row: i32,
+        shares: &mut [f32],
+    ) {
+        if let Some(map) = &self.blend_map {
+            map.over(grid, window).apply(row, shares);
+        }
     }
 
     /// Fills `shares` from the rules on the ground's shape. `index` chooses the patches.
@@ -192,96 +217,8 @@ impl Band {
     }
 }
 
-impl Area {
-    /// `fade` is in metres.
-    pub fn new(outline: Outline, fade: f64) -> Self {
-        let corners = match &outline {
-            Outline::Circle { .. } => Vec::new(),
-            Outline::Polygon(corners) => corners.iter().chain(corners.first()).copied().collect(),
-            Outline::Line { points, .. } => points.clone(),
-        };
-        Self { outline, fade, edges: EdgeTree::new(corners).into() }
-    }
-
-    /// Its edge.
-    pub fn outline(&self) -> &Outline {
-        &self.outline
-    }
-
-    /// In metres.
-    pub fn fade(&self) -> f64 {
-        self.fade
-    }
-
-    /// Multiplies each of `shares` by its own at that place.
-    fn apply(&self, position: impl Fn(usize) -> DVec2, shares: &mut [f32]) {
-        let fade = self.fade.max(1e-6);
-        // Round a place that is clear of the fade, all have its share of 0 or 1, with no search.
-        let mut known = (DVec2::NAN, 0.0, 0.0);
-        for (at, share) in shares.iter_mut().enumerate().filter(|(_, share)| **share > 0.0) {
-            let (centre, clearance, _) = known;
-            let position = position(at);
-            let is_known = position.distance(centre) < clearance;
-            if !is_known {
-                let distance = self.distance_to(position, fade + SEARCHED);
-                known =
-                    (position, distance.abs() - fade / 2.0, eased((0.5 - distance / fade) as f32));
-            }
-            *share *= known.2;
-        }
-    }
-
-    /// As [`Outline::distance_to`], but that it may stop at `limit` metres from the outline.
-    fn distance_to(&self, position: DVec2, limit: f64) -> f64 {
-        match &self.outline {
-            Outline::Circle { .. } => self.outline.distance_to(position),
-            Outline::Line { width, .. } => {
-                self.edges.distance(position, limit + width / 2.0) - width / 2.0
-            }
-            Outline::Polygon(_) => {
-                let distance = self.edges.distance(position, limit);
-                if self.edges.encloses(position) { -distance } else { distance }
-            }
-        }
-    }
-
-    /// The least and the greatest XZ position at which its share is above 0, in metres.
-    pub fn corners(&self) -> [DVec2; 2] {
-        let (points, radius) = match &self.outline {
-            Outline::Circle { centre, radius } => (std::slice::from_ref(centre), *radius),
-            Outline::Polygon(points) => (&points[..], 0.0),
-            Outline::Line { points, width } => (&points[..], width / 2.0),
-        };
-        let (points, reach) = (points.iter().copied(), radius + self.fade / 2.0 + 1e-6);
-        [
-            points.clone().fold(DVec2::MAX, DVec2::min) - reach,
-            points.fold(DVec2::MIN, DVec2::max) + reach,
-        ]
-    }
-}
-
-impl Outline {
-    /// Metres from `position` to the line; negative inside it.
-    pub fn distance_to(&self, position: DVec2) -> f64 {
-        let corners = match self {
-            Self::Circle { centre, radius } => return position.distance(*centre) - radius,
-            Self::Polygon(corners) => corners,
-            Self::Line { points, width } => {
-                let squares = points.windows(2).map(|ends| approach(ends[0], ends[1], position).1);
-                return squares.fold(f64::INFINITY, f64::min).sqrt() - width / 2.0;
-            }
-        };
-        let (mut nearest, mut is_inside) = (f64::INFINITY, false);
-        for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-            nearest = nearest.min(approach(from, to, position).1);
-            is_inside ^= crosses(from, to, position);
-        }
-        if is_inside { -nearest.sqrt() } else { nearest.sqrt() }
-    }
-}
-
 #[inline(always)]
-fn eased(value: f32) -> f32 {
+pub(super) fn eased(value: f32) -> f32 {
     // Unlike a clamp, this takes NaN to 0.
     larger(value, 0.0).smoothstep(0.0, 1.0)
 }

@@ -4,6 +4,7 @@
 //! neighbouring tiles agree to the bit, and a region derived again equals a full rebuild.
 
 mod ambient;
+mod area;
 mod blend_map;
 mod cover;
 mod edge_tree;
@@ -19,9 +20,10 @@ mod window;
 
 use crate::float::larger;
 pub use ambient::{Ambient, Daylight, Dome};
+pub use area::Area;
 pub use blend_map::BlendMap;
 pub use cover::{Cover, CoverLayer, Mixing};
-pub use mask::{Area, Band, Mask, Outline};
+pub use mask::{Band, Mask};
 pub use penumbra::{Penumbra, Sunbeam};
 pub use sites::Sites;
 pub use survey::{Footprint, Survey};

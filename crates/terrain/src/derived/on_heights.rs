@@ -33,17 +33,22 @@ impl Mask {
             for (stream, row) in (0..).zip(&mut noise).filter(|_| self.reads_noise()) {
                 speckle(0, stream, start - middle, window.spacing(grid).x / NOISE_CELL, row);
             }
-            self.start(&terms.along(start, width, &noise), 0, shares);
+            let readings = terms.along(start, width, &noise);
+            self.start(&readings, 0, shares);
             maps.iter_mut().for_each(|map| map.apply(start.y, shares));
             for (share, &weight) in
                 shares.iter_mut().zip(paint.iter().flat_map(|it| it.run(start, width)))
             {
                 *share *= f32::from(weight) / 255.0;
             }
-            self.finish(
-                |at| grid.position_of((start + IVec2::X * at as i32).as_dvec2() * window.stride()),
-                shares,
-            );
+            let position = |at: usize| {
+                grid.position_of((start + IVec2::X * at as i32).as_dvec2() * window.stride())
+            };
+            let apply_maps = |part: &Self, shares: &mut [f32]| {
+                part.apply_blend_map(grid, window, start.y, shares)
+            };
+            self.apply_any(&readings, 0, &apply_maps, &position, shares);
+            self.finish(position, shares);
         }
         all.texels
     }

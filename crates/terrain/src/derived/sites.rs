@@ -93,14 +93,19 @@ impl Sites {
         let mut shares = vec![0.0; self.taps.len()];
         let readings = Readings { altitude, slope, curvature, shelter, northward, noise };
         mask.start(&readings, 0, &mut shares);
-        let painted = mask.blend_map.as_ref().map(|map| {
-            let mut map = map.over(&self.grid, self.window);
-            self.by_rows(|start, row| map.apply(start.y, row))
-        });
-        for weights in painted.into_iter().chain(mask.layer.as_deref().map(layer)) {
-            shares.iter_mut().zip(weights).for_each(|(share, weight)| *share *= weight);
-        }
-        mask.finish(|at| self.positions[at], &mut shares);
+        let apply_maps = |part: &Mask, shares: &mut [f32]| {
+            let painted = part.blend_map.as_ref().map(|map| {
+                let mut map = map.over(&self.grid, self.window);
+                self.by_rows(|start, row| map.apply(start.y, row))
+            });
+            for weights in painted.into_iter().chain(part.layer.as_deref().map(&layer)) {
+                shares.iter_mut().zip(weights).for_each(|(share, weight)| *share *= weight);
+            }
+        };
+        let position = |at: usize| self.positions[at];
+        apply_maps(mask, &mut shares);
+        mask.apply_any(&readings, 0, &apply_maps, &position, &mut shares);
+        mask.finish(position, &mut shares);
         shares
     }
 

@@ -7,7 +7,7 @@ use super::survey::NEIGHBOURS;
 use super::to_byte;
 use crate::float::larger;
 use crate::noise::speckle;
-use crate::{Cover, Grid, Map, Mixing, Surface, Survey, Window};
+use crate::{Cover, Grid, Map, Mask, Mixing, Surface, Survey, Window};
 
 /// Cells to the ground that curvature is measured against.
 pub(crate) const CURVATURE_REACH: i32 = 4;
@@ -22,7 +22,7 @@ pub struct CoverMap {
     pub albedo: Map<Vec3>,
 }
 
-/// What the rules read, in the units of [`Mask`](crate::Mask).
+/// What the rules read, in the units of [`Mask`].
 pub(super) struct Terms {
     pub altitude: Map<f32>,
     pub slope: Map<f32>,
@@ -61,12 +61,16 @@ impl Survey<'_> {
             let position = |at: usize| {
                 grid.position_of((start + IVec2::X * at as i32).as_dvec2() * window.stride())
             };
+            let apply_maps = |part: &Mask, shares: &mut [f32]| {
+                part.apply_blend_map(&grid, window, start.y, shares)
+            };
             dispatch!(Level::new(), _simd => {
                 for (index, (layer, shares)) in cover.layers.iter().zip(&mut shares).enumerate() {
                     layer.start(&readings, index, shares);
                     if let Some(map) = &mut blend_maps[index] {
                         map.apply(start.y, shares);
                     }
+                    layer.apply_any(&readings, index, &apply_maps, &position, shares);
                     layer.finish(position, shares);
                 }
                 cover.mix(&mut shares, &mut channels[0]);

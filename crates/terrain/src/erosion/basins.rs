@@ -3,13 +3,12 @@
 
 use std::cell::LazyCell;
 
-use glam::FloatExt;
+use glam::{FloatExt, Vec2};
 
 use super::flood::fill_hollows;
 use super::land::Land;
 use super::raster::Raster;
 use crate::regions::regions;
-use crate::{Error, Grid, Heightfield, Noise};
 
 /// Basins are looked for on at most this many samples a side.
 const MOST_SIDE: usize = 600;
@@ -18,6 +17,12 @@ const DEEP: f32 = 0.2;
 const NOTABLE: f32 = 0.04;
 /// Depth over radius, from which a basin is no chance dip between hills.
 const STEEP: f64 = 0.3;
+/// As a share of its depth, the most by which a basin's rim stands above its sill, on average. A crater
+/// or a pit has a level rim, and a dip between hills has peaks and saddles.
+const LEVEL_RIM: f32 = 1.0 / 3.0;
+/// The rim is the highest ground on each of this many bearings, out to this many radii.
+const RIM_BEARINGS: u16 = 32;
+const RIM_RADII: f32 = 1.5;
 /// In cells.
 const LEAST_RADIUS: f32 = 3.0;
 
@@ -31,42 +36,36 @@ pub(super) struct Lost {
 }
 
 impl Lost {
-    /// Those of `original` of which under half the depth is left in `worn`. Hollows that the `noises`
-    /// left by chance do not count: breaching those is what makes valleys of them.
-    pub fn find(
-        land: &Land,
-        original: &Raster,
-        worn: &Raster,
-        noises: &[Noise],
-    ) -> Result<Option<Self>, Error> {
-        let small = reduced(original);
-        let made = depths(land, without(noises, &small, land)?);
-        let before = LazyCell::new(|| depths(land, small.clone()));
+    /// Those of `original` of which under half the depth is left in `worn`. Dips between hills do not
+    /// count: breaching those is what makes valleys of them.
+    pub fn find(land: &Land, original: &Raster, worn: &Raster) -> Option<Self> {
+        let ground = reduced(original);
+        let before = depths(land, ground.clone());
         let after = LazyCell::new(|| depths(land, reduced(worn)));
-        let (cell, mut reach) = (land.cell(made.size), Raster::filled(made.size, 0.0));
+        let (cell, mut reach) = (land.cell(before.size), Raster::filled(before.size, 0.0));
         let (mut least_radius, mut least_depth) = (f32::MAX, f32::MAX);
-        for region in regions(&made.values, made.size.x, |depth| depth > 1e-3) {
+        for region in regions(&before.values, before.size.x, |depth| depth > 1e-3) {
             let deepest = |of: &Raster| {
                 region.texels.iter().map(|&at| of.values[at as usize]).fold(0.0, f32::max)
             };
             let (depth, radius) =
-                (deepest(&made), (region.texels.len() as f32 / std::f32::consts::PI).sqrt());
+                (deepest(&before), (region.texels.len() as f32 / std::f32::consts::PI).sqrt());
             let is_steep = f64::from(depth) * land.relief > STEEP * f64::from(radius) * cell;
             let is_wanted = radius >= LEAST_RADIUS && (depth > DEEP || depth > NOTABLE && is_steep);
             if is_wanted
-                && deepest(&before) > 0.5 * depth
-                && deepest(&after) < 0.5 * depth.min(deepest(&before))
+                && rim_above_sill(&ground, &before, &region.texels, radius) < LEVEL_RIM * depth
+                && deepest(&after) < 0.5 * depth
             {
                 region.texels.iter().for_each(|&at| reach.values[at as usize] = 0.7 * radius);
                 (least_radius, least_depth) = (least_radius.min(radius), least_depth.min(depth));
             }
         }
-        Ok((least_depth < f32::MAX).then(|| {
+        (least_depth < f32::MAX).then(|| {
             spread(&mut reach);
             let shares = reach.mapped(|cells| cells.smoothstep(0.0, 0.4 * least_radius));
             let shares = shares.resized(land.size).mapped(|share| share.clamp(0.0, 1.0));
             Self { shares, radius: f64::from(least_radius) * cell, depth: least_depth }
-        }))
+        })
     }
 
     /// Gives `broad` the shape of `fine` in and round the basins. They sink with the land about them,
@@ -102,15 +101,23 @@ fn reduced(ground: &Raster) -> Raster {
     ground
 }
 
-fn without(noises: &[Noise], ground: &Raster, land: &Land) -> Result<Raster, Error> {
-    let (size, cell) = (ground.size, land.extent / (ground.size - 1).as_dvec2());
-    let mut field = Heightfield::flat(Grid::new(size.x as u32, size.y as u32, cell)?);
-    noises.iter().try_for_each(|noise| noise.apply(&mut field))?;
-    let added = Raster { size, values: field.into_heights() };
-    let bare = |height: f32, added: f32| {
-        if height > land.sea { height - added / land.relief as f32 } else { height }
+/// The mean height of the rim round the `texels` of a basin of `radius` cells, above where it spills.
+fn rim_above_sill(ground: &Raster, depths: &Raster, texels: &[u32], radius: f32) -> f32 {
+    let width = ground.size.x as u32;
+    let places =
+        texels.iter().map(|texel| Vec2::new((texel % width) as f32, (texel / width) as f32));
+    let centre = places.sum::<Vec2>() / texels.len() as f32;
+    let sill = ground.values[texels[0] as usize] + depths.values[texels[0] as usize];
+    let rim = |bearing: u16| {
+        let way =
+            Vec2::from_angle(std::f32::consts::TAU * f32::from(bearing) / f32::from(RIM_BEARINGS));
+        let height = |cells: u32| {
+            let at = (centre + way * cells as f32).round().as_usizevec2().min(ground.size - 1);
+            ground.values[at.y * ground.size.x + at.x]
+        };
+        (0..=(RIM_RADII * radius) as u32).map(height).fold(sill, f32::max)
     };
-    Ok(ground.clone().combined(&added, bare))
+    (0..RIM_BEARINGS).map(rim).sum::<f32>() / f32::from(RIM_BEARINGS) - sill
 }
 
 /// How deep water would stand on each sample.

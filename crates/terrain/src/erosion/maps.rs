@@ -1,7 +1,9 @@
+use std::sync::Arc;
+
 use glam::UVec2;
 
 use super::raster::Raster;
-use crate::{BlendMap, Error, Grid, Heightfield, Surface};
+use crate::{BlendMap, Error, Field, Fields, Grid, Heightfield, Surface};
 
 /// Cells drained at which a stream starts to show in the weights, and at which it is full.
 const STREAM_CELLS: [f32; 2] = [30.0, 10_000.0];
@@ -13,9 +15,9 @@ const COVERING_CELLS: f32 = 0.25;
 #[derive(Debug, Clone, PartialEq)]
 pub struct ErosionMaps {
     grid: Grid,
-    flow: Vec<f32>,
-    sediment: Vec<f32>,
-    scree: Vec<f32>,
+    flow: Arc<Vec<f32>>,
+    sediment: Arc<Vec<f32>>,
+    scree: Arc<Vec<f32>>,
 }
 
 impl ErosionMaps {
@@ -31,11 +33,29 @@ impl ErosionMaps {
                 *value =
                     if height.is_nan() { f32::NAN } else { (f64::from(*value) * scale) as f32 };
             }
-            raster.values
+            Arc::new(raster.values)
         };
         let grid = field.grid();
         let flow = scaled(cells_drained, grid.cell_size().element_product());
         Self { grid, flow, sediment: scaled(sediment, relief), scree: scaled(scree, relief) }
+    }
+
+    /// Those that the last erosion left in `fields`, on `grid`.
+    pub fn from_fields(fields: &Fields, grid: Grid) -> Option<Self> {
+        let read =
+            |field| fields.get(field).filter(|own| own.len() == grid.sample_count()).cloned();
+        Some(Self {
+            grid,
+            flow: read(Field::FLOW)?,
+            sediment: read(Field::SEDIMENT)?,
+            scree: read(Field::SCREE)?,
+        })
+    }
+
+    pub(super) fn write_to(self, fields: &mut Fields) {
+        fields.insert(Field::FLOW, self.flow);
+        fields.insert(Field::SEDIMENT, self.sediment);
+        fields.insert(Field::SCREE, self.scree);
     }
 
     /// Where the samples stand.

@@ -20,11 +20,10 @@ mod streams;
 mod valleys;
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
 use crate::error::{Error, require, require_length, require_offset};
 use crate::rows::for_each_row;
-use crate::{Heightfield, Noise, Operation, Reach, Traces};
+use crate::{Heightfield, Reach, Step, StepContext};
 use drainage::Drainage;
 use land::{Land, Stream};
 pub use maps::ErosionMaps;
@@ -89,16 +88,6 @@ impl Erosion {
     pub fn apply_with_progress(
         &self,
         field: &mut Heightfield,
-        report: impl FnMut(f32) -> ControlFlow<()>,
-    ) -> Result<ErosionMaps, Error> {
-        self.erode(field, &[], report)
-    }
-
-    /// `noises` are those that `field` was made with.
-    fn erode(
-        &self,
-        field: &mut Heightfield,
-        noises: &[Noise],
         mut report: impl FnMut(f32) -> ControlFlow<()>,
     ) -> Result<ErosionMaps, Error> {
         self.check()?;
@@ -107,7 +96,7 @@ impl Erosion {
         let erodes =
             self.strength > 0.0 && land.has_relief && land.size.min_element() >= LEAST_SIDE;
         let Worn { mut ground, silt, scree } = if erodes {
-            self.wear_round_basins(&land, &original, noises, &mut progress)?
+            self.wear_round_basins(&land, &original, &mut progress)?
         } else {
             let nothing = Raster::filled(land.size, 0.0);
             Worn { ground: original.clone(), silt: nothing.clone(), scree: nothing }
@@ -150,12 +139,11 @@ impl Erosion {
         &self,
         land: &Land,
         original: &Raster,
-        noises: &[Noise],
         progress: &mut Progress,
     ) -> Result<Worn, Error> {
         let spacing = self.spacing(land.extent.max_element());
         let mut worn = self.wear(land, original, spacing, progress)?;
-        if let Some(lost) = basins::Lost::find(land, original, &worn.ground, noises)? {
+        if let Some(lost) = basins::Lost::find(land, original, &worn.ground) {
             let land = Land { most_silted: 0.2 * lost.depth, ..*land };
             let fine = self.wear(
                 &land,
@@ -202,19 +190,14 @@ impl Erosion {
     }
 }
 
-impl Operation for Erosion {
+impl Step for Erosion {
     fn reach(&self) -> Reach {
         Reach::Terrain
     }
 
-    fn shape(
-        &self,
-        field: &mut Heightfield,
-        traces: &mut Traces,
-        report: &mut dyn FnMut(f32) -> ControlFlow<()>,
-    ) -> Result<(), Error> {
-        let noises = std::mem::take(&mut traces.noises);
-        traces.erosion = Some(Arc::new(self.erode(field, &noises, report)?));
+    fn run(&self, context: &mut StepContext<'_>) -> Result<(), Error> {
+        let maps = self.apply_with_progress(context.heights.whole()?, &mut *context.progress)?;
+        maps.write_to(context.fields);
         Ok(())
     }
 

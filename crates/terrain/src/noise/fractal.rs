@@ -1,9 +1,11 @@
 use fearless_simd::{Level, dispatch, prelude::*};
+use glam::DVec2;
 use rayon::prelude::*;
 
+use super::far::FarNoise;
 use super::lanes::{Floats, derive_seed, ease, padded, saturate, simplex};
 use crate::error::{Error, require, require_length, require_offset};
-use crate::{Heightfield, Patch};
+use crate::{Heightfield, Patch, Reach, Step, StepContext};
 
 /// The character of a [`Noise`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -70,7 +72,7 @@ impl Noise {
         self.add_to(&mut field.into())
     }
 
-    pub(crate) fn add_to(&self, patch: &mut Patch<f32>) -> Result<(), Error> {
+    fn add_to(&self, patch: &mut Patch<f32>) -> Result<(), Error> {
         require_offset(self.amplitude, "amplitude")?;
         require_length(self.wavelength, "wavelength")?;
         require_offset(self.warp, "warp")?;
@@ -81,7 +83,15 @@ impl Noise {
             let ordered = (1e-6..=1e9).contains(&(outer - inner));
             require(ordered, "fade", "an inner radius, then a larger outer one")?;
         }
-        self.apply_at(Level::new(), patch);
+        if patch.is_endless {
+            let grid = patch.grid();
+            patch.for_each_row(&|first, heights| {
+                let place = |column| grid.position_of(first.as_dvec2() + DVec2::X * column as f64);
+                FarNoise(self).add(&Vec::from_iter((0..heights.len()).map(place)), heights);
+            });
+        } else {
+            self.apply_at(Level::new(), patch);
+        }
         Ok(())
     }
 
@@ -101,6 +111,20 @@ impl Noise {
                 }
             },
         );
+    }
+}
+
+impl Step for Noise {
+    fn reach(&self) -> Reach {
+        Reach::Sample
+    }
+
+    fn run(&self, context: &mut StepContext<'_>) -> Result<(), Error> {
+        self.add_to(&mut context.heights.patch())
+    }
+
+    fn feature_radius(&self) -> Option<f64> {
+        self.fade.map(|fade| fade.outer)
     }
 }
 

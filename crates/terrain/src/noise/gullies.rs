@@ -1,12 +1,10 @@
-use std::ops::ControlFlow;
-
 use fearless_simd::{Level, dispatch, prelude::*};
 use rayon::prelude::*;
 
 use super::lanes::{Floats, Lattice, RANDOM_UNIT, derive_seed, ease, padded, saturate};
 use crate::error::{Error, require, require_length, require_offset};
 use crate::rows::for_each_row;
-use crate::{Heightfield, Operation, Reach, Surface, Traces};
+use crate::{Heightfield, Reach, Step, StepContext, Surface};
 
 /// Ribs and gullies that run down the slopes: noise whose stripes follow the fall line.
 ///
@@ -57,18 +55,13 @@ impl Gullies {
     }
 }
 
-impl Operation for Gullies {
+impl Step for Gullies {
     fn reach(&self) -> Reach {
         Reach::Terrain
     }
 
-    fn shape(
-        &self,
-        field: &mut Heightfield,
-        _: &mut Traces,
-        _: &mut dyn FnMut(f32) -> ControlFlow<()>,
-    ) -> Result<(), Error> {
-        self.apply(field)
+    fn run(&self, context: &mut StepContext<'_>) -> Result<(), Error> {
+        self.apply(context.heights.whole()?)
     }
 
     fn bytes_per_sample(&self) -> u64 {

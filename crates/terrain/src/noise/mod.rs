@@ -10,7 +10,6 @@ mod gullies;
 mod lanes;
 mod speckle;
 
-pub(crate) use far::FarNoise;
 pub use fractal::{Fade, Noise, NoiseStyle};
 pub use gullies::Gullies;
 pub(crate) use speckle::speckle;

@@ -1,12 +1,14 @@
+use std::collections::BTreeSet;
 use std::f64::consts::FRAC_PI_2;
 
 use glam::DVec2;
 
+use super::blocks_near;
 use crate::bezier::Piece;
 use crate::error::{Error, require_length};
 use crate::patch::Span;
 use crate::rows::for_each_row;
-use crate::{BezierPath, Grid, Heightfield, Patch, Window};
+use crate::{BezierPath, Block, Grid, Heightfield, Patch, Reach, Step, StepContext, Window};
 
 /// Pulls the ground to a curve's height, with banks of a sine profile.
 #[derive(Debug, Clone, PartialEq)]
@@ -70,5 +72,26 @@ impl Carve {
         let least = pieces().map(|it| it.centre - it.radius).fold(DVec2::MAX, DVec2::min);
         let most = pieces().map(|it| it.centre + it.radius).fold(DVec2::MIN, DVec2::max);
         Ok(Span::between(grid, least - self.radius, most + self.radius))
+    }
+}
+
+impl Step for Carve {
+    fn reach(&self) -> Reach {
+        Reach::Sample
+    }
+
+    fn run(&self, context: &mut StepContext<'_>) -> Result<(), Error> {
+        self.carve(&mut context.heights.patch())
+    }
+
+    fn is_local(&self) -> bool {
+        true
+    }
+
+    fn footprint(&self, grid: &Grid) -> Result<BTreeSet<Block>, Error> {
+        require_length(self.radius, "radius")?;
+        let discs =
+            self.path.pieces().iter().map(|piece| (piece.centre, piece.radius + self.radius));
+        blocks_near(discs, grid, "points")
     }
 }

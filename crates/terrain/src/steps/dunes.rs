@@ -2,7 +2,7 @@ use glam::{DVec2, FloatExt};
 
 use crate::error::{require, require_length, require_offset};
 use crate::scatter::{self, ease};
-use crate::{Error, Operation, Patch, Reach};
+use crate::{Error, Reach, Step, StepContext};
 
 /// The share of a dune that faces the wind. The rest is its slip face.
 const WINDWARD: f64 = 0.76;
@@ -43,18 +43,18 @@ impl Dunes {
     }
 }
 
-impl Operation for Dunes {
+impl Step for Dunes {
     fn reach(&self) -> Reach {
         Reach::Sample
     }
 
-    fn shape_patch(&self, patch: &mut Patch<f32>) -> Result<(), Error> {
+    fn run(&self, context: &mut StepContext<'_>) -> Result<(), Error> {
         require((0.0..=1e9).contains(&self.height), "height", "from 0 to 1e9 m")?;
         require_length(self.wavelength, "wavelength")?;
         require_offset(self.wind, "wind")?;
         let (sine, cosine) = self.wind.to_radians().sin_cos();
         let downwind = DVec2::new(-sine, cosine) / self.wavelength;
-        patch.reshape(|position, old| {
+        context.heights.patch().reshape(|position, old| {
             let at = DVec2::new(position.dot(downwind), position.dot(downwind.perp()));
             // Smaller dunes climb the backs of the large ones, a little askew.
             let (large, small) =

@@ -1,5 +1,5 @@
 use crate::error::require_offset;
-use crate::{Error, Operation, Patch, Reach};
+use crate::{Error, Reach, Step, StepContext};
 
 /// Brings the ground to one height. Under a [mask](crate::Masked) it makes a pad.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -8,14 +8,14 @@ pub struct Level {
     pub height: f64,
 }
 
-impl Operation for Level {
+impl Step for Level {
     fn reach(&self) -> Reach {
         Reach::Sample
     }
 
-    fn shape_patch(&self, patch: &mut Patch<f32>) -> Result<(), Error> {
+    fn run(&self, context: &mut StepContext<'_>) -> Result<(), Error> {
         require_offset(self.height, "height")?;
-        patch.reshape(|_, old| if old.is_finite() { self.height } else { old });
+        context.heights.patch().reshape(|_, old| if old.is_finite() { self.height } else { old });
         Ok(())
     }
 }

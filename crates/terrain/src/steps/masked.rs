@@ -1,29 +1,32 @@
+use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use glam::{DVec2, IVec2, UVec2};
+use glam::{DVec2, IVec2};
 use rayon::prelude::*;
 
-use super::operation::AnyEq;
+use super::step::{AnyEq, blocks_under};
 use crate::derived::CURVATURE_REACH;
 use crate::patch::Span;
 use crate::rows::for_each_row;
 use crate::{
-    BatchSizes, BlendMap, Error, Grid, Heightfield, Map, Mask, Patch, Reach, Sheet, Step, Surface,
-    Survey, Terrain, Traces, Window, tiles,
+    BatchSizes, BlendMap, Block, Error, Fields, Grid, Map, Mask, Patch, Reach, SharedStep, Sheet,
+    Step, StepContext, Surface, Survey, Terrain, Window, tiles,
 };
 
 /// Rows whose weights are worked out at once.
 const BAND: u32 = 64;
+/// For each sample of a mask over all the ground: the old heights, their tiles, and the weights.
+const MASK_BYTES: u64 = 18;
 
 /// A step that acts only where a mask lets it: the result is old + mask × (new − old).
 ///
 /// The mask is measured on the ground before the step.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Masked {
     /// What is done.
-    pub step: Step,
+    pub step: SharedStep,
     /// Its `layer` is not read here; give a `weighting` for that.
     pub mask: Mask,
     /// Painted weights from 0 to 255, which the mask is multiplied by.
@@ -34,8 +37,8 @@ pub struct Masked {
 
 /// Weights that follow from all the ground, such as a layer's or an erosion's.
 pub trait Weighting: AnyEq + Debug + Send + Sync {
-    /// Over `ground`, which the steps before have left with `traces`.
-    fn weights(&self, ground: &Arc<Terrain>, traces: &Traces) -> Result<BlendMap, Error>;
+    /// Over `ground`, which the steps before have left with `fields`.
+    fn weights(&self, ground: &Arc<Terrain>, fields: &Fields) -> Result<BlendMap, Error>;
 }
 
 impl PartialEq for dyn Weighting {
@@ -44,15 +47,64 @@ impl PartialEq for dyn Weighting {
     }
 }
 
-impl From<Masked> for Step {
-    fn from(masked: Masked) -> Self {
-        Self::Masked(Arc::new(masked))
+impl PartialEq for Masked {
+    fn eq(&self, other: &Self) -> bool {
+        self.paint == other.paint && self.is_alike_but_for_paint(other)
+    }
+}
+
+impl Step for Masked {
+    fn reach(&self) -> Reach {
+        self.mask_reach().max(self.step.reach())
+    }
+
+    fn run(&self, context: &mut StepContext<'_>) -> Result<(), Error> {
+        if self.needs_all() {
+            self.run_on_all(context)
+        } else if self.step.reach() == Reach::Terrain {
+            context.fit_and_run(self)
+        } else {
+            self.run_on_patch(&mut context.heights.patch())
+        }
+    }
+
+    fn is_local(&self) -> bool {
+        !self.needs_all() && (self.is_bounded() || self.step.is_local())
+    }
+
+    fn footprint(&self, grid: &Grid) -> Result<BTreeSet<Block>, Error> {
+        match &self.paint {
+            _ if self.step.is_local() => self.step.footprint(grid),
+            Some(paint) => Ok(paint.places().collect()),
+            None => blocks_under(self.window(grid), "mask"),
+        }
+    }
+
+    fn changes_from(&self, old: &dyn Step) -> Option<BTreeSet<Block>> {
+        let old = old.downcast_ref().filter(|old| self.is_alike_but_for_paint(old))?;
+        Some(self.paint.as_ref()?.changes_from(old.paint.as_ref()?))
+    }
+
+    fn fit(&self, ground: &dyn Surface, fields: &mut Fields) -> Result<Option<SharedStep>, Error> {
+        Ok(self.step.fit(ground, fields)?.map(|step| Self { step, ..self.clone() }.shared()))
+    }
+
+    fn feature_radius(&self) -> Option<f64> {
+        self.step.feature_radius()
+    }
+
+    fn cost(&self) -> f32 {
+        self.step.cost()
+    }
+
+    fn bytes_per_sample(&self) -> u64 {
+        self.step.bytes_per_sample() + if self.is_local() { 0 } else { MASK_BYTES }
     }
 }
 
 impl Masked {
     /// `step` under `mask`.
-    pub fn new(step: Step, mask: Mask) -> Self {
+    pub fn new(step: SharedStep, mask: Mask) -> Self {
         Self { step, mask, paint: None, weighting: None }
     }
 
@@ -70,10 +122,10 @@ impl Masked {
     pub fn shares(
         &self,
         ground: &Arc<Terrain>,
-        traces: &Traces,
+        fields: &Fields,
         window: Window,
     ) -> Result<Vec<f32>, Error> {
-        let weights = self.weighting.as_ref().map(|it| it.weights(ground, traces)).transpose()?;
+        let weights = self.weighting.as_ref().map(|it| it.weights(ground, fields)).transpose()?;
         Ok(by_bands(window, |band| {
             let mut survey = Survey::new(ground);
             let skylight = self.mask.reads_shelter().then(|| survey.skylight(band));
@@ -90,62 +142,61 @@ impl Masked {
         }))
     }
 
+    fn is_alike_but_for_paint(&self, other: &Self) -> bool {
+        *self.step == *other.step && self.mask == other.mask && self.weighting == other.weighting
+    }
+
     /// Whether the mask is 0 outside a shape or the paint.
-    pub(super) fn is_bounded(&self) -> bool {
-        !self.mask.invert && (self.paint.is_some() || !self.mask.areas.is_empty())
+    fn is_bounded(&self) -> bool {
+        !self.mask.invert && (self.paint.is_some() || self.mask.corners().is_some())
     }
 
     /// Whether it can be done only to all the ground at once.
-    pub(super) fn needs_all(&self) -> bool {
+    fn needs_all(&self) -> bool {
         self.mask_reach() == Reach::Terrain
             || !self.step.is_local() && self.step.reach() == Reach::Terrain
     }
 
-    /// Has `shape` change all of `field`, and takes the change back where the mask is below 1.
-    pub(super) fn apply_to_all(
-        &self,
-        field: &mut Heightfield,
-        traces: &mut Traces,
-        shape: impl FnOnce(&mut Heightfield, &mut Traces) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        let (old, window) = (field.clone(), Window::whole(&field.grid(), 0));
-        let shares = self.shares(
-            &Arc::new(Terrain::new(old.clone(), BatchSizes::default())?),
-            traces,
-            window,
-        )?;
-        shape(field, traces)?;
-        let shares = |row: usize| &shares[row * window.size.x as usize..][..window.size.x as usize];
-        for_each_row(field.rows_mut(), &|row, new| blend(old.row(row), new, shares(row)));
+    /// Has the step change all the ground, and takes the change back where the mask is below 1.
+    fn run_on_all(&self, context: &mut StepContext<'_>) -> Result<(), Error> {
+        let old = context.heights.whole()?.clone();
+        let window = Window::whole(&old.grid(), 0);
+        let tiled = Arc::new(Terrain::new(old.clone(), BatchSizes::default())?);
+        let shares = self.shares(&tiled, context.fields, window)?;
+        drop(tiled);
+        self.step.run(context)?;
+        let width = window.size.x as usize;
+        for_each_row(context.heights.whole()?.rows_mut(), &|row, new| {
+            blend(old.row(row), new, &shares[row * width..][..width]);
+        });
         Ok(())
     }
 
     /// The same for a patch. Within [`Masked::mask_reach`] of a side of the patch that is not the
     /// grid's, the mask sees only the ground that the patch holds.
-    pub(super) fn apply_to_patch(
-        &self,
-        patch: &mut Patch<f32>,
-        shape: impl FnOnce(&mut Patch<f32>) -> Result<(), Error>,
-    ) -> Result<(), Error> {
+    fn run_on_patch(&self, patch: &mut Patch<f32>) -> Result<(), Error> {
         let grid = patch.grid();
-        let Some((held, span)) =
-            patch.span().zip(self.span(&grid).and_then(|it| patch.part_of(it)))
-        else {
-            // It still checks its parameters.
-            return shape(&mut Patch::new(
-                grid,
-                Window { level: 0, origin: IVec2::ZERO, size: UVec2::ZERO },
-                &mut [],
-            )?);
+        let step_reach = self.step.reach().cells().map_or(0, i32::from);
+        let read = self.window(&grid).and_then(|own| Span::of(&grid, own.padded(step_reach)));
+        let Some((held, span)) = patch.span().zip(read.and_then(|read| patch.part_of(read))) else {
+            // It still checks its values.
+            return self.step.apply_to_patch(&mut Patch::empty(grid));
         };
-        let (window, rows) = (span.window(), patch.rows_mut(held));
-        let shares = by_bands(window, |band| {
+        let window = span.window();
+        let is_endless = patch.is_endless;
+        let rows = patch.rows_mut(held);
+        let shares_in = |band: Window| {
             let heights = continued(&rows, held, band.padded(CURVATURE_REACH));
             self.mask.on_heights(&grid, &heights, band, None, self.paint.as_ref(), None)
-        });
-        let (mut rows, width) = (patch.rows_mut(span), window.size.x as usize);
+        };
+        let shares = if is_endless { shares_in(window) } else { by_bands(window, shares_in) };
+
+        let mut rows = patch.rows_mut(span);
         let mut new = Vec::from_iter(rows.iter().flat_map(|row| row.iter().copied()));
-        shape(&mut Patch::new(grid, window, &mut new)?)?;
+        let mut part = Patch::new(grid, window, &mut new)?;
+        part.is_endless = is_endless;
+        self.step.apply_to_patch(&mut part)?;
+        let width = window.size.x as usize;
         for ((row, new), shares) in
             rows.iter_mut().zip(new.chunks_mut(width)).zip(shares.chunks(width))
         {
@@ -164,7 +215,7 @@ impl Masked {
             };
             let painted =
                 painted.map(|it| [it.origin, it.end()].map(|at| grid.position_of(at.as_dvec2())));
-            for [from, to] in self.mask.areas.iter().map(|area| area.corners()).chain(painted) {
+            for [from, to] in self.mask.corners().into_iter().chain(painted) {
                 (least, most) = (least.max(from), most.min(to));
             }
         }

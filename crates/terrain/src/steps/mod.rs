@@ -1,13 +1,13 @@
-//! Shaping steps, and lists of them.
+//! Shaping steps, and the ways to run a list of them.
 
 mod bowl;
 mod carve;
+mod courses;
 mod dunes;
-mod endless;
-mod laid;
+mod fields;
 mod level;
 mod masked;
-mod operation;
+mod pipeline;
 mod preview;
 mod shaping;
 mod stamp;
@@ -16,12 +16,14 @@ mod terrace;
 
 pub use bowl::Bowl;
 pub use carve::Carve;
+pub use courses::Lakes;
 pub use dunes::Dunes;
-pub use endless::EndlessStep;
+pub use fields::{Field, Fields, FilledLake};
 pub use level::Level;
 pub use masked::{Masked, Weighting};
-pub use operation::{Filled, Operation, Reach, Traces};
+pub use pipeline::{StepCache, StepError, apply_steps, apply_steps_to_window};
 pub use shaping::Shaping;
 pub use stamp::{Stamp, StampBlend};
-pub use step::{Step, StepError};
+pub(crate) use step::blocks_near;
+pub use step::{Heights, Reach, SharedStep, Step, StepContext};
 pub use terrace::Terrace;

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use glam::{IVec2, UVec2};
 
-use super::laid::{Found, Laid};
-use super::preview::{Preview, Shaped};
+use super::courses::NoChange;
+use super::preview::{BlockCache, Preview};
 use crate::error::{Error, require};
 use crate::patch::Span;
 use crate::sheet::same_bits;
 use crate::{
-    Block, Grid, Map, Patch, RiverCourse, Sheet, Step, StepError, Surface, Survey, Terrain, Traces,
-    Window,
+    Block, Fields, Grid, Lake, Lakes, Map, Patch, River, SharedStep, Sheet, Step, StepError,
+    Surface, Survey, Terrain, Window,
 };
 
 /// Blocks on a side of the squares that are shaped at once, which bounds the memory taken.
@@ -28,7 +28,7 @@ const REGION: u32 = 16;
 /// let slope = Heightfield::from_fn(Grid::new(257, 257, DVec2::ONE)?, |at| -0.1 * at.x);
 /// let mut shaping = Shaping::new(Terrain::new(slope, BatchSizes::default())?);
 /// let points = vec![DVec2::new(-100.0, 0.0), DVec2::new(100.0, 0.0)];
-/// shaping.set_steps(&[Step::River(River::new(points, 8.0, 2.0))])?;
+/// shaping.set_steps(&[River::new(points, 8.0, 2.0).shared()])?;
 /// assert!(shaping.terrain().height_at(DVec2::ZERO) < Some(-1.0));
 /// shaping.set_steps(&[])?;
 /// assert_eq!(shaping.terrain().height_at(DVec2::ZERO), Some(0.0));
@@ -38,19 +38,32 @@ const REGION: u32 = 16;
 pub struct Shaping {
     base: Arc<Terrain>,
     terrain: Arc<Terrain>,
-    laid: Vec<Laid>,
+    steps: Vec<FittedStep>,
     under: Sheet<f32>,
+}
+
+#[derive(Debug, Clone)]
+struct FittedStep {
+    given: SharedStep,
+    /// What [`Step::fit`] made of it, or else itself.
+    fitted: SharedStep,
+    /// As they are after it.
+    fields: Arc<Fields>,
 }
 
 impl Shaping {
     /// `base` with no steps yet.
     pub fn new(base: Terrain) -> Self {
         let base = Arc::new(base);
-        Self { terrain: base.clone(), base, laid: Vec::new(), under: Sheet::default() }
+        Self { terrain: base.clone(), base, steps: Vec::new(), under: Sheet::default() }
     }
 
     /// Takes up a stored shaping, from its [`Shaping::terrain`], [`Shaping::under`] and steps.
-    pub fn resume(terrain: Terrain, under: Sheet<f32>, steps: &[Step]) -> Result<Self, StepError> {
+    pub fn resume(
+        terrain: Terrain,
+        under: Sheet<f32>,
+        steps: &[SharedStep],
+    ) -> Result<Self, StepError> {
         let mut base = terrain.clone();
         for window in regions(&terrain.grid(), under.places()) {
             let mut heights = Survey::new(&base).heights(window).texels;
@@ -59,7 +72,7 @@ impl Shaping {
             base = base.with_heights(window, &heights).unwrap_or(base);
         }
         let mut shaping = Self { terrain: Arc::new(terrain), under, ..Self::new(base) };
-        shaping.laid = shaping.lay(steps)?.0;
+        shaping.steps = shaping.fit_all(steps)?.0;
         Ok(shaping)
     }
 
@@ -78,37 +91,28 @@ impl Shaping {
         &self.under
     }
 
-    /// Where each river runs.
-    pub fn rivers(&self) -> impl Iterator<Item = &Arc<RiverCourse>> {
-        self.laid
-            .iter()
-            .filter_map(|it| if let Found::River(course) = &it.found { Some(course) } else { None })
-    }
-
-    /// Its rivers, roads and lakes.
-    pub fn traces(&self) -> Traces {
-        let mut traces = Traces::default();
-        self.laid.iter().for_each(|laid| laid.add_to(&mut traces));
-        traces
+    /// What its steps leave besides heights: their rivers, roads and lakes.
+    pub fn fields(&self) -> Fields {
+        fields_after(&self.steps)
     }
 
     /// The heights of `window`, which is at level 0, after only its first `count` steps.
     pub fn heights_after(&self, count: usize, window: Window) -> Result<Map<f32>, Error> {
-        Preview::new(&self.base, self.laid.iter().take(count)).heights(window)
+        self.preview(self.steps.iter().take(count)).heights(window)
     }
 
     /// Replaces its steps, and returns a window round the samples that changed. The heights are
-    /// those of [`Step::apply_all`] to the bit. After an error nothing has changed.
-    pub fn set_steps(&mut self, steps: &[Step]) -> Result<Option<Window>, StepError> {
-        let (laid, mut outdated) = self.lay(steps)?;
-        let (grid, margin) = (self.base.grid(), Preview::new(&self.base, &laid).margin());
+    /// those of [`apply_steps`](crate::apply_steps) to the bit. After an error nothing has changed.
+    pub fn set_steps(&mut self, steps: &[SharedStep]) -> Result<Option<Window>, StepError> {
+        let (fitted, mut outdated) = self.fit_all(steps)?;
+        let margin = self.preview(&fitted).margin();
         if margin > 0 {
-            outdated =
-                outdated.iter().flat_map(|it| Block::under(it.window().padded(margin))).collect();
+            let spread = |block: &Block| Block::under(block.window().padded(margin));
+            outdated = outdated.iter().flat_map(spread).collect();
         }
-        let mut next = Self { laid, ..self.clone() };
+        let mut next = Self { steps: fitted, ..self.clone() };
         let mut changed = Vec::new();
-        for window in regions(&grid, outdated) {
+        for window in regions(&self.base.grid(), outdated) {
             let index = steps.len().saturating_sub(1);
             changed.extend(next.refresh(window).map_err(|error| StepError { index, error })?);
         }
@@ -116,74 +120,88 @@ impl Shaping {
         Ok(changed.into_iter().reduce(Window::union))
     }
 
-    /// Plans each step on the ground that those before it leave. Also gives the blocks that may
-    /// differ from what its present steps make of them.
-    fn lay(&self, steps: &[Step]) -> Result<(Vec<Laid>, BTreeSet<Block>), StepError> {
-        // Steps come and go in one place, and those after it are the ones that they were.
-        let same =
-            self.laid.iter().zip(steps).take_while(|(laid, step)| laid.step == **step).count();
-        let gone = self.laid.len().saturating_sub(steps.len());
-        let added = same..same + steps.len().saturating_sub(self.laid.len());
-        let (grid, mut outdated) = (self.base.grid(), BTreeSet::new());
-        outdated
-            .extend(self.laid[same..same + gone].iter().flat_map(|it| it.blocks(&grid)).flatten());
-
-        let (mut laid, mut shaped) = (self.laid[..same].to_vec(), Shaped::default());
-        for (index, step) in steps.iter().enumerate().skip(same) {
-            let old = (!added.contains(&index)).then(|| &self.laid[index + gone - added.len()]);
-            let with_changes = |new: Laid| match old {
-                Some(old) => Ok((new.changes_from(old, &grid)?, new)),
-                None => Ok((new.blocks(&grid)?, new)),
-            };
-            let new = self.lay_one(step, &laid, &mut shaped, old, &outdated).and_then(with_changes);
-            let (changes, new) = new.map_err(|error| StepError { index, error })?;
-            outdated.extend(changes);
-            laid.push(new);
-        }
-        Ok((laid, outdated))
+    fn preview<'a>(&'a self, steps: impl IntoIterator<Item = &'a FittedStep>) -> Preview<'a> {
+        Preview::new(&self.base, steps.into_iter().map(|step| &step.fitted))
     }
 
-    /// `old` had the step's place, on ground that differs only in the `outdated` blocks.
-    fn lay_one(
+    /// Fits each step to the ground that those before it leave. Also gives the blocks that may
+    /// differ from what its present steps make of them.
+    fn fit_all(
         &self,
-        step: &Step,
-        before: &[Laid],
-        shaped: &mut Shaped,
-        old: Option<&Laid>,
-        outdated: &BTreeSet<Block>,
-    ) -> Result<Laid, Error> {
-        require(step.is_local(), "step", "one that changes only part of the ground")?;
-        if let Step::Lakes(lakes) = step {
-            // An outflow's channel must not drain its own lake.
-            let ground = Preview::new(
-                &self.base,
-                before.iter().filter(|it| !matches!(it.found, Found::River(_))),
-            );
-            let known = |lake| {
-                let Laid { step: Step::Lakes(lakes), found: Found::Lakes(basins) } = old? else {
-                    return None;
-                };
-                let basin = basins[lakes.iter().position(|it| it == lake)?].clone().ok()?;
-                let margin = ground.margin();
-                (!outdated.iter().any(|it| basin.depends_on(&it.window().padded(margin))))
-                    .then_some(Ok(basin))
+        steps: &[SharedStep],
+    ) -> Result<(Vec<FittedStep>, BTreeSet<Block>), StepError> {
+        // Steps come and go in one place, and those after it are the ones that they were.
+        let same =
+            self.steps.iter().zip(steps).take_while(|(old, new)| *old.given == ***new).count();
+        let removed = self.steps.len().saturating_sub(steps.len());
+        let added = same..same + steps.len().saturating_sub(self.steps.len());
+        let grid = self.base.grid();
+        let gone = self.steps[same..same + removed].iter();
+        let mut outdated =
+            BTreeSet::from_iter(gone.flat_map(|old| old.fitted.footprint(&grid)).flatten());
+
+        let mut fitted = self.steps[..same].to_vec();
+        let mut cache = BlockCache::default();
+        for (index, step) in steps.iter().enumerate().skip(same) {
+            let blame = |error| StepError { index, error };
+            let old = (!added.contains(&index)).then(|| &self.steps[index + removed - added.len()]);
+            let new = match step.downcast_ref() {
+                Some(lakes) => self.refill(lakes, &fitted, old, &outdated),
+                None => self.fit(step, &fitted, &mut cache).map_err(blame)?,
             };
-            let basins =
-                lakes.iter().map(|it| known(it).unwrap_or_else(|| it.fill(&ground).map(Arc::new)));
-            return Ok(Laid { step: step.clone(), found: Found::Lakes(basins.collect()) });
+            outdated.extend(new.changes_from(old, &grid).map_err(blame)?);
+            fitted.push(new);
         }
-        let mut traces = Traces::default();
-        before.iter().for_each(|laid| laid.add_to(&mut traces));
-        let laid = Preview::resuming(&self.base, before, shaped, |it| Laid::on(step, it, &traces))?;
-        // Shaping is what checks its parameters.
-        let nothing = Window { level: 0, origin: IVec2::ZERO, size: UVec2::ZERO };
-        laid.shape(&mut Patch::new(self.base.grid(), nothing, &mut [])?).map(|()| laid)
+        Ok((fitted, outdated))
+    }
+
+    fn fit(
+        &self,
+        step: &SharedStep,
+        before: &[FittedStep],
+        cache: &mut BlockCache,
+    ) -> Result<FittedStep, Error> {
+        require(step.is_local(), "step", "one that changes only part of the ground")?;
+        let mut fields = fields_after(before);
+        let fitted =
+            self.preview(before).with_cache(cache, |ground| step.fit(ground, &mut fields))?;
+        let fitted = fitted.unwrap_or_else(|| step.clone());
+        fitted.apply_to_patch(&mut Patch::empty(self.base.grid()))?;
+        Ok(FittedStep { given: step.clone(), fitted, fields: fields.into() })
+    }
+
+    /// Fits `lakes`, but keeps each basin of the `old` step that no `outdated` block touches.
+    fn refill(
+        &self,
+        lakes: &Lakes,
+        before: &[FittedStep],
+        old: Option<&FittedStep>,
+        outdated: &BTreeSet<Block>,
+    ) -> FittedStep {
+        // An outflow's channel must not drain its own lake.
+        let ground = self.preview(before.iter().filter(|step| !step.given.is::<River>()));
+        let margin = ground.margin();
+        let known = |lake: &Lake| {
+            let Lakes(old_lakes) = old?.given.downcast_ref()?;
+            let place = old_lakes.iter().position(|own| own == lake)?;
+            let basin = old?.fields.lakes[place].clone().ok()?;
+            let is_touched = |block: &Block| basin.depends_on(&block.window().padded(margin));
+            (!outdated.iter().any(is_touched)).then_some(basin)
+        };
+        let fill = |lake: &Lake| known(lake).map_or_else(|| lake.fill(&ground).map(Arc::new), Ok);
+        let mut fields = fields_after(before);
+        fields.lakes = lakes.0.iter().map(fill).collect();
+        FittedStep {
+            given: lakes.clone().shared(),
+            fitted: NoChange.shared(),
+            fields: fields.into(),
+        }
     }
 
     /// Shapes `window`, which is made of whole blocks, and returns the part that changed.
     fn refresh(&mut self, window: Window) -> Result<Option<Window>, Error> {
         let base = Survey::new(&self.base).heights(window);
-        let new = self.heights_after(self.laid.len(), window)?;
+        let new = self.heights_after(self.steps.len(), window)?;
         for block in Block::under(window) {
             let [before, after] = [&base, &new].map(|map| map.cut(block.window(), f32::NAN));
             match same_bits(&before, &after) {
@@ -206,6 +224,25 @@ impl Shaping {
         }
         Ok(changed)
     }
+}
+
+impl FittedStep {
+    /// The blocks in which its result may differ from that of `old`, which had its place in the list.
+    fn changes_from(&self, old: Option<&Self>, grid: &Grid) -> Result<BTreeSet<Block>, Error> {
+        let new = &*self.fitted;
+        let Some(old) = old.map(|old| &*old.fitted) else { return new.footprint(grid) };
+        if new == old {
+            return Ok(BTreeSet::new());
+        }
+        match new.changes_from(old) {
+            Some(blocks) => Ok(blocks),
+            None => Ok(&new.footprint(grid)? | &old.footprint(grid)?),
+        }
+    }
+}
+
+fn fields_after(steps: &[FittedStep]) -> Fields {
+    steps.last().map(|step| Fields::clone(&step.fields)).unwrap_or_default()
 }
 
 /// Windows on the grid that between them hold all of `blocks`.

@@ -1,12 +1,14 @@
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::{DVec2, FloatExt, IVec2};
 
+use super::blocks_near;
 use crate::error::{require, require_length, require_offset};
 use crate::resample::cubic_weights;
 use crate::scatter::ease;
 use crate::sheet::same_bits;
-use crate::{Error, Heightfield, Patch, Surface};
+use crate::{Block, Error, Grid, Heightfield, Patch, Reach, Step, StepContext, Surface};
 
 /// Another heightfield, placed, turned and blended into the ground.
 #[derive(Debug, Clone, PartialEq)]
@@ -117,5 +119,23 @@ impl Stamp {
         let smooth: f64 = (0..16).map(tap).sum();
         self.offset
             + self.scale * if smooth.is_finite() { smooth } else { sample(at.round().as_ivec2()) }
+    }
+}
+
+impl Step for Stamp {
+    fn reach(&self) -> Reach {
+        Reach::Sample
+    }
+
+    fn run(&self, context: &mut StepContext<'_>) -> Result<(), Error> {
+        self.press(&mut context.heights.patch())
+    }
+
+    fn is_local(&self) -> bool {
+        true
+    }
+
+    fn footprint(&self, grid: &Grid) -> Result<BTreeSet<Block>, Error> {
+        blocks_near([(self.centre, self.size.length() / 2.0)], grid, "size")
     }
 }

@@ -1,179 +1,250 @@
+//! The one trait that every step has.
+
 use std::any::Any;
+use std::collections::BTreeSet;
+use std::fmt::Debug;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::laid::Laid;
-use super::operation::NEEDS_NEIGHBOURS;
-use crate::{
-    Bowl, Carve, EndlessStep, Error, Heightfield, Lake, Masked, Noise, Operation, Patch, Reach,
-    River, Road, Sculpture, Stamp, Traces,
-};
+use glam::DVec2;
+
+use crate::error::require;
+use crate::patch::Span;
+use crate::{Block, Error, Fields, Grid, Heightfield, Masked, Patch, Surface, Window};
+
+/// The most blocks that one step may change: all of the largest grid that can be held whole.
+const MOST_BLOCKS: usize = 257 * 257;
 
 /// One thing done to the ground. A terrain is its source with a list of these applied in order.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub enum Step {
-    /// Noise or a bowl. [`Endless`](crate::Endless) land takes these too.
-    Endless(EndlessStep),
-    /// Erosion, gullies, or any other change to all the ground.
-    Whole(Arc<dyn Operation>),
-    /// A bed along a curve.
-    Carve(Carve),
-    /// A bed that only descends.
-    River(River),
-    /// A level bed within a grade.
-    Road(Road),
-    /// Brush work.
-    Sculpt(Sculpture),
-    /// Another heightfield, blended in.
-    Stamp(Stamp),
-    /// Changes no height. It fills hollows, which the rivers after it run into and out of.
-    Lakes(Vec<Lake>),
-    /// Any other step, where a mask lets it act.
-    Masked(Arc<Masked>),
-}
-
-/// Which of a list of steps failed, and why.
-#[derive(Debug, Clone, PartialEq, thiserror::Error)]
-#[error("{error}")]
-#[non_exhaustive]
-pub struct StepError {
-    /// Its place in the list.
-    pub index: usize,
-    /// The cause.
-    pub error: Error,
-}
-
-impl Step {
-    /// The step that does `operation`.
-    pub fn whole(operation: impl Operation) -> Self {
-        Self::Whole(Arc::new(operation))
-    }
-
-    /// Whether it does an operation of type `T`.
-    pub fn is<T: Operation>(&self) -> bool {
-        self.operation().is_some_and(|it| (it as &dyn Any).is::<T>())
-    }
-
-    /// The step under any mask.
-    pub fn unmasked(&self) -> &Self {
-        if let Self::Masked(masked) = self { masked.step.unmasked() } else { self }
-    }
-
-    /// Whether it changes only the ground near a curve, a shape or a brush, so that a
-    /// [`Shaping`](crate::Shaping) can keep it live.
-    pub fn is_local(&self) -> bool {
-        match self {
-            Self::Endless(_) | Self::Whole(_) => false,
-            Self::Carve(_)
-            | Self::River(_)
-            | Self::Road(_)
-            | Self::Sculpt(_)
-            | Self::Stamp(_)
-            | Self::Lakes(_) => true,
-            Self::Masked(it) => !it.needs_all() && (it.is_bounded() || it.step.is_local()),
-        }
-    }
-
+///
+/// Its result must follow from its own values and its [`StepContext`] alone. Where it can run follows from
+/// two answers:
+///
+/// | It has | It works |
+/// |---|---|
+/// | A finite [`reach`](Step::reach) | On any patch, so it is streamed, and makes [`Endless`](crate::Endless) land |
+/// | A [`footprint`](Step::footprint) | In a [`Shaping`](crate::Shaping), where a change costs only the ground under it |
+///
+/// ```
+/// use tarnfall_terrain::{Error, Reach, Step, StepContext};
+///
+/// /// Raises all that is lower to a height in metres.
+/// #[derive(Debug, PartialEq)]
+/// struct Floor(f64);
+///
+/// impl Step for Floor {
+///     fn reach(&self) -> Reach {
+///         Reach::Sample
+///     }
+///
+///     fn run(&self, context: &mut StepContext<'_>) -> Result<(), Error> {
+///         context.heights.patch().reshape(|_, old| if old < self.0 { self.0 } else { old });
+///         Ok(())
+///     }
+/// }
+/// ```
+pub trait Step: AnyEq + Debug + Send + Sync {
     /// How far away the ground that it reads may lie.
-    pub fn reach(&self) -> Reach {
-        match self {
-            Self::Endless(_) | Self::Carve(_) | Self::Sculpt(_) | Self::Stamp(_) => Reach::Sample,
-            Self::Whole(operation) => operation.reach(),
-            Self::River(_) | Self::Road(_) | Self::Lakes(_) => Reach::Terrain,
-            Self::Masked(it) => it.mask_reach().max(it.step.reach()),
-        }
+    fn reach(&self) -> Reach;
+
+    /// Changes the heights, and reads or writes other fields. It checks its own values first, even if
+    /// the patch is empty.
+    fn run(&self, context: &mut StepContext<'_>) -> Result<(), Error>;
+
+    /// Whether it changes only the ground in its [`footprint`](Step::footprint).
+    fn is_local(&self) -> bool {
+        false
+    }
+
+    /// The blocks of `grid` that a local step may change, once it is [fitted](Step::fit).
+    fn footprint(&self, _grid: &Grid) -> Result<BTreeSet<Block>, Error> {
+        Ok(BTreeSet::new())
+    }
+
+    /// The blocks in which its result may differ from that of `old`, if they are known to be fewer than
+    /// both footprints.
+    fn changes_from(&self, _old: &dyn Step) -> Option<BTreeSet<Block>> {
+        None
+    }
+
+    /// A local step that must first look along the ground, as a river does, returns the step of finite
+    /// reach that it then becomes. It adds what it found to `fields`.
+    fn fit(&self, _ground: &dyn Surface, _: &mut Fields) -> Result<Option<SharedStep>, Error> {
+        Ok(None)
+    }
+
+    /// Metres from the origin within which it is unlike what it is elsewhere, as a bowl is. Endless land
+    /// estimates its errors there separately.
+    fn feature_radius(&self) -> Option<f64> {
+        None
+    }
+
+    /// Its time, where a noise step's is 1.
+    fn cost(&self) -> f32 {
+        1.0
     }
 
     /// The memory that it takes while it runs, besides the heights.
-    pub fn bytes_per_sample(&self) -> u64 {
-        /// The old heights, their tiles, and the weights.
-        const MASK_BYTES: u64 = 18;
-        let mask = if matches!(self, Self::Masked(_)) && !self.is_local() { MASK_BYTES } else { 0 };
-        mask + self.operation().map_or(0, Operation::bytes_per_sample)
+    fn bytes_per_sample(&self) -> u64 {
+        0
     }
 
-    /// Cells round a patch that it reads, once its course is known.
-    pub(super) fn margin(&self) -> i32 {
-        let cells = |reach: Reach| if let Reach::Cells(cells) = reach { cells.into() } else { 0 };
+    /// Itself, for a list of steps.
+    fn shared(self) -> SharedStep
+    where
+        Self: Sized,
+    {
+        Arc::new(self)
+    }
+}
+
+/// A step of any type. Two are equal if they have one type and equal values.
+pub type SharedStep = Arc<dyn Step>;
+
+/// How far away the ground that a step reads may lie.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    /// A sample's new height follows from its own place and height.
+    Sample,
+    /// It reads the ground up to this many cells away.
+    Cells(u16),
+    /// It may read any of the ground.
+    Terrain,
+}
+
+/// What a running step reads and writes.
+#[non_exhaustive]
+pub struct StepContext<'a> {
+    /// The ground.
+    pub heights: Heights<'a>,
+    /// What earlier steps left. On a patch there is nothing, and what is written is not kept.
+    pub fields: &'a mut Fields,
+    /// Hears the share that is done, and may break to cancel.
+    pub progress: &'a mut dyn FnMut(f32) -> ControlFlow<()>,
+}
+
+/// The heights that a step is given, in metres.
+pub enum Heights<'a> {
+    /// All of the terrain's.
+    Whole(&'a mut Heightfield),
+    /// Some, for a step of finite reach. Within that reach of a side, its results are thrown away.
+    Part(Patch<'a, f32>),
+}
+
+impl Reach {
+    /// In cells; `None` for all the terrain.
+    pub fn cells(self) -> Option<u16> {
         match self {
-            Self::Masked(it) => cells(it.mask_reach()) + it.step.margin(),
-            _ => cells(self.reach()),
+            Self::Sample => Some(0),
+            Self::Cells(cells) => Some(cells),
+            Self::Terrain => None,
         }
     }
 
-    /// Applies `steps` in order. `report` hears the share that is done, and may break to cancel,
-    /// which leaves `field` part shaped.
-    pub fn apply_all(
-        steps: &[Self],
-        field: &mut Heightfield,
-        mut report: impl FnMut(f32) -> ControlFlow<()>,
-    ) -> Result<Traces, StepError> {
-        let cost = |step: &Self| step.operation().map_or(1.0, Operation::cost);
-        let (total, mut done) = (steps.iter().map(cost).sum::<f32>(), 0.0);
-        let mut traces = Traces::default();
-        for (index, step) in steps.iter().enumerate() {
-            let mut report = |share: f32| report((done + share * cost(step)) / total);
-            let applied = match report(0.0).is_break() {
-                true => Err(Error::Cancelled),
-                false => step.apply(field, &mut traces, &mut report),
-            };
-            applied.map_err(|error| StepError { index, error })?;
-            done += cost(step);
+    /// That of `steps` in a row, each of which reads what the last one made.
+    pub fn of_all<'a>(steps: impl IntoIterator<Item = &'a SharedStep>) -> Self {
+        let mut reaches = steps.into_iter().map(|step| step.reach().cells());
+        match reaches.try_fold(0_u16, |sum, cells| sum.checked_add(cells?)) {
+            Some(0) => Self::Sample,
+            Some(cells) => Self::Cells(cells),
+            None => Self::Terrain,
         }
-        Ok(traces)
+    }
+}
+
+impl Heights<'_> {
+    /// Whichever it holds.
+    pub fn patch(&mut self) -> Patch<'_, f32> {
+        match self {
+            Self::Whole(field) => Patch::from(&mut **field),
+            Self::Part(patch) => patch.reborrow(),
+        }
     }
 
-    /// Applies a step that reaches a [`Reach::Sample`] to any patch of heights, in metres.
+    /// For a step that reaches all the [`Reach::Terrain`]. It fails on a part.
+    pub fn whole(&mut self) -> Result<&mut Heightfield, Error> {
+        match self {
+            Self::Whole(field) => Ok(field),
+            Self::Part(_) => {
+                Err(Error::Parameter { name: "step", requirement: "one of finite reach" })
+            }
+        }
+    }
+}
+
+impl StepContext<'_> {
+    /// Runs a step that must be [fitted](Step::fit) first.
+    pub fn fit_and_run(&mut self, step: &dyn Step) -> Result<(), Error> {
+        match step.fit(self.heights.whole()?, self.fields)? {
+            Some(fitted) => fitted.run(self),
+            None => Ok(()),
+        }
+    }
+}
+
+impl dyn Step {
+    /// Itself, if it is a `T`.
+    pub fn downcast_ref<T: Step>(&self) -> Option<&T> {
+        (self as &dyn Any).downcast_ref()
+    }
+
+    /// The step under any mask.
+    pub fn unmasked(&self) -> &dyn Step {
+        self.downcast_ref::<Masked>().map_or(self, |masked| masked.step.unmasked())
+    }
+
+    /// Whether it is a `T`, with or without a mask.
+    pub fn is<T: Step>(&self) -> bool {
+        self.unmasked().downcast_ref::<T>().is_some()
+    }
+
+    /// Runs a step of finite reach on any patch of heights, in metres.
     pub fn apply_to_patch(&self, patch: &mut Patch<f32>) -> Result<(), Error> {
-        match self {
-            Self::Endless(step) => step.add_to(patch)?,
-            Self::Whole(operation) => operation.shape_patch(patch)?,
-            Self::Carve(carve) => carve.carve(patch)?,
-            Self::Stamp(stamp) => stamp.press(patch)?,
-            Self::Sculpt(sculpture) => sculpture.shape(patch),
-            Self::Masked(it) if !it.needs_all() => {
-                it.apply_to_patch(patch, |patch| it.step.apply_to_patch(patch))?
-            }
-            Self::River(_) | Self::Road(_) | Self::Lakes(_) | Self::Masked(_) => {
-                return Err(NEEDS_NEIGHBOURS);
-            }
-        }
-        Ok(())
-    }
-
-    fn apply(
-        &self,
-        field: &mut Heightfield,
-        traces: &mut Traces,
-        report: &mut dyn FnMut(f32) -> ControlFlow<()>,
-    ) -> Result<(), Error> {
-        match self {
-            Self::Whole(operation) => operation.shape(field, traces, report),
-            Self::Masked(it) if it.needs_all() => {
-                it.apply_to_all(field, traces, |field, traces| it.step.apply(field, traces, report))
-            }
-            _ => {
-                let laid = Laid::on(self, field, traces)?;
-                laid.add_to(traces);
-                laid.shape(&mut field.into())
-            }
-        }
-    }
-
-    fn operation(&self) -> Option<&dyn Operation> {
-        if let Self::Whole(operation) = self.unmasked() { Some(&**operation) } else { None }
+        self.run(&mut StepContext {
+            heights: Heights::Part(patch.reborrow()),
+            fields: &mut Fields::default(),
+            progress: &mut |_| ControlFlow::Continue(()),
+        })
     }
 }
 
-impl From<Noise> for Step {
-    fn from(noise: Noise) -> Self {
-        Self::Endless(EndlessStep::Noise(noise))
+/// The blocks within `discs`, each a centre and a radius in metres. Too many are blamed on `key`.
+pub(crate) fn blocks_near(
+    discs: impl IntoIterator<Item = (DVec2, f64)>,
+    grid: &Grid,
+    key: &'static str,
+) -> Result<BTreeSet<Block>, Error> {
+    let span =
+        |(centre, radius): (DVec2, f64)| Span::between(grid, centre - radius, centre + radius);
+    blocks_under(discs.into_iter().filter_map(span).map(Span::window), key)
+}
+
+pub(super) fn blocks_under(
+    windows: impl IntoIterator<Item = Window>,
+    key: &'static str,
+) -> Result<BTreeSet<Block>, Error> {
+    let limit = "such that the step reaches at most 16385 × 16385 samples";
+    let mut blocks = BTreeSet::new();
+    for window in windows {
+        blocks.extend(Block::under(window).take(MOST_BLOCKS + 1));
+        require(blocks.len() <= MOST_BLOCKS, key, limit)?;
+    }
+    Ok(blocks)
+}
+
+/// `PartialEq` between values whose types may differ.
+pub trait AnyEq: Any {
+    fn equals(&self, other: &dyn Any) -> bool;
+}
+
+impl<T: Any + PartialEq> AnyEq for T {
+    fn equals(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
     }
 }
 
-impl From<Bowl> for Step {
-    fn from(bowl: Bowl) -> Self {
-        Self::Endless(EndlessStep::Bowl(bowl))
+impl PartialEq for dyn Step {
+    fn eq(&self, other: &Self) -> bool {
+        self.equals(other)
     }
 }

@@ -2,7 +2,7 @@ use glam::FloatExt;
 
 use crate::error::{require, require_length};
 use crate::scatter::{self, ease};
-use crate::{Error, Operation, Patch, Reach};
+use crate::{Error, Reach, Step, StepContext};
 
 /// Turns slopes into benches with a riser between each two.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -25,17 +25,17 @@ impl Terrace {
     }
 }
 
-impl Operation for Terrace {
+impl Step for Terrace {
     fn reach(&self) -> Reach {
         Reach::Sample
     }
 
-    fn shape_patch(&self, patch: &mut Patch<f32>) -> Result<(), Error> {
+    fn run(&self, context: &mut StepContext<'_>) -> Result<(), Error> {
         require_length(self.height, "height")?;
         require((0.0..=1.0).contains(&self.sharpness), "sharpness", "from 0 to 1")?;
         require((0.0..=1.0).contains(&self.ragged), "ragged", "from 0 to 1")?;
         let riser = (1.0 - self.sharpness).max(1e-6);
-        patch.reshape(|position, old| {
+        context.heights.patch().reshape(|position, old| {
             let (bench, share) = ((old / self.height).floor(), (old / self.height).fract_gl());
             let noise = |heights: f64| {
                 scatter::smooth(self.seed ^ bench.to_bits(), position / (heights * self.height))

@@ -1,33 +1,37 @@
-//! Tiles computed on demand, at any level, from steps that depend on position alone.
+//! Tiles computed on demand, at any level, from steps of finite reach.
 //!
 //! A coarse tile cannot measure the detail between its samples. So each level's greatest gap is
 //! sounded once, at places spread over the land, and then widened by a margin.
 
 use std::sync::Arc;
 
-use glam::{DVec2, UVec2};
+use glam::{DVec2, IVec2, UVec2};
 use rayon::prelude::*;
 
 use super::Samples;
 use crate::error::require;
 use crate::surface::height_in_cell;
 use crate::{
-    BatchSizes, EndlessStep, Error, Grid, Heightfield, Tile, TileFault, TileId, TileLayout,
-    TileNodes, TileSource,
+    BatchSizes, Error, Grid, Map, Masked, Patch, Reach, SharedStep, StepError, Tile, TileFault,
+    TileId, TileLayout, TileNodes, TileSource, Window,
 };
 
-/// Places at which each level's gap is sounded.
-const SOUNDINGS: u32 = 4096;
+/// Each level's gap is sounded along this many strips of its cells, each of this length.
+const STRIPS: u32 = 32;
+const STRIP_CELLS: u32 = 7;
+/// A strip is compared with the ground this many levels finer, whose own gap is then added.
+const FINER_LEVELS: u32 = 3;
 /// The greatest gap anywhere is taken to be at most this many times the greatest sounded.
 const MARGIN: f32 = 2.0;
 
 /// A generated terrain far too large to hold, for [`crate::Terrain::paged`].
 ///
-/// Its height ranges and LOD errors are generous estimates, not proofs.
+/// Its height ranges and LOD errors are generous estimates, not proofs. A step that reads its neighbours
+/// reads those of a tile's own level, so coarse tiles only approach what it does at full detail.
 #[derive(Debug, Clone)]
 pub struct Endless {
     layout: TileLayout,
-    steps: Vec<EndlessStep>,
+    steps: Vec<SharedStep>,
     /// For each level, metres between its triangles and the full-detail surface.
     residuals: Vec<f32>,
     /// The same within each bowl and fade, where the land is unlike the rest.
@@ -47,59 +51,98 @@ impl Endless {
     /// Every tile costs every step.
     const MAX_STEPS: usize = 64;
 
-    /// The sum of `steps`, on a grid of [`Endless::CELLS`] whose samples are `cell` metres apart.
-    pub fn new(cell: DVec2, batches: BatchSizes, steps: Vec<EndlessStep>) -> Result<Self, Error> {
+    /// Level ground after `steps`, on a grid of [`Endless::CELLS`] whose samples are `cell` metres apart.
+    /// Each must have a finite reach, and not be local; lay those in a [`Shaping`](crate::Shaping).
+    pub fn new(cell: DVec2, batches: BatchSizes, steps: Vec<SharedStep>) -> Result<Self, Error> {
         require(steps.len() <= Self::MAX_STEPS, "steps", "at most 64 in an endless terrain")?;
         let grid = Grid::paged(Self::CELLS + 1, Self::CELLS + 1, cell)?;
-        // Applying a step is what checks its parameters.
-        let mut trial = Heightfield::flat(Grid::new(2, 2, cell)?);
-        steps.iter().try_for_each(|step| step.add_to(&mut (&mut trial).into()))?;
-        let reaches = Vec::from_iter(steps.iter().filter_map(EndlessStep::feature_radius));
+        Self::check(&steps, grid).map_err(|failure| failure.error)?;
+        let reaches = Vec::from_iter(steps.iter().filter_map(|step| step.feature_radius()));
         let layout = TileLayout { grid, batches };
         let mut land = Self { layout, steps, residuals: Vec::new(), local_residuals: Vec::new() };
-        land.residuals = land.sound(grid.extent() / 2.0);
+        land.residuals = land.sound(grid.extent() / 2.0)?;
         let local =
-            |reach: f64| LocalResiduals { reach, residuals: land.sound(DVec2::splat(reach)) };
-        land.local_residuals = reaches.into_iter().map(local).collect();
+            |reach: f64| Ok(LocalResiduals { reach, residuals: land.sound(DVec2::splat(reach))? });
+        land.local_residuals = reaches.into_iter().map(local).collect::<Result<_, Error>>()?;
         Ok(land)
     }
 
+    /// Finds the first of `steps` that cannot make endless land on `grid`.
+    pub fn check(steps: &[SharedStep], grid: Grid) -> Result<(), StepError> {
+        let check = |step: &SharedStep| {
+            let is_painted = step.downcast_ref().is_some_and(|own: &Masked| own.paint.is_some());
+            let finite =
+                "one that reads only the ground nearby, since endless land is never all there";
+            require(step.reach() != Reach::Terrain || step.is_local(), "step", finite)?;
+            let order = "after all that change the whole of endless land, since it has a place";
+            require(!step.is_local() && !is_painted, "step", order)?;
+            step.apply_to_patch(&mut Patch::empty(grid))
+        };
+        let mut all = steps.iter().enumerate();
+        all.try_for_each(|(index, step)| check(step).map_err(|error| StepError { index, error }))
+    }
+
     /// What it was made from.
-    pub fn steps(&self) -> &[EndlessStep] {
+    pub fn steps(&self) -> &[SharedStep] {
         &self.steps
     }
 
-    /// Heights in metres at whole (column, row) places, which may be off the grid.
-    fn heights(&self, mut places: Vec<DVec2>) -> Vec<f32> {
-        places.iter_mut().for_each(|place| *place = self.layout.grid.position_of(*place));
-        let mut heights = vec![0.0; places.len()];
-        self.steps.iter().for_each(|step| step.add_at(&places, &mut heights));
-        heights
+    /// In metres. `window` may overhang the grid by a tile.
+    fn heights(&self, window: Window) -> Result<Map<f32>, Error> {
+        // A level is a grid of its own about the same centre, here made wider by the overhang.
+        let reach = Reach::of_all(&self.steps).cells().map_or(0, i32::from);
+        let overhang = Tile::SIDE + reach as u32;
+        let cells = (Self::CELLS >> window.level) + 2 * overhang;
+        let grid = self.layout.grid.coarsened(window.level as u32, UVec2::splat(cells));
+        let on_grid = Window { level: 0, origin: window.origin + overhang as i32, ..window };
+
+        let mut heights = Map::filled(on_grid.padded(reach), 0.0);
+        let mut patch = Patch::new(grid, heights.window, &mut heights.texels)?;
+        patch.is_endless = true;
+        self.steps.iter().try_for_each(|step| step.apply_to_patch(&mut patch))?;
+        Map::new(window, if reach == 0 { heights.texels } else { heights.cut(on_grid, f32::NAN) })
     }
 
     /// Each level's residual, from places within `half` metres of the origin in X and Z.
-    fn sound(&self, half: DVec2) -> Vec<f32> {
+    fn sound(&self, half: DVec2) -> Result<Vec<f32>, Error> {
         // Steps by powers of the plastic number spread points evenly (Roberts's R2 sequence).
         const STEP: DVec2 = DVec2::new(0.754_877_666_246_692_7, 0.569_840_290_998_053_2);
-        let place = |index: u32| ((STEP * f64::from(index) + 0.5).fract() * 2.0 - 1.0) * half;
-        let places = (0..SOUNDINGS).map(|index| self.layout.grid.sample_at(place(index)).round());
-        let places: Vec<DVec2> = places.collect();
-        let truths = self.heights(places.clone());
-        let residual = |level: u32| {
-            let stride = f64::from(1 << level);
-            let corners = places.iter().flat_map(|place| {
-                [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE]
-                    .map(|to| ((place / stride).floor() + to) * stride)
-            });
-            let corners = self.heights(corners.collect());
-            let gaps = corners.as_chunks().0.iter().zip(&places).zip(&truths).map(
-                |((&corners, place), truth)| {
-                    (height_in_cell(corners, (place / stride).fract_gl()) as f32 - truth).abs()
-                },
-            );
-            if level == 0 { 0.0 } else { MARGIN * gaps.fold(0.0, f32::max) }
+        let greatest_gap = |level: u32| {
+            (0..STRIPS).try_fold(0.0, |most: f32, index| {
+                let share = (STEP * f64::from(level * STRIPS + index) + 0.5).fract();
+                let sample = self.layout.grid.sample_at((share * 2.0 - 1.0) * half);
+                Ok(most.max(self.gap_along_strip(sample.as_ivec2(), level)?))
+            })
         };
-        (0..=self.layout.root().level).into_par_iter().map(residual).collect()
+        let levels = (1..=self.layout.root().level).into_par_iter();
+        let gaps: Vec<f32> = levels.map(greatest_gap).collect::<Result<_, Error>>()?;
+        let mut residuals = vec![0.0];
+        for (level, gap) in (1_u32..).zip(gaps) {
+            residuals.push(MARGIN * gap + residuals[level.saturating_sub(FINER_LEVELS) as usize]);
+        }
+        Ok(residuals)
+    }
+
+    /// The most metres between the triangles of `level` and a finer level's samples, round `sample`.
+    fn gap_along_strip(&self, sample: IVec2, level: u32) -> Result<f32, Error> {
+        let finer = level.min(FINER_LEVELS);
+        let origin = (sample >> level as i32) - IVec2::X * (STRIP_CELLS / 2) as i32;
+        let cells = UVec2::new(STRIP_CELLS, 1);
+        let coarse = self.heights(Window { level: level as i32, origin, size: cells + 1 })?;
+        let fine = self.heights(Window {
+            level: (level - finer) as i32,
+            origin: origin << finer as i32,
+            size: (cells << finer) + 1,
+        })?;
+        let width = fine.window.size.x;
+        let gap = |(index, height): (u32, &f32)| {
+            let place = UVec2::new(index % width, index / width).as_dvec2() / f64::from(1 << finer);
+            let cell = (place.x as usize).min(STRIP_CELLS as usize - 1);
+            let (north, south) = coarse.texels.split_at(STRIP_CELLS as usize + 1);
+            let corners = [north[cell], north[cell + 1], south[cell], south[cell + 1]];
+            (height_in_cell(corners, place - DVec2::X * cell as f64) as f32 - height).abs()
+        };
+        Ok((0..).zip(&fine.texels).map(gap).fold(0.0, f32::max))
     }
 
     fn residual(&self, id: TileId) -> f32 {
@@ -125,14 +168,10 @@ impl TileSource for Endless {
         if !self.layout.contains(id) {
             return Err(TileFault::new(id, "is not in the pyramid"));
         }
-        let (origin, stride) = (id.origin().as_dvec2(), f64::from(1 << id.level));
-        let mut heights = Vec::with_capacity(Tile::SIDE.pow(2) as usize);
-        for row in 0..Tile::SIDE {
-            let place = |column| {
-                origin + (UVec2::new(column, row).as_dvec2() - f64::from(Tile::BORDER)) * stride
-            };
-            heights.extend(self.heights((0..Tile::SIDE).map(place).collect()));
-        }
+        let origin = (id.origin() >> id.level).as_ivec2() - Tile::BORDER as i32;
+        let window = Window { level: id.level as i32, origin, size: UVec2::splat(Tile::SIDE) };
+        let heights =
+            self.heights(window).map_err(|error| TileFault::new(id, &error.to_string()))?.texels;
         let nodes = TileNodes::estimated(&self.layout, id, &heights, self.residual(id));
         Ok(Arc::new(Tile::new(&self.layout, id, Samples { heights, ..Samples::default() }, nodes)))
     }

@@ -11,7 +11,7 @@ fn noises() -> [Noise; 2] {
     [ranges, hills]
 }
 
-fn endless(cell: f64, steps: &[EndlessStep]) -> Terrain {
+fn endless(cell: f64, steps: &[SharedStep]) -> Terrain {
     // The tests index a tile's nodes, 16 to a side, and count chunks.
     let batches = BatchSizes::new(17, 33).unwrap();
     let land = Endless::new(DVec2::splat(cell), batches, steps.to_vec()).unwrap();
@@ -19,8 +19,8 @@ fn endless(cell: f64, steps: &[EndlessStep]) -> Terrain {
 }
 
 fn landscape(cell: f64) -> Terrain {
-    let [ranges, hills] = noises().map(EndlessStep::Noise);
-    endless(cell, &[ranges, hills, EndlessStep::Bowl(Bowl::new(100.0, 60.0))])
+    let [ranges, hills] = noises().map(Noise::shared);
+    endless(cell, &[ranges, hills, Bowl::new(100.0, 60.0).shared()])
 }
 
 fn square(terrain: &Terrain, origin: UVec2, side: u32) -> Map<f32> {
@@ -38,7 +38,7 @@ fn near_the_origin_it_is_the_land_that_its_steps_make() {
     Bowl::new(100.0, 60.0).apply(&mut field).unwrap();
     let found = square(&landscape(2.0), UVec2::splat(CENTRE - 150), 301);
     assert!(found.texels().iter().zip(field.heights()).all(|(a, b)| (a - b).abs() < 0.01));
-    let broken = vec![EndlessStep::Noise(Noise::new(1, 1.0, 0.0))];
+    let broken = vec![Noise::new(1, 1.0, 0.0).shared()];
     assert!(Endless::new(DVec2::ONE, BatchSizes::default(), broken).is_err());
 }
 
@@ -46,7 +46,7 @@ fn near_the_origin_it_is_the_land_that_its_steps_make() {
 fn fine_noise_is_as_smooth_and_as_strong_far_out_as_at_the_origin() {
     let mut noise = Noise::new(9, 1.0, 200.0);
     noise.octaves = 1;
-    let terrain = endless(1.0, &[EndlessStep::Noise(noise)]);
+    let terrain = endless(1.0, &[noise.shared()]);
     assert!(terrain.grid().extent().min_element() >= 4e6);
     for kilometres in [0, 1000, 2000] {
         let ground =

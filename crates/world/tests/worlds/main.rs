@@ -11,8 +11,8 @@ use std::sync::Arc;
 use tarnfall_formats::{Georeference, OgreElement, OgreMeaning, OgreSampler};
 use tarnfall_terrain::glam::{DVec2, IVec2, UVec2, dvec2, dvec3, uvec2};
 use tarnfall_terrain::{
-    Alignment, BatchSizes, BlendMap, Bowl, Endless, EndlessStep, Fade, Grid, Heightfield, Noise,
-    NoiseStyle, Placement, Surface, Terrain, TileId, Window,
+    Alignment, BatchSizes, BlendMap, Bowl, Endless, Fade, Grid, Heightfield, Noise, NoiseStyle,
+    Placement, Step, Surface, Terrain, TileId, Window,
 };
 use tarnfall_world::*;
 use tempfile::TempDir;
@@ -40,7 +40,7 @@ fn endless() -> Terrain {
     let mut noise = Noise::new(u64::MAX, 800.0, 7000.1);
     (noise.style, noise.warp, noise.gain) = (NoiseStyle::Ridged, 300.0, 0.45);
     noise.fade = Some(Fade { inner: 100.0, outer: 900.0 });
-    let steps = vec![EndlessStep::Noise(noise), EndlessStep::Bowl(Bowl::new(300.0, 50.0))];
+    let steps = vec![noise.shared(), Bowl::new(300.0, 50.0).shared()];
     let land = Endless::new(DVec2::splat(2.0), BatchSizes::default(), steps).unwrap();
     Terrain::paged(Arc::new(land), 32 << 20).unwrap()
 }

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use tarnfall_landscape::{GroundKind, Layer, LayerTexture, Tint};
 use tarnfall_terrain::{Band, Mixing};
 
-use super::mask::{CircleKeys, LineKeys, PolygonKeys};
+use super::mask::{CircleKeys, LineKeys, MaskKeys, PolygonKeys};
 use crate::schema::macros::choices;
 use crate::schema::values::{Amount, Choice, Elevation, FileName, Number, Positive, Rgb, Share};
 
@@ -55,6 +55,8 @@ pub struct LayerKeys {
     pub circle: Option<CircleKeys>,
     pub polygon: Option<PolygonKeys>,
     pub line: Option<LineKeys>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub any: Vec<MaskKeys>,
     pub invert: Option<bool>,
 }
 

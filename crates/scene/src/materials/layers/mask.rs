@@ -3,22 +3,23 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use tarnfall_landscape::Layers;
-use tarnfall_terrain::{Area, Band, BlendMap, ErosionMaps, Mask, Outline};
+use tarnfall_terrain::{Area, Band, BlendMap, ErosionMaps, Mask};
 
 use super::Builder;
 use super::keys::{BandKeys, ErosionMapKey, InputKeys, LayerKeys};
-use crate::error::{Problem, Result};
-use crate::origin::Origin;
-use crate::place::{Chart, Place};
+use crate::error::Result;
+use crate::place::Place;
 use crate::schema::macros::apply_keys;
 use crate::schema::values::{Amount, Share};
+use crate::shapes::{Places, VectorFileKeys};
 use crate::site::Site;
 
 /// Of a shape that is typed into a scene file.
 const MOST_CORNERS: usize = 10_000;
+/// Of the masks in one `any`, with those nested in them.
+const MOST_PARTS: usize = 64;
 
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -37,6 +38,8 @@ pub struct MaskKeys {
     pub line: Option<LineKeys>,
     pub layer: Option<String>,
     pub painted: Option<bool>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub any: Vec<MaskKeys>,
     pub invert: Option<bool>,
 }
 
@@ -51,14 +54,18 @@ pub struct CircleKeys {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PolygonKeys {
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub points: Vec<Place>,
+    pub file: Option<VectorFileKeys>,
     pub fade: Option<Amount>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct LineKeys {
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub points: Vec<Place>,
+    pub file: Option<VectorFileKeys>,
     pub width: Amount,
     pub fade: Option<Amount>,
 }
@@ -84,6 +91,7 @@ impl LayerKeys {
             line: self.line.clone(),
             layer,
             painted: None,
+            any: self.any.clone(),
             invert,
         }
     }
@@ -100,52 +108,41 @@ impl MaskKeys {
         let mut builder = Builder { site, table: table.into(), pictures: Default::default() };
         let names =
             Vec::from_iter(layers.iter().flat_map(|it| &it.layers).map(|it| &*it.cover.name));
-        match &self.layer {
-            _ if self.painted.is_some() => {
-                Err(builder
-                    .refusal("painted", "only a step's mask is painted; use the Plant brush"))
+        for part in self.parts() {
+            if part.painted.is_some() {
+                let problem = "only a step's mask is painted; use the Plant brush";
+                return Err(builder.refusal("painted", problem));
             }
-            Some(_) if names.is_empty() => {
-                Err(builder.refusal("layer", "this material has no layers"))
+            match &part.layer {
+                Some(_) if names.is_empty() => {
+                    return Err(builder.refusal("layer", "this material has no layers"));
+                }
+                Some(name) if !names.contains(&&**name) => {
+                    let problem = format!("expected one of {}", names.join(", "));
+                    return Err(builder.refusal("layer", &problem));
+                }
+                _ => {}
             }
-            Some(name) if !names.contains(&&**name) => {
-                Err(builder.refusal("layer", &format!("expected one of {}", names.join(", "))))
-            }
-            _ => builder.mask(self),
         }
+        builder.mask(self)
     }
-}
 
-/// Where the places in keys lie; before the ground is read, those in degrees are not known.
-#[derive(Clone, Copy)]
-pub(crate) struct Places<'a> {
-    pub chart: Option<&'a Chart>,
-    /// The key of the table that holds them.
-    pub table: &'a str,
-}
+    /// Itself, and all that are nested in its `any`.
+    pub(crate) fn parts(&self) -> Vec<&Self> {
+        std::iter::once(self).chain(self.any.iter().flat_map(Self::parts)).collect()
+    }
 
-impl Places<'_> {
-    /// X and Z in metres.
-    pub fn locate(self, key: &str, place: Place) -> Result<DVec2> {
-        match (self.chart, place) {
-            (Some(chart), _) => chart.locate(place).map_err(|why| self.refusal(key, why)),
-            (None, Place::Metres(at)) => Ok(at.into()),
-            (None, Place::Degrees(_)) => Ok(DVec2::ZERO),
+    /// `altitude_fade` is the metres that the key has by default. `erosion` gives the weights of that key,
+    /// or none if they are left to the caller.
+    pub(crate) fn mask(
+        &self,
+        places: Places<'_>,
+        altitude_fade: f32,
+        erosion: &dyn Fn(ErosionMapKey) -> Result<Option<BlendMap>>,
+    ) -> Result<Mask> {
+        if self.parts().len() > MOST_PARTS + 1 {
+            return Err(places.refusal("any", "expected at most 64 masks"));
         }
-    }
-
-    pub fn locate_all(self, key: &str, places: &[Place]) -> Result<Vec<DVec2>> {
-        places.iter().map(|&place| self.locate(key, place)).collect()
-    }
-
-    pub fn refusal(self, key: &str, problem: &str) -> Problem {
-        Problem::key(&format!("{}.{key}", self.table), problem)
-    }
-}
-
-impl MaskKeys {
-    /// All but its weights. `altitude_fade` is the metres that the key has by default.
-    pub(crate) fn rules(&self, places: Places<'_>, altitude_fade: f32) -> Result<Mask> {
         let mut mask = Mask::default();
         apply_keys!(self => mask; opacity, ragged, patchy, invert);
         mask.layer.clone_from(&self.layer);
@@ -168,42 +165,42 @@ impl MaskKeys {
         mask.curvature = band("curvature", self.curvature, 3.0)?;
         mask.shelter = band("shelter", self.shelter, 0.05)?;
 
-        let mut add = |outline, fade: Option<Amount>| {
-            mask.areas.push(Area::new(outline, fade.map_or(0.0, f64::from)));
+        mask.areas = self.areas(places)?;
+        mask.blend_map = match self.erosion {
+            Some(kind) => erosion(kind)?.map(Arc::new),
+            None => self.blend_map(places)?,
         };
-        let corners = |key: &str, least: usize, points: &[Place]| match (least..=MOST_CORNERS)
-            .contains(&points.len())
-        {
-            true => places.locate_all(key, points),
-            false => Err(places.refusal(key, &format!("expected from {least} to 10,000 points"))),
-        };
-        if let Some(CircleKeys { center, radius, fade }) = self.circle {
-            add(
-                Outline::Circle {
-                    centre: places.locate("circle.center", center)?,
-                    radius: radius.0,
-                },
-                fade,
-            );
-        }
-        if let Some(PolygonKeys { points, fade }) = &self.polygon {
-            add(Outline::Polygon(corners("polygon.points", 3, points)?), *fade);
-        }
-        if let Some(LineKeys { points, width, fade }) = &self.line {
-            add(
-                Outline::Line { points: corners("line.points", 2, points)?, width: width.0 },
-                *fade,
-            );
+        for (index, part) in self.any.iter().enumerate() {
+            let table = &format!("{}.any.{index}", places.table);
+            mask.any.push(part.mask(Places { table, ..places }, altitude_fade, erosion)?);
         }
         Ok(mask)
     }
 
+    fn areas(&self, places: Places<'_>) -> Result<Vec<Area>> {
+        let metres = |fade: Option<Amount>| fade.map_or(0.0, f64::from);
+        let mut areas = Vec::new();
+        if let Some(CircleKeys { center, radius, fade }) = self.circle {
+            let centre = places.locate("circle.center", center)?;
+            areas.push(Area::circle(centre, radius.0).with_fade(metres(fade)));
+        }
+        if let Some(PolygonKeys { points, file, fade }) = &self.polygon {
+            let places = Places { table: &format!("{}.polygon", places.table), ..places };
+            require_corners(places, 3, points, file.as_ref())?;
+            let polygons = places.polygons(points, file.as_ref())?;
+            areas.push(Area::polygons(&polygons).with_fade(metres(*fade)));
+        }
+        if let Some(LineKeys { points, file, width, fade }) = &self.line {
+            let places = Places { table: &format!("{}.line", places.table), ..places };
+            require_corners(places, 2, points, file.as_ref())?;
+            let lines = places.lines(points, file.as_ref())?;
+            areas.push(Area::strips(&lines, width.0).with_fade(metres(*fade)));
+        }
+        Ok(areas)
+    }
+
     /// The weights of its `blend` image, which is read once.
-    pub(crate) fn blend_map(
-        &self,
-        origin: &Origin,
-        places: Places<'_>,
-    ) -> Result<Option<Arc<BlendMap>>> {
+    fn blend_map(&self, places: Places<'_>) -> Result<Option<Arc<BlendMap>>> {
         let Some(keys) = &self.blend else { return Ok(None) };
         let (file, letter) = match keys {
             InputKeys::File(file) => (file, "r"),
@@ -218,8 +215,21 @@ impl MaskKeys {
             let weights = picture.pixels.iter().map(|pixel| pixel[channel]).collect();
             Ok(Arc::new(BlendMap::new([picture.width, picture.height].into(), weights)?))
         };
-        origin.remembered(&format!("blend {channel}"), file, (), read).map(Some)
+        places.origin.remembered(&format!("blend {channel}"), file, (), read).map(Some)
     }
+}
+
+fn require_corners(
+    places: Places<'_>,
+    least: usize,
+    points: &[Place],
+    file: Option<&VectorFileKeys>,
+) -> Result<()> {
+    if file.is_none() && !(least..=MOST_CORNERS).contains(&points.len()) {
+        let problem = format!("expected from {least} to 10,000 points, or a `file`");
+        return Err(places.refusal("points", &problem));
+    }
+    Ok(())
 }
 
 impl ErosionMapKey {
@@ -234,14 +244,11 @@ impl ErosionMapKey {
 
 impl Builder<'_> {
     pub(super) fn mask(&mut self, keys: &MaskKeys) -> Result<Mask> {
-        let (site, bounds) = (self.site, self.site.terrain.bounds());
+        let site = self.site;
+        let bounds = site.terrain.bounds();
         let chart = site.chart();
-        let places = Places { chart: Some(&chart), table: &self.table };
-        let mut mask = keys.rules(places, 0.02 * (bounds.max.y - bounds.min.y) as f32)?;
-        mask.blend_map = match keys.erosion {
-            Some(kind) => Some(Arc::new(kind.weights(&*(site.erosion_maps)()?)?)),
-            None => keys.blend_map(site.origin, places)?,
-        };
-        Ok(mask)
+        let places = Places { chart: Some(&chart), origin: site.origin, table: &self.table };
+        let erosion = |kind: ErosionMapKey| Ok(Some(kind.weights(&*(site.erosion_maps)()?)?));
+        keys.mask(places, 0.02 * (bounds.max.y - bounds.min.y) as f32, &erosion)
     }
 }

@@ -1,0 +1,47 @@
+//! What steps make besides heights.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::{Basin, Error, RiverCourse, RoadCourse};
+
+/// The name of a value that a step gives to every sample. Any crate can name one of its own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Field(pub &'static str);
+
+impl Field {
+    /// Square metres that drain through the sample.
+    pub const FLOW: Self = Self("flow");
+    /// Metres that rivers laid on flood plains and fans.
+    pub const SEDIMENT: Self = Self("sediment");
+    /// Metres of rubble below cliffs.
+    pub const SCREE: Self = Self("scree");
+}
+
+/// The ground that a lake covers, or why it covers none.
+pub type FilledLake = Result<Arc<Basin>, Error>;
+
+/// All that a list of steps leaves besides heights. Clones share the values.
+#[derive(Debug, Clone, PartialEq, Default)]
+#[non_exhaustive]
+pub struct Fields {
+    /// Where each river runs.
+    pub rivers: Vec<Arc<RiverCourse>>,
+    /// Where each road runs.
+    pub roads: Vec<Arc<RoadCourse>>,
+    /// Those of the last [`Lakes`](crate::Lakes).
+    pub lakes: Vec<FilledLake>,
+    samples: BTreeMap<Field, Arc<Vec<f32>>>,
+}
+
+impl Fields {
+    /// What the last step to write `field` gave: a value for each sample, row by row from the north.
+    pub fn get(&self, field: Field) -> Option<&Arc<Vec<f32>>> {
+        self.samples.get(&field)
+    }
+
+    /// Replaces all of `field`.
+    pub fn insert(&mut self, field: Field, values: impl Into<Arc<Vec<f32>>>) {
+        self.samples.insert(field, values.into());
+    }
+}
