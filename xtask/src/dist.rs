@@ -9,8 +9,15 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{cargo, notices, succeed, target_folder, workspace_root};
 
-const PACKED: [&str; 7] =
-    ["README.md", "CHANGELOG.md", "LICENSE-MIT", "LICENSE-APACHE", "docs", "assets", "examples"];
+const PACKED: [&str; 7] = [
+    "README.md",
+    "CHANGELOG.md",
+    "LICENSE-MIT",
+    "LICENSE-APACHE",
+    "docs",
+    "crates/scene/assets",
+    "examples",
+];
 const COMPLETIONS: [(&str, &str); 4] = [
     ("bash", "tarnfall.bash"),
     ("fish", "tarnfall.fish"),

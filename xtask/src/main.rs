@@ -26,6 +26,7 @@ Usage: cargo xtask COMMAND
   compile-material FILE
                     Compile a material of your own to a .spv beside it
   pictures          Render every picture in the docs again
+  reference         Write docs/keys.md and Python's types from the keys' declarations
   golden            Replace the tests' reference pictures";
 
 fn main() -> ExitCode {
@@ -45,6 +46,7 @@ fn main() -> ExitCode {
         Some("compile-shaders") => compile_shaders(&[]),
         Some("compile-material") if arguments.len() == 1 => compile_shaders(&arguments),
         Some("pictures") => pictures::regenerate().map(|()| ExitCode::SUCCESS),
+        Some("reference") => reference(),
         Some("golden") => pictures::regenerate_golden().map(|()| ExitCode::SUCCESS),
         Some("help" | "--help" | "-h") => {
             println!("{USAGE}");
@@ -67,7 +69,10 @@ fn run(mut arguments: Vec<OsString>) -> Result<ExitCode> {
         arguments = ["render", "lake", "-o", "lake.png"].map(OsString::from).to_vec();
     }
     match arguments.first().and_then(|word| word.to_str()) {
-        Some("info" | "convert" | "export" | "help" | "--help" | "-h" | "--version" | "-V") => {}
+        Some(
+            "info" | "schema" | "convert" | "export" | "help" | "--help" | "-h" | "--version"
+            | "-V",
+        ) => {}
         Some("render") => setup::ensure(&[Need::Vulkan])?,
         _ => setup::ensure(&[Need::Vulkan, Need::Window])?,
     }
@@ -83,6 +88,12 @@ fn test(arguments: &[OsString]) -> Result<ExitCode> {
         command.env("TARNFALL_SAMPLES", std::path::absolute(samples)?).arg("--include-ignored");
     }
     exit_code(&mut command)
+}
+
+fn reference() -> Result<ExitCode> {
+    let mut command = cargo();
+    command.args(["test", "--workspace", "--test", "reference"]);
+    exit_code(command.env("TARNFALL_WRITE_REFERENCE", "1"))
 }
 
 fn bench(arguments: &[OsString]) -> Result<ExitCode> {

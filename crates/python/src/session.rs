@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use tarnfall_scene::keys::Quality;
-use tarnfall_scene::{Blueprint, Manifest, Reporter, Scene};
+use tarnfall_scene::{Blueprint, InputKind, Manifest, Reporter, Scene};
 use tarnfall_studio::{Format, Image, Sequence, Shoot, Studio, map_image, write_map};
 
 use crate::options;
@@ -41,7 +41,10 @@ impl Session {
         next.scale_as_a_whole();
         // What is guessed of a bare file follows from its ground, and lies in these.
         let (old, new) = (&self.blueprint.draft.keys, &next.draft.keys);
-        if (&old.terrain, &old.water, &old.lakes) != (&new.terrain, &new.water, &new.lakes) {
+        let is_guessed = next.kind() == InputKind::Heights;
+        if is_guessed
+            && (&old.terrain, &old.water, &old.lakes) != (&new.terrain, &new.water, &new.lakes)
+        {
             self.built = None;
         }
         (self.blueprint, self.is_stale) = (next, true);
@@ -62,10 +65,13 @@ impl Session {
         let scene = match self.built.take() {
             Some(scene) if !self.is_stale => scene,
             Some(scene) => {
-                let (mut next, guessed) = (self.blueprint.clone(), &scene.draft().keys);
-                (next.draft.keys.terrain, next.draft.keys.water) =
-                    (guessed.terrain.clone(), guessed.water.clone());
-                next.draft.keys.lakes.clone_from(&guessed.lakes);
+                let mut next = self.blueprint.clone();
+                if next.kind() == InputKind::Heights {
+                    let guessed = &scene.draft().keys;
+                    next.draft.keys.terrain.clone_from(&guessed.terrain);
+                    next.draft.keys.water.clone_from(&guessed.water);
+                    next.draft.keys.lakes.clone_from(&guessed.lakes);
+                }
                 scene.revised(&next, reporter)?.scene
             }
             None => Scene::build(self.blueprint.clone(), reporter)?,

@@ -17,9 +17,10 @@ use crate::place::Chart;
 use crate::report::Reporter;
 use crate::scene_keys::SceneKeys;
 use crate::schema::values::{FileName, Number};
-use crate::schema::{KeyError, Override};
+use crate::schema::{KeyError, KeyPath, Override};
 use crate::shapes::Source;
-use crate::steps::{ScaleStepKeys, StepKeys, StepKind};
+use crate::steps::scale::ScaleStepKeys;
+use crate::steps::{StepKeys, StepKind};
 use crate::terrain_keys::TerrainKeys;
 
 /// An input that is open but not built: no height has been read yet.
@@ -101,7 +102,11 @@ impl Blueprint {
 
     /// [`Draft::set`], after which a file that `value` names is the one on disk, even if its world
     /// holds another by that name. Returns whether that is so, since the draft does not show it.
-    pub fn set(&mut self, key: &str, value: impl Into<toml::Value>) -> Result<bool, KeyError> {
+    pub fn set(
+        &mut self,
+        key: impl Into<KeyPath>,
+        value: impl Into<toml::Value>,
+    ) -> Result<bool, KeyError> {
         let change = Override::new(key, value)?;
         let given = strings_in(&change.value);
         self.draft.keys = self.draft.keys.with(change)?;

@@ -2,11 +2,12 @@
 
 use tarnfall_terrain::Brushwork;
 
-use crate::form::LandSize;
 use crate::scene_keys::SceneKeys;
+use crate::schema::LandSize;
 use crate::schema::values::FileName;
 use crate::schema::{KeyError, Override};
-use crate::steps::{Beginning, Role, SculptKeys, StepKeys, StepKind};
+use crate::steps::sculpt::SculptKeys;
+use crate::steps::{Beginning, Role, StepKeys, StepKind};
 
 /// A scene's keys and brush work. The brush work is shared between clones, so they suit an undo
 /// history.

@@ -7,6 +7,7 @@ use tarnfall_terrain::{Dab, Fields, Grid, Map, Masked, Sculpt, Surface, Terrain,
 
 use crate::draft::Draft;
 use crate::error::Error;
+use crate::handles::EditingMap;
 use crate::land::Work;
 use crate::materials::LayerKeys;
 use crate::place::Place;
@@ -62,11 +63,21 @@ impl Scene {
         Map::new(window, shares.iter().map(|share| (255.0 * share + 0.5) as u8).collect()).ok()
     }
 
+    /// False if the terrain's file brings layers of its own.
+    pub fn has_natural_layers(&self) -> bool {
+        self.land.facts.contents.layers.is_empty()
+    }
+
     /// The natural layers as it has them, in keys that can be edited one by one.
     pub fn natural_layers(&self) -> Vec<LayerKeys> {
         let site = self.land.site(Work::to_draw(&self.blueprint, &Silent));
         let zones = self.draft().keys.material.clone().unwrap_or_default().zones(&site);
         Layers::natural(&zones, &site.terrain.grid()).layers.iter().map(LayerKeys::of).collect()
+    }
+
+    /// For the handles of its steps and masks.
+    pub fn editing_map(&self) -> EditingMap {
+        EditingMap { chart: self.chart(), land: self.land_size() }
     }
 
     /// The X and Z of `place` in metres, if it can be found on this terrain.

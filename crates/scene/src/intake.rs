@@ -122,7 +122,7 @@ impl Scene {
         if let Some(MaterialKeys::Layers(material)) = &mut keys.material {
             let is_painted = |name: &String| landscape.paint.layers.contains_key(name);
             let is_bare = |layer: &LayerKeys| !layer.name.as_ref().is_some_and(is_painted);
-            material.layers.retain(|layer| !(is_blank(&layer.mask()) && is_bare(layer)));
+            material.layers.retain(|layer| !(is_blank(&layer.mask) && is_bare(layer)));
             material.color_map.take_if(|_| is_nil(material.tint_strength));
         }
         keys.sky.take_if(|sky| {

@@ -25,11 +25,12 @@ mod depressions;
 mod description;
 mod draft;
 mod editing;
+mod effective;
 mod error;
 mod exaggeration;
 mod export;
-mod form;
 mod guess;
+pub mod handles;
 mod intake;
 mod land;
 mod lights;
@@ -46,7 +47,7 @@ mod quality;
 mod report;
 mod scene;
 mod scene_keys;
-mod schema;
+pub mod schema;
 mod shapes;
 mod site;
 mod steps;
@@ -62,7 +63,6 @@ pub use export::{Engine, EngineOptions, Manifest, Setting};
 pub use export::{
     ExportOptions, Exported, Format, HeightRange, MapKind, MeshOptions, Output, Outputs,
 };
-pub use form::{Form, LandSize, Scale, rounded};
 pub use look::SunPath;
 pub use origin::{InputKind, LoadOptions};
 pub use place::Chart;
@@ -71,7 +71,7 @@ pub use report::{Reporter, Silent, Stage};
 pub use scene::{Revision, Scene};
 pub use schema::{KeyError, KeyPath, Override};
 
-/// The keys of a scene, as types. `docs/scene-file.md` gives each one's meaning and default.
+/// The keys of a scene, as types. `docs/keys.md` lists each with its default.
 ///
 /// Units are metres, seconds and degrees, and colours are linear RGB. `None` is a key left out.
 pub mod keys {

@@ -1,40 +1,66 @@
 //! `[page]` and `[map]`: what surrounds a picture, and how a sheet map is drawn.
-#![allow(missing_docs, reason = "docs/maps.md describes each key")]
 
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
 use tarnfall_landscape::Background;
 
-use crate::schema::macros::choices;
+use crate::schema::macros::{any_of, choices, keys};
 use crate::schema::values::{Dpi, Positive, Rgb};
+use crate::schema::{KeyType, ValueType};
 
 const USUAL_DPI: u16 = 300;
 
-/// `[page]`.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct PageKeys {
-    pub title: Option<String>,
-    pub subtitle: Option<String>,
-    pub credit: Option<String>,
-    pub background: Option<BackgroundKey>,
-    pub scale_bar: Option<bool>,
-    pub north_arrow: Option<bool>,
-    pub legend: Option<bool>,
-    pub classes: BTreeMap<String, String>,
-    pub dpi: Option<Dpi>,
+keys! {
+    /// What surrounds a picture or a map.
+    #[serde(default)]
+    pub struct PageKeys {
+        /// Plain text, wrapped to the page.
+        pub title: Option<String>,
+        /// Under the title.
+        pub subtitle: Option<String>,
+        /// At the foot.
+        pub credit: Option<String>,
+        /// A colour comes out exactly. That or `transparent` keeps the plinth's shadow, and the sky
+        /// still lights the land.
+        #[key(fitted = "`sky`; white for a map")]
+        pub background: Option<BackgroundKey>,
+        /// A panorama has none.
+        #[key(fitted = "true with a title")]
+        pub scale_bar: Option<bool>,
+        /// A panorama has a compass in its place.
+        #[key(fitted = "true with a title")]
+        pub north_arrow: Option<bool>,
+        /// It lists overlays, classes, tints and contours.
+        #[key(fitted = "true with a title")]
+        pub legend: Option<bool>,
+        /// Names for a colour map's classes, by value or by colour: `{ 1 = "Water", "#68aa63" =
+        /// "Forest" }`.
+        pub classes: BTreeMap<String, String>,
+        /// Pixels to the inch, as the file states it.
+        #[key(default = u32::from(USUAL_DPI), log = [72.0, 1200.0])]
+        pub dpi: Option<Dpi>,
+    }
 }
 
-/// `[map]`.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct MapKeys {
-    pub style: Option<StyleKey>,
-    pub contours: Option<ContourKey>,
-    pub crs: Option<String>,
-    pub resolution: Option<Positive>,
+keys! {
+    /// How a sheet map is drawn.
+    #[serde(default)]
+    pub struct MapKeys {
+        /// `natural` is the material that `render` draws.
+        #[key(fitted = "`hypsometric`, or the scene's own material")]
+        pub style: Option<StyleKey>,
+        /// Their interval, or true for a round one. Every fifth is heavier, and has figures.
+        #[key(unit = "m", default = false)]
+        pub contours: Option<ContourKey>,
+        /// Its projection: `EPSG:2056`, WKT or a PROJ string.
+        #[key(fitted = "the input's")]
+        pub crs: Option<String>,
+        /// Across a pixel.
+        #[key(unit = "m", fitted = "the longer side has twice the samples, within 1,800 to 4,096", log = [0.1, 1000.0])]
+        pub resolution: Option<Positive>,
+    }
 }
 
 choices! {
@@ -46,11 +72,16 @@ choices! {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected true, false, or metres above 0")]
-pub enum ContourKey {
-    Fitted(bool),
-    Every(Positive),
+any_of! {
+    /// Whether there are contours, or how far apart.
+    #[derive(Copy)]
+    pub enum ContourKey
+    expecting "expected true, false, or metres above 0" {
+        /// At a round interval that suits the relief.
+        Fitted(bool),
+        /// This many metres apart.
+        Every(Positive),
+    }
 }
 
 /// A colour, `"transparent"` or `"sky"`.
@@ -67,6 +98,12 @@ impl PageKeys {
     /// A title brings the rest of the furniture, unless its keys say otherwise.
     pub(crate) fn is_titled(&self) -> bool {
         self.title.as_ref().is_some_and(|it| !it.trim().is_empty())
+    }
+}
+
+impl KeyType for BackgroundKey {
+    fn value_type() -> ValueType {
+        ValueType::AnyOf(vec![ValueType::Choice(vec!["sky", "transparent"]), ValueType::Color])
     }
 }
 

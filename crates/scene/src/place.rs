@@ -1,35 +1,34 @@
 //! A position on the map, in metres or in degrees.
 
 use glam::{DVec2, UVec2};
-use serde::{Deserialize, Serialize};
 use tarnfall_formats::{Georeference, Reprojection};
 use tarnfall_terrain::Grid;
 
+use crate::schema::macros::{any_of, keys};
 use crate::schema::values::{Elevation, Longitude, MapPoint};
 
-/// Where something is, as a key gives it.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected [x, z] in metres, or { lat = …, lon = … } in degrees")]
-pub enum Place {
-    /// X and Z.
-    Metres(MapPoint),
-    /// On the globe.
-    Degrees(Degrees),
+any_of! {
+    /// Where something is, as a key gives it.
+    #[derive(Copy)]
+    pub enum Place
+    expecting "expected [x, z] in metres, or { lat = …, lon = … } in degrees" {
+        /// X and Z.
+        Metres(MapPoint),
+        /// On the globe.
+        Degrees(Degrees),
+    }
 }
 
-/// A place on WGS 84, or on the terrain's own body if that is not the Earth.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Degrees {
-    /// North of the equator.
-    pub lat: Elevation,
-    /// East of Greenwich.
-    pub lon: Longitude,
-}
-
-impl Default for Place {
-    fn default() -> Self {
-        DVec2::ZERO.into()
+keys! {
+    /// A place on WGS 84, or on the terrain's own body if that is not the Earth.
+    #[derive(Copy)]
+    pub struct Degrees {
+        /// North of the equator.
+        #[key(unit = "°", required = true)]
+        pub lat: Elevation,
+        /// East of Greenwich.
+        #[key(unit = "°", required = true)]
+        pub lon: Longitude,
     }
 }
 

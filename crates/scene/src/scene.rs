@@ -2,7 +2,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use glam::{UVec2, Vec3Swizzles};
-use tarnfall_landscape::{Camera, Frame, Haze, KeptMaps, Landscape, Settings, Zones};
+use tarnfall_landscape::{Camera, Frame, Haze, KeptMaps, Landscape, Settings};
 use tarnfall_terrain::{Alignment, Placement, Surface, Terrain, Window};
 
 use crate::blueprint::Blueprint;
@@ -11,7 +11,6 @@ use crate::courses;
 use crate::draft::Draft;
 use crate::error::{Error, Problem, Result, Within};
 use crate::exaggeration::Stretch;
-use crate::form::LandSize;
 use crate::guess;
 use crate::land::{Land, Remark, Work};
 use crate::lights::Lights;
@@ -23,6 +22,7 @@ use crate::planting::objects;
 use crate::quality::{Quality, RenderKeys};
 use crate::report::{Reporter, Silent};
 use crate::scene_keys::SceneKeys;
+use crate::schema::LandSize;
 use crate::shapes::Source;
 
 /// The picture that [`Scene::frame_at`] frames land for, in pixels.
@@ -197,13 +197,6 @@ impl Scene {
             if self.land.is_endless() { &self.land.fitted } else { self.land.shaped() }.bounds();
         let width = self.land.fitted.grid().extent().max_element();
         LandSize { cell, width, relief: bounds.max.y - bounds.min.y, lowest: bounds.min.y }
-    }
-
-    /// The zones of natural ground where no key sets them; `None` if the terrain's file brings
-    /// layers of its own. It reads the terrain, so keep the result.
-    pub fn natural_zones(&self) -> Option<Zones> {
-        let site = self.land.site(Work::to_draw(&self.blueprint, &Silent));
-        site.contents.layers.is_empty().then(|| site.zones())
     }
 
     /// Warns of each tile of a world that could not be read since the last call.

@@ -1,55 +1,126 @@
-#![allow(missing_docs, reason = "docs/scene-file.md describes each key")]
-
 use glam::DVec2;
-use serde::{Deserialize, Serialize};
 use tarnfall_formats::{ByteOrder, Crop, Encoding, RawType, ReadOptions};
+use tarnfall_landscape::Plinth;
 use tarnfall_terrain::{Alignment, Endless, Grid, Placement};
 
-use crate::schema::macros::{choices, grouped};
+use crate::schema::macros::{any_of, choices, keys};
 use crate::schema::values::{FileName, List, Number, Point, Positive, Rgb};
+use crate::schema::{LandSize, any_terrain};
 use crate::steps::StepKeys;
 
-grouped! {
-    /// `[terrain]`.
+keys! {
+    /// The ground. Give one of `size`, `source` and `endless`.
+    #[serde(default)]
     pub struct TerrainKeys {
+        /// Where it comes from.
+        pub ground as "$ground": GroundKeys,
+        /// How its file is read.
+        pub reading as "$reading": ReadingKeys,
+        /// How its samples become metres.
+        pub scale as "$scale": ScaleKeys,
+        /// Where it stands, and how it ends.
+        pub setting as "$setting": SettingKeys,
+        /// A `.tarn` whose stored ground, brush work and files this scene uses. `convert WORLD -o
+        /// OUT.toml` writes it.
         pub world: Option<FileName>,
+        /// What is done to it.
         pub steps: Vec<StepKeys>,
     }
+}
+
+keys! {
     /// Where the ground comes from, and how it is cut into tiles.
-    pub ground: GroundKeys {
+    #[serde(default)]
+    pub struct GroundKeys {
+        /// The columns and rows of a flat grid.
+        #[key(replaces = &["source", "endless"], start = "[513, 513]")]
         pub size: Option<List<u32, 2>>,
+        /// A height file, an Ogre page, or a folder of either.
+        #[key(replaces = &["size", "endless"])]
         pub source: Option<FileName>,
+        /// Land that is computed as far as anyone flies.
+        #[key(replaces = &["size", "source"])]
         pub endless: bool,
+        /// For samples with no data: `auto` draws small voids filled and exports none, `hole` leaves
+        /// all out, and `fill` fills all.
         pub nodata: NoData,
+        /// The fewest vertices on a chunk's side: 2ⁿ + 1.
+        #[key(within = [3.0, 257.0], default = 9)]
         pub min_batch: Option<u32>,
+        /// The most. Smaller ones need fewer triangles and more batches.
+        #[key(within = [3.0, 257.0], default = 17)]
         pub max_batch: Option<u32>,
     }
+}
+
+keys! {
     /// How a file is read. A world holds what came of that, and so has none of these.
-    pub reading: ReadingKeys {
+    #[serde(default)]
+    pub struct ReadingKeys {
+        /// How a colour image holds heights.
         pub encoding: Option<EncodingKey>,
+        /// The columns and rows of a file with no header.
         pub raw_size: Option<List<u32, 2>>,
+        /// Its samples.
         pub raw_type: Option<RawTypeKey>,
+        /// Its byte order.
         pub raw_endian: Option<EndianKey>,
+        /// Reads only `[west, south, east, north]`: in degrees, or in the file's own units where the
+        /// numbers fit those alone.
         pub crop: Option<List<Number, 4>>,
+        /// A stored value that means no data, besides any that the file declares.
         pub nodata_value: Option<Number>,
+        /// The file's first row is its south edge.
         pub flip_rows: bool,
+        /// Smooths the steps of an 8-bit heightmap, by at most half a step.
         pub smooth_terraces: bool,
     }
+}
+
+keys! {
     /// How samples become metres.
-    pub scale: ScaleKeys {
+    #[serde(default)]
+    pub struct ScaleKeys {
+        /// Between samples: one number, or `[x, z]`.
+        #[key(unit = "m", fitted = "the file's, or 1", log = [0.1, 1000.0])]
         pub cell_size: Option<CellSize>,
+        /// Metres for each stored unit.
+        #[key(fitted = "the file's, or a guess")]
         pub height_scale: Option<Number>,
+        /// Is added to every height.
+        #[key(unit = "m")]
         pub height_offset: Number,
+        /// Of the stored heights.
+        #[key(fitted = "the file's")]
         pub height_unit: Option<HeightUnit>,
     }
+}
+
+keys! {
     /// Where the finished ground stands, and how it ends.
-    pub setting: SettingKeys {
+    #[serde(default)]
+    pub struct SettingKeys {
+        /// Where its centre stands. The camera is in the world's coordinates, and all else is measured
+        /// from here.
+        #[key(unit = "m", fitted = "an Ogre page's, or the origin")]
         pub position: Option<Point>,
+        /// Its plane. `xy` and `yz` make a wall, which has no water, haze or plinth.
+        #[key(fitted = "an Ogre page's, or `xz`")]
         pub alignment: Option<AlignmentKey>,
+        /// The columns and rows that the finished ground and its paint are brought to. The corner
+        /// samples stay in place. It is cubic where it is finer, and takes means where it is coarser.
+        #[key(start = "[513, 513]")]
         pub resample: Option<List<u32, 2>>,
+        /// Multiplies the finished heights. All other keys stay in true metres.
+        #[key(unit = "×", default = 1, log = [0.1, 10.0])]
         pub exaggerate: Option<Positive>,
+        /// A vector file, along whose polygons the land is cut.
         pub clip: Option<FileName>,
+        /// `plinth` is walls down to a floor, `fade` dissolves low ground in the haze, and with `none`
+        /// it just ends.
+        #[key(fitted = "by the sky and the shore")]
         pub edge: Option<EdgeKey>,
+        /// The walls of that edge.
         pub plinth: PlinthKeys,
     }
 }
@@ -128,18 +199,29 @@ impl SettingKeys {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected metres above 0, as one number or as [x, z]")]
-pub enum CellSize {
-    Square(Positive),
-    Oblong(List<Positive, 2>),
+any_of! {
+    /// Metres between samples.
+    #[derive(Copy)]
+    pub enum CellSize
+    expecting "expected metres above 0, as one number or as [x, z]" {
+        /// In both X and Z.
+        Square(Positive),
+        /// In X, and in Z.
+        Oblong(List<Positive, 2>),
+    }
 }
 
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct PlinthKeys {
-    pub depth: Option<Positive>,
-    pub color: Option<Rgb>,
+keys! {
+    /// The walls round a model of the land.
+    #[serde(default)]
+    #[sets(Plinth, usually = any_terrain().as_ref().map(Plinth::fitted_to))]
+    pub struct PlinthKeys {
+        /// From the lowest ground to its floor.
+        #[key(unit = "m", slider = LandSize::lengths, fitted = "2.5% of the width")]
+        pub depth: Option<Positive> => depth,
+        /// Of its walls.
+        pub color: Option<Rgb> => color,
+    }
 }
 
 choices!(pub enum AlignmentKey as Alignment { Xz = "xz", Xy = "xy", Yz = "yz", });

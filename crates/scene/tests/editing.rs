@@ -1,7 +1,7 @@
 //! What an editor does to a draft leaves finished work as it was made.
 
 use glam::{DVec2, Vec3Swizzles, dvec2};
-use tarnfall_scene::keys::{RiverKeys, StepKind};
+use tarnfall_scene::keys::{StepKind, river::RiverKeys};
 use tarnfall_scene::{Blueprint, Draft, ExportOptions, LoadOptions, Scene, Silent};
 use tarnfall_terrain::{Brush, Sculpt, Surface};
 

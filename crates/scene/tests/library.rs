@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
+use tarnfall_scene::keys::river::RiverKeys;
 use tarnfall_scene::keys::*;
 use tarnfall_scene::*;
 use tarnfall_terrain::Surface;
@@ -162,32 +163,6 @@ fn every_step_on_offer_changes_the_ground_and_rivers_stay_last() {
         assert_eq!(names, [&name, "river 1"]);
         assert!(heights(&draft) != heights(&with_river), "{name}");
     }
-}
-
-#[test]
-fn a_form_is_told_of_a_value_that_its_key_cannot_take() {
-    struct Typist(Vec<String>);
-    impl Form for Typist {
-        fn slider(&mut self, _: &str, _: f64, _: Scale) -> Option<f64> {
-            Some(-5.0)
-        }
-        fn seed(&mut self, _: u64) -> Option<u64> {
-            None
-        }
-        fn choice(&mut self, _: &str, _: &[&str]) -> Option<usize> {
-            None
-        }
-        fn refuse(&mut self, label: &str, _: &str) {
-            self.0.push(label.into());
-        }
-    }
-    let (mut kind, mut form) = (StepKind::Bowl(BowlKeys::default()), Typist(Vec::new()));
-    kind.edit(&mut form, LandSize { cell: 1.0, width: 100.0, relief: 10.0, lowest: 0.0 });
-    assert_eq!(
-        kind,
-        StepKind::Bowl(BowlKeys { radius: None, height: Some(Number::nearest(-5.0)) })
-    );
-    assert_eq!(form.0, ["radius (m)"]);
 }
 
 #[test]

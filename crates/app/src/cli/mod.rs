@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
 use glam::UVec2;
-use tarnfall_scene::keys::{OverlayKeys, Seconds};
+use tarnfall_scene::keys::{OverlayKeys, SceneKeys, Seconds};
 use tarnfall_scene::{Blueprint, ExportOptions, HeightRange, MapKind};
 
 pub use export::ExportArguments;
@@ -51,6 +51,8 @@ pub enum Command {
     /// Write a level as one folder for Unreal, Unity, Godot or glTF; needs no Vulkan
     #[command(after_help = examples::EXPORT)]
     Export(ExportArguments),
+    /// Print the JSON Schema of scene files, for a text editor to complete and check them
+    Schema,
     /// Print a script that completes commands and flags in your shell
     Completions { shell: Shell },
 }
@@ -60,6 +62,11 @@ pub fn print_completions(shell: Shell) -> anyhow::Result<()> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "tarnfall", &mut script);
     Ok(std::io::Write::write_all(&mut std::io::stdout(), &script)?)
+}
+
+pub fn print_schema() -> anyhow::Result<()> {
+    let text = format!("{:#}\n", SceneKeys::json_schema());
+    Ok(std::io::Write::write_all(&mut std::io::stdout(), text.as_bytes())?)
 }
 
 pub fn parse() -> Command {

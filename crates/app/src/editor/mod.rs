@@ -4,6 +4,7 @@
 //! work, and in the background for the rest.
 
 mod handles;
+mod keys;
 mod painting;
 mod placing;
 mod planting;
@@ -12,9 +13,12 @@ mod reload;
 mod saving;
 mod sketch;
 mod task;
+#[cfg(test)]
+pub mod tests;
 mod tool;
 mod tools;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -23,7 +27,8 @@ use tarnfall_scene::{Blueprint, Draft, InputKind, Reporter, Revision, Scene};
 use tarnfall_terrain::Window;
 use tarnfall_world::History;
 
-pub use handles::{Handle, Part};
+pub use handles::{OwnedHandle, Owner};
+pub use keys::KeyChange;
 pub use task::{Messages, Task};
 pub use tool::{Outline, Tool};
 pub use tools::{Press, Tools};
@@ -38,7 +43,7 @@ const HISTORY_BYTES: usize = 256 << 20;
 /// About what a parsed scene takes for each byte of its text.
 const BYTES_PER_CHARACTER: usize = 12;
 /// A rebuild that is younger may finish though it is outdated, so that a slider shows its effect.
-const PATIENCE: Duration = Duration::from_millis(600);
+const GRACE_PERIOD: Duration = Duration::from_millis(600);
 
 pub struct Editor {
     /// What the user wants.
@@ -79,6 +84,16 @@ impl Editor {
         picture: &PictureArguments,
         reporter: &dyn Reporter,
     ) -> Result<Self> {
+        Self::open_with(input, picture, recovery::usual_folder(), reporter)
+    }
+
+    /// Unsaved work is kept in `recovery_folder`.
+    fn open_with(
+        input: &InputArguments,
+        picture: &PictureArguments,
+        recovery_folder: Option<PathBuf>,
+        reporter: &dyn Reporter,
+    ) -> Result<Self> {
         let options = picture.load_options(true);
         let scene = Scene::build(input.open(options.clone(), reporter)?, reporter)?;
         let blueprint = scene.blueprint().clone();
@@ -90,7 +105,7 @@ impl Editor {
             draft: blueprint.draft.clone(),
             committed: blueprint.draft.clone(),
             history: History::new(HISTORY_BYTES),
-            recovery: Recovery::of(&blueprint),
+            recovery: Recovery::of(&blueprint, recovery_folder),
             watch: Watch::of(&blueprint, input, options),
             problem: None,
             rebuild: None,
@@ -114,7 +129,7 @@ impl Editor {
             }
         }
         match &self.rebuild {
-            Some(it) if it.draft != self.draft && it.task.age() > PATIENCE => it.task.cancel(),
+            Some(it) if it.draft != self.draft && it.task.age() > GRACE_PERIOD => it.task.cancel(),
             None if self.draft != *self.scene.draft() => self.revise(),
             _ => {}
         }

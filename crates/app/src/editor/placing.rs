@@ -2,15 +2,15 @@
 
 use anyhow::{Context, Result, ensure};
 use glam::{DVec3, Vec3Swizzles};
+use tarnfall_scene::handles::{Handle, Part, place_at};
 use tarnfall_scene::keys::{
-    Amount, CircleKeys, LakeKeys, Number, Positive, RiverKeys, StampKeys, StepKind,
+    Amount, CircleKeys, LakeKeys, Number, Positive, StepKind, river::RiverKeys, stamp::StampKeys,
 };
-use tarnfall_scene::rounded;
+use tarnfall_scene::schema::rounded;
 use tarnfall_terrain::Lake;
 
-use super::handles::place_at;
 use super::sketch::pad_at;
-use super::{Editor, Handle, Part, Tool, Tools};
+use super::{Editor, OwnedHandle, Owner, Tool, Tools};
 
 /// Between the points of an outflow, in its widths.
 const OUTFLOW_SPACING: f64 = 9.0;
@@ -62,20 +62,17 @@ impl Tools {
     }
 
     /// A drag then sizes and turns it.
-    pub(super) fn place_stamp(&mut self, editor: &mut Editor, at: DVec3) -> Result<Handle> {
+    pub(super) fn place_stamp(&mut self, editor: &mut Editor, at: DVec3) -> Result<OwnedHandle> {
         let file = Some(self.stamp.clone().context("choose a height file for the stamp first")?);
         let size = Some(Positive::nearest(rounded(editor.scene.land_size().width / 5.0)));
         let base = Some(Number::nearest(0.0));
         let keys = StampKeys { file, at: place_at(at.xz()), size, base, ..StampKeys::default() };
-        Ok(Handle {
-            owner: editor.draft.add_step(StepKind::Stamp(keys)),
-            part: Part::StampSide,
-            position: at.xz(),
-        })
+        let owner = Owner::Step(editor.draft.add_step(StepKind::Stamp(keys)));
+        Ok(OwnedHandle { owner, handle: Handle { part: Part::Side, position: at.xz() } })
     }
 
     /// A new pad, or the mask of the step in hand. A drag then sizes it.
-    pub(super) fn place_circle(&mut self, editor: &mut Editor, at: DVec3) -> Result<Handle> {
+    pub(super) fn place_circle(&mut self, editor: &mut Editor, at: DVec3) -> Result<OwnedHandle> {
         let owner = match self.tool() {
             Tool::Pad => editor.draft.add_step(pad_at(at.y)),
             _ => self.step_to_mask(editor)?,
@@ -84,7 +81,10 @@ impl Tools {
         let mask = editor.draft.keys.terrain.steps[owner].mask.get_or_insert_default();
         (mask.polygon, mask.circle) =
             (None, Some(CircleKeys { center: place_at(at.xz()), radius, fade: Some(fade) }));
-        Ok(Handle { owner, part: Part::Rim, position: at.xz() })
+        Ok(OwnedHandle {
+            owner: Owner::Mask(owner),
+            handle: Handle { part: Part::Rim, position: at.xz() },
+        })
     }
 
     pub(super) fn step_to_mask(&self, editor: &Editor) -> Result<usize> {

@@ -24,6 +24,7 @@ const BASE: &str = "base";
 
 pub(super) struct Recovery {
     input: String,
+    folder: Option<PathBuf>,
     /// Then the input is the world that this editor saved.
     has_saved: bool,
     world: Option<World>,
@@ -42,17 +43,18 @@ struct LeftBehind {
 }
 
 impl Recovery {
-    pub fn of(blueprint: &Blueprint) -> Self {
+    pub fn of(blueprint: &Blueprint, folder: Option<PathBuf>) -> Self {
         let input = match blueprint.kind() {
             InputKind::BuiltIn => blueprint.input().display().to_string(),
             _ => name_of(blueprint.input()),
         };
-        let files = folder().and_then(|folder| Ok(fs::read_dir(folder)?)).into_iter().flatten();
+        let files = folder.iter().flat_map(fs::read_dir).flatten();
         let mut paths = Vec::from_iter(files.flatten().map(|entry| entry.path()));
         paths.sort();
         let left_behind = paths.iter().rev().find_map(|path| LeftBehind::read(path, &input));
         Self {
             input,
+            folder,
             has_saved: false,
             world: None,
             kept: None,
@@ -166,23 +168,26 @@ impl Editor {
             let stored = |draft: Draft| self.blueprint.with_draft(draft).stored_draft();
             (draft, base) = (stored(draft), stored(self.saving.saved.clone()).keys);
         }
-        let (world, input) = (recovery.world.take(), recovery.input.clone());
+        let world = recovery.world.take();
+        let input = recovery.input.clone();
+        let folder = recovery.folder.clone();
         recovery.writing = Some(Task::start(&self.news, move |_| {
             let mut contents = Contents::default();
             (contents.scene, contents.brushwork) = (Some(draft.keys.to_text()?), draft.brushwork);
             contents.attachments.insert(INPUT.into(), input.as_bytes().into());
             contents.attachments.insert(BASE.into(), base.to_text()?.as_bytes().into());
-            keep(world, &contents)
+            keep(world, folder, &contents)
         }));
     }
 }
 
-fn keep(world: Option<World>, contents: &Contents) -> Result<World> {
+fn keep(world: Option<World>, folder: Option<PathBuf>, contents: &Contents) -> Result<World> {
     if let Some(mut world) = world {
         world.save(&world.terrain().clone(), contents)?;
         return Ok(world);
     }
-    let (folder, now) = (folder()?, SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default());
+    let folder = folder.context("there is no home folder")?;
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
     fs::create_dir_all(&folder).with_context(|| folder.display().to_string())?;
     let path = folder.join(format!("{}-{}.tarn", now.as_micros(), std::process::id()));
     let speck =
@@ -196,9 +201,8 @@ fn delete(world: World) {
     drop(fs::remove_file(path));
 }
 
-fn folder() -> Result<PathBuf> {
-    let folders = ProjectDirs::from("", "", "Tarnfall").context("there is no home folder")?;
-    Ok(folders.data_local_dir().join("recovery"))
+pub fn usual_folder() -> Option<PathBuf> {
+    Some(ProjectDirs::from("", "", "Tarnfall")?.data_local_dir().join("recovery"))
 }
 
 fn name_of(path: &Path) -> String {

@@ -2,11 +2,11 @@
 
 use glam::{DVec3, Vec3Swizzles};
 use tarnfall_scene::Draft;
+use tarnfall_scene::handles::{place_at, to_centimetres};
 use tarnfall_scene::keys::{
-    Amount, CarveKeys, LevelKeys, Number, PolygonKeys, Positive, RiverKeys, RoadKeys, StepKind,
+    Amount, Number, PolygonKeys, Positive, StepKind, carve::CarveKeys, level::LevelKeys,
+    river::RiverKeys, road::RoadKeys,
 };
-
-use super::handles::{place_at, tidy};
 
 pub struct Sketch {
     pub shape: Shape,
@@ -56,8 +56,8 @@ impl Sketch {
                 ..RoadKeys::default()
             }),
             Shape::Carve { radius, depth } => {
-                let bed =
-                    smooth_through(&self.points).map(|it| (it - DVec3::Y * depth).map(tidy).into());
+                let bed = smooth_through(&self.points)
+                    .map(|it| (it - DVec3::Y * depth).map(to_centimetres).into());
                 StepKind::Carve(CarveKeys {
                     radius: Positive::nearest(radius),
                     points: bed.collect(),

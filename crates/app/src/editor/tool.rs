@@ -21,6 +21,8 @@ pub enum Tool {
     Pad,
     Stamp,
     Mask,
+    /// Holds the handles of all steps, masks and lakes.
+    Move,
 }
 
 /// How a pad or a mask is drawn.

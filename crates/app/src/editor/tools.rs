@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use tarnfall_scene::Scene;
 use tarnfall_scene::keys::{FileName, ModelKey, SpeciesKey};
-use tarnfall_scene::{Scene, rounded};
+use tarnfall_scene::schema::rounded;
 use tarnfall_terrain::{BlendMap, Brush, Ray, Surface, Terrain};
 
 use super::painting::Painting;
 use super::planting::Grip;
 use super::sketch::{Shape, Sketch};
-use super::{Editor, Handle, Outline, Part, Tool};
+use super::{Editor, Outline, OwnedHandle, Owner, Tool};
 
 /// Points of the screen between those of a curve that is drawn in one drag.
 const SKETCH_SPACING: f64 = 56.0;
@@ -27,7 +28,7 @@ pub struct Press {
     pub ray: Ray,
     /// In points of the screen.
     pub on_screen: DVec2,
-    pub handle: Option<Handle>,
+    pub handle: Option<OwnedHandle>,
     pub object: Option<usize>,
     /// Shift: the tool's other use.
     pub is_shifted: bool,
@@ -73,7 +74,7 @@ pub struct Tools {
 
 enum Gesture {
     Stroke(Painting),
-    Drag(Handle),
+    Drag(OwnedHandle),
     Grip(Grip),
     /// `fixed` is where the last point but one is on the screen, and `start` where the press was.
     Sketch {
@@ -135,8 +136,8 @@ impl Tools {
         self.tool.is_brush() || self.tool == Tool::Mask && self.outline == Outline::Paint
     }
 
-    pub fn handles(&self, editor: &Editor) -> Vec<Handle> {
-        Handle::all(editor, self.tool, self.selected)
+    pub fn handles(&self, editor: &Editor) -> Vec<OwnedHandle> {
+        OwnedHandle::all(editor, self.tool, self.selected)
     }
 
     /// The step whose mask is shown on the ground.
@@ -191,7 +192,7 @@ impl Tools {
         if let Some(at) = at.filter(|_| press.is_shifted && handle.is_none() && !self.is_brushing())
         {
             self.sketch = None;
-            handle = Handle::insert(&self.handles(editor), &mut editor.draft, at.xz());
+            handle = OwnedHandle::insert(&self.handles(editor), &mut editor.draft, at.xz());
         }
         self.gesture = match (handle, at) {
             (Some(handle), _) => Some(Gesture::Drag(handle)),
@@ -204,8 +205,10 @@ impl Tools {
             (None, None) => None,
         };
         match self.gesture {
-            Some(Gesture::Drag(Handle { owner, part: Part::Lake, .. })) => self.lake = Some(owner),
-            Some(Gesture::Drag(Handle { owner, .. })) => self.selected = Some(owner),
+            Some(Gesture::Drag(OwnedHandle { owner: Owner::Lake(lake), .. })) => {
+                self.lake = Some(lake)
+            }
+            Some(Gesture::Drag(OwnedHandle { owner, .. })) => self.selected = owner.step(),
             _ => {}
         }
         if self.gesture.is_some() {
@@ -224,8 +227,7 @@ impl Tools {
             (Some(Gesture::Grip(grip)), _) => grip.drag_to(&mut editor.draft, at.xz()),
             (Some(Gesture::Drag(handle)), _) => {
                 handle.move_to(editor, at.xz());
-                self.selected =
-                    if handle.part == Part::Lake { self.selected } else { Some(handle.owner) };
+                self.selected = handle.owner.step().or(self.selected);
             }
             (Some(Gesture::Sketch { fixed, has_tip, .. }), Some(sketch)) => {
                 let gap = press.on_screen.distance(*fixed);
@@ -267,27 +269,20 @@ impl Tools {
     pub fn delete(&mut self, editor: &mut Editor) {
         self.finish();
         let keys = &mut editor.draft.keys;
-        let is_own =
-            |place: &usize| keys.terrain.steps.get(*place).and_then(Tool::of) == Some(self.tool);
+        let steps = &mut keys.terrain.steps;
         match self.tool {
-            Tool::Object => drop(
-                self.object
-                    .take()
-                    .filter(|&it| it < keys.objects.len())
-                    .map(|it| keys.objects.remove(it)),
-            ),
-            Tool::Lake => drop(
-                self.lake
-                    .take()
-                    .filter(|&it| it < keys.lakes.len())
-                    .map(|it| keys.lakes.remove(it)),
-            ),
-            Tool::Mask => self
-                .selected
-                .and_then(|it| keys.terrain.steps.get_mut(it))
-                .into_iter()
-                .for_each(|it| it.mask = None),
-            _ => drop(self.selected.take().filter(is_own).map(|it| keys.terrain.steps.remove(it))),
+            Tool::Object => remove_at(&mut keys.objects, self.object.take()),
+            Tool::Lake => remove_at(&mut keys.lakes, self.lake.take()),
+            Tool::Mask => {
+                if let Some(step) = self.selected.and_then(|place| steps.get_mut(place)) {
+                    step.mask = None;
+                }
+            }
+            tool => {
+                let is_own = |place: &usize| steps.get(*place).and_then(Tool::of) == Some(tool);
+                let place = self.selected.take().filter(is_own);
+                remove_at(steps, place);
+            }
         }
     }
 
@@ -297,6 +292,7 @@ impl Tools {
             _ if self.is_brushing() => {
                 return Ok(Some(Gesture::Stroke(Painting::new(self.brush, at, press.is_shifted)?)));
             }
+            Tool::Move => return Ok(None),
             Tool::Lake => return self.fill_hollow(editor, at).map(|()| None),
             Tool::Stamp => return Ok(Some(Gesture::Drag(self.place_stamp(editor, at)?))),
             Tool::River => Shape::River { width: self.river_width },
@@ -333,5 +329,11 @@ impl Tools {
         let Some(sketch) = &mut self.sketch else { return };
         self.selected =
             sketch.write(&mut editor.draft).or(self.selected.filter(|_| self.tool == Tool::Mask));
+    }
+}
+
+fn remove_at<T>(list: &mut Vec<T>, place: Option<usize>) {
+    if let Some(place) = place.filter(|place| *place < list.len()) {
+        list.remove(place);
     }
 }

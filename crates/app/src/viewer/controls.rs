@@ -34,7 +34,7 @@ pub const HELP: [[&str; 2]; 19] = [
     ["Esc", "put the tool down, then quit"],
 ];
 
-pub const TOOL_KEYS: [(Tool, KeyCode); 17] = [
+pub const TOOL_KEYS: [(Tool, KeyCode); 18] = [
     (Tool::Look, KeyCode::KeyV),
     (Tool::Raise, KeyCode::KeyB),
     (Tool::Lower, KeyCode::KeyX),
@@ -52,6 +52,7 @@ pub const TOOL_KEYS: [(Tool, KeyCode); 17] = [
     (Tool::Colour, KeyCode::KeyC),
     (Tool::Plant, KeyCode::KeyJ),
     (Tool::Object, KeyCode::KeyU),
+    (Tool::Move, KeyCode::Equal),
 ];
 
 const SPRINT: f64 = 4.0;
@@ -268,7 +269,11 @@ impl Controls {
 
 /// As on a US keyboard.
 pub fn letter_of(key: KeyCode) -> String {
-    format!("{key:?}").replace("Key", "").replace("Digit", "").replace("Minus", "-")
+    format!("{key:?}")
+        .replace("Key", "")
+        .replace("Digit", "")
+        .replace("Minus", "-")
+        .replace("Equal", "=")
 }
 
 fn action_of(key: KeyCode) -> Option<Action> {

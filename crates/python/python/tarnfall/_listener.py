@@ -6,6 +6,9 @@ import time
 from collections.abc import Callable
 from typing import TypeAlias
 
+from ._native import Error
+from ._words import without_flags
+
 Progress: TypeAlias = Callable[[str, float], object]
 
 _LOG = logging.getLogger("tarnfall")
@@ -23,12 +26,14 @@ class Listener:
     def __enter__(self) -> "Listener":
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _kind: object, error: object, _traceback: object) -> None:
         self._show("")
+        if isinstance(error, Error):
+            error.args = (without_flags(str(error)),)
 
     def note(self, text: str) -> None:
         self._show("")
-        _LOG.warning("%s", text)
+        _LOG.warning("%s", without_flags(text))
 
     def progress(self, stage: str, share: float) -> None:
         if callable(self._progress):

@@ -5,7 +5,7 @@ import os
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,11 @@ from ._grids import grid_of
 from ._listener import Listener, Progress
 from ._native import Error
 from ._values import to_geojson, to_json, to_wkt
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._keys import OverlayKeys, TerrainKeys
 
 FileName: TypeAlias = str | os.PathLike[str]
 Pixels: TypeAlias = NDArray[np.uint8]
@@ -50,7 +55,7 @@ class Scene:
         sea: bool = True,
         build: bool = True,
         progress: Progress | bool = True,
-        **terrain: object,
+        **terrain: "Unpack[TerrainKeys]",
     ) -> None:
         self._progress = progress
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
@@ -77,20 +82,20 @@ class Scene:
             self._native.set(listener, str(key), to_json(value, key))
         return self
 
-    def overlay(self, source: Any, **keys: object) -> "Scene":
+    def overlay(self, source: Any, *, crs: Any = None, **keys: "Unpack[OverlayKeys]") -> "Scene":
         """Draws a vector file, GeoJSON, anything with `__geo_interface__`, or a list of those.
 
         Keywords are the keys of `[[overlays]]`. Coordinates are longitude and latitude, unless
         the source has a `crs` or one is given. Returns the scene.
         """
-        crs = to_wkt(keys.pop("crs", getattr(source, "crs", None)))
+        crs = to_wkt(getattr(source, "crs", None) if crs is None else crs)
         if not isinstance(source, str | os.PathLike):
             text, folder = to_geojson(source), self._scratch_folder()
             source = folder / f"overlay-{len(list(folder.iterdir())) + 1}.geojson"
             source.write_text(text, encoding="utf-8")
-        keys = {name: it for name, it in {**keys, "crs": crs}.items() if it is not None}
+        given = {name: value for name, value in {**keys, "crs": crs}.items() if value is not None}
         with self._listener() as listener:
-            self._native.overlay(listener, to_json({**keys, "file": Path(source)}, "overlay"))
+            self._native.overlay(listener, to_json({**given, "file": Path(source)}, "overlay"))
         return self
 
     def drape(self, image: FileName) -> "Scene":

@@ -1,5 +1,4 @@
 //! Where the camera is at each time.
-#![allow(missing_docs, reason = "docs/scene-file.md describes each key")]
 
 mod following;
 mod framing;
@@ -7,7 +6,6 @@ mod path;
 mod standing;
 
 use glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
 use tarnfall_landscape::{Camera, Landscape};
 use tarnfall_terrain::Alignment;
 use tarnfall_terrain::{Surface, Terrain};
@@ -20,7 +18,8 @@ pub use standing::Stance;
 use crate::error::{Problem, Result};
 use crate::exaggeration::Stretch;
 use crate::place::{Chart, Place};
-use crate::schema::macros::apply_keys;
+use crate::schema::macros::keys;
+use crate::schema::set;
 use crate::schema::values::{
     Amount, Elevation, FieldOfView, FileName, List, Number, Point, Seconds,
 };
@@ -31,34 +30,75 @@ const FRAMING_FOV: f64 = 30.0;
 /// Seconds along a track.
 const USUAL_FLIGHT: f64 = 12.0;
 
-/// `[camera]`, in the world's coordinates.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct CameraKeys {
-    pub eye: Option<Point>,
-    pub target: Option<Point>,
-    pub fov: Option<FieldOfView>,
-    pub path: Vec<WaypointKeys>,
-    pub stand: Option<Place>,
-    pub height: Option<Amount>,
-    pub heading: Option<Number>,
-    pub pitch: Option<Elevation>,
-    pub summit: Option<Amount>,
-    pub curvature: Option<bool>,
-    pub orbit: Option<List<Number, 2>>,
-    pub turntable: Option<Seconds>,
-    pub follow: Option<FileName>,
-    pub duration: Option<Seconds>,
-    pub panorama: bool,
+keys! {
+    /// Where pictures are taken from, in the world's coordinates. With no key it frames all the land.
+    #[serde(default)]
+    #[sets(Stance, usually = Stance::new(DVec2::ZERO))]
+    pub struct CameraKeys {
+        /// Where it is.
+        #[key(unit = "m")]
+        pub eye: Option<Point>,
+        /// What it looks at.
+        #[key(unit = "m")]
+        pub target: Option<Point>,
+        /// From the top of the picture to the bottom.
+        #[key(unit = "°", fitted = "45, or 30 if the eye is not placed")]
+        pub fov: Option<FieldOfView>,
+        /// A smooth path that starts and ends at rest. It never swings past a waypoint, and holds still
+        /// between two that are equal.
+        pub path: Vec<WaypointKeys>,
+        /// Stands on the land here, or on any water over it.
+        #[key(unit = "m")]
+        pub stand: Option<Place>,
+        /// Of the eye over that.
+        #[key(unit = "m", log = [0.5, 1000.0])]
+        pub height: Option<Amount> => height,
+        /// From true north. With neither this nor `pitch`, it looks at any `target`.
+        #[key(unit = "°", linear = [0.0, 360.0], default = 0)]
+        pub heading: Option<Number>,
+        /// Above level.
+        #[key(unit = "°")]
+        pub pitch: Option<Elevation> => pitch,
+        /// Stands on the highest sample within this.
+        #[key(unit = "m")]
+        pub summit: Option<Amount> => summit,
+        /// Bends land and sea as the Earth does, with a refraction coefficient of 0.13.
+        #[key(fitted = "true for a place in degrees")]
+        pub curvature: Option<bool>,
+        /// Shows all 360°.
+        pub panorama: bool,
+        /// Frames all the land from this azimuth and elevation. A turntable starts there.
+        #[key(unit = "°")]
+        pub orbit: Option<List<Number, 2>>,
+        /// Goes once round the target or all the land in this time, or with `stand` turns on the spot.
+        /// The scene's clock stands still, so the film loops.
+        #[key(unit = "s", log = [1.0, 120.0])]
+        pub turntable: Option<Seconds>,
+        /// Flies along this vector file's longest track, from behind and above.
+        pub follow: Option<FileName>,
+        /// Of that flight.
+        #[key(unit = "s", default = USUAL_FLIGHT, log = [1.0, 120.0])]
+        pub duration: Option<Seconds>,
+    }
 }
 
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct WaypointKeys {
-    pub time: Number,
-    pub eye: Option<Point>,
-    pub target: Option<Point>,
-    pub fov: Option<FieldOfView>,
+keys! {
+    /// One moment of a camera's path.
+    #[serde(default)]
+    pub struct WaypointKeys {
+        /// Later than the waypoint before.
+        #[key(unit = "s")]
+        pub time: Number,
+        /// Where it is.
+        #[key(unit = "m", fitted = "that of the waypoint before")]
+        pub eye: Option<Point>,
+        /// What it looks at.
+        #[key(unit = "m", fitted = "that of the waypoint before")]
+        pub target: Option<Point>,
+        /// From the top of the picture to the bottom.
+        #[key(unit = "°", fitted = "that of the waypoint before")]
+        pub fov: Option<FieldOfView>,
+    }
 }
 
 /// What a camera looks at.
@@ -145,7 +185,7 @@ impl CameraKeys {
             DVec2::ZERO
         };
         let mut stance = Stance::new(subject.chart.locate(place).map_err(refusal)? + centre);
-        apply_keys!(self => stance; height, pitch, summit);
+        stance = self.applied_to(stance);
         stance.heading = Some(self.heading.map_or(0.0, f64::from));
         let view = stance.view(subject, Camera::new(DVec3::ZERO, DVec3::NEG_Z, fov));
         let [eye, ahead] = view.ok_or_else(|| refusal("there is no ground there to stand on"))?;
@@ -183,7 +223,7 @@ impl CameraKeys {
         let start = Waypoint { time: 0.0, camera };
         let waypoints = self.path.iter().map(|keys| {
             place(&mut camera, keys.eye, keys.target);
-            apply_keys!(keys => camera; fov);
+            set(&mut camera.fov, keys.fov);
             Waypoint { time: keys.time.0, camera }
         });
         CameraPath::through(if self.path.is_empty() { vec![start] } else { waypoints.collect() })

@@ -11,12 +11,12 @@ use sea::Sea;
 
 use crate::blueprint::Blueprint;
 use crate::error::Result;
-use crate::form::rounded;
 use crate::land::{Facts, Land, Work};
 use crate::look::{LakeKeys, WaterKeys};
 use crate::materials::{HeightKeys, MaterialKeys, RampKeys};
 use crate::origin::InputKind;
 use crate::place::{Degrees, Place};
+use crate::schema::rounded;
 use crate::schema::values::{Elevation, Longitude, Number, Positive};
 
 /// Cells on a side of the heights that guesses are made from.

@@ -11,7 +11,8 @@ use crate::blueprint::Blueprint;
 use crate::error::{Problem, Result, Within};
 use crate::place::Chart;
 use crate::shapes::Places;
-use crate::steps::{Rescale, Role, Surroundings};
+use crate::steps::scale::Rescale;
+use crate::steps::{Role, Surroundings};
 
 /// Each is searched for on every change to the ground near it.
 const MOST_LAKES: usize = 1000;

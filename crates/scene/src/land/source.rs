@@ -16,10 +16,10 @@ use super::relief::{Probes, scale_for_relief};
 use super::work::Work;
 use crate::blueprint::Blueprint;
 use crate::error::{Result, Within};
-use crate::form::rounded;
 use crate::memory;
 use crate::origin::Held;
 use crate::report::Stage;
+use crate::schema::rounded;
 use crate::terrain_keys::{HeightUnit, NoData};
 
 /// Ground that needs stretching by more than this to show any relief gets a hint.

@@ -4,12 +4,11 @@ use std::f64::consts::TAU;
 
 use fastrand::Rng;
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
 use tarnfall_landscape::Light;
 
 use super::motion::{Floor, Wander};
 use crate::place::Place;
-use crate::schema::macros::apply_keys;
+use crate::schema::macros::keys;
 use crate::schema::values::{Amount, Interval, Positive, Rgb};
 
 /// The share of its brightness that a firefly keeps between pulses.
@@ -17,46 +16,64 @@ const EMBER: f64 = 0.08;
 /// So small a sphere needs more radiance than an orb to be seen at all.
 const GLOW: f32 = 60.0;
 
-/// One of `[[fireflies]]`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct FireflyKeys {
-    pub count: u32,
-    pub seed: u64,
-    pub center: Place,
-    pub ring: Interval,
-    pub swarms: u32,
-    pub swarm_radius: Amount,
-    pub height: Interval,
-    pub speed: Amount,
-    pub pulse: Positive,
-    pub color: Rgb,
-    pub intensity: Amount,
-    pub range: Amount,
-    pub radius: Amount,
-    pub glow: Option<Amount>,
-    pub shadows: Option<bool>,
+keys! {
+    /// Tiny lights that wander in swarms, and pulse.
+    #[serde(default)]
+    #[sets(Light, usually = FireflyKeys::default().light())]
+    pub struct FireflyKeys {
+        /// How many.
+        #[key(linear = [0.0, 8192.0])]
+        pub count: u32 = 1000,
+        /// Of their places and paths.
+        pub seed: u64 = 1,
+        /// What the swarms lie round.
+        #[key(unit = "m")]
+        pub center: Place,
+        /// The least and the greatest distance of a swarm from that.
+        #[key(unit = "m")]
+        pub ring: Interval = Interval { least: 0.0, most: 100.0 },
+        /// How many.
+        #[key(linear = [1.0, 200.0])]
+        pub swarms: u32 = 20,
+        /// Of each.
+        #[key(unit = "m", log = [1.0, 200.0])]
+        pub swarm_radius: Amount = Amount(10.0),
+        /// The least and the greatest, above the ground or the water.
+        #[key(unit = "m")]
+        pub height: Interval = Interval { least: 0.5, most: 3.5 },
+        /// Of each firefly.
+        #[key(unit = "m/s", linear = [0.0, 5.0])]
+        pub speed: Amount = Amount(0.7),
+        /// From one flash to the next.
+        #[key(unit = "s", log = [0.2, 20.0])]
+        pub pulse: Positive = Positive(3.0),
+        /// Of their light.
+        pub color: Rgb = Vec3::new(0.8, 1.0, 0.2).into(),
+        /// At d metres the irradiance is color × intensity / d² × (1 − (d / range)⁴)².
+        #[key(log = [0.1, 1e7])]
+        pub intensity: Amount = Amount(3.0),
+        /// Where its light ends.
+        #[key(unit = "m", log = [1.0, 1e4])]
+        pub range: Amount = Amount(4.0),
+        /// Of its sphere; 0 hides it.
+        #[key(unit = "m", log = [0.01, 100.0])]
+        pub radius: Amount = Amount(0.05),
+        /// The most that its sphere's radiance may be, which is otherwise intensity / (π × radius²).
+        #[key(log = [1.0, 1000.0])]
+        pub glow: Option<Amount> => glow,
+        /// Whether the ground stops its light.
+        pub shadows: Option<bool> => shadows,
+    }
 }
 
-impl Default for FireflyKeys {
-    fn default() -> Self {
-        Self {
-            count: 1000,
-            seed: 1,
-            center: DVec2::ZERO.into(),
-            ring: Interval { least: 0.0, most: 100.0 },
-            swarms: 20,
-            swarm_radius: Amount(10.0),
-            height: Interval { least: 0.5, most: 3.5 },
-            speed: Amount(0.7),
-            pulse: Positive(3.0),
-            color: Vec3::new(0.8, 1.0, 0.2).into(),
-            intensity: Amount(3.0),
-            range: Amount(4.0),
-            radius: Amount(0.05),
-            glow: None,
-            shadows: None,
-        }
+impl FireflyKeys {
+    fn light(&self) -> Light {
+        let mut light =
+            Light::new(DVec3::ZERO, self.color.into(), self.intensity.into(), self.range.into());
+        light.radius = self.radius.into();
+        light.glow = GLOW;
+        light.shadows = false;
+        self.applied_to(light)
     }
 }
 
@@ -79,10 +96,7 @@ impl Firefly {
             center + DVec2::from_angle(bearing) * keys.ring.at(random.f64().sqrt())
         };
         let centers: Vec<DVec2> = (0..swarms).map(place_swarm).collect();
-        let mut light =
-            Light::new(DVec3::ZERO, keys.color.into(), keys.intensity.into(), keys.range.into());
-        (light.radius, light.glow, light.shadows) = (keys.radius.into(), GLOW, false);
-        apply_keys!(keys => light; glow, shadows);
+        let light = keys.light();
         let roam = (0.35 * keys.swarm_radius.0).max(0.1);
         centers.into_iter().cycle().take(keys.count as usize).map(move |center| Self {
             light,

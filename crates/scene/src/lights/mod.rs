@@ -1,12 +1,10 @@
 //! The scene's lights. Where each one is depends on the time alone.
-#![allow(missing_docs, reason = "docs/scene-file.md describes each key")]
 
 mod fireflies;
 mod motion;
 mod orbs;
 
 use glam::{DVec3, Vec3};
-use serde::{Deserialize, Serialize};
 use tarnfall_landscape::{Landscape, Light};
 
 use fireflies::Firefly;
@@ -18,7 +16,7 @@ pub use orbs::OrbKeys;
 use crate::error::{Problem, Result};
 use crate::exaggeration::Stretch;
 use crate::place::{Chart, Place};
-use crate::schema::macros::apply_keys;
+use crate::schema::macros::keys;
 use crate::schema::values::{Amount, Point, Rgb};
 
 /// Far more than can be told apart in a picture; it keeps a slip of the finger from taking all
@@ -30,30 +28,30 @@ const MOST_WIDE_AT_ONE_SPOT: usize = 4096;
 /// Lights at whose places the others are counted.
 const PROBES: usize = 64;
 
-/// One of `[[lights]]`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct LightKeys {
-    pub position: Point,
-    pub color: Rgb,
-    pub intensity: Amount,
-    pub range: Amount,
-    pub radius: Amount,
-    pub glow: Option<Amount>,
-    pub shadows: Option<bool>,
-}
-
-impl Default for LightKeys {
-    fn default() -> Self {
-        Self {
-            position: DVec3::ZERO.into(),
-            color: Vec3::ONE.into(),
-            intensity: Amount(500.0),
-            range: Amount(60.0),
-            radius: Amount(1.0),
-            glow: None,
-            shadows: None,
-        }
+keys! {
+    /// A light that stays put.
+    #[serde(default)]
+    #[sets(Light, usually = Light::new(DVec3::ZERO, Vec3::ONE, 1.0, 1.0))]
+    pub struct LightKeys {
+        /// Where it is.
+        #[key(unit = "m")]
+        pub position: Point,
+        /// Of its light.
+        pub color: Rgb = Vec3::ONE.into(),
+        /// At d metres the irradiance is color × intensity / d² × (1 − (d / range)⁴)².
+        #[key(log = [0.1, 1e7])]
+        pub intensity: Amount = Amount(500.0),
+        /// Where its light ends.
+        #[key(unit = "m", log = [1.0, 1e4])]
+        pub range: Amount = Amount(60.0),
+        /// Of its sphere; 0 hides it.
+        #[key(unit = "m", log = [0.01, 100.0])]
+        pub radius: Amount = Amount(1.0),
+        /// The most that its sphere's radiance may be, which is otherwise intensity / (π × radius²).
+        #[key(log = [1.0, 1000.0])]
+        pub glow: Option<Amount> => glow,
+        /// Whether the ground stops its light.
+        pub shadows: Option<bool> => shadows,
     }
 }
 
@@ -67,8 +65,7 @@ impl LightKeys {
             range.into(),
         );
         light.radius = self.radius.into();
-        apply_keys!(self => light; glow, shadows);
-        light
+        self.applied_to(light)
     }
 }
 

@@ -4,59 +4,62 @@ use std::f64::consts::TAU;
 
 use fastrand::Rng;
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
 use tarnfall_landscape::Light;
 
 use super::motion::{Floor, Wander};
 use crate::place::Place;
-use crate::schema::macros::apply_keys;
+use crate::schema::macros::keys;
 use crate::schema::values::{Amount, Interval, Rgb};
 
 /// Radians a second of the drift.
 const DRIFT_RATE: f64 = 0.13;
 /// Points round an orb whose heights are averaged, so that it glides over rough ground.
 const GLIDE_PROBES: u32 = 8;
+const AMBER_CYAN_ROSE: [Vec3; 3] =
+    [Vec3::new(1.0, 0.4, 0.08), Vec3::new(0.1, 0.7, 1.0), Vec3::new(1.0, 0.15, 0.45)];
 
-/// One of `[[orbs]]`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct OrbKeys {
-    pub count: u32,
-    pub seed: u64,
-    pub center: Place,
-    pub orbit: Interval,
-    pub height: Interval,
-    pub speed: Amount,
-    pub drift: Amount,
-    pub colors: Vec<Rgb>,
-    pub intensity: Amount,
-    pub range: Amount,
-    pub radius: Amount,
-    pub glow: Option<Amount>,
-    pub shadows: Option<bool>,
-}
-
-impl Default for OrbKeys {
-    fn default() -> Self {
-        Self {
-            count: 64,
-            seed: 1,
-            center: DVec2::ZERO.into(),
-            orbit: Interval { least: 40.0, most: 160.0 },
-            height: Interval { least: 5.0, most: 12.0 },
-            speed: Amount(3.0),
-            drift: Amount(10.0),
-            colors: vec![
-                Vec3::new(1.0, 0.4, 0.08).into(),
-                Vec3::new(0.1, 0.7, 1.0).into(),
-                Vec3::new(1.0, 0.15, 0.45).into(),
-            ],
-            intensity: Amount(1500.0),
-            range: Amount(45.0),
-            radius: Amount(1.0),
-            glow: None,
-            shadows: None,
-        }
+keys! {
+    /// Large lights that circle a place, and vary in size by ±25%.
+    #[serde(default)]
+    #[sets(Light, usually = Light::new(DVec3::ZERO, Vec3::ONE, 1.0, 1.0))]
+    pub struct OrbKeys {
+        /// How many.
+        #[key(linear = [0.0, 512.0])]
+        pub count: u32 = 64,
+        /// Of their sizes and orbits.
+        pub seed: u64 = 1,
+        /// What they circle.
+        #[key(unit = "m")]
+        pub center: Place,
+        /// The least and the greatest radius.
+        #[key(unit = "m")]
+        pub orbit: Interval = Interval { least: 40.0, most: 160.0 },
+        /// The least and the greatest, above the ground or the water.
+        #[key(unit = "m")]
+        pub height: Interval = Interval { least: 5.0, most: 12.0 },
+        /// Along the orbit.
+        #[key(unit = "m/s", linear = [0.0, 30.0])]
+        pub speed: Amount = Amount(3.0),
+        /// Off the orbit.
+        #[key(unit = "m")]
+        pub drift: Amount = Amount(10.0),
+        /// They are used in turn.
+        #[key(fitted = "amber, cyan and rose")]
+        pub colors: Vec<Rgb> = Vec::from_iter(AMBER_CYAN_ROSE.map(Rgb::from)),
+        /// At d metres the irradiance is color × intensity / d² × (1 − (d / range)⁴)².
+        #[key(log = [0.1, 1e7])]
+        pub intensity: Amount = Amount(1500.0),
+        /// Where its light ends.
+        #[key(unit = "m", log = [1.0, 1e4])]
+        pub range: Amount = Amount(45.0),
+        /// Of its sphere; 0 hides it.
+        #[key(unit = "m", log = [0.01, 100.0])]
+        pub radius: Amount = Amount(1.0),
+        /// The most that its sphere's radiance may be, which is otherwise intensity / (π × radius²).
+        #[key(log = [1.0, 1000.0])]
+        pub glow: Option<Amount> => glow,
+        /// Whether the ground stops its light.
+        pub shadows: Option<bool> => shadows,
     }
 }
 
@@ -80,7 +83,7 @@ impl Orb {
             let mut light =
                 Light::new(DVec3::ZERO, color.into(), intensity, f32::from(keys.range) * size);
             light.radius = f32::from(keys.radius) * size;
-            apply_keys!(keys => light; glow, shadows);
+            light = keys.applied_to(light);
             let orbit = keys.orbit.at(random.f64());
             let heading = if random.bool() { 1.0 } else { -1.0 };
             Self {

@@ -1,24 +1,34 @@
 //! The haze, and how the ground ends in it.
 
-use serde::{Deserialize, Serialize};
 use tarnfall_landscape::{Haze, Landscape, Plinth, Sky};
 use tarnfall_terrain::Surface;
 
-use crate::schema::macros::apply_keys;
+use crate::schema::macros::keys;
 use crate::schema::values::{Amount, Positive, Share};
+use crate::schema::{LandSize, set};
 use crate::terrain_keys::{EdgeKey, SettingKeys};
 
 /// How far endless land is drawn, in widths of the sample that its look is fitted to.
 const SIGHT_IN_SAMPLES: f64 = 5.0;
 
-/// `[air]`.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct AirKeys {
-    pub ambient: Option<Amount>,
-    pub density: Option<Share>,
-    pub height: Option<Positive>,
-    pub edge_fade: Option<Share>,
+keys! {
+    /// The haze, and the sky's light.
+    #[serde(default)]
+    #[sets(Haze)]
+    pub struct AirKeys {
+        /// Multiplies the sky's light.
+        #[key(unit = "×", default = 1, linear = [0.0, 4.0])]
+        pub ambient: Option<Amount>,
+        /// Of the haze at the lowest ground.
+        #[key(unit = "1/m", fitted = "by the land's size; 0 with an image for a sky", log = [1e-6, 1e-2])]
+        pub density: Option<Share> => density,
+        /// Over which the haze thins by e.
+        #[key(unit = "m", slider = LandSize::lengths, fitted = "by the relief")]
+        pub height: Option<Positive> => height,
+        /// The share of the half width over which far edges dissolve.
+        #[key(fitted = "0.07; 0 with holes")]
+        pub edge_fade: Option<Share> => edge_fade,
+    }
 }
 
 impl AirKeys {
@@ -31,9 +41,8 @@ impl AirKeys {
         let wants_plinth = setting.clip.is_some() || (is_model && self.edge_fade.is_none());
         match setting.edge.unwrap_or(if wants_plinth { EdgeKey::Plinth } else { EdgeKey::Fade }) {
             EdgeKey::Plinth => {
-                let mut plinth = Plinth::fitted_to(&landscape.terrain);
-                apply_keys!(setting.plinth => plinth; depth, color);
-                landscape.plinth = Some(plinth);
+                landscape.plinth =
+                    Some(setting.plinth.applied_to(Plinth::fitted_to(&landscape.terrain)));
                 landscape.haze = Haze::for_model_of(&landscape.terrain);
             }
             EdgeKey::Fade => {}
@@ -58,10 +67,10 @@ impl AirKeys {
     }
 
     fn apply(&self, landscape: &mut Landscape) {
-        apply_keys!(self => landscape.haze; density, height, edge_fade);
+        landscape.haze = self.applied_to(landscape.haze);
         if matches!(landscape.sky, Sky::Color(_)) {
             landscape.haze = Haze::NONE;
         }
-        apply_keys!(self => landscape; ambient);
+        set(&mut landscape.ambient, self.ambient);
     }
 }

@@ -7,6 +7,8 @@ use solar_positioning::time::JulianDate;
 use solar_positioning::{Location, RefractionCorrection, SolarPositions};
 use toml::value::{Datetime, Offset};
 
+use crate::schema::{KeyType, ValueType};
+
 /// Seconds by which the Earth's turning lags in the 2020s. Hours of error would not show.
 const DELTA_T: f64 = 69.0;
 
@@ -27,6 +29,12 @@ impl Moment {
             .at_from_julian(time, place, 0.0, Some(RefractionCorrection::standard()))
             .ok()?;
         Some([sun.azimuth(), sun.elevation_angle()])
+    }
+}
+
+impl KeyType for Moment {
+    fn value_type() -> ValueType {
+        ValueType::Text
     }
 }
 

@@ -3,24 +3,32 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Serialize, Serializer};
 use tarnfall_landscape::Lake;
 use tarnfall_terrain::Basin;
 
 use super::water::{Coast, WaterKeys};
 use crate::error::Result;
 use crate::place::Place;
+use crate::schema::LandSize;
+use crate::schema::macros::keys;
 use crate::schema::values::Number;
 use crate::site::Site;
 
-/// One of `[[lakes]]`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct LakeKeys {
-    pub at: Place,
-    pub level: Option<Number>,
-    /// Its `level` is not read.
-    #[serde(rename = "$kind", serialize_with = "without_level")]
-    pub look: WaterKeys,
+keys! {
+    /// A lake that fills the hollow round a place. Its mist lies over it alone. A scene may have 1,000.
+    pub struct LakeKeys {
+        /// Anywhere in the hollow.
+        #[key(unit = "m", required = true)]
+        pub at: Place,
+        /// Of its surface.
+        #[key(unit = "m", slider = LandSize::heights, fitted = "where it spills")]
+        pub level: Option<Number>,
+        /// Its `level` is not read.
+        #[key(except = &["inland"])]
+        #[serde(serialize_with = "without_level")]
+        pub look as "$look": WaterKeys,
+    }
 }
 
 fn without_level<S: Serializer>(look: &WaterKeys, to: S) -> Result<S::Ok, S::Error> {
@@ -30,9 +38,6 @@ fn without_level<S: Serializer>(look: &WaterKeys, to: S) -> Result<S::Ok, S::Err
 }
 
 impl LakeKeys {
-    /// The keys that are not those of `[water]`.
-    pub(crate) const OWN: &[&str] = &["at", "level"];
-
     /// One that brims.
     pub fn at(at: Place) -> Self {
         Self { at, level: None, look: WaterKeys::default() }

@@ -1,19 +1,21 @@
 //! Builds the sky.
 
 use glam::{UVec2, Vec3};
-use serde::{Deserialize, Serialize};
-use tarnfall_landscape::{Atmosphere, ImageSky, Night, Panorama, Sky, SkyImage, Texture};
+use tarnfall_landscape::{
+    Atmosphere, Clouds, ImageSky, Night, Panorama, Sky, SkyImage, Sun, Texture,
+};
 
 use crate::error::{Problem, Result, Within};
 use crate::origin::FileKind;
-use crate::schema::macros::{apply_keys, kinds};
+use crate::schema::any_terrain;
+use crate::schema::macros::{keys, kinds};
 use crate::schema::values::{
     Amount, Elevation, FileName, List, MapPoint, Number, Positive, Rgb, Share,
 };
 use crate::site::Site;
 
 kinds! {
-    /// `[sky]`.
+    /// The background, and the ambient light.
     pub enum SkyKeys {
         "atmosphere" => Atmosphere(AtmosphereKeys),
         "color" if ["color"] => Color(ColorSkyKeys),
@@ -22,96 +24,143 @@ kinds! {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct AtmosphereKeys {
-    pub turbidity: Option<Amount>,
-    pub clouds: CloudKeys,
-    pub night: NightKeys,
-    pub moon: MoonKeys,
-}
-
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct CloudKeys {
-    pub cover: Option<Share>,
-    pub altitude: Option<Number>,
-    pub size: Option<Positive>,
-    pub wind: Option<MapPoint>,
-    pub shadows: Option<Share>,
-    pub seed: Option<u32>,
-}
-
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct NightKeys {
-    pub seed: Option<u32>,
-    pub stars: Option<Amount>,
-    pub twinkle: Option<Share>,
-    pub milky_way: Option<Amount>,
-    pub moon_size: Option<Amount>,
-    pub moon_phase: Option<Amount>,
-}
-
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct MoonKeys {
-    pub azimuth: Option<Number>,
-    pub elevation: Option<Elevation>,
-    pub color: Option<Rgb>,
-    pub intensity: Option<Amount>,
-}
-
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct ImageSkyKeys {
-    pub image: Option<FileName>,
-    pub faces: Vec<FileName>,
-    pub proportions: Option<List<Positive, 3>>,
-    pub brightness: Option<Amount>,
-    pub rotation: Option<Number>,
-    pub drift: Option<Number>,
-}
-
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct ColorSkyKeys {
-    pub color: Option<Rgb>,
-}
-
-impl Default for SkyKeys {
-    fn default() -> Self {
-        Self::Atmosphere(AtmosphereKeys::default())
+keys! {
+    /// Air and clouds, from noon to night.
+    #[serde(default)]
+    #[sets(Atmosphere, usually = any_atmosphere())]
+    pub struct AtmosphereKeys {
+        /// 1 is a very clear day, and 10 a murky one.
+        #[key(linear = [0.0, 10.0])]
+        pub turbidity: Option<Amount> => turbidity,
+        /// Its clouds.
+        pub clouds: CloudKeys,
+        /// Its stars, which come out from 3° below the horizon.
+        pub night: NightKeys,
+        /// Its moon, which then casts the shadows.
+        pub moon: MoonKeys,
     }
+}
+
+keys! {
+    /// A layer of clouds.
+    #[serde(default)]
+    #[sets(Clouds, usually = any_atmosphere().map(|air| air.clouds))]
+    pub struct CloudKeys {
+        /// From none to overcast.
+        pub cover: Option<Share> => cover,
+        /// Of their base. They stay overhead if the eye climbs past it.
+        #[key(unit = "m", fitted = "above the peaks")]
+        pub altitude: Option<Number> => altitude,
+        /// From one to the next.
+        #[key(unit = "m", fitted = "700 to 4000, by the terrain's width", log = [100.0, 20_000.0])]
+        pub size: Option<Positive> => size,
+        /// In X and Z.
+        #[key(unit = "m/s", fitted = "[0.012, 0.004] × size")]
+        pub wind: Option<MapPoint> => wind,
+        /// The share of direct light that their shadows take.
+        pub shadows: Option<Share> => shadows,
+        /// Of their pattern.
+        pub seed: Option<u32> => seed,
+    }
+}
+
+keys! {
+    /// Stars, the Milky Way and the moon's disc.
+    #[serde(default)]
+    #[sets(Night, usually = Night::default())]
+    pub struct NightKeys {
+        /// Of the stars.
+        pub seed: Option<u32> => seed,
+        /// Multiplies their brightness.
+        #[key(unit = "×", linear = [0.0, 4.0])]
+        pub stars: Option<Amount> => stars,
+        /// How much they twinkle.
+        pub twinkle: Option<Share> => twinkle,
+        /// Multiplies its brightness.
+        #[key(unit = "×", linear = [0.0, 4.0])]
+        pub milky_way: Option<Amount> => milky_way,
+        /// Across its disc; 0 hides it.
+        #[key(unit = "°", linear = [0.0, 10.0])]
+        pub moon_size: Option<Amount> => moon_size,
+        /// From full.
+        #[key(unit = "°", linear = [0.0, 180.0])]
+        pub moon_phase: Option<Amount> => moon_phase,
+    }
+}
+
+keys! {
+    /// The light of the night.
+    #[serde(default)]
+    #[sets(Sun, usually = any_atmosphere().map(|air| air.moon))]
+    pub struct MoonKeys {
+        /// Clockwise from north.
+        #[key(unit = "°", linear = [0.0, 360.0])]
+        pub azimuth: Option<Number> => azimuth,
+        /// Above the horizon.
+        #[key(unit = "°")]
+        pub elevation: Option<Elevation> => elevation,
+        /// Of its light.
+        pub color: Option<Rgb> => color,
+        /// Its irradiance.
+        #[key(log = [0.01, 10.0])]
+        pub intensity: Option<Amount> => intensity,
+    }
+}
+
+keys! {
+    /// A photograph all round.
+    #[serde(default)]
+    #[sets(ImageSky)]
+    pub struct ImageSkyKeys {
+        /// A panorama of 2:1, or a cross of 4:3 or 3:4.
+        #[key(replaces = &["faces", "proportions"], start = "''")]
+        pub image: Option<FileName>,
+        /// The six of a cube, or the five of an open box.
+        #[key(replaces = &["image"])]
+        pub faces: Vec<FileName>,
+        /// An open box's X, Y and Z.
+        #[key(default = vec![2, 1, 2])]
+        pub proportions: Option<List<Positive, 3>>,
+        /// Multiplies the image.
+        #[key(unit = "×", default = 1, log = [0.01, 10.0])]
+        pub brightness: Option<Amount> => brightness,
+        /// Clockwise from above.
+        #[key(unit = "°", linear = [0.0, 360.0], default = 0)]
+        pub rotation: Option<Number> => rotation,
+        /// How fast it turns.
+        #[key(unit = "°/s", default = 0, linear = [-2.0, 2.0])]
+        pub drift: Option<Number> => drift,
+    }
+}
+
+keys! {
+    /// One radiance all round, and no haze.
+    #[serde(default)]
+    pub struct ColorSkyKeys {
+        /// The radiance.
+        #[key(default = vec![0, 0, 0])]
+        pub color: Option<Rgb>,
+    }
+}
+
+fn any_atmosphere() -> Option<Atmosphere> {
+    any_terrain().as_ref().map(Atmosphere::fitted_to)
 }
 
 impl SkyKeys {
     pub(super) fn sky(&self, site: &Site<'_>) -> Result<Sky> {
         Ok(match self {
             Self::Atmosphere(keys) => {
-                let mut atmosphere = Atmosphere::fitted_to(site.terrain);
-                apply_keys!(keys => atmosphere; turbidity);
-                apply_keys!(keys.clouds => atmosphere.clouds; cover, altitude, size, wind, shadows, seed);
-                apply_keys!(keys.moon => atmosphere.moon; azimuth, elevation, color, intensity);
-                atmosphere.night = keys.night.night();
+                let mut atmosphere = keys.applied_to(Atmosphere::fitted_to(site.terrain));
+                atmosphere.clouds = keys.clouds.applied_to(atmosphere.clouds);
+                atmosphere.moon = keys.moon.applied_to(atmosphere.moon);
+                atmosphere.night = keys.night.applied_to(Night::default());
                 Sky::Atmosphere(atmosphere)
             }
-            Self::Night(keys) => Sky::Night(keys.night()),
+            Self::Night(keys) => Sky::Night(keys.applied_to(Night::default())),
             Self::Color(keys) => Sky::Color(keys.color.map_or(Vec3::ZERO, Vec3::from)),
-            Self::Image(keys) => {
-                let mut sky = ImageSky::new(keys.image(site)?);
-                apply_keys!(keys => sky; brightness, rotation, drift);
-                Sky::Image(sky)
-            }
+            Self::Image(keys) => Sky::Image(keys.applied_to(ImageSky::new(keys.image(site)?))),
         })
-    }
-}
-
-impl NightKeys {
-    fn night(&self) -> Night {
-        let mut night = Night::default();
-        apply_keys!(self => night; seed, stars, twinkle, milky_way, moon_size, moon_phase);
-        night
     }
 }
 

@@ -1,13 +1,12 @@
 //! The sun that suits a sky and its land.
 
-use serde::{Deserialize, Serialize};
 use tarnfall_landscape::{Sky, Sun, Zones};
 use tarnfall_terrain::Alignment;
 
 use super::date::Moment;
 use crate::error::{Problem, Result};
 use crate::place::Place;
-use crate::schema::macros::apply_keys;
+use crate::schema::macros::keys;
 use crate::schema::values::{Amount, Elevation, Longitude, Number, Rgb, SunSize};
 use crate::site::Site;
 
@@ -16,20 +15,41 @@ const USUAL_LATITUDE: f64 = 45.0;
 /// An image is already exposed for the eye, and a full sun would outshine it.
 const IMAGE_SUN_INTENSITY: f32 = 3.0;
 
-/// `[sun]`.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct SunKeys {
-    pub azimuth: Option<Number>,
-    pub elevation: Option<Elevation>,
-    pub color: Option<Rgb>,
-    pub intensity: Option<Amount>,
-    pub size: Option<SunSize>,
-    pub shadows: Option<bool>,
-    pub speed: Number,
-    pub latitude: Option<Elevation>,
-    pub longitude: Option<Longitude>,
-    pub date: Option<Moment>,
+keys! {
+    /// The sun. Under a night sky it is the moon, and has the defaults of `sky.moon`.
+    #[serde(default)]
+    #[sets(Sun, usually = Sun::DAY)]
+    pub struct SunKeys {
+        /// Clockwise from true north.
+        #[key(unit = "°", linear = [0.0, 360.0], replaces = &["date"])]
+        pub azimuth: Option<Number> => azimuth,
+        /// Above the horizon.
+        #[key(unit = "°", fitted = "10 to 24, lower over gentler ground", replaces = &["date"])]
+        pub elevation: Option<Elevation> => elevation,
+        /// Above the air.
+        pub color: Option<Rgb> => color,
+        /// Its irradiance. With an image for a sky it is 3.
+        #[key(log = [0.1, 30.0])]
+        pub intensity: Option<Amount> => intensity,
+        /// Across its disc. A larger sun casts softer shadows, which widen with distance.
+        #[key(unit = "°")]
+        pub size: Option<SunSize> => size,
+        /// Whether the ground shades itself.
+        pub shadows: Option<bool> => shadows,
+        /// Hours of its daily circle in each second.
+        #[key(unit = "h/s", linear = [0.0, 2.0])]
+        pub speed: Number,
+        /// Tilts that circle.
+        #[key(unit = "°", fitted = "the DEM's, or 45")]
+        pub latitude: Option<Elevation>,
+        /// With `latitude`, places a date's sun over land that has no coordinates.
+        #[key(unit = "°", fitted = "the DEM's")]
+        pub longitude: Option<Longitude>,
+        /// A moment with its zone, such as `"2026-06-21T18:30:00+02:00"`, in place of `azimuth` and
+        /// `elevation`. The sun is NREL's, with refraction, over `camera.stand` or the terrain's
+        /// centre.
+        pub date: Option<Moment>,
+    }
 }
 
 /// The sun's way across the sky.
@@ -75,7 +95,7 @@ impl SunKeys {
             Alignment::Xy => (sun.azimuth, sun.elevation) = (235.0, 30.0),
             Alignment::Yz => (sun.azimuth, sun.elevation) = (145.0, 30.0),
         }
-        apply_keys!(self => sun; azimuth, elevation, color, intensity, size, shadows);
+        sun = self.applied_to(sun);
         let chart = site.chart();
         let at = observer
             .filter(|_| self.date.is_some())

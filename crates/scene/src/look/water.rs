@@ -2,13 +2,13 @@
 
 use glam::{IVec2, UVec2};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 use tarnfall_landscape::{Reflection, Water, WaterTexture};
 use tarnfall_terrain::{Map, Surface, Terrain, Tile};
 
 use crate::depressions;
 use crate::error::Result;
-use crate::schema::macros::{apply_keys, choices};
+use crate::schema::LandSize;
+use crate::schema::macros::{choices, keys};
 use crate::schema::values::{Amount, FileName, MapPoint, Number, Positive, Rgb, Share};
 use crate::site::Site;
 
@@ -20,35 +20,78 @@ const LEAST_SEA: [f64; 2] = [500e6, 10.0];
 /// Metres from 0 within which all the noise of a measured sea's surface lies.
 const NOISE_REACH: f32 = 3.5;
 
-/// `[water]`.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct WaterKeys {
-    pub level: Number,
-    pub reflection: Option<ReflectionKey>,
-    pub refraction: Option<bool>,
-    pub waves: Option<Amount>,
-    pub reflectance: Option<Share>,
-    pub color: Option<Rgb>,
-    pub absorption: Option<Rgb>,
-    pub glints: Option<Amount>,
-    pub shore: Option<Amount>,
-    pub mist: Option<Share>,
-    pub mist_height: Option<Positive>,
-    pub sea: Option<bool>,
-    pub inland: Option<bool>,
-    pub wave_length: Option<Positive>,
-    pub surf: Option<Amount>,
-    pub texture: Option<WaterTextureKeys>,
+keys! {
+    /// Water at one level. It ends at a plinth, and otherwise reaches the horizon if the terrain's edge
+    /// lies below it. The defaults here are a lake's; a sea is bluer.
+    #[serde(default)]
+    #[sets(Water, usually = Water::new(0.0))]
+    pub struct WaterKeys {
+        /// Of its surface.
+        #[key(unit = "m", slider = LandSize::heights)]
+        pub level: Number,
+        /// Chooses a sea's defaults or a lake's.
+        #[key(fitted = "a sea if it reaches the edge")]
+        pub sea: Option<bool>,
+        /// Whether it also fills hollows that it cannot reach from the edge.
+        #[key(default = true)]
+        pub inland: Option<bool>,
+        /// 0 is a still mirror, and from 1 up they break the reflection. A sea has 2.4.
+        #[key(linear = [0.0, 4.0])]
+        pub waves: Option<Amount> => waves,
+        /// Between the longest waves' crests. A sea's is 9 cells.
+        #[key(unit = "m", log = [0.5, 500.0])]
+        pub wave_length: Option<Positive> => wave_length,
+        /// The depth within which waves break. A sea's is fitted.
+        #[key(unit = "m", linear = [0.0, 10.0])]
+        pub surf: Option<Amount> => surf,
+        /// `planar` is exact. `cube` marches each reflected ray, and takes the ground's material from a
+        /// cube at the lake's centre; it is a little softer. `sky` is the sky alone.
+        #[key(default = "planar")]
+        pub reflection: Option<ReflectionKey>,
+        /// Whether ripples bend the bed. It is the whole scene's.
+        #[key(fitted = "true, but for `low` quality")]
+        pub refraction: Option<bool>,
+        /// Looking straight down. Fresnel takes it to 1 at a grazing angle.
+        pub reflectance: Option<Share> => reflectance,
+        /// Of bottomless water.
+        pub color: Option<Rgb> => color,
+        /// Of red, green and blue.
+        #[key(unit = "1/m")]
+        pub absorption: Option<Rgb> => absorption,
+        /// From the sun, the moon and lights.
+        #[key(unit = "×", linear = [0.0, 4.0])]
+        pub glints: Option<Amount> => glints,
+        /// The depth over which it fades in.
+        #[key(unit = "m", linear = [0.0, 2.0])]
+        pub shore: Option<Amount> => shore,
+        /// Its density at the surface.
+        #[key(unit = "1/m", linear = [0.0, 0.01])]
+        pub mist: Option<Share> => mist,
+        /// Over which the mist thins by e.
+        #[key(unit = "m", log = [0.5, 100.0])]
+        pub mist_height: Option<Positive> => mist_height,
+        /// An image that drifts on it.
+        pub texture: Option<WaterTextureKeys>,
+    }
 }
 
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct WaterTextureKeys {
-    pub image: FileName,
-    pub size: Option<Positive>,
-    pub speed: Option<MapPoint>,
-    pub opacity: Option<Share>,
+keys! {
+    /// An image that repeats over the water, lit as level ground.
+    #[sets(WaterTexture)]
+    pub struct WaterTextureKeys {
+        /// The image.
+        #[key(required = true)]
+        pub image: FileName,
+        /// Across one repeat.
+        #[key(unit = "m", slider = LandSize::lengths, fitted = "a quarter of the terrain")]
+        pub size: Option<Positive>,
+        /// In X and Z.
+        #[key(unit = "m/s", fitted = "one repeat east in 20 s")]
+        pub speed: Option<MapPoint> => speed,
+        /// 1 hides the bed and the reflection.
+        #[key(default = 0.5)]
+        pub opacity: Option<Share> => opacity,
+    }
 }
 
 choices!(pub enum ReflectionKey as Reflection { Planar = "planar", Cube = "cube", Sky = "sky", });
@@ -104,9 +147,7 @@ impl WaterKeys {
             }
             water.surf *= self.waves.map_or(1.0, |waves| waves.0.min(1.0) as f32);
         }
-        apply_keys!(self => water;
-            waves, wave_length, surf, reflectance, color, absorption, glints, shore, mist, mist_height);
-        water
+        self.applied_to(water)
     }
 }
 
@@ -168,8 +209,6 @@ impl Coast {
 impl WaterTextureKeys {
     pub(super) fn texture(&self, site: &Site<'_>) -> Result<WaterTexture> {
         let size = self.size.map_or(site.terrain.grid().extent().max_element() / 4.0, f64::from);
-        let mut texture = WaterTexture::new(site.texture(&self.image)?, size);
-        apply_keys!(self => texture; speed, opacity);
-        Ok(texture)
+        Ok(self.applied_to(WaterTexture::new(site.texture(&self.image)?, size)))
     }
 }

@@ -1,12 +1,11 @@
 //! Builds the falls.
 
 use glam::DVec3;
-use serde::{Deserialize, Serialize};
 use tarnfall_landscape::{ParticleMode, Waterfall};
 use tarnfall_terrain::BezierPath;
 
 use crate::error::{Problem, Result, Within};
-use crate::schema::macros::{apply_keys, choices};
+use crate::schema::macros::{choices, keys};
 use crate::schema::values::{Amount, Point, Positive};
 use crate::steps::StepKind;
 use crate::terrain_keys::TerrainKeys;
@@ -16,23 +15,48 @@ const MOST_PARTICLES: u64 = 4_000_000;
 /// Each takes passes of its own.
 const MOST_FALLS: usize = 1000;
 
-/// One of `[[waterfalls]]`.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct WaterfallKeys {
-    pub along: Option<String>,
-    pub points: Option<Vec<Point>>,
-    pub width: Option<Positive>,
-    pub speed: Option<Positive>,
-    pub particles: Option<u32>,
-    pub particle_size: Option<Positive>,
-    pub mode: Option<ParticleModeKey>,
-    pub seed: Option<u32>,
-    pub ribbon: Option<bool>,
-    pub wet_rock: Option<bool>,
-    pub spray: Option<Amount>,
-    pub mist: Option<Amount>,
-    pub foam: Option<Amount>,
+keys! {
+    /// A fall. It runs from its curve's higher end, never below the ground, and stops at the water or a
+    /// lake. A scene may have 1,000.
+    #[serde(default)]
+    #[sets(Waterfall, usually = any_waterfall())]
+    pub struct WaterfallKeys {
+        /// The `name` of a carve step, whose curve it takes.
+        #[key(fitted = "the last carve", replaces = &["points"])]
+        pub along: Option<String>,
+        /// A cubic Bézier of its own.
+        #[key(unit = "m", replaces = &["along"], start = "[[0, 30, 0], [0, 30, 5], [0, 15, 10], [0, 0, 12]]")]
+        pub points: Option<Vec<Point>>,
+        /// Of its sheet.
+        #[key(unit = "m", fitted = "half the carve's radius, or 6", log = [0.5, 100.0])]
+        pub width: Option<Positive>,
+        /// On a slope of 20°. Steeper is faster.
+        #[key(unit = "m/s", log = [1.0, 50.0])]
+        pub speed: Option<Positive> => speed,
+        /// A scene may have 4,000,000 in all. Soft ones far smaller than a pixel are thinned.
+        #[key(within = [0.0, 1e6], linear = [0.0, 1e5])]
+        pub particles: Option<u32> => particles,
+        /// A radius.
+        #[key(unit = "m", fitted = "1.6% of the width", log = [0.01, 2.0])]
+        pub particle_size: Option<Positive> => particle_size,
+        /// `soft` blends and fades against depth. `cut-out` writes the G-buffer, and has no mist.
+        pub mode: Option<ParticleModeKey> => mode,
+        /// Of its particles.
+        pub seed: Option<u32> => seed,
+        /// A sheet of water under the particles.
+        pub ribbon: Option<bool> => ribbon,
+        /// Dark, glossy banks.
+        pub wet_rock: Option<bool> => wet_rock,
+        /// At its foot.
+        #[key(unit = "×", within = [0.0, 10.0])]
+        pub spray: Option<Amount> => spray,
+        /// At its foot.
+        #[key(unit = "×", within = [0.0, 10.0])]
+        pub mist: Option<Amount> => mist,
+        /// At its foot, with the rings.
+        #[key(unit = "×", linear = [0.0, 4.0])]
+        pub foam: Option<Amount> => foam,
+    }
 }
 
 choices!(pub enum ParticleModeKey as ParticleMode { Soft = "soft", CutOut = "cut-out", });
@@ -51,6 +75,11 @@ pub(crate) fn waterfalls(all: &[WaterfallKeys], terrain: &TerrainKeys) -> Result
         (particles <= MOST_PARTICLES).then_some(fall).ok_or_else(refusal)
     };
     all.iter().enumerate().map(fall).collect()
+}
+
+fn any_waterfall() -> Option<Waterfall> {
+    let path = BezierPath::new(vec![DVec3::Y, DVec3::ONE, DVec3::X, DVec3::ZERO]).ok()?;
+    Some(Waterfall::new(path, 6.0))
 }
 
 struct Course {
@@ -74,9 +103,8 @@ impl WaterfallKeys {
             })?,
         };
         let path = BezierPath::new(points).within(table)?;
-        let mut fall = Waterfall::new(path, self.width.map_or(width as f32, f32::from));
-        apply_keys!(self => fall;
-            speed, particles, particle_size, mode, seed, ribbon, wet_rock, spray, mist, foam);
+        let fall =
+            self.applied_to(Waterfall::new(path, self.width.map_or(width as f32, f32::from)));
         fall.check().within(table).map(|()| fall)
     }
 

@@ -1,23 +1,24 @@
-use serde::{Deserialize, Serialize};
-use tarnfall_landscape::{Alpine, Material, Zones};
+use tarnfall_landscape::{Alpine, Material};
 
 use super::kind::MakesMaterial;
+use super::layers::ZoneKeys;
 use crate::error::Result;
-use crate::schema::macros::apply_keys;
-use crate::schema::values::{Elevation, Number};
+use crate::schema::macros::keys;
 use crate::site::Site;
 
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct AlpineKeys {
-    pub tree_line: Option<Number>,
-    pub snow_line: Option<Number>,
-    pub cliff_angle: Option<Elevation>,
+keys! {
+    /// Meadow, forest, rock and snow from noise alone, with no maps to derive.
+    #[serde(default)]
+    pub struct AlpineKeys {
+        /// Where they lie.
+        #[key(except = &["beach_line", "dryness"])]
+        pub zones as "$zones": ZoneKeys,
+    }
 }
 
 impl MakesMaterial for AlpineKeys {
     fn material(&self, site: &Site<'_>) -> Result<Material> {
-        let mut zones = self.zones(site);
+        let mut zones = self.zones.applied_to(site.zones());
         let factor = site.exaggeration;
         if factor != 1.0 {
             (zones.tree_line, zones.snow_line) =
@@ -25,13 +26,5 @@ impl MakesMaterial for AlpineKeys {
             zones.cliff_angle = (zones.cliff_angle.to_radians().tan() * factor).atan().to_degrees();
         }
         Ok(Material::of(Alpine(zones)))
-    }
-}
-
-impl AlpineKeys {
-    pub(super) fn zones(&self, site: &Site<'_>) -> Zones {
-        let mut zones = site.zones();
-        apply_keys!(self => zones; tree_line, snow_line, cliff_angle);
-        zones
     }
 }

@@ -1,24 +1,28 @@
-use serde::{Deserialize, Serialize};
-use tarnfall_landscape::{Layers, Material};
+use tarnfall_landscape::{ColorMap, Layers, Material};
 use tarnfall_terrain::Surface;
 
 use super::kind::MakesMaterial;
 use crate::error::Result;
-use crate::schema::macros::apply_keys;
+use crate::schema::macros::keys;
 use crate::schema::values::{Amount, FileName};
 use crate::site::Site;
 
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct ColorMapKeys {
-    pub image: FileName,
-    pub roughening: Option<Amount>,
+keys! {
+    /// A draped image. Natural layers show where it is transparent.
+    #[sets(ColorMap)]
+    pub struct ColorMapKeys {
+        /// It is placed by its coordinates, or else stretched over the terrain.
+        #[key(required = true)]
+        pub image: FileName,
+        /// Scales the bumps and mottling that stand in for detail from close by.
+        #[key(unit = "×", default = 1, linear = [0.0, 4.0])]
+        pub roughening: Option<Amount> => roughening,
+    }
 }
 
 impl MakesMaterial for ColorMapKeys {
     fn material(&self, site: &Site<'_>) -> Result<Material> {
-        let mut map = site.color_map(&self.image)?;
-        apply_keys!(self => map; roughening);
+        let mut map = self.applied_to(site.color_map(&self.image)?);
         if map.has_gaps() {
             let mut layers = Layers::natural(&site.zones(), &site.terrain.grid());
             layers.tint_strength = 0.0;

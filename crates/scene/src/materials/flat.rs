@@ -1,16 +1,20 @@
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 use tarnfall_landscape::{Flat, Material};
 
 use super::kind::MakesMaterial;
 use crate::error::Result;
+use crate::schema::macros::keys;
 use crate::schema::values::Rgb;
 use crate::site::Site;
 
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct FlatKeys {
-    pub color: Option<Rgb>,
+keys! {
+    /// One plain, diffuse colour.
+    #[serde(default)]
+    pub struct FlatKeys {
+        /// Its albedo.
+        #[key(default = vec![0.5; 3])]
+        pub color: Option<Rgb>,
+    }
 }
 
 impl MakesMaterial for FlatKeys {

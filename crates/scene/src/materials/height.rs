@@ -1,10 +1,10 @@
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 use tarnfall_landscape::{HeightRamp, Material, RampStop, srgb};
 
 use super::kind::MakesMaterial;
 use crate::error::Result;
-use crate::schema::macros::choices;
+use crate::schema::LandSize;
+use crate::schema::macros::{any_of, choices, keys};
 use crate::schema::values::{Number, Rgb};
 use crate::site::Site;
 
@@ -19,35 +19,49 @@ const ATLAS: [[u8; 3]; 7] = [
     [244, 244, 246],
 ];
 
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct HeightKeys {
-    pub ramp: Option<RampKeys>,
+keys! {
+    /// A colour for each height.
+    #[serde(default)]
+    pub struct HeightKeys {
+        /// `grey` runs from black to white, and `atlas` from green through brown to white above the
+        /// shore. A list of colours is spread evenly over the relief. Up to 64 stops ascend.
+        #[key(default = "grey")]
+        pub ramp: Option<RampKeys>,
+    }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(
-    untagged,
-    expecting = "expected \"grey\", \"atlas\", a list of colours, or a list of { height, color }"
-)]
-pub enum RampKeys {
-    Named(RampName),
-    Even(Vec<Rgb>),
-    Stops(Vec<StopKeys>),
+any_of! {
+    /// The colours of a ramp.
+    pub enum RampKeys
+    expecting "expected \"grey\", \"atlas\", a list of colours, or a list of { height, color }" {
+        /// One that is built in.
+        Named(RampName),
+        /// Spread over the relief.
+        Even(Vec<Rgb>),
+        /// Each at its height.
+        Stops(Vec<StopKeys>),
+    }
 }
 
 choices!(
+    #[derive(Default)]
     pub enum RampName {
+        #[default]
         Grey = "grey",
         Atlas = "atlas",
     }
 );
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct StopKeys {
-    pub height: Number,
-    pub color: Rgb,
+keys! {
+    /// One colour of a ramp.
+    pub struct StopKeys {
+        /// Where it lies.
+        #[key(unit = "m", slider = LandSize::heights, required = true)]
+        pub height: Number,
+        /// Its albedo.
+        #[key(required = true)]
+        pub color: Rgb,
+    }
 }
 
 impl MakesMaterial for HeightKeys {

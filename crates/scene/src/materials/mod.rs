@@ -1,5 +1,4 @@
 //! `[material]`. Each kind is one file, and one entry of the list here.
-#![allow(missing_docs, reason = "docs/materials.md describes each key")]
 
 mod alpine;
 mod color_map;
@@ -20,7 +19,7 @@ use crate::schema::values::FileName;
 use crate::site::Site;
 
 kinds! {
-    /// `[material]`.
+    /// How the ground is coloured.
     pub enum MaterialKeys as dyn MakesMaterial {
         "layers" => Layers(LayersKeys),
         "flat" if ["color"] => Flat(FlatKeys),
@@ -28,12 +27,6 @@ kinds! {
         "macro-detail" if ["macro", "detail"] => MacroDetail(MacroDetailKeys),
         "height" if ["ramp"] => Height(HeightKeys),
         "alpine" => Alpine(AlpineKeys),
-    }
-}
-
-impl Default for MaterialKeys {
-    fn default() -> Self {
-        Self::Layers(LayersKeys::default())
     }
 }
 
@@ -46,8 +39,9 @@ impl MaterialKeys {
     /// The site's natural zones, as these keys move them.
     pub(crate) fn zones(&self, site: &Site<'_>) -> Zones {
         match self {
-            Self::Layers(keys) => keys.zones(site),
-            Self::Alpine(keys) => keys.zones(site),
+            Self::Layers(LayersKeys { zones, .. }) | Self::Alpine(AlpineKeys { zones }) => {
+                zones.applied_to(site.zones())
+            }
             _ => site.zones(),
         }
     }

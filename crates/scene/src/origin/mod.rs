@@ -191,12 +191,12 @@ pub fn read_small(path: &Path, what: &str) -> Result<Vec<u8>> {
 
 fn built_in(name: &str) -> Option<&'static str> {
     match name {
-        "lake" => Some(include_str!("../../../../assets/lake.toml")),
-        "island" => Some(include_str!("../../../../assets/island.toml")),
-        "alps" => Some(include_str!("../../../../assets/alps.toml")),
-        "forest" => Some(include_str!("../../../../assets/forest.toml")),
-        "tarn" => Some(include_str!("../../../../assets/tarn.toml")),
-        "new" => Some(include_str!("../../../../assets/new.toml")),
+        "lake" => Some(include_str!("../../assets/lake.toml")),
+        "island" => Some(include_str!("../../assets/island.toml")),
+        "alps" => Some(include_str!("../../assets/alps.toml")),
+        "forest" => Some(include_str!("../../assets/forest.toml")),
+        "tarn" => Some(include_str!("../../assets/tarn.toml")),
+        "new" => Some(include_str!("../../assets/new.toml")),
         _ => None,
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::form::rounded;
+use crate::schema::rounded;
 use crate::schema::values::Rgb;
 
 /// Strong enough to stand out on any ground, and apart from each other.

@@ -1,70 +1,142 @@
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use tarnfall_landscape::Pen;
 
 use crate::place::Place;
+use crate::schema::macros::{any_of, keys};
 use crate::schema::values::{Amount, FileName, List, Number, Rgb, Share, TextSize};
 
-/// One of `[[overlays]]`.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct OverlayKeys {
-    pub file: FileName,
-    pub layer: Option<String>,
-    pub crs: Option<String>,
-    pub name: Option<String>,
-    pub color: Option<Rgb>,
-    pub width: Option<Amount>,
-    pub marker: Option<Amount>,
-    pub casing: Option<Rgb>,
-    pub casing_width: Option<Amount>,
-    pub dash: Option<List<Amount, 2>>,
-    pub fill: Option<Rgb>,
-    pub opacity: Option<Share>,
-    pub label: Option<String>,
-    pub label_size: Option<TextSize>,
-    pub label_color: Option<Rgb>,
-    pub filter: Option<BTreeMap<String, FilterKey>>,
-    pub color_by: Option<String>,
-    pub colors: Option<BTreeMap<String, Rgb>>,
+keys! {
+    /// The features of a vector file, in ink. Widths and sizes are in pixels of a picture 1,000 high.
+    #[sets(Pen)]
+    pub struct OverlayKeys {
+        /// GPX, GeoJSON, KML, KMZ, Shapefile or GeoPackage: plain, zipped or gzipped, and told by its
+        /// contents. At most 512 MiB, but for a GeoPackage.
+        #[key(required = true)]
+        pub file: FileName,
+        /// A GeoPackage's table, or the name of a file in a zip without its ending.
+        #[key(fitted = "all")]
+        pub layer: Option<String>,
+        /// `EPSG:2056`, WKT, a PROJ string, or `local` for metres east and north of the terrain's
+        /// centre.
+        #[key(fitted = "the file's")]
+        pub crs: Option<String>,
+        /// In the legend; `""` leaves it out.
+        #[key(fitted = "its one feature's, or its file's")]
+        pub name: Option<String>,
+        /// Of lines, outlines and markers.
+        #[key(fitted = "red, blue, orange… by its place in the list; red for a followed track")]
+        pub color: Option<Rgb>,
+        /// Of lines; 0 for none.
+        #[key(unit = "px", within = [0.0, 100.0], fitted = "4; 2.5 for outlines")]
+        pub width: Option<Amount> => width,
+        /// Across a point's disc; 0 for none.
+        #[key(unit = "px", linear = [0.0, 40.0], default = 9)]
+        pub marker: Option<Amount> => marker,
+        /// The edging on each side.
+        #[key(default = "#ffffff")]
+        pub casing: Option<Rgb>,
+        /// Of that.
+        #[key(unit = "px", linear = [0.0, 10.0], default = 1.3)]
+        pub casing_width: Option<Amount> => casing_width,
+        /// `[dash, gap]`.
+        #[key(unit = "px", fitted = "solid")]
+        pub dash: Option<List<Amount, 2>>,
+        /// A polygon's inside, less its holes.
+        #[key(fitted = "`color`")]
+        pub fill: Option<Rgb>,
+        /// Of that.
+        #[key(fitted = "0.14; 0.5 with `fill` or `color_by`")]
+        pub opacity: Option<Share>,
+        /// The property that labels each feature; `""` for none.
+        #[key(fitted = "`name`, for points only")]
+        pub label: Option<String>,
+        /// Of its text.
+        #[key(unit = "px", default = 18)]
+        pub label_size: Option<TextSize>,
+        /// Of its text.
+        #[key(fitted = "nearly black")]
+        pub label_color: Option<Rgb>,
+        /// For each property: a value, a list of values, or `{ above, below }`. All must hold.
+        pub filter: Option<BTreeMap<String, FilterKey>>,
+        /// A property. Each value gets a colour, and more than 8 numbers get 5 ranges.
+        pub color_by: Option<String>,
+        /// Colours by value. Other values keep `color`.
+        pub colors: Option<BTreeMap<String, Rgb>>,
+    }
 }
 
-/// One of `[[labels]]`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct LabelKeys {
-    pub text: String,
-    pub at: Place,
-    pub size: Option<TextSize>,
-    pub color: Option<Rgb>,
+keys! {
+    /// Text at a place.
+    pub struct LabelKeys {
+        /// Plain text; only a line feed does anything.
+        #[key(required = true)]
+        pub text: String,
+        /// What it names.
+        #[key(unit = "m", required = true)]
+        pub at: Place,
+        /// Of its text, in a picture 1,000 high.
+        #[key(unit = "px", default = 18)]
+        pub size: Option<TextSize>,
+        /// Of its text.
+        #[key(fitted = "nearly black")]
+        pub color: Option<Rgb>,
+    }
 }
 
-/// What a property must be.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected a value, a list of values, or { above = …, below = … }")]
-pub enum FilterKey {
-    Text(String),
-    Truth(bool),
-    Number(Number),
-    AnyOf(Vec<FilterKey>),
-    Range(RangeKeys),
+any_of! {
+    /// What a property must be.
+    pub enum FilterKey
+    expecting "expected a value, a list of values, or { above = …, below = … }" {
+        /// This.
+        One(ConditionKey),
+        /// Any of these.
+        AnyOf(Vec<ConditionKey>),
+    }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct RangeKeys {
-    pub above: Option<Number>,
-    pub below: Option<Number>,
+any_of! {
+    /// One thing that a property may be.
+    pub enum ConditionKey
+    expecting "expected a value, or { above = …, below = … }" {
+        /// This text.
+        Text(String),
+        /// True or 1, or else false or 0.
+        Truth(bool),
+        /// This number.
+        Number(Number),
+        /// A number between these.
+        Range(RangeKeys),
+    }
+}
+
+keys! {
+    /// The numbers between two limits, without those.
+    #[serde(default)]
+    pub struct RangeKeys {
+        /// The lower limit.
+        pub above: Option<Number>,
+        /// The upper limit.
+        pub below: Option<Number>,
+    }
 }
 
 impl FilterKey {
     pub(super) fn admits(&self, value: &str) -> bool {
+        match self {
+            Self::One(condition) => condition.admits(value),
+            Self::AnyOf(all) => all.iter().any(|condition| condition.admits(value)),
+        }
+    }
+}
+
+impl ConditionKey {
+    fn admits(&self, value: &str) -> bool {
         let number = value.trim().parse::<f64>().ok();
         match self {
             Self::Text(text) => text == value,
             Self::Truth(truth) => value == truth.to_string() || number == Some(f64::from(*truth)),
             Self::Number(wanted) => number == Some(wanted.0),
-            Self::AnyOf(all) => all.iter().any(|it| it.admits(value)),
             Self::Range(RangeKeys { above, below }) => number.is_some_and(|it| {
                 above.is_none_or(|low| it > low.0) && below.is_none_or(|high| it < high.0)
             }),

@@ -1,5 +1,4 @@
 //! From `[[overlays]]` and `[[labels]]` to what is drawn and written on the land.
-#![allow(missing_docs, reason = "docs/maps.md describes each key")]
 
 mod coloring;
 mod keys;
@@ -18,7 +17,6 @@ use crate::error::{Problem, Result, Within};
 use crate::origin::Origin;
 use crate::place::{Chart, Place};
 use crate::report::{Reporter, Silent};
-use crate::schema::macros::apply_keys;
 use crate::schema::values::FileName;
 use crate::shapes::{Shape, Source, listed, parse_system};
 use crate::site::Site;
@@ -271,7 +269,7 @@ impl OverlayKeys {
         if self.color_by.is_some() || self.fill.is_some() {
             pen.fill[3] = TELLING_OPACITY;
         }
-        apply_keys!(self => pen; width, marker, casing_width);
+        pen = self.applied_to(pen);
         pen.casing = self.casing.map_or(pen.casing, |it| it.bytes());
         pen.dash = self.dash.map_or(pen.dash, |it| it.0.map(f32::from));
         let [red, green, blue, _] = self.fill.map_or(color, |it| it.bytes());

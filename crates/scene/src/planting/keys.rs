@@ -1,52 +1,94 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
-use tarnfall_landscape::{Scatter, Species};
+use tarnfall_landscape::{Instance, Scatter, Species, Vegetation};
 
 use crate::materials::MaskKeys;
 use crate::place::{Chart, Place};
-use crate::schema::macros::choices;
+use crate::schema::macros::{any_of, choices, keys};
 use crate::schema::values::{Amount, Choice, FileName, Interval, Number, Point, Positive};
 
-/// `[vegetation]`.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct VegetationKeys {
-    pub density: Option<Amount>,
-    pub seed: Option<u64>,
-    pub conifers: Option<Amount>,
-    pub broadleaves: Option<Amount>,
-    pub palms: Option<Amount>,
-    pub shrubs: Option<Amount>,
-    pub boulders: Option<Amount>,
-    pub grass: Option<Amount>,
-    pub wind: Option<Amount>,
+keys! {
+    /// Plants and rocks that suit the land. An empty table is enough.
+    #[serde(default)]
+    #[sets(Vegetation)]
+    pub struct VegetationKeys {
+        /// Multiplies all the densities.
+        #[key(unit = "×", within = [0.0, 4.0], default = 1)]
+        pub density: Option<Amount> => density,
+        /// Of their places.
+        #[key(default = 1)]
+        pub seed: Option<u64> => seed,
+        /// Weighs them against the other trees. Where one is 0, the others take its ground.
+        #[key(unit = "×", linear = [0.0, 2.0], default = 1)]
+        pub conifers: Option<Amount> => conifers,
+        /// The same.
+        #[key(unit = "×", linear = [0.0, 2.0], default = 1)]
+        pub broadleaves: Option<Amount> => broadleaves,
+        /// The same.
+        #[key(unit = "×", linear = [0.0, 2.0], fitted = "1 on a tropical coast, or else 0")]
+        pub palms: Option<Amount> => palms,
+        /// Multiplies their density.
+        #[key(unit = "×", within = [0.0, 4.0], default = 1)]
+        pub shrubs: Option<Amount> => shrubs,
+        /// Multiplies their density.
+        #[key(unit = "×", within = [0.0, 4.0], default = 1)]
+        pub boulders: Option<Amount> => boulders,
+        /// Multiplies its density.
+        #[key(unit = "×", within = [0.0, 4.0], default = 1)]
+        pub grass: Option<Amount> => grass,
+        /// Multiplies how far all plants sway.
+        #[key(unit = "×", linear = [0.0, 2.0], within = [0.0, 100.0], default = 1)]
+        pub wind: Option<Amount>,
+    }
 }
 
-/// One of `[[scatter]]`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct ScatterKeys {
-    pub model: ModelKey,
-    pub density: Option<Amount>,
-    /// Signed, so that TOML can hold any of its 64 bits.
-    pub seed: Option<i64>,
-    pub scale: Option<ScaleKey>,
-    pub in_water: Option<bool>,
-    pub mask: Option<MaskKeys>,
+keys! {
+    /// One model, strewn by a mask. A scene may have 64.
+    #[sets(Scatter)]
+    pub struct ScatterKeys {
+        /// A built-in one, or a `.glb` or `.gltf` file.
+        #[key(required = true)]
+        pub model: ModelKey,
+        /// Where the mask is 1.
+        #[key(unit = "1/ha", within = [0.0, 1e6], log = [1.0, 1e5], fitted = "300; 50,000 for grass")]
+        pub density: Option<Amount> => density,
+        /// With the model's name it gives the pattern, so a file that is renamed for a world gets the
+        /// seed that keeps that.
+        #[key(default = 1)]
+        pub seed: Option<i64>,
+        /// A number, or `[least, most]`.
+        #[key(unit = "×", log = [0.1, 10.0], fitted = "about 0.7 to 1.2")]
+        pub scale: Option<ScaleKey>,
+        /// Whether it may stand under lakes, the sea and rivers.
+        #[key(default = false)]
+        pub in_water: Option<bool> => in_water,
+        /// Where it stands. It cannot be `painted`.
+        pub mask: Option<MaskKeys>,
+    }
 }
 
-/// One of `[[objects]]`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct ObjectKeys {
-    pub model: ModelKey,
-    pub position: ObjectPlace,
-    pub rotation: Option<Number>,
-    pub scale: Option<Positive>,
+keys! {
+    /// One model at one place. A scene may have 100,000.
+    #[sets(Instance, usually = Instance::at(DVec3::ZERO))]
+    pub struct ObjectKeys {
+        /// As for a scatter. Its units are metres, and its origin stands at `position`.
+        #[key(required = true)]
+        pub model: ModelKey,
+        /// A place on the ground, which it then follows, or `[x, y, z]`.
+        #[key(unit = "m", required = true)]
+        pub position: ObjectPlace,
+        /// Clockwise from above.
+        #[key(unit = "°", linear = [0.0, 360.0])]
+        pub rotation: Option<Number> => rotation,
+        /// Multiplies its size.
+        #[key(unit = "×", within = [1e-4, 1e4], log = [0.01, 100.0])]
+        pub scale: Option<Positive> => scale,
+    }
 }
 
 choices! {
+    #[derive(Default)]
     pub enum SpeciesKey as Species {
+        #[default]
         Conifer = "conifer",
         Broadleaf = "broadleaf",
         Palm = "palm",
@@ -56,29 +98,39 @@ choices! {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected the name of a built-in model, or of a .glb or .gltf file")]
-pub enum ModelKey {
-    Generated(SpeciesKey),
-    File(FileName),
+any_of! {
+    /// What is strewn or placed.
+    pub enum ModelKey
+    expecting "expected the name of a built-in model, or of a .glb or .gltf file" {
+        /// A built-in one.
+        Generated(SpeciesKey),
+        /// A glTF file.
+        File(FileName),
+    }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected a number above 0, or [least, most]")]
-pub enum ScaleKey {
-    Fixed(Positive),
-    Varied(Interval),
+any_of! {
+    /// How large the instances of a scatter are.
+    #[derive(Copy)]
+    pub enum ScaleKey
+    expecting "expected a number above 0, or [least, most]" {
+        /// All alike.
+        Fixed(Positive),
+        /// Each at random.
+        Varied(Interval),
+    }
 }
 
-/// Where an object stands.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(
-    untagged,
-    expecting = "expected [x, z] or { lat = …, lon = … } for a place on the ground, or [x, y, z]"
-)]
-pub enum ObjectPlace {
-    OnGround(Place),
-    Free(Point),
+any_of! {
+    /// Where an object stands.
+    #[derive(Copy)]
+    pub enum ObjectPlace
+    expecting "expected [x, z] or { lat = …, lon = … } for a place on the ground, or [x, y, z]" {
+        /// It follows the ground.
+        OnGround(Place),
+        /// It stays at its height.
+        Free(Point),
+    }
 }
 
 impl ModelKey {

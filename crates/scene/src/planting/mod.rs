@@ -1,5 +1,4 @@
 //! `[vegetation]`, `[[scatter]]` and `[[objects]]`.
-#![allow(missing_docs, reason = "docs/vegetation.md describes each key")]
 
 mod keys;
 mod models;
@@ -13,7 +12,7 @@ use models::Models;
 
 use crate::error::{Problem, Result, Within};
 use crate::materials::MaterialKeys;
-use crate::schema::macros::apply_keys;
+use crate::schema::set;
 use crate::site::Site;
 
 /// Each is placed, culled and drawn on its own.
@@ -54,11 +53,9 @@ impl SowingKeys<'_> {
 
     pub fn sow(&self, site: &Site<'_>, landscape: &mut Landscape) -> Result<()> {
         if let Some(keys) = self.vegetation {
-            let mut vegetation =
-                Vegetation::new(self.material.unwrap_or(&Default::default()).zones(site));
-            apply_keys!(keys => vegetation; density, seed, conifers, broadleaves, shrubs, boulders, grass);
-            apply_keys!(keys => landscape.planting; wind);
-            vegetation.palms = keys.palms.map(f32::from);
+            let zones = self.material.unwrap_or(&Default::default()).zones(site);
+            let vegetation = keys.applied_to(Vegetation::new(zones));
+            set(&mut landscape.planting.wind, keys.wind);
             vegetation.plant(landscape);
             landscape.planting.check().within("vegetation")?;
         }
@@ -91,9 +88,8 @@ impl ScatterKeys {
             Some(Species::Grass) => 50_000.0,
             _ => 300.0,
         };
-        apply_keys!(self => scatter; density, in_water);
         scatter.seed = self.seed.map_or(scatter.seed, i64::cast_unsigned);
-        scatter
+        self.applied_to(scatter)
     }
 }
 
@@ -124,8 +120,7 @@ pub(crate) fn objects(
                 DVec3::new(at.x, landscape.terrain.height_at(at).ok_or_else(refusal)?, at.y)
             }
         };
-        let mut instance = Instance::at(position);
-        apply_keys!(keys => instance; rotation, scale);
+        let instance = keys.applied_to(Instance::at(position));
         let object = Object { model: models.get(&keys.model, &table)?, instance };
         object.check().within(&table).map(|()| object)
     };

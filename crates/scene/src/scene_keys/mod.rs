@@ -1,12 +1,10 @@
 //! All of a scene's keys, and their text.
-#![allow(missing_docs, reason = "docs/scene-file.md describes each key")]
 
 mod migration;
 
 use std::collections::BTreeSet;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
 use tarnfall_landscape::Background;
 use toml::{Table, Value};
 
@@ -19,44 +17,82 @@ use crate::overlays::{AnnotationKeys, LabelKeys, OverlayKeys};
 use crate::page::{MapKeys, PageKeys};
 use crate::planting::{ObjectKeys, ScatterKeys, SowingKeys, VegetationKeys};
 use crate::quality::RenderKeys;
+use crate::schema::macros::keys;
 use crate::schema::values::FileName;
-use crate::schema::{KeyError, Override, merge, tables};
-use crate::steps::{StepKeys, StepKind};
+use crate::schema::{KeyError, KeyPath, Override, json_schema, merge, tables};
 use crate::terrain_keys::TerrainKeys;
 
 /// The format that this Tarnfall reads and writes.
 const VERSION: i64 = 1;
 
-/// A scene file. It parses from one's text.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct SceneKeys {
-    pub terrain: TerrainKeys,
-    pub material: Option<MaterialKeys>,
-    pub sky: Option<SkyKeys>,
-    pub sun: SunKeys,
-    pub air: AirKeys,
-    pub water: Option<WaterKeys>,
-    pub lakes: Vec<LakeKeys>,
-    pub waterfalls: Vec<WaterfallKeys>,
-    pub vegetation: Option<VegetationKeys>,
-    pub scatter: Vec<ScatterKeys>,
-    pub objects: Vec<ObjectKeys>,
-    pub lights: Vec<LightKeys>,
-    pub orbs: Vec<OrbKeys>,
-    pub fireflies: Vec<FireflyKeys>,
-    pub overlays: Vec<OverlayKeys>,
-    pub labels: Vec<LabelKeys>,
-    pub camera: CameraKeys,
-    pub render: RenderKeys,
-    pub page: PageKeys,
-    pub map: MapKeys,
+keys! {
+    /// A scene file. It parses from one's text.
+    #[serde(default)]
+    pub struct SceneKeys {
+        /// The ground.
+        pub terrain: TerrainKeys,
+        /// How it is coloured.
+        pub material: Option<MaterialKeys>,
+        /// The background, and the ambient light.
+        pub sky: Option<SkyKeys>,
+        /// The sun, or the moon.
+        pub sun: SunKeys,
+        /// The haze.
+        pub air: AirKeys,
+        /// The sea, or any water at one level.
+        pub water: Option<WaterKeys>,
+        /// Each at its own level.
+        pub lakes: Vec<LakeKeys>,
+        /// Besides those that rivers make.
+        pub waterfalls: Vec<WaterfallKeys>,
+        /// Plants and rocks that suit the land.
+        pub vegetation: Option<VegetationKeys>,
+        /// Models that are strewn.
+        pub scatter: Vec<ScatterKeys>,
+        /// Models that are placed.
+        pub objects: Vec<ObjectKeys>,
+        /// Lights that stay put.
+        pub lights: Vec<LightKeys>,
+        /// Lights that circle.
+        pub orbs: Vec<OrbKeys>,
+        /// Lights that swarm.
+        pub fireflies: Vec<FireflyKeys>,
+        /// Vector files to draw.
+        pub overlays: Vec<OverlayKeys>,
+        /// Text on the land.
+        pub labels: Vec<LabelKeys>,
+        /// Where pictures are taken from.
+        pub camera: CameraKeys,
+        /// How they are drawn.
+        pub render: RenderKeys,
+        /// What surrounds them.
+        pub page: PageKeys,
+        /// How a sheet map is drawn.
+        pub map: MapKeys,
+    }
 }
 
 impl SceneKeys {
     /// As a scene file. Fails only on a seed past 2⁶³, which TOML cannot hold.
     pub fn to_text(&self) -> Result<String, KeyError> {
         Ok(format!("version = {VERSION}\n\n{}", tables::write(self)?.table))
+    }
+
+    /// As a scene file would hold them, without what is left at its default.
+    pub fn to_table(&self) -> Result<Table, KeyError> {
+        Ok(tables::write(self)?.table)
+    }
+
+    /// The JSON Schema of a scene file.
+    pub fn json_schema() -> serde_json::Value {
+        json_schema(Self::section(), VERSION)
+    }
+
+    /// These without the key or the entry of a list at `path`.
+    pub fn without(&self, path: &KeyPath) -> Result<Self, KeyError> {
+        let mut table = self.to_table()?;
+        Override::remove(path, &mut table);
+        Self::from_table(table)
     }
 
     /// These with each file under the name that `rename` gives it. Scatters keep their patterns.
@@ -146,20 +182,7 @@ impl SceneKeys {
             }
         }
         migration::respell(&mut table);
-        if let Some(material) = table.get_mut("material") {
-            tables::nest::<MaterialKeys>(material, "material", Some("layers"))?;
-        }
-        if let Some(sky) = table.get_mut("sky") {
-            tables::nest::<SkyKeys>(sky, "sky", Some("atmosphere"))?;
-        }
-        let steps = table.get_mut("terrain").and_then(|terrain| terrain.get_mut("steps"));
-        for (index, step) in steps.and_then(Value::as_array_mut).into_iter().flatten().enumerate() {
-            let key = format!("terrain.steps.{index}");
-            tables::nest_beside::<StepKind>(step, &key, StepKeys::SHARED)?;
-        }
-        let lakes = table.get_mut("lakes").and_then(Value::as_array_mut);
-        lakes.into_iter().flatten().for_each(|lake| tables::nest_others(lake, LakeKeys::OWN));
-        tables::read(table)
+        tables::read(table, Self::section())
     }
 }
 

@@ -55,6 +55,22 @@ impl Override {
         Ok(root.as_table_mut().map(std::mem::take).unwrap_or_default())
     }
 
+    /// Takes the key at `path` out of `table`, or the entry out of its list.
+    pub(crate) fn remove(path: &KeyPath, table: &mut Table) {
+        let Some((last, parents)) = path.0.split_last() else { return };
+        let mut root = Value::Table(std::mem::take(table));
+        let parent = parents.iter().try_fold(&mut root, |value, part| match value {
+            Value::Array(list) => list.get_mut(part.parse::<usize>().ok()?),
+            other => other.get_mut(part),
+        });
+        match (parent, last.parse::<usize>()) {
+            (Some(Value::Table(table)), _) => table.retain(|key, _| key != last),
+            (Some(Value::Array(list)), Ok(index)) if index < list.len() => drop(list.remove(index)),
+            _ => {}
+        }
+        *table = root.as_table_mut().map(std::mem::take).unwrap_or_default();
+    }
+
     /// An index one past the end of a list adds an entry. A new `kind` drops its table's other
     /// keys, which belonged to the old kind.
     fn apply(&self, root: &mut Value) -> Result<(), String> {

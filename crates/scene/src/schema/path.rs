@@ -11,6 +11,22 @@ impl From<&str> for KeyPath {
     }
 }
 
+impl KeyPath {
+    /// The way to `part` inside it, which may hold dots.
+    pub fn join(&self, part: impl ToString) -> Self {
+        Self(self.0.iter().cloned().chain([part.to_string()]).collect())
+    }
+
+    /// What `table` has there.
+    pub fn find_in<'a>(&self, table: &'a toml::Table) -> Option<&'a toml::Value> {
+        let (first, rest) = self.0.split_first()?;
+        rest.iter().try_fold(table.get(first)?, |value, part| match value {
+            toml::Value::Array(list) => list.get(part.parse::<usize>().ok()?),
+            other => other.get(part),
+        })
+    }
+}
+
 impl fmt::Display for KeyPath {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.0.join("."))

@@ -6,6 +6,8 @@ use glam::{DVec2, DVec3, Vec3};
 use serde::{Deserialize, Serialize, Serializer};
 use tarnfall_landscape::srgb;
 
+use super::model::{KeyType, ValueType};
+
 /// A key that is one of a few words.
 pub trait Choice: Copy + Send + Sync + 'static {
     /// Each of them.
@@ -19,13 +21,6 @@ pub trait Choice: Copy + Send + Sync + 'static {
 pub trait Numeric: Copy + Into<f64> {
     /// Fails, saying what was expected, if `value` is out of the range.
     fn checked(value: f64) -> Result<Self, String>;
-}
-
-impl Numeric for u32 {
-    fn checked(value: f64) -> Result<Self, String> {
-        let refusal = || format!("expected a count from 0 to {}, found {value}", Self::MAX);
-        (0.0..=Self::MAX.into()).contains(&value).then_some(value as Self).ok_or_else(refusal)
-    }
 }
 
 macro_rules! ranged {
@@ -55,6 +50,12 @@ macro_rules! ranged {
             }
         }
 
+        impl KeyType for $name {
+            fn value_type() -> ValueType {
+                ValueType::Number { range: [$least, $most], is_whole: false }
+            }
+        }
+
         impl TryFrom<f64> for $name {
             type Error = String;
             fn try_from(value: f64) -> Result<Self, String> {
@@ -65,6 +66,18 @@ macro_rules! ranged {
         impl From<$name> for f64 {
             fn from(value: $name) -> f64 {
                 value.0
+            }
+        }
+
+        impl From<$name> for Option<f64> {
+            fn from(value: $name) -> Self {
+                Some(value.0)
+            }
+        }
+
+        impl From<$name> for Option<f32> {
+            fn from(value: $name) -> Self {
+                Some(value.into())
             }
         }
 
@@ -101,6 +114,18 @@ impl<T, const N: usize> TryFrom<Vec<T>> for List<T, N> {
     }
 }
 
+impl<T: Default + Copy, const N: usize> Default for List<T, N> {
+    fn default() -> Self {
+        Self([T::default(); N])
+    }
+}
+
+impl<T: KeyType, const N: usize> KeyType for List<T, N> {
+    fn value_type() -> ValueType {
+        ValueType::Tuple(T::value_type().into(), N)
+    }
+}
+
 impl<T: Serialize, const N: usize> Serialize for List<T, N> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         to.collect_seq(&self.0)
@@ -134,7 +159,7 @@ vector!(MapPoint, Number, DVec2);
 vector!(List<Amount, 3>, Amount, Vec3);
 
 /// Linear red, green and blue. A key may also give it as `"#rrggbb"`, which is sRGB.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 #[serde(try_from = "toml::Value")]
 pub struct Rgb(pub List<Amount, 3>);
 
@@ -142,6 +167,12 @@ impl Rgb {
     /// As sRGB bytes, opaque. Light past 1 is cut off.
     pub fn bytes(self) -> [u8; 4] {
         srgb::encode(self.into())
+    }
+}
+
+impl KeyType for Rgb {
+    fn value_type() -> ValueType {
+        ValueType::Color
     }
 }
 
@@ -204,6 +235,12 @@ impl Interval {
     }
 }
 
+impl KeyType for Interval {
+    fn value_type() -> ValueType {
+        List::<Amount, 2>::value_type()
+    }
+}
+
 impl TryFrom<List<Amount, 2>> for Interval {
     type Error = &'static str;
     fn try_from(List([Amount(least), Amount(most)]): List<Amount, 2>) -> Result<Self, Self::Error> {
@@ -231,6 +268,12 @@ impl FileName {
     /// As it is written.
     pub fn as_str(&self) -> &str {
         &self.name
+    }
+}
+
+impl KeyType for FileName {
+    fn value_type() -> ValueType {
+        ValueType::File
     }
 }
 

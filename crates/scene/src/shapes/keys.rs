@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use glam::DVec2;
-use serde::{Deserialize, Serialize};
 use tarnfall_landscape::{Figure, span_within};
 
 use super::{Source, parse_system};
@@ -11,6 +10,7 @@ use crate::error::{Problem, Result};
 use crate::origin::{FileKind, Origin};
 use crate::place::{Chart, Place};
 use crate::report::Silent;
+use crate::schema::macros::{any_of, keys};
 use crate::schema::values::FileName;
 
 /// Of a road or a river.
@@ -18,25 +18,31 @@ const MOST_COURSE_POINTS: usize = 1000;
 /// Of the roads or rivers in one file.
 const MOST_COURSES: usize = 1000;
 
-/// A vector file, and which of it to read.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(
-    untagged,
-    deny_unknown_fields,
-    expecting = "expected a file, or { name = \"FILE\", layer = \"LAYER\", crs = \"EPSG:CODE\" }"
-)]
-pub enum VectorFileKeys {
-    /// All of it, in the coordinates that it states.
-    Name(FileName),
-    /// The same with choices.
-    Table {
+any_of! {
+    /// A vector file, and which of it to read.
+    pub enum VectorFileKeys
+    expecting "expected a file, or { name = \"FILE\", layer = \"LAYER\", crs = \"EPSG:CODE\" }" {
+        /// All of it, in the coordinates that it states.
+        Name(FileName),
+        /// The same with choices.
+        Table(VectorLayerKeys),
+    }
+}
+
+keys! {
+    /// A part of a vector file.
+    pub struct VectorLayerKeys {
         /// The file.
-        name: FileName,
-        /// The one layer to read.
-        layer: Option<String>,
-        /// Its coordinate system, or `local` for metres east and north of the terrain's centre.
-        crs: Option<String>,
-    },
+        #[key(required = true)]
+        pub name: FileName,
+        /// A GeoPackage's table, or the name of a file in a zip without its ending.
+        #[key(fitted = "all")]
+        pub layer: Option<String>,
+        /// `EPSG:2056`, WKT, a PROJ string, or `local` for metres east and north of the terrain's
+        /// centre.
+        #[key(fitted = "the file's")]
+        pub crs: Option<String>,
+    }
 }
 
 /// Finds the places and the shapes that the keys of one table give.
@@ -131,7 +137,9 @@ impl Places<'_> {
         let Some((file, chart)) = file.zip(self.chart) else { return Ok(None) };
         let (name, layer, crs) = match file {
             VectorFileKeys::Name(name) => (name, None, None),
-            VectorFileKeys::Table { name, layer, crs } => (name, layer.as_deref(), crs.as_deref()),
+            VectorFileKeys::Table(VectorLayerKeys { name, layer, crs }) => {
+                (name, layer.as_deref(), crs.as_deref())
+            }
         };
         let files = &self.origin.files;
         let mut source = Source::new(files, name, &Silent);

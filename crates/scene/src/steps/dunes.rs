@@ -1,50 +1,45 @@
-use serde::{Deserialize, Serialize};
+//! `kind = "dunes"`.
+
 use tarnfall_terrain::{Dunes, SharedStep, Step};
 
 use super::kind::{Beginning, MakesStep, Surroundings};
 use crate::error::Result;
-use crate::form::{Form, LandSize, Scale::*};
-use crate::schema::macros::apply_keys;
+use crate::schema::LandSize;
+use crate::schema::macros::keys;
 use crate::schema::values::{Amount, Number, Positive};
 
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct DuneKeys {
-    pub seed: u64,
-    pub height: Option<Amount>,
-    pub wavelength: Option<Positive>,
-    pub wind: Option<Number>,
+keys! {
+    /// Adds ridges of sand across the wind, steep in its lee.
+    #[serde(default)]
+    #[sets(Dunes, usually = usual())]
+    pub struct DuneKeys {
+        /// The same seed gives the same land.
+        pub seed: Option<u64> => seed,
+        /// From the troughs to the highest crests.
+        #[key(unit = "m", slider = |land| land.rise(1.0 / 30.0))]
+        pub height: Option<Amount> => height,
+        /// From crest to crest.
+        #[key(unit = "m", slider = LandSize::lengths)]
+        pub wavelength: Option<Positive> => wavelength,
+        /// The bearing that it blows from.
+        #[key(unit = "°", linear = [0.0, 360.0])]
+        pub wind: Option<Number> => wind,
+    }
 }
 
-impl DuneKeys {
-    fn dunes(&self) -> Dunes {
-        let mut dunes = Dunes::new(self.seed, 12.0, 100.0);
-        apply_keys!(self => dunes; height, wavelength, wind);
-        dunes
-    }
+fn usual() -> Dunes {
+    Dunes::new(0, 12.0, 100.0)
 }
 
 impl MakesStep for DuneKeys {
     fn steps(&self, _: &Surroundings<'_>) -> Result<Vec<SharedStep>> {
-        Ok(vec![self.dunes().shared()])
-    }
-
-    fn edit(&mut self, form: &mut dyn Form, LandSize { cell, width, .. }: LandSize) {
-        let dunes = self.dunes();
-        self.seed = form.seed(self.seed).unwrap_or(self.seed);
-        form.optional("height (m)", &mut self.height, dunes.height, Linear(0.0..=width / 30.0));
-        form.optional(
-            "wavelength (m)",
-            &mut self.wavelength,
-            dunes.wavelength,
-            Log(6.0 * cell..=width / 2.0),
-        );
-        form.optional("wind from (°)", &mut self.wind, dunes.wind, Linear(0.0..=360.0));
+        Ok(vec![self.applied_to(usual()).shared()])
     }
 
     fn begin(&mut self, beginning: Beginning) -> bool {
-        (self.seed, self.height, self.wavelength) =
-            (beginning.seed, beginning.metres(0.007), beginning.metres(0.06));
+        self.seed = Some(beginning.seed);
+        self.height = beginning.metres(0.007);
+        self.wavelength = beginning.metres(0.06);
         true
     }
 }

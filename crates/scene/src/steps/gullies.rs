@@ -1,44 +1,45 @@
-use serde::{Deserialize, Serialize};
+//! `kind = "gullies"`.
+
 use tarnfall_terrain::{Gullies, SharedStep, Step};
 
 use super::kind::{Beginning, MakesStep, Surroundings};
 use crate::error::Result;
-use crate::form::{Form, LandSize, Scale::*};
-use crate::schema::macros::apply_keys;
+use crate::schema::LandSize;
+use crate::schema::macros::keys;
 use crate::schema::values::{Number, Positive};
 
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct GullyKeys {
-    pub seed: u64,
-    pub depth: Option<Number>,
-    pub wavelength: Option<Positive>,
-    pub octaves: Option<u32>,
+keys! {
+    /// Branching ribs and gullies down the slopes. Level ground is untouched.
+    #[serde(default)]
+    #[sets(Gullies, usually = usual())]
+    pub struct GullyKeys {
+        /// The same seed gives the same land.
+        pub seed: Option<u64> => seed,
+        /// From rib to floor of the largest, on a slope of 45°.
+        #[key(unit = "m", slider = |land| land.rise(1.0 / 30.0))]
+        pub depth: Option<Number> => depth,
+        /// Between the largest.
+        #[key(unit = "m", slider = LandSize::lengths)]
+        pub wavelength: Option<Positive> => wavelength,
+        /// Layers, each half the size of the last. Those under 4 cells wide are left out.
+        #[key(within = [1.0, 8.0])]
+        pub octaves: Option<u32> => octaves,
+    }
 }
 
-impl GullyKeys {
-    fn gullies(&self) -> Gullies {
-        let mut gullies = Gullies::new(self.seed, 12.0, 80.0);
-        apply_keys!(self => gullies; depth, wavelength, octaves);
-        gullies
-    }
+fn usual() -> Gullies {
+    Gullies::new(0, 12.0, 80.0)
 }
 
 impl MakesStep for GullyKeys {
     fn steps(&self, _: &Surroundings<'_>) -> Result<Vec<SharedStep>> {
-        Ok(vec![self.gullies().shared()])
-    }
-
-    fn edit(&mut self, form: &mut dyn Form, LandSize { cell, width, .. }: LandSize) {
-        let (gullies, wavelengths) = (self.gullies(), Log(2.0 * cell..=width / 2.0));
-        self.seed = form.seed(self.seed).unwrap_or(self.seed);
-        form.optional("depth (m)", &mut self.depth, gullies.depth, Linear(0.0..=width / 30.0));
-        form.optional("wavelength (m)", &mut self.wavelength, gullies.wavelength, wavelengths);
+        Ok(vec![self.applied_to(usual()).shared()])
     }
 
     fn begin(&mut self, beginning: Beginning) -> bool {
-        self.seed = beginning.seed;
-        (self.depth, self.wavelength) = (beginning.height(0.008, 0.05), beginning.metres(0.06));
+        self.seed = Some(beginning.seed);
+        self.depth = beginning.height(0.008, 0.05);
+        self.wavelength = beginning.metres(0.06);
         true
     }
 }

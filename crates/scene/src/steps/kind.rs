@@ -3,18 +3,16 @@ use std::sync::Arc;
 use tarnfall_terrain::{Brushwork, SharedStep};
 
 use crate::error::Result;
-use crate::form::{Form, LandSize, rounded};
+use crate::handles::{EditingMap, Handle, Part};
 use crate::materials::MaterialKeys;
 use crate::origin::Origin;
+use crate::schema::{LandSize, rounded};
 use crate::shapes::Places;
 
 /// The keys of one kind of step.
 pub trait MakesStep {
     /// With the default of each key that is not given. Most kinds make one, and a file of roads many.
     fn steps(&self, around: &Surroundings<'_>) -> Result<Vec<SharedStep>>;
-
-    /// Shows the keys that are worth trying.
-    fn edit(&mut self, form: &mut dyn Form, land: LandSize);
 
     /// Takes values that show what it does, and returns true; or false if it must be drawn.
     fn begin(&mut self, _beginning: Beginning) -> bool {
@@ -23,6 +21,24 @@ pub trait MakesStep {
 
     fn role(&self) -> Role {
         Role::Land
+    }
+
+    /// The dots by which it is moved and shaped on the map.
+    fn handles(&self, _: &EditingMap) -> Vec<Handle> {
+        Vec::new()
+    }
+
+    /// One of them has been dragged to its `position`.
+    fn move_handle(&mut self, _: Handle, _: &EditingMap) {}
+
+    /// Adds a point before the one that has this part, if it can.
+    fn insert_handle(&mut self, _: Handle) -> bool {
+        false
+    }
+
+    /// False if too little would be left, so that the whole step should go.
+    fn remove_handle(&mut self, _: Part) -> bool {
+        false
     }
 }
 

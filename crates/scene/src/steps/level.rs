@@ -1,15 +1,21 @@
-use serde::{Deserialize, Serialize};
+//! `kind = "level"`.
+
 use tarnfall_terrain::{Level, SharedStep, Step};
 
 use super::kind::{MakesStep, Role, Surroundings};
 use crate::error::Result;
-use crate::form::{Form, LandSize};
+use crate::schema::LandSize;
+use crate::schema::macros::keys;
 use crate::schema::values::Number;
 
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct LevelKeys {
-    pub height: Option<Number>,
+keys! {
+    /// Sets the ground to one height. Under a mask it makes a pad.
+    #[serde(default)]
+    pub struct LevelKeys {
+        /// It must be given.
+        #[key(unit = "m", slider = LandSize::heights, start = "0.0")]
+        pub height: Option<Number>,
+    }
 }
 
 impl MakesStep for LevelKeys {
@@ -21,9 +27,5 @@ impl MakesStep for LevelKeys {
 
     fn role(&self) -> Role {
         Role::Pad
-    }
-
-    fn edit(&mut self, form: &mut dyn Form, land: LandSize) {
-        form.optional("height (m)", &mut self.height, 0.0, land.heights());
     }
 }

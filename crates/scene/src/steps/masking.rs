@@ -20,7 +20,7 @@ use crate::site::Site;
 /// The metres of `fade` that `altitude` has in a step's mask.
 ///
 /// A layer's follows from the relief, which is not known before the steps have run.
-pub const ALTITUDE_FADE: f32 = 5.0;
+const ALTITUDE_FADE: f32 = 5.0;
 
 pub(super) fn masked(
     steps: Vec<SharedStep>,

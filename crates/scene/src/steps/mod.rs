@@ -1,72 +1,67 @@
-//! `[[terrain.steps]]`. Each kind is one file, and one entry of the list here.
-#![allow(missing_docs, reason = "docs/scene-file.md describes each key")]
+//! `[[terrain.steps]]`. Each kind is one module, and one entry of the list here.
 
-mod bowl;
-mod carve;
-mod dunes;
-mod erode;
-mod gullies;
+pub mod bowl;
+pub mod carve;
+pub mod dunes;
+pub mod erode;
+pub mod gullies;
 mod kind;
-mod level;
+pub mod level;
 mod masking;
-mod noise;
-mod river;
-mod road;
-mod scale;
-mod sculpt;
-mod stamp;
-mod terrace;
+pub mod noise;
+pub mod river;
+pub mod road;
+pub mod scale;
+pub mod sculpt;
+pub mod stamp;
+pub mod terrace;
 
-use serde::{Deserialize, Serialize};
 use tarnfall_terrain::SharedStep;
 
 pub(crate) use kind::{Beginning, MakesStep, Role, Surroundings};
-pub use masking::ALTITUDE_FADE;
-pub use {
-    bowl::*, carve::*, dunes::*, erode::*, gullies::*, level::*, noise::*, river::*, road::*,
-    scale::*, sculpt::*, stamp::*, terrace::*,
-};
 
 use crate::error::Result;
-use crate::form::{Form, LandSize};
+use crate::handles::{EditingMap, Handle, Part};
 use crate::materials::MaskKeys;
-use crate::schema::macros::kinds;
-use crate::schema::tables::Kinds;
+use crate::schema::macros::{keys, kinds};
 
 kinds! {
     /// What a step does.
     pub enum StepKind as dyn MakesStep {
-        "noise" => Noise(NoiseKeys),
-        "erode" => Erode(ErodeKeys),
-        "gullies" => Gullies(GullyKeys),
-        "bowl" => Bowl(BowlKeys),
-        "terrace" => Terrace(TerraceKeys),
-        "dunes" => Dunes(DuneKeys),
-        "scale" => Scale(ScaleStepKeys),
-        "level" => Level(LevelKeys),
-        "stamp" => Stamp(StampKeys),
-        "road" => Road(RoadKeys),
-        "carve" => Carve(CarveKeys),
-        "river" => River(RiverKeys),
-        "sculpt" => Sculpt(SculptKeys),
+        "noise" => Noise(noise::NoiseKeys),
+        "erode" => Erode(erode::ErodeKeys),
+        "gullies" => Gullies(gullies::GullyKeys),
+        "bowl" => Bowl(bowl::BowlKeys),
+        "terrace" => Terrace(terrace::TerraceKeys),
+        "dunes" => Dunes(dunes::DuneKeys),
+        "scale" => Scale(scale::ScaleStepKeys),
+        "level" => Level(level::LevelKeys),
+        "stamp" => Stamp(stamp::StampKeys),
+        "road" => Road(road::RoadKeys),
+        "carve" => Carve(carve::CarveKeys),
+        "river" => River(river::RiverKeys),
+        "sculpt" => Sculpt(sculpt::SculptKeys),
     }
 }
 
-/// One of `[[terrain.steps]]`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct StepKeys {
-    pub name: Option<String>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub muted: bool,
-    pub mask: Option<MaskKeys>,
-    #[serde(rename = "$kind")]
-    pub kind: StepKind,
+keys! {
+    /// One thing done to the ground. Steps run in their order.
+    #[serde(default)]
+    pub struct StepKeys {
+        /// What it does.
+        pub kind as "$kind": StepKind,
+        /// What the editor calls it, and keeps its brush work under.
+        pub name: Option<String>,
+        /// Leaves it out.
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        pub muted: bool,
+        /// Where it acts: the result is old + mask × (new − old). It is measured on the ground before
+        /// the step.
+        pub mask: Option<MaskKeys>,
+    }
 }
 
 impl StepKeys {
-    /// The keys that a step of any kind takes.
-    pub(crate) const SHARED: &[&str] = &["name", "muted", "mask"];
-
     pub(crate) fn steps(&self, around: &Surroundings<'_>) -> Result<Vec<SharedStep>> {
         let name = self.name.as_deref().unwrap_or_default();
         let around = &Surroundings { name, ..*around };
@@ -103,13 +98,28 @@ impl StepKeys {
 }
 
 impl StepKind {
-    /// Shows its keys in `form`, and takes any change.
-    pub fn edit(&mut self, form: &mut dyn Form, land: LandSize) {
-        self.inner_mut().edit(form, land);
+    /// The dots by which it is moved and shaped on the map.
+    pub fn handles(&self, map: &EditingMap) -> Vec<Handle> {
+        self.inner().handles(map)
+    }
+
+    /// Takes the new position of one of them.
+    pub fn move_handle(&mut self, handle: Handle, map: &EditingMap) {
+        self.inner_mut().move_handle(handle, map);
+    }
+
+    /// Adds a point before the one that has this part, and says whether it could.
+    pub fn insert_handle(&mut self, handle: Handle) -> bool {
+        self.inner_mut().insert_handle(handle)
+    }
+
+    /// Takes out that part, and says whether it could.
+    pub fn remove_handle(&mut self, part: Part) -> bool {
+        self.inner_mut().remove_handle(part)
     }
 
     pub(crate) fn on_offer(beginning: Beginning) -> Vec<Self> {
-        let mut kinds = Self::defaults();
+        let mut kinds = Self::of_each_kind();
         kinds.retain_mut(|kind| kind.inner_mut().begin(beginning));
         kinds
     }

@@ -1,41 +1,49 @@
-use serde::{Deserialize, Serialize};
+//! `kind = "river"`.
+
+use glam::DVec2;
 use tarnfall_terrain::{River, SharedStep, Step};
 
 use super::kind::{MakesStep, Role, Surroundings};
 use crate::error::Result;
-use crate::form::{Form, LandSize, Scale::*};
+use crate::handles::{EditingMap, Handle, Part, to_centimetres};
 use crate::place::Place;
-use crate::schema::macros::apply_keys;
+use crate::schema::Scale;
+use crate::schema::macros::keys;
 use crate::schema::values::{Positive, Share};
 use crate::shapes::VectorFileKeys;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct RiverKeys {
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub points: Vec<Place>,
-    pub file: Option<VectorFileKeys>,
-    pub width: Positive,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub widths: Vec<Positive>,
-    pub depth: Option<Positive>,
-    pub meander: Option<Share>,
-    pub roughness: Option<Share>,
-    pub seed: Option<u64>,
-}
+/// A width's handle stands this many widths from its point, to keep clear of it.
+const WIDTH_LEVER: f64 = 3.0;
 
-impl Default for RiverKeys {
-    fn default() -> Self {
-        Self {
-            points: Vec::new(),
-            file: None,
-            width: Positive(8.0),
-            widths: Vec::new(),
-            depth: None,
-            meander: None,
-            roughness: None,
-            seed: None,
-        }
+keys! {
+    /// A bed that only descends, with its water.
+    #[serde(default)]
+    #[sets(River, usually = River::new(Vec::new(), 8.0, 2.0))]
+    pub struct RiverKeys {
+        /// 2 to 1,000 places, from source to mouth.
+        #[key(unit = "m", replaces = &["file"])]
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        pub points: Vec<Place>,
+        /// Each line of this vector file is one, cut to the terrain. There may be 1,000.
+        #[key(replaces = &["points", "widths"])]
+        pub file: Option<VectorFileKeys>,
+        /// It varies a little and is less at the source, but is at least two cells.
+        #[key(unit = "m", replaces = &["widths"], slider = |land| Scale::Log(land.cell..=64.0 * land.cell))]
+        pub width: Positive = Positive(8.0),
+        /// One for each point, in place of `width`.
+        #[key(unit = "m")]
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        pub widths: Vec<Positive>,
+        /// Of its water.
+        #[key(unit = "m", fitted = "√(width / 2)", slider = |land| Scale::Log(0.05 * land.cell..=8.0 * land.cell))]
+        pub depth: Option<Positive> => depth,
+        /// It winds between its points, where the ground is gentle. The editor gives 0.5.
+        pub meander: Option<Share> => meander,
+        /// Bars and bays in its banks, a spring at its source, and a dry end that dwindles away. The
+        /// editor gives 0.7.
+        pub roughness: Option<Share> => roughness,
+        /// Of its bends and banks.
+        pub seed: Option<u64> => seed,
     }
 }
 
@@ -50,6 +58,14 @@ impl RiverKeys {
         }
     }
 
+    fn width_at_each_point(&self) -> Vec<Positive> {
+        if self.widths.is_empty() {
+            vec![self.width; self.points.len()]
+        } else {
+            self.widths.clone()
+        }
+    }
+
     fn river(&self) -> River {
         let widths = Vec::from_iter(self.widths.iter().map(|it| it.0));
         let width = if widths.is_empty() {
@@ -57,8 +73,7 @@ impl RiverKeys {
         } else {
             widths.iter().sum::<f64>() / widths.len() as f64
         };
-        let mut river = River::new(Vec::new(), width, (width / 2.0).sqrt());
-        apply_keys!(self => river; depth, meander, roughness, seed);
+        let mut river = self.applied_to(River::new(Vec::new(), width, (width / 2.0).sqrt()));
         river.widths = widths;
         river
     }
@@ -84,19 +99,43 @@ impl MakesStep for RiverKeys {
         Role::River
     }
 
-    fn edit(&mut self, form: &mut dyn Form, LandSize { cell, .. }: LandSize) {
-        let river = self.river();
-        self.seed = form.seed(river.seed).or(self.seed);
-        let mut width = Positive::nearest(river.width);
-        form.number("width (m)", &mut width, Log(cell..=64.0 * cell));
-        if width.0 != river.width {
-            self.width = width;
-            self.widths
-                .iter_mut()
-                .for_each(|it| *it = Positive::nearest(it.0 * width.0 / river.width));
+    fn handles(&self, map: &EditingMap) -> Vec<Handle> {
+        let points = map.handles_of(&self.points, Part::Point);
+        let position = |index: usize| points[index.min(points.len() - 1)].position;
+        let width_handle = |(index, width): (usize, Positive)| {
+            let along = position(index + 1) - position(index.saturating_sub(1));
+            let aside = along.normalize_or(DVec2::X).perp() * WIDTH_LEVER * width.0;
+            Handle { part: Part::Width(index), position: position(index) + aside }
+        };
+        let widths = (0..points.len()).zip(self.width_at_each_point()).map(width_handle);
+        points.iter().copied().chain(widths).collect()
+    }
+
+    fn move_handle(&mut self, handle: Handle, map: &EditingMap) {
+        let Part::Width(index) = handle.part else { return handle.move_in(&mut self.points) };
+        self.widths = self.width_at_each_point();
+        let point = self.points.get(index).and_then(|place| map.locate(*place));
+        if let Some((width, point)) = self.widths.get_mut(index).zip(point) {
+            *width =
+                Positive::nearest(to_centimetres(handle.position.distance(point) / WIDTH_LEVER));
         }
-        form.optional("depth (m)", &mut self.depth, river.depth, Log(0.05 * cell..=8.0 * cell));
-        form.optional("meander", &mut self.meander, river.meander, Linear(0.0..=1.0));
-        form.optional("roughness", &mut self.roughness, river.roughness, Linear(0.0..=1.0));
+    }
+
+    fn insert_handle(&mut self, handle: Handle) -> bool {
+        if let Part::Point(index) = handle.part
+            && let Some(&width) = self.widths.get(index)
+        {
+            self.widths.insert(index, width);
+        }
+        handle.insert_in(&mut self.points)
+    }
+
+    fn remove_handle(&mut self, part: Part) -> bool {
+        if let Part::Width(_) = part {
+            self.widths.clear();
+            return true;
+        }
+        part.remove_from(&mut self.widths, 2);
+        part.remove_from(&mut self.points, 2)
     }
 }

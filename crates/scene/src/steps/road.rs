@@ -1,38 +1,50 @@
-use serde::{Deserialize, Serialize};
+//! `kind = "road"`.
+
 use tarnfall_terrain::{Road, SharedStep, Step};
 
 use super::kind::{MakesStep, Role, Surroundings};
 use crate::error::Result;
-use crate::form::{Form, LandSize, Scale::*};
+use crate::handles::{EditingMap, Handle, Part};
 use crate::place::Place;
-use crate::schema::macros::apply_keys;
+use crate::schema::macros::keys;
 use crate::schema::values::{Amount, Positive, Rgb};
 use crate::shapes::VectorFileKeys;
 
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct RoadKeys {
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub points: Vec<Place>,
-    pub file: Option<VectorFileKeys>,
-    pub width: Option<Positive>,
-    pub max_grade: Option<Amount>,
-    pub shoulder: Option<Positive>,
-    pub color: Option<Rgb>,
+keys! {
+    /// A level bed within a grade, which meets the ground at both ends.
+    #[serde(default)]
+    #[sets(Road, usually = usual())]
+    pub struct RoadKeys {
+        /// 2 to 1,000 places.
+        #[key(unit = "m", replaces = &["file"])]
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        pub points: Vec<Place>,
+        /// Each line of this vector file is one, cut to the terrain. There may be 1,000.
+        #[key(replaces = &["points"])]
+        pub file: Option<VectorFileKeys>,
+        /// Of its surface, which is painted and kept clear of plants. The ground is flat for a cell's
+        /// diagonal more on each side.
+        #[key(unit = "m", log = [1.0, 40.0])]
+        pub width: Option<Positive> => width,
+        /// Rise over run along it.
+        #[key(within = [0.0, 10.0], linear = [0.0, 0.6])]
+        pub max_grade: Option<Amount> => max_grade,
+        /// Rise over run of its cuttings and banks.
+        #[key(log = [0.1, 4.0])]
+        pub shoulder: Option<Positive> => shoulder,
+        /// Of its surface.
+        pub color: Option<Rgb> => color,
+    }
 }
 
-impl RoadKeys {
-    fn road(&self) -> Road {
-        let mut road = Road::new(Vec::new(), 6.0);
-        apply_keys!(self => road; width, max_grade, shoulder, color);
-        road
-    }
+fn usual() -> Road {
+    Road::new(Vec::new(), 6.0)
 }
 
 impl MakesStep for RoadKeys {
     fn steps(&self, around: &Surroundings<'_>) -> Result<Vec<SharedStep>> {
         let along = |points| {
-            let mut road = self.road();
+            let mut road = self.applied_to(usual());
             road.points = points;
             road.shared()
         };
@@ -48,10 +60,19 @@ impl MakesStep for RoadKeys {
         Role::Road
     }
 
-    fn edit(&mut self, form: &mut dyn Form, _: LandSize) {
-        let road = self.road();
-        form.optional("width (m)", &mut self.width, road.width, Log(1.0..=40.0));
-        form.optional("max grade (m/m)", &mut self.max_grade, road.max_grade, Linear(0.0..=0.6));
-        form.optional("shoulder (m/m)", &mut self.shoulder, road.shoulder, Log(0.1..=4.0));
+    fn handles(&self, map: &EditingMap) -> Vec<Handle> {
+        map.handles_of(&self.points, Part::Point)
+    }
+
+    fn move_handle(&mut self, handle: Handle, _: &EditingMap) {
+        handle.move_in(&mut self.points);
+    }
+
+    fn insert_handle(&mut self, handle: Handle) -> bool {
+        handle.insert_in(&mut self.points)
+    }
+
+    fn remove_handle(&mut self, part: Part) -> bool {
+        part.remove_from(&mut self.points, 2)
     }
 }

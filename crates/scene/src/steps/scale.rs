@@ -1,16 +1,25 @@
-use serde::{Deserialize, Serialize};
+//! `kind = "scale"`.
+
 use tarnfall_terrain::{Error, Reach, SharedStep, Step, StepContext};
 
-use super::kind::{MakesStep, Surroundings};
+use super::kind::{Beginning, MakesStep, Surroundings};
 use crate::error::Result;
-use crate::form::{Form, LandSize, Scale::*};
+use crate::schema::LandSize;
+use crate::schema::macros::keys;
 use crate::schema::values::Number;
 
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct ScaleStepKeys {
-    pub factor: Option<Number>,
-    pub offset: Option<Number>,
+keys! {
+    /// Multiplies the heights, and then adds to them.
+    #[serde(default)]
+    #[sets(Rescale, usually = usual())]
+    pub struct ScaleStepKeys {
+        /// Multiplies the heights.
+        #[key(unit = "×", log = [0.1, 10.0])]
+        pub factor: Option<Number> => scale,
+        /// Is then added.
+        #[key(unit = "m", slider = LandSize::rise_or_fall)]
+        pub offset: Option<Number> => offset,
+    }
 }
 
 /// Multiplies the heights, and then adds metres to them.
@@ -31,19 +40,17 @@ impl Step for Rescale {
     }
 }
 
+fn usual() -> Rescale {
+    Rescale { scale: 1.0, offset: 0.0 }
+}
+
 impl MakesStep for ScaleStepKeys {
     fn steps(&self, _: &Surroundings<'_>) -> Result<Vec<SharedStep>> {
-        Ok(vec![
-            Rescale {
-                scale: self.factor.map_or(1.0, f64::from),
-                offset: self.offset.map_or(0.0, f64::from),
-            }
-            .shared(),
-        ])
+        Ok(vec![self.applied_to(usual()).shared()])
     }
 
-    fn edit(&mut self, form: &mut dyn Form, LandSize { width, .. }: LandSize) {
-        form.optional("factor (×)", &mut self.factor, 1.0, Log(0.1..=10.0));
-        form.optional("offset (m)", &mut self.offset, 0.0, Linear(-width / 4.0..=width / 4.0));
+    fn begin(&mut self, _: Beginning) -> bool {
+        self.factor = Some(Number(1.5));
+        true
     }
 }

@@ -1,14 +1,17 @@
-use serde::{Deserialize, Serialize};
+//! `kind = "sculpt"`.
+
 use tarnfall_terrain::{SharedStep, Step};
 
 use super::kind::{MakesStep, Role, Surroundings};
 use crate::error::Result;
-use crate::form::{Form, LandSize};
+use crate::schema::macros::keys;
 
-/// It adds the brush work that is kept under the step's name.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct SculptKeys {}
+keys! {
+    /// Brush work from the editor, which a world keeps under the step's name. Outside its world it does
+    /// nothing.
+    #[serde(default)]
+    pub struct SculptKeys {}
+}
 
 impl MakesStep for SculptKeys {
     fn steps(&self, around: &Surroundings<'_>) -> Result<Vec<SharedStep>> {
@@ -18,6 +21,4 @@ impl MakesStep for SculptKeys {
     fn role(&self) -> Role {
         Role::Feature
     }
-
-    fn edit(&mut self, _: &mut dyn Form, _: LandSize) {}
 }

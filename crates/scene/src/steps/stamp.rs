@@ -1,34 +1,55 @@
+//! `kind = "stamp"`.
+
 use std::path::Path;
 use std::sync::Arc;
 
 use glam::DVec2;
-use serde::{Deserialize, Serialize};
 use tarnfall_formats::{ReadOptions, read_heights};
 use tarnfall_terrain::{Grid, Heightfield, SharedStep, Stamp, StampBlend, Step, Surface};
 
 use super::kind::{MakesStep, Role, Surroundings};
 use crate::error::Result;
-use crate::form::{Form, LandSize, Scale::*};
+use crate::handles::{EditingMap, Handle, Part, place_at, to_centimetres};
 use crate::memory;
 use crate::place::Place;
-use crate::schema::macros::{apply_keys, choices};
+use crate::schema::LandSize;
+use crate::schema::macros::{choices, keys};
 use crate::schema::values::{Amount, FileName, Number, Positive};
 
 /// As shares of a stamp's width: its height if its file has no unit, and its fade.
 const USUAL_HEIGHT: f64 = 0.15;
 const USUAL_FADE: f64 = 0.15;
 
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct StampKeys {
-    pub file: Option<FileName>,
-    pub at: Place,
-    pub size: Option<Positive>,
-    pub rotation: Option<Number>,
-    pub height: Option<Number>,
-    pub base: Option<Number>,
-    pub blend: Option<StampBlendKey>,
-    pub fade: Option<Amount>,
+keys! {
+    /// Another height file, placed, turned and blended into the ground.
+    #[serde(default)]
+    #[sets(Stamp)]
+    pub struct StampKeys {
+        /// Any height file. A world keeps a copy. Its no-data changes nothing.
+        #[key(start = "''")]
+        pub file: Option<FileName>,
+        /// The place of its middle.
+        #[key(unit = "m")]
+        pub at: Place,
+        /// From its west edge to its east edge.
+        #[key(unit = "m", slider = LandSize::lengths, fitted = "the file's")]
+        pub size: Option<Positive>,
+        /// Clockwise from above.
+        #[key(unit = "°", linear = [0.0, 360.0], default = 0)]
+        pub rotation: Option<Number> => rotation,
+        /// From its lowest value to its highest. A negative one digs.
+        #[key(unit = "m", slider = LandSize::rise_or_fall, fitted = "the file's, in proportion to `size`; 0.15 × `size` if it has no unit")]
+        pub height: Option<Number>,
+        /// How its heights meet the ground's.
+        #[key(default = "add")]
+        pub blend: Option<StampBlendKey> => blend,
+        /// The height of its lowest value.
+        #[key(unit = "m", slider = LandSize::heights, fitted = "0 for `add`; otherwise the file's own altitude, or 0")]
+        pub base: Option<Number>,
+        /// Inside its edge, over which it gives way to the ground.
+        #[key(unit = "m", slider = LandSize::lengths, fitted = "0.15 of its shorter side")]
+        pub fade: Option<Amount> => fade,
+    }
 }
 
 choices!(pub enum StampBlendKey as StampBlend { Add = "add", Replace = "replace", Max = "max", Min = "min", });
@@ -65,10 +86,10 @@ impl MakesStep for StampKeys {
         let image = around.origin.remembered("stamp", file, (), Image::read)?;
         let mut stamp = Stamp::new(image.field.clone());
         let zoom = self.size.map_or(1.0, |size| size.0 / stamp.size.x);
-        (stamp.centre, stamp.size) =
-            (around.places.locate("at", self.at)?, image.field.grid().extent() * zoom);
+        stamp.centre = around.places.locate("at", self.at)?;
+        stamp.size = image.field.grid().extent() * zoom;
         stamp.fade = USUAL_FADE * stamp.size.min_element();
-        apply_keys!(self => stamp; rotation, blend, fade);
+        stamp = self.applied_to(stamp);
         let own =
             image.metres_per_unit.map_or(USUAL_HEIGHT * stamp.size.x, |it| it * image.range * zoom);
         let height = self.height.map_or(own, f64::from);
@@ -89,23 +110,24 @@ impl MakesStep for StampKeys {
         Role::Feature
     }
 
-    fn edit(&mut self, form: &mut dyn Form, land: LandSize) {
-        let (blend, size) = (
-            self.blend.unwrap_or(StampBlendKey::Add),
-            self.size.map_or(land.width / 4.0, f64::from),
-        );
-        self.blend = form.word(blend).or(self.blend);
-        form.optional("size (m)", &mut self.size, size, Log(4.0 * land.cell..=land.width));
-        form.optional(
-            "height (m)",
-            &mut self.height,
-            USUAL_HEIGHT * size,
-            Linear(-size / 2.0..=size / 2.0),
-        );
-        if blend != StampBlendKey::Add {
-            form.optional("base (m)", &mut self.base, 0.0, land.heights());
+    fn handles(&self, map: &EditingMap) -> Vec<Handle> {
+        let centre = map.locate(self.at).unwrap_or_default();
+        let size = self.size.map_or(map.land.width / 4.0, f64::from);
+        let east = DVec2::from_angle(self.rotation.map_or(0.0, f64::from).to_radians());
+        vec![
+            Handle { part: Part::Centre, position: centre },
+            Handle { part: Part::Side, position: centre + east * size / 2.0 },
+        ]
+    }
+
+    fn move_handle(&mut self, handle: Handle, map: &EditingMap) {
+        let side = handle.position - map.locate(self.at).unwrap_or_default();
+        if handle.part == Part::Centre {
+            self.at = place_at(handle.position);
+        } else if side.length() > 2.0 * map.land.cell {
+            self.size = Some(Positive::nearest(to_centimetres(2.0 * side.length())));
+            self.rotation =
+                Some(Number::nearest(side.to_angle().to_degrees().round().rem_euclid(360.0)));
         }
-        form.optional("rotation (°)", &mut self.rotation, 0.0, Linear(0.0..=360.0));
-        form.optional("fade (m)", &mut self.fade, USUAL_FADE * size, Linear(0.0..=size / 2.0));
     }
 }

@@ -1,44 +1,37 @@
-use serde::{Deserialize, Serialize};
+//! `kind = "terrace"`.
+
 use tarnfall_terrain::{SharedStep, Step, Terrace};
 
 use super::kind::{Beginning, MakesStep, Surroundings};
 use crate::error::Result;
-use crate::form::{Form, LandSize, Scale::*};
-use crate::schema::macros::apply_keys;
+use crate::schema::Scale;
+use crate::schema::macros::keys;
 use crate::schema::values::{Positive, Share};
 
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct TerraceKeys {
-    pub height: Option<Positive>,
-    pub sharpness: Option<Share>,
-    pub ragged: Option<Share>,
-    pub seed: Option<u64>,
+keys! {
+    /// Turns slopes into benches, with a riser between each two.
+    #[serde(default)]
+    #[sets(Terrace, usually = usual())]
+    pub struct TerraceKeys {
+        /// The same seed gives the same land.
+        pub seed: Option<u64> => seed,
+        /// The benches lie at its multiples.
+        #[key(unit = "m", slider = |land| Scale::Log(0.2 * land.cell..=land.width / 10.0))]
+        pub height: Option<Positive> => height,
+        /// 1 makes level benches and sheer risers.
+        pub sharpness: Option<Share> => sharpness,
+        /// How far the risers stray from the contours.
+        pub ragged: Option<Share> => ragged,
+    }
 }
 
-impl TerraceKeys {
-    fn terrace(&self) -> Terrace {
-        let mut terrace = Terrace::new(10.0);
-        apply_keys!(self => terrace; height, sharpness, ragged, seed);
-        terrace
-    }
+fn usual() -> Terrace {
+    Terrace::new(10.0)
 }
 
 impl MakesStep for TerraceKeys {
     fn steps(&self, _: &Surroundings<'_>) -> Result<Vec<SharedStep>> {
-        Ok(vec![self.terrace().shared()])
-    }
-
-    fn edit(&mut self, form: &mut dyn Form, LandSize { cell, width, .. }: LandSize) {
-        let terrace = self.terrace();
-        form.optional(
-            "height (m)",
-            &mut self.height,
-            terrace.height,
-            Log(0.2 * cell..=width / 10.0),
-        );
-        form.optional("sharpness", &mut self.sharpness, terrace.sharpness, Linear(0.0..=1.0));
-        form.optional("ragged", &mut self.ragged, terrace.ragged, Linear(0.0..=1.0));
+        Ok(vec![self.applied_to(usual()).shared()])
     }
 
     fn begin(&mut self, beginning: Beginning) -> bool {

@@ -5,10 +5,11 @@ use std::f64::consts::TAU;
 
 use egui::{Align2, Color32, Context, FontId, LayerId, Order, Painter, Pos2, Stroke, pos2};
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use tarnfall_scene::handles::{Handle, Part};
 use tarnfall_terrain::{Ray, Surface, Viewpoint};
 
 use super::{ACCENT, Desk};
-use crate::editor::{Editor, Handle, Part, Tool, Tools};
+use crate::editor::{Editor, OwnedHandle, Owner, Tool, Tools};
 
 /// Points of the screen within which a press takes hold of a handle.
 const GRIP: f64 = 11.0;
@@ -21,9 +22,9 @@ pub fn handle_under(
     tools: &Tools,
     view: &Viewpoint,
     pointer: DVec2,
-) -> Option<Handle> {
-    let gap = |handle: Handle| {
-        Some((on_screen(editor, view, handle.position)?.distance(pointer), handle))
+) -> Option<OwnedHandle> {
+    let gap = |owned: OwnedHandle| {
+        Some((on_screen(editor, view, owned.handle.position)?.distance(pointer), owned))
     };
     let gaps = tools.handles(editor).into_iter().filter_map(gap);
     gaps.filter(|(gap, _)| *gap <= GRIP)
@@ -97,21 +98,21 @@ pub fn draw(context: &Context, desk: &Desk<'_>) {
         line(&painter, (0..=12).map(|step| place(from.lerp(to, f64::from(step) / 12.0))), FAINT)
     };
     for own in handles.chunk_by(|a, b| a.owner == b.owner) {
+        let own = Vec::from_iter(own.iter().map(|owned| owned.handle));
         let at = |part: Part| {
-            own.iter().find(|it| it.part == part).map_or(DVec2::ZERO, |it| it.position)
+            own.iter()
+                .find(|handle| handle.part == part)
+                .map_or(DVec2::ZERO, |handle| handle.position)
         };
-        let corners = own.iter().filter(|it| matches!(it.part, Part::Corner(_))).count();
-        for &Handle { part, position, .. } in own {
+        let corners = own.iter().filter(|handle| matches!(handle.part, Part::Corner(_))).count();
+        for &Handle { part, position } in &own {
             match part {
-                // A river or a road shows its own course.
-                Part::Point(point @ 1..) if tools.tool() == Tool::Carve => {
-                    join(at(Part::Point(point - 1)), position)
-                }
+                Part::Bezier(point @ 1..) => join(at(Part::Bezier(point - 1)), position),
                 Part::Width(point) => join(at(Part::Point(point)), position),
                 Part::Corner(corner) => join(at(Part::Corner((corner + 1) % corners)), position),
                 Part::Rim => circle(at(Part::Centre), at(Part::Centre).distance(position), FAINT),
-                Part::StampSide => {
-                    let (centre, east) = (at(Part::Stamp), position - at(Part::Stamp));
+                Part::Side => {
+                    let (centre, east) = (at(Part::Centre), position - at(Part::Centre));
                     for side in [east, east.perp(), -east, -east.perp()] {
                         join(centre + side - side.perp(), centre + side + side.perp());
                     }
@@ -120,20 +121,14 @@ pub fn draw(context: &Context, desk: &Desk<'_>) {
             }
         }
     }
-    let in_hand = if tools.tool() == Tool::Lake { tools.lake } else { tools.selected };
-    for handle in handles {
-        let radius = if Some(handle) == hovered {
-            7.0
-        } else if handle.is_main(tools.tool()) {
-            5.0
-        } else {
-            3.5
+    for owned in handles {
+        let is_in_hand = match owned.owner {
+            Owner::Lake(place) => tools.lake == Some(place),
+            owner => tools.selected == owner.step(),
         };
-        dot(
-            handle.position,
-            radius,
-            if in_hand == Some(handle.owner) { ACCENT } else { Color32::WHITE },
-        );
+        let usual_radius = if owned.handle.part.is_main() { 5.0 } else { 3.5 };
+        let radius = if Some(owned) == hovered { 7.0 } else { usual_radius };
+        dot(owned.handle.position, radius, if is_in_hand { ACCENT } else { Color32::WHITE });
     }
     tools.sketched().iter().take(2).for_each(|it| dot(it.xz(), 5.0, ACCENT));
 }

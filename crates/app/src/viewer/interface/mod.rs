@@ -1,19 +1,21 @@
 //! The panel, the dialogs and the marks on the ground, in egui.
 
 mod dialogs;
-mod fields;
+mod form;
 mod labels;
 mod layers;
 mod look;
 mod marks;
-mod masks;
 mod messages;
 mod painter;
 mod panel;
 mod planting;
 mod steps;
+#[cfg(test)]
+mod tests;
 mod toolbox;
 mod water;
+mod widgets;
 
 use std::time::Instant;
 

@@ -1,11 +1,13 @@
 //! The panel: its buttons, its tools, and the sections under them.
 
 use egui::{Align2, Area, Button, CollapsingHeader, Context, Frame, Grid, ScrollArea, Ui};
-use tarnfall_scene::{Engine, Scale};
+use tarnfall_scene::Engine;
+use tarnfall_scene::keys::SceneKeys;
+use tarnfall_scene::schema::{Key, Scale};
 
-use super::fields::slider;
-use super::layers::Layers;
-use super::{Desk, look, planting, steps, toolbox, water};
+use super::form::Form;
+use super::widgets::slider;
+use super::{Desk, layers, look, planting, steps, toolbox, water};
 use crate::viewer::controls::Action;
 
 /// In points.
@@ -14,7 +16,7 @@ const MARGIN: f32 = 8.0;
 
 #[derive(Default)]
 pub struct Panel {
-    layers: Layers,
+    form: Form,
 }
 
 impl Panel {
@@ -29,7 +31,7 @@ impl Panel {
                 }
                 buttons(ui, desk);
                 ui.separator();
-                toolbox::show(ui, desk, &self.layers);
+                toolbox::show(ui, desk, &mut self.form);
                 ui.separator();
                 ScrollArea::vertical()
                     .auto_shrink([false, true])
@@ -38,14 +40,14 @@ impl Panel {
         });
     }
 
-    fn contents(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
-        CollapsingHeader::new("Ground").show(ui, |ui| steps::ground(ui, desk));
-        CollapsingHeader::new("Steps").show(ui, |ui| steps::show(ui, desk));
-        CollapsingHeader::new("Layers").show(ui, |ui| self.layers.show(ui, desk));
-        CollapsingHeader::new("Vegetation").show(ui, |ui| planting::vegetation(ui, desk));
-        CollapsingHeader::new("Time of day").show(ui, |ui| look::time_of_day(ui, desk));
-        CollapsingHeader::new("Water").show(ui, |ui| water::sea(ui, desk));
-        CollapsingHeader::new("Lights").show(ui, |ui| look::lights(ui, desk));
+    pub(super) fn contents(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
+        let form = &mut self.form;
+        for key in SceneKeys::section().keys() {
+            CollapsingHeader::new(title(key)).show(ui, |ui| section(ui, desk, form, key));
+            if key.name == "terrain" {
+                CollapsingHeader::new("Steps").show(ui, |ui| steps::show(ui, desk, form));
+            }
+        }
         CollapsingHeader::new("Detail and speed").show(ui, |ui| detail(ui, desk));
         if desk.costs.scale < 1.0 && !desk.outlook.is_paused {
             ui.small(format!(
@@ -54,6 +56,29 @@ impl Panel {
             ));
         }
     }
+}
+
+fn title(key: &Key) -> String {
+    match key.name {
+        "terrain" => "Ground".into(),
+        "material" => "Layers".into(),
+        "sun" => "Time of day".into(),
+        name => name[..1].to_uppercase() + &name[1..],
+    }
+}
+
+/// One of a scene's tables or lists. Some have more than their keys' own controls.
+fn section(ui: &mut Ui, desk: &mut Desk<'_>, form: &mut Form, key: &Key) {
+    match key.name {
+        "terrain" => steps::ground(ui, desk),
+        "material" => return layers::show(ui, desk, form, key),
+        "sun" => look::time_of_day(ui, desk),
+        "water" if !water::switch(ui, desk) => return,
+        "vegetation" if !planting::switch(ui, desk) => return,
+        "lights" | "orbs" | "fireflies" => look::add_at_view(ui, desk, key.name),
+        _ => {}
+    }
+    form.contents(ui, desk.editor, "", key, &["steps"]);
 }
 
 fn buttons(ui: &mut Ui, desk: &mut Desk<'_>) {

@@ -1,11 +1,12 @@
 //! The ground's grid, and the list of steps. The selected one shows its own keys.
 
-use egui::{Align, Button, Layout, RichText, TextEdit, Ui};
-use tarnfall_scene::keys::{CellSize, List, Positive, StepKeys, StepKind};
+use egui::{Align, Button, CollapsingHeader, Layout, RichText, Ui};
+use tarnfall_scene::keys::{CellSize, List, MaskKeys, Positive, StepKeys, StepKind};
 use tarnfall_terrain::Surface;
 
-use super::fields::Fields;
-use super::{Desk, masks};
+use super::Desk;
+use super::form::Form;
+use super::widgets::text_field;
 use crate::editor::{Editor, Tool};
 
 /// What a step's row asks for.
@@ -42,45 +43,38 @@ pub fn ground(ui: &mut Ui, desk: &mut Desk<'_>) {
     });
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let (Editor { scene, draft, problem, .. }, tools) = (&mut *desk.editor, &mut *desk.tools);
-    let land = scene.land_size();
+pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, form: &mut Form) {
+    let (editor, tools) = (&mut *desk.editor, &mut *desk.tools);
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        for kind in draft.steps_on_offer(land) {
-            if ui.add(Button::new(kind.kind()).small()).on_hover_text("Add this step").clicked() {
+        for kind in editor.draft.steps_on_offer(editor.scene.land_size()) {
+            let button = ui.add(Button::new(kind.kind()).small());
+            if button.on_hover_text(kind.section().doc.replace('`', "")).clicked() {
                 tools.finish();
-                tools.selected = Some(draft.add_step(kind));
+                tools.selected = Some(editor.draft.add_step(kind));
             }
         }
     });
-    let (count, mut asked) = (draft.keys.terrain.steps.len(), None);
-    for (place, step) in draft.keys.terrain.steps.iter_mut().enumerate() {
+    let count = editor.draft.keys.terrain.steps.len();
+    let mut asked = None;
+    for place in 0..count {
         let is_selected = tools.selected == Some(place);
         ui.push_id(place, |ui| {
+            let step = &mut editor.draft.keys.terrain.steps[place];
             let mut change = ui.horizontal(|ui| row(ui, step, is_selected, place, count)).inner;
             if is_selected {
                 change = name(ui, step).or(change);
-                let mut fields = Fields { ui, problem };
-                step.kind.edit(&mut fields, land);
-                fields.section("Mask", "mask", |fields| {
-                    tools.is_mask_open = true;
-                    let mut mask = step.mask.clone().unwrap_or_default();
-                    masks::show(fields, &mut mask, land);
-                    let [draws, clears] = fields
-                        .ui
-                        .horizontal(|ui| {
-                            ["Draw or paint it", "Clear"].map(|it| ui.button(it).clicked())
-                        })
-                        .inner;
-                    step.mask = (mask != Default::default() && !clears).then_some(mask);
-                    change = draws.then_some(Change::DrawMask).or(change.take());
-                });
+                own_keys(ui, editor, form, place);
+                let mask =
+                    CollapsingHeader::new("Mask").show(ui, |ui| mask(ui, editor, form, place));
+                tools.is_mask_open |= mask.body_returned.is_some();
+                change = mask.body_returned.flatten().or(change);
                 ui.separator();
             }
             asked = change.map(|change| (place, change)).or(asked.take());
         });
     }
+    let Editor { draft, problem, scene, .. } = editor;
     let Some((place, change)) = asked else { return };
     tools.finish();
     let steps = &mut draft.keys.terrain.steps;
@@ -88,10 +82,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         Change::Select if tools.selected == Some(place) => tools.selected = None,
         Change::Select => {
             tools.selected = Some(place);
-            Tool::of(&steps[place])
-                .filter(|_| tools.tool() != Tool::Mask)
-                .into_iter()
-                .for_each(|tool| tools.pick(tool));
+            let has_handles = !steps[place].kind.handles(&scene.editing_map()).is_empty();
+            let tool = Tool::of(&steps[place]).or(has_handles.then_some(Tool::Move));
+            if let Some(tool) = tool.filter(|_| tools.tool() != Tool::Mask) {
+                tools.pick(tool);
+            }
         }
         Change::Remove => {
             steps.remove(place);
@@ -107,6 +102,24 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         }
         Change::DrawMask => tools.pick(Tool::Mask),
     }
+}
+
+/// Those of the kind of the step at `place`.
+pub fn own_keys(ui: &mut Ui, editor: &mut Editor, form: &mut Form, place: usize) {
+    let section = editor.draft.keys.terrain.steps[place].kind.section();
+    form.section(ui, editor, &format!("terrain.steps.{place}"), section, &[]);
+}
+
+fn mask(ui: &mut Ui, editor: &mut Editor, form: &mut Form, place: usize) -> Option<Change> {
+    let mut change = None;
+    ui.horizontal(|ui| {
+        change = ui.button("Draw or paint it").clicked().then_some(Change::DrawMask);
+        if ui.button("Clear").clicked() {
+            editor.draft.keys.terrain.steps[place].mask = None;
+        }
+    });
+    form.section(ui, editor, &format!("terrain.steps.{place}.mask"), MaskKeys::section(), &[]);
+    change
 }
 
 fn row(
@@ -139,28 +152,13 @@ fn row(
     ui.with_layout(Layout::right_to_left(Align::Center), buttons).inner
 }
 
-/// The name is taken when the field is left.
 fn name(ui: &mut Ui, step: &StepKeys) -> Option<Change> {
-    let (id, own) = (ui.id().with("name"), step.name.clone().unwrap_or_default());
-    let mut text = ui.data(|data| data.get_temp(id)).unwrap_or(own.clone());
     let what =
         if matches!(step.kind, StepKind::Sculpt(_)) { "brush work" } else { step.kind.kind() };
-    let field = ui
-        .horizontal(|ui| {
-            (
-                ui.add(TextEdit::singleline(&mut text).desired_width(140.0).hint_text("name")),
-                ui.weak(what),
-            )
-                .0
-        })
-        .inner;
-    let is_typing = field.has_focus();
-    ui.data_mut(|data| {
-        if is_typing {
-            data.insert_temp(id, text.clone());
-        } else {
-            data.remove::<String>(id)
-        }
+    let row = ui.horizontal(|ui| {
+        let name = text_field(ui, ui.id().with("name"), step.name.as_deref().unwrap_or(""), "name");
+        ui.weak(what);
+        name
     });
-    (field.lost_focus() && text != own).then_some(Change::Rename(text))
+    row.inner.map(Change::Rename)
 }

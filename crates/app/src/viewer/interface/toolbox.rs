@@ -3,20 +3,20 @@
 use std::path::Path;
 
 use egui::{Button, RichText, ScrollArea, Ui, vec2};
-use tarnfall_scene::Scale::{self, Linear, Log};
-use tarnfall_scene::keys::{Amount, StepKind};
+use tarnfall_scene::keys::{Amount, List, Number, StepKind};
+use tarnfall_scene::schema::Scale::{self, Linear, Log};
 
-use super::fields::{Fields, slider};
-use super::layers::Layers;
-use super::{Desk, planting, water};
-use crate::editor::{Editor, Outline, Tool, Tools};
+use super::form::Form;
+use super::widgets::slider;
+use super::{Desk, layers, planting, steps, water};
+use crate::editor::{Outline, Tool, Tools};
 use crate::viewer::controls::{Action, TOOL_KEYS, Use, letter_of};
 
 const COLUMNS: usize = 6;
 /// In points.
 const SETTINGS_HEIGHT: f32 = 166.0;
 
-pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, layers: &Layers) {
+pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, form: &mut Form) {
     let width = ui.available_width() / COLUMNS as f32 - 1.0;
     for row in TOOL_KEYS.chunks(COLUMNS) {
         ui.horizontal(|ui| {
@@ -34,12 +34,12 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, layers: &Layers) {
     }
     let area = ScrollArea::vertical().id_salt("tool").auto_shrink(false);
     area.min_scrolled_height(SETTINGS_HEIGHT).max_height(SETTINGS_HEIGHT).show(ui, |ui| {
-        settings(ui, desk, layers);
+        settings(ui, desk, form);
         ui.small(hint(desk.tools));
     });
 }
 
-fn settings(ui: &mut Ui, desk: &mut Desk<'_>, layers: &Layers) {
+fn settings(ui: &mut Ui, desk: &mut Desk<'_>, form: &mut Form) {
     let (radii, land, tool) =
         (Tools::radii(&desk.editor.scene), desk.editor.scene.land_size(), desk.tools.tool());
     match tool {
@@ -62,7 +62,7 @@ fn settings(ui: &mut Ui, desk: &mut Desk<'_>, layers: &Layers) {
     if desk.tools.is_brushing() {
         brush(ui, desk);
     }
-    if step_in_hand(ui, desk) {
+    if step_in_hand(ui, desk, form) {
         return;
     }
     let tools = &mut *desk.tools;
@@ -96,45 +96,51 @@ fn settings(ui: &mut Ui, desk: &mut Desk<'_>, layers: &Layers) {
             }
         }
         Tool::Colour => drop(ui.color_edit_button_srgb(&mut tools.color)),
-        Tool::Layer => layers.palette(ui, desk),
-        Tool::Lake => water::lake(ui, desk),
+        Tool::Layer => layers::palette(ui, desk),
+        Tool::Lake => water::lake(ui, desk, form),
         Tool::Plant => planting::palette(ui, desk),
         Tool::Object => {
             planting::palette(ui, desk);
-            planting::object(ui, desk);
+            planting::object(ui, desk, form);
         }
         _ => {}
     }
 }
 
 /// Shows the keys of the selected step, if it is one of the tool's own, and says whether it is.
-fn step_in_hand(ui: &mut Ui, desk: &mut Desk<'_>) -> bool {
-    let (Editor { scene, draft, problem, .. }, tools) = (&mut *desk.editor, &mut *desk.tools);
-    let step = tools.selected.and_then(|it| draft.keys.terrain.steps.get_mut(it));
+fn step_in_hand(ui: &mut Ui, desk: &mut Desk<'_>, form: &mut Form) -> bool {
+    let (editor, tools) = (&mut *desk.editor, &mut *desk.tools);
+    let is_own = |place: &usize| {
+        let step = editor.draft.keys.terrain.steps.get(*place);
+        step.is_some_and(|step| tools.tool() == Tool::Move || Tool::of(step) == Some(tools.tool()))
+    };
     // A sketch writes the tool's own settings until it is finished.
-    let Some(step) =
-        step.filter(|it| Tool::of(it) == Some(tools.tool()) && tools.sketched().is_empty())
-    else {
+    let Some(place) = tools.selected.filter(is_own).filter(|_| tools.sketched().is_empty()) else {
         return false;
     };
-    let mut fields = Fields { ui, problem };
-    step.kind.edit(&mut fields, scene.land_size());
-    match &step.kind {
-        StepKind::River(river) => tools.river_width = river.width.into(),
-        StepKind::Road(road) => {
+    steps::own_keys(ui, editor, form, place);
+    let step = &mut editor.draft.keys.terrain.steps[place];
+    match (&mut step.kind, &mut step.mask) {
+        (StepKind::River(river), _) => tools.river_width = river.width.into(),
+        (StepKind::Road(road), _) => {
             tools.road_width = road.width.map_or(tools.road_width, f64::from);
             tools.road_grade = road.max_grade.map_or(tools.road_grade, f64::from);
         }
-        StepKind::Level(_) => {
-            let fades = step.mask.iter_mut().flat_map(|it| {
-                it.circle
-                    .iter_mut()
-                    .map(|it| &mut it.fade)
-                    .chain(it.polygon.iter_mut().map(|it| &mut it.fade))
-            });
-            fades.for_each(|fade| {
-                fields.form().optional::<Amount>("fade (m)", fade, 0.0, Log(Tools::radii(scene)))
-            });
+        (StepKind::Carve(carve), _) if let Some(&List([_, start, _])) = carve.points.first() => {
+            let speed = Scale::Open(editor.scene.land_size().cell / 8.0);
+            if let Some(new) = slider(ui, "bed height at its start (m)", start.into(), speed) {
+                for List([_, height, _]) in &mut carve.points {
+                    *height = Number::nearest(f64::from(*height) + new - f64::from(start));
+                }
+            }
+        }
+        (StepKind::Level(_), Some(mask)) => {
+            let circle = mask.circle.iter_mut().map(|circle| &mut circle.fade);
+            for fade in circle.chain(mask.polygon.iter_mut().map(|polygon| &mut polygon.fade)) {
+                let scale = Log(Tools::radii(&editor.scene));
+                let given = slider(ui, "fade (m)", fade.map_or(0.0, f64::from), scale);
+                *fade = given.map(Amount::nearest).or(*fade);
+            }
         }
         _ => {}
     }
@@ -198,6 +204,7 @@ fn hint(tools: &Tools) -> &'static str {
         Tool::Lake => {
             "Click a hollow to fill it. Drag a lake's dot to move it; Ctrl+click removes it."
         }
+        Tool::Move => "Drag the dots of any step, mask or lake. Ctrl+click removes one.",
         Tool::Stamp => "Click to place it. Drag the dot on its side to size and turn it.",
         Tool::Mask if tools.selected.is_none() => {
             "Select a step under Steps, and draw where it acts."

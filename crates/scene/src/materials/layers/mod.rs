@@ -9,9 +9,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use tarnfall_formats::Picture;
-use tarnfall_landscape::{
-    CustomMaterial, Layer, LayerImages, LayerTexture, Layers, Material, Zones,
-};
+use tarnfall_landscape::{CustomMaterial, Layer, LayerImages, LayerTexture, Layers, Material};
 use tarnfall_terrain::Surface;
 
 use channels::{Input, packed};
@@ -21,7 +19,6 @@ pub use mask::*;
 use super::kind::MakesMaterial;
 use crate::error::{Problem, Result};
 use crate::origin::{FileKind, read_small};
-use crate::schema::macros::apply_keys;
 use crate::site::Site;
 
 impl MakesMaterial for LayersKeys {
@@ -45,12 +42,6 @@ impl MakesMaterial for LayersKeys {
 }
 
 impl LayersKeys {
-    pub(super) fn zones(&self, site: &Site<'_>) -> Zones {
-        let mut zones = site.zones();
-        apply_keys!(self => zones; tree_line, snow_line, beach_line, cliff_angle, dryness);
-        zones
-    }
-
     fn layers(&self, site: &Site<'_>) -> Result<Layers> {
         if self.layers.len() > Layers::MAX {
             let problem = format!("expected at most {} layers", Layers::MAX);
@@ -63,9 +54,9 @@ impl LayersKeys {
         } else if !site.contents.layers.is_empty() {
             ogre::layers(site)?
         } else {
-            Layers::natural(&self.zones(site), &site.terrain.grid())
+            Layers::natural(&self.zones.applied_to(site.zones()), &site.terrain.grid())
         };
-        apply_keys!(self => layers; mixing, seed, breakup, height_blend, tint, tint_strength);
+        layers = self.applied_to(layers);
         layers.color_map = match &self.color_map {
             Some(name) => Some(Arc::new(site.color_map(name)?)),
             None => ogre::color_map(site.contents)?,
@@ -89,11 +80,9 @@ impl Builder<'_> {
         if matches!(layer.texture, LayerTexture::Images(_)) && keys.specular.is_none() {
             layer.specular = 0.0;
         }
-        layer.specular = keys.gloss.map_or(layer.specular, f32::from);
         layer.close_up.take_if(|_| keys.size.is_some());
-        apply_keys!(keys => layer; size, bumps, parallax, crags, shuffles);
-        apply_keys!(keys => layer.cover; color);
-        layer.cover.mask = self.mask(&keys.mask())?;
+        layer = keys.applied_to(layer);
+        layer.cover.mask = self.mask(&keys.mask)?;
         layer.cover.name = keys.name.clone().unwrap_or_else(|| format!("layer {index}"));
         Ok(layer)
     }
@@ -127,12 +116,8 @@ impl Builder<'_> {
 
     /// `usual` are the channels of a file that is given without any.
     fn input(&mut self, key: &str, keys: &Option<InputKeys>, usual: &str) -> Result<Option<Input>> {
-        let (file, letters) = match keys {
-            None => return Ok(None),
-            Some(InputKeys::File(file)) => (file, usual),
-            Some(InputKeys::Channels { file, channels }) => {
-                (file, channels.as_deref().unwrap_or(usual))
-            }
+        let Some((file, letters)) = keys.as_ref().map(|keys| keys.parts(usual)) else {
+            return Ok(None);
         };
         let channels: Option<Vec<usize>> =
             letters.chars().map(|letter| "rgba".find(letter.to_ascii_lowercase())).collect();

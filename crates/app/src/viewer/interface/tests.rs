@@ -1,0 +1,126 @@
+//! The panel with no window, and with every heading open.
+
+use std::collections::BTreeSet;
+
+use egui::{Context, Event, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, vec2};
+use tarnfall_scene::keys::SceneKeys;
+use tarnfall_scene::schema::{Kind, Section, Table, Value, ValueType};
+
+use super::*;
+use crate::editor::tests::{Bench, no_flags};
+
+struct Screen {
+    bench: Bench,
+    context: Context,
+    panel: Panel,
+}
+
+impl Screen {
+    fn new() -> Self {
+        let context = Context::default();
+        context.memory_mut(|memory| memory.set_everything_is_visible(true));
+        Self { bench: Bench::new("terrain.size = [33, 33]"), context, panel: Panel::default() }
+    }
+
+    /// Each text that it shows, and where.
+    fn frame(&mut self, events: Vec<Event>) -> Vec<(String, Pos2)> {
+        let Bench { editor, tools, .. } = &mut self.bench;
+        let outlook = &mut Outlook::new(&editor.scene, no_flags(), 0.0).unwrap();
+        let costs = &Costs::default();
+        let mut desk = Desk { editor, tools, outlook, costs, opening: None, actions: Vec::new() };
+        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(900.0, 60_000.0)));
+        let input = RawInput { screen_rect, events, ..RawInput::default() };
+        let mut output = self.context.run_ui(input, |ui| self.panel.contents(ui, &mut desk));
+        output.textures_delta.clear();
+        let text = |shape: &Shape| match shape {
+            Shape::Text(text) => {
+                Some((text.galley.text().into(), text.visual_bounding_rect().center()))
+            }
+            _ => None,
+        };
+        output.shapes.iter().filter_map(|clipped| text(&clipped.shape)).collect()
+    }
+
+    /// Clicks the first `label` that comes after `heading`.
+    fn click(&mut self, heading: &str, label: &str) {
+        self.frame(Vec::new());
+        let mut texts = self.frame(Vec::new()).into_iter().skip_while(|(text, _)| text != heading);
+        let (_, pos) = texts.find(|(text, _)| text == label).expect(label);
+        for pressed in [true, false] {
+            let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+            self.frame(vec![
+                Event::PointerMoved(pos),
+                Event::PointerButton { pos, button, pressed, modifiers },
+            ]);
+        }
+        self.bench.settle();
+    }
+}
+
+/// A value in which every table is there, with its kind at `choice` or else its last.
+fn filled(value_type: &ValueType, choice: usize, names: &mut BTreeSet<String>) -> Option<Value> {
+    match value_type {
+        ValueType::Section(section) => Some(table(section(), choice, names).into()),
+        ValueType::Kinds(kinds) => Some(of_kind(kinds, choice, names).into()),
+        ValueType::List(part) => Some(vec![filled(part, choice, names)?].into()),
+        _ => None,
+    }
+}
+
+fn of_kind(kinds: &[Kind], choice: usize, names: &mut BTreeSet<String>) -> Table {
+    let kind = &kinds[choice.min(kinds.len() - 1)];
+    kind.example("x").into_iter().chain(table((kind.section)(), choice, names)).collect()
+}
+
+fn table(section: &Section, choice: usize, names: &mut BTreeSet<String>) -> Table {
+    let mut table = section.example("x");
+    table.extend(section.kinds().map(|kinds| of_kind(kinds, choice, names)).unwrap_or_default());
+    for key in section.keys() {
+        names.insert(key.name.replace('_', " "));
+        if key.name != "any"
+            && let Some(value) = filled(&key.value_type, choice, names)
+        {
+            table.insert(key.name.into(), value);
+        }
+    }
+    table
+}
+
+#[test]
+fn every_key_has_a_control() {
+    let mut screen = Screen::new();
+    let mut shown = BTreeSet::new();
+    let mut names = BTreeSet::new();
+    for choice in 0..16 {
+        let keys = table(SceneKeys::section(), choice, &mut names);
+        screen.bench.editor.draft.keys = keys.to_string().parse().unwrap();
+        screen.bench.tools.selected = Some(0);
+        for (text, _) in screen.frame(Vec::new()) {
+            shown.insert(text.split(" (").next().unwrap().to_lowercase());
+        }
+    }
+    assert!(names.len() > 200, "{}", names.len());
+    // These have a tick, and headings in other words.
+    let missing = Vec::from_iter(names.difference(&shown));
+    assert_eq!(missing, ["material", "muted", "sun", "terrain"]);
+}
+
+#[test]
+fn controls_set_choose_add_and_remove() {
+    let mut screen = Screen::new();
+    let text = |screen: &Screen| screen.bench.editor.scene.draft().keys.to_text().unwrap();
+    let before = text(&screen);
+    screen.click("Map", "swiss");
+    screen.click("Sky", "night");
+    screen.click("Orbs", "Add");
+    for line in ["style = \"swiss\"", "kind = \"night\"", "[[orbs]]"] {
+        assert!(text(&screen).contains(line), "{}", text(&screen));
+    }
+    screen.click("Map", "⟲");
+    assert!(!text(&screen).contains("swiss"));
+    for _ in 0..4 {
+        screen.bench.editor.undo();
+    }
+    screen.bench.settle();
+    assert_eq!(text(&screen), before);
+}
