@@ -8,16 +8,28 @@ use std::process::Command;
 use serde_json::Value;
 
 /// Each package, and the workspace crates and guarded libraries that it may depend on.
-const ALLOWED: [(&str, &[&str]); 17] = [
+const ALLOWED: [(&str, &[&str]); 18] = [
     (
         "tarnfall-python",
         &[
+            "tarnfall-export",
             "tarnfall-formats",
             "tarnfall-render",
             "tarnfall-scene",
             "tarnfall-studio",
             "tarnfall-terrain",
             "toml",
+        ],
+    ),
+    (
+        "tarnfall-export",
+        &[
+            "tarnfall-cartography",
+            "tarnfall-formats",
+            "tarnfall-landscape",
+            "tarnfall-scene",
+            "tarnfall-terrain",
+            "tarnfall-world",
         ],
     ),
     ("tarnfall-vector", &["rusqlite"]),
@@ -58,6 +70,7 @@ const ALLOWED: [(&str, &[&str]); 17] = [
         "tarnfall",
         &[
             "tarnfall-cartography",
+            "tarnfall-export",
             "tarnfall-studio",
             "tarnfall-formats",
             "tarnfall-gpu",
@@ -79,6 +92,7 @@ const ALLOWED: [(&str, &[&str]); 17] = [
         &[
             "anyhow",
             "clap",
+            "tarnfall-export",
             "tarnfall-gpu",
             "tarnfall-render",
             "tarnfall-scene",
@@ -104,7 +118,7 @@ fn crates_depend_only_on_what_they_may() {
         let (name, allowed) = ALLOWED.iter().find(|(name, _)| package["name"] == *name).unwrap();
         for dependency in package["dependencies"].as_array().unwrap() {
             let used = dependency["name"].as_str().unwrap();
-            // The scene's example draws what it opens.
+            // The export crate's example draws what it opens.
             let is_for_example = dependency["kind"] == "dev" && used == "tarnfall-render";
             assert!(
                 !guarded.contains(used) || allowed.contains(&used) || is_for_example,
@@ -135,6 +149,7 @@ fn libraries_never_print() {
         "world",
         "landscape",
         "scene",
+        "export",
         "render",
         "vector",
         "cartography",

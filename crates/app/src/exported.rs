@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
+use tarnfall_export::{Exported, Format};
 use tarnfall_formats::Quantisation;
-use tarnfall_scene::{Exported, Format};
 use tarnfall_terrain::Grid;
 
 /// The lines for what was written at `path`.
 pub fn report(exported: &Exported, path: &Path) -> Vec<String> {
-    let format = Format::of(path);
+    let format = Format::extension_of(path);
     match exported {
-        &Exported::Heights { grid, quantisation } if format != Some(Format::GeoTiff) => {
+        &Exported::Heights { grid, quantisation } if format != Some("tif") => {
             vec![flags_to_reopen(format, grid, quantisation)]
         }
         Exported::Mesh { triangles, error } => {
@@ -25,19 +25,15 @@ pub fn report(exported: &Exported, path: &Path) -> Vec<String> {
     }
 }
 
-fn flags_to_reopen(
-    format: Option<Format>,
-    grid: Grid,
-    quantisation: Option<Quantisation>,
-) -> String {
+fn flags_to_reopen(format: Option<&str>, grid: Grid, quantisation: Option<Quantisation>) -> String {
     let Quantisation { scale, offset } =
         quantisation.unwrap_or(Quantisation { scale: 1.0, offset: 0.0 });
     let (cell, columns, rows) = (grid.cell_size(), grid.columns(), grid.rows());
     let raw =
         |sample| format!(" --raw-size {columns}x{rows} --raw-type {sample} --raw-endian little");
     let layout = match format {
-        Some(Format::R16) => raw("u16"),
-        Some(Format::R32) => raw("f32"),
+        Some("r16") => raw("u16"),
+        Some("r32") => raw("f32"),
         _ => String::new(),
     };
     format!(

@@ -41,7 +41,7 @@ pub use model::{
 pub use ogre::{
     OgreElement, OgreFit, OgreGroup, OgreLayer, OgreMap, OgreMeaning, OgrePage, OgrePiece,
     OgreSampler, OgreSlot, fit_ogre_pages, is_ogre_page, ogre_page_name, read_ogre_group,
-    read_ogre_page, read_ogre_surface, write_ogre_page,
+    read_ogre_page, read_ogre_surface, texture_file_name, write_ogre_page,
 };
 pub use raster::{Class, Picture, Raster, Wrap};
 pub use read::{

@@ -136,7 +136,7 @@ impl Scene {
     fn derive<'py>(&self, listener: Listener<'_, 'py>, kind: String) -> PyResult<Array<'py>> {
         let map = self.with(listener, move |session, reporter| {
             let kind = parse(&kind)?;
-            Ok(session.scene(reporter)?.derive(kind, reporter)?)
+            Ok(tarnfall_export::derive_map(session.scene(reporter)?, kind, reporter)?)
         })?;
         Ok(array(listener, map.window().size, map.texels()))
     }

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use tarnfall_export::{Engine, EngineOptions, ExportOptions, HeightRange, MapKind, MeshOptions};
 use tarnfall_render::{Channel, Extent, Renderer};
 use tarnfall_scene::keys::Quality;
-use tarnfall_scene::{Engine, EngineOptions, ExportOptions, HeightRange, MapKind, MeshOptions};
 
 use crate::worker::Outcome;
 

@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::sync::Mutex;
 
+use tarnfall_export::{Export, Manifest};
 use tarnfall_scene::keys::Quality;
-use tarnfall_scene::{Blueprint, InputKind, Manifest, Reporter, Scene};
+use tarnfall_scene::{Blueprint, InputKind, Reporter, Scene};
 use tarnfall_studio::{Format, Image, Sequence, Shoot, Studio, map_image, write_map};
 
 use crate::options;

@@ -152,6 +152,11 @@ impl Blueprint {
         &self.origin.path
     }
 
+    /// How it was opened.
+    pub fn options(&self) -> &LoadOptions {
+        &self.origin.options
+    }
+
     /// What the input is.
     pub fn kind(&self) -> InputKind {
         self.origin.kind
@@ -286,7 +291,7 @@ impl Blueprint {
     }
 
     /// Runs `work`, and says where in the input any problem lies.
-    pub(crate) fn blaming<T>(&self, work: impl FnOnce() -> Result<T, Problem>) -> Result<T, Error> {
+    pub fn blaming<T>(&self, work: impl FnOnce() -> Result<T, Problem>) -> Result<T, Error> {
         work().map_err(|problem| self.origin.blame(problem))
     }
 }

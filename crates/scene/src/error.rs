@@ -120,7 +120,8 @@ impl Problem {
         KeyError::new(key, problem).into()
     }
 
-    pub(crate) fn io(path: &Path, error: io::Error) -> Self {
+    /// For a file that could not be read or written.
+    pub fn io(path: &Path, error: io::Error) -> Self {
         tarnfall_formats::Problem::Io(error).in_file(path).into()
     }
 

@@ -1,20 +1,17 @@
-//! Opens any input as a landscape, edits it and exports it. Nothing here touches a GPU or prints.
+//! Opens any input as a landscape, edits it and saves it. Nothing here touches a GPU or prints.
 //!
 //! An input is a built-in scene, a scene file, a height file, a folder of tiles or a world. Opening
 //! it gives a [`Blueprint`], whose [`Draft`] is all that can be changed. Building that gives a
-//! [`Scene`], whose landscape and frames `tarnfall-render` draws.
+//! [`Scene`], whose landscape and frames `tarnfall-render` draws, and which `tarnfall-export` writes.
 //!
 //! ```
-//! use tarnfall_scene::{Blueprint, ExportOptions, LoadOptions, Scene, Silent};
+//! use tarnfall_scene::{Blueprint, LoadOptions, Scene, Silent};
 //!
-//! # let folder = tempfile::tempdir()?;
-//! # let mesh = folder.path().join("pond.glb");
 //! let mut blueprint = Blueprint::open("lake", &LoadOptions::default(), &Silent)?;
 //! blueprint.draft.keys.fireflies.clear();
 //! blueprint.draft.set("terrain.size", vec![65, 65])?;
 //! let scene = Scene::build(blueprint, &Silent)?;
 //! assert!(scene.landscape().water.is_some() && !scene.frame_at(0.0).lights.is_empty());
-//! scene.export(&mesh, &ExportOptions::default(), &Silent)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -28,15 +25,14 @@ mod editing;
 mod effective;
 mod error;
 mod exaggeration;
-mod export;
 mod guess;
 pub mod handles;
-mod intake;
 mod land;
 mod lights;
 mod look;
 mod materials;
-mod memory;
+pub mod memory;
+mod omissions;
 mod origin;
 mod overlays;
 mod page;
@@ -51,6 +47,7 @@ pub mod schema;
 mod shapes;
 mod site;
 mod steps;
+pub mod store;
 mod terrain_keys;
 
 pub use blueprint::Blueprint;
@@ -59,11 +56,8 @@ pub use description::{Description, Summary};
 pub use draft::Draft;
 pub use error::{Blame, Error, Problem};
 pub use exaggeration::Stretch;
-pub use export::{Engine, EngineOptions, Manifest, Setting};
-pub use export::{
-    ExportOptions, Exported, Format, HeightRange, MapKind, MeshOptions, Output, Outputs,
-};
 pub use look::SunPath;
+pub use omissions::Feature;
 pub use origin::{InputKind, LoadOptions};
 pub use place::Chart;
 pub use publishing::{SheetMap, SheetUse};

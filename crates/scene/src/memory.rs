@@ -66,7 +66,7 @@ pub fn require(verb: &str, grid: Grid, bytes_per_sample: u64) -> Result<()> {
 }
 
 /// Has `read` refuse, from the file's header, a grid that there is no room for.
-pub fn read_within<T>(
+pub(crate) fn read_within<T>(
     mut options: ReadOptions,
     read: impl FnOnce(&ReadOptions) -> Result<T, tarnfall_formats::Error>,
 ) -> Result<T> {

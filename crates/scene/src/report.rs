@@ -43,7 +43,7 @@ pub enum Stage {
 
 impl Stage {
     /// Runs `work`, which cannot stop midway, and tells `reporter` the shares that it gives.
-    pub(crate) fn run<T, E: Into<Problem>>(
+    pub fn run<T, E: Into<Problem>>(
         self,
         reporter: &dyn Reporter,
         work: impl FnOnce(tarnfall_formats::Progress<'_>) -> Result<T, E>,
@@ -53,7 +53,8 @@ impl Stage {
         work(&done).map_err(Into::into).inspect(|_| done(1.0))
     }
 
-    pub(crate) fn reach(self, reporter: &dyn Reporter, share: f64) -> Result<()> {
+    /// Tells `reporter` that `share` of it is done, and fails if that cancels it.
+    pub fn reach(self, reporter: &dyn Reporter, share: f64) -> Result<()> {
         reporter.progress(self, share).continue_value().ok_or(Problem::Cancelled)
     }
 }

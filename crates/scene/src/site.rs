@@ -92,8 +92,3 @@ impl Site<'_> {
 pub fn texture_of(picture: Picture) -> Result<Texture> {
     Ok(Texture::new(UVec2::new(picture.width, picture.height), picture.pixels)?)
 }
-
-pub fn picture_of(texture: &Texture) -> Picture {
-    let size = texture.size();
-    Picture::from_fn(size, |at| texture.pixels()[at.y as usize * size.x as usize + at.x as usize])
-}

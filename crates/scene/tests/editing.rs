@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec3Swizzles, dvec2};
 use tarnfall_scene::keys::{StepKind, river::RiverKeys};
-use tarnfall_scene::{Blueprint, Draft, ExportOptions, LoadOptions, Scene, Silent};
+use tarnfall_scene::{Blueprint, Draft, LoadOptions, Scene, Silent};
 use tarnfall_terrain::{Brush, Sculpt, Surface};
 
 fn level_ground() -> Scene {
@@ -63,7 +63,9 @@ fn brush_work_follows_its_step_and_a_world_scales_as_a_whole() {
 
     let folder = tempfile::tempdir().unwrap();
     let (path, mut options) = (folder.path().join("hill.tarn"), LoadOptions::default());
-    rough.export(&path, &ExportOptions::default(), &Silent).unwrap();
+    tarnfall_scene::store::ExportSource::of_scene(&rough, &Silent)
+        .write_world(&path, false)
+        .unwrap();
     options.overrides.push("terrain.height_scale=3".parse().unwrap());
     let scaled = Scene::open(&path, &options, &Silent).unwrap();
     for place in [at, -at] {

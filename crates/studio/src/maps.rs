@@ -6,7 +6,8 @@ use glam::UVec2;
 use tarnfall_cartography::{PlacedLabel, unpremultiply};
 use tarnfall_formats::{PictureSize, PrintFormat, write_print};
 use tarnfall_render::{Background, Extent};
-use tarnfall_scene::{Outputs, Problem, Reporter, Scene, SheetMap, SheetUse, Stage};
+use tarnfall_scene::store::Outputs;
+use tarnfall_scene::{Problem, Reporter, Scene, SheetMap, SheetUse, Stage};
 
 use crate::{Error, Format, Image};
 

@@ -2,7 +2,8 @@ use directories::ProjectDirs;
 use tarnfall_cartography::PlacedLabel;
 use tarnfall_gpu::{Device, DeviceInfo, DeviceOptions, Queue};
 use tarnfall_render::{Renderer, StillStats};
-use tarnfall_scene::{Output, Outputs, Problem, Reporter, Scene, Stage};
+use tarnfall_scene::store::Outputs;
+use tarnfall_scene::{Feature, Problem, Reporter, Scene, Stage};
 
 use crate::film::Film;
 use crate::{Error, Format, Image, Sequence, Shoot};
@@ -110,7 +111,11 @@ impl Studio {
             ));
         }
         if sequence.format == Format::Exr {
-            shoot.scene.report_omissions(Output::LinearPicture, reporter);
+            let is_lettering =
+                |feature: &Feature| matches!(feature, Feature::Overlays | Feature::Title);
+            let holds =
+                Vec::from_iter(Feature::ALL.iter().copied().filter(|own| !is_lettering(own)));
+            shoot.scene.draft().report_omissions("an .exr", &holds, reporter);
         }
         if renderer.has_run_short() {
             reporter.note(

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use tarnfall_scene::{Engine, EngineOptions, HeightRange, LoadOptions};
+use tarnfall_export::{Engine, EngineOptions, HeightRange};
+use tarnfall_scene::LoadOptions;
 
 use super::{InputArguments, values};
 

@@ -13,8 +13,9 @@ use std::path::PathBuf;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
 use glam::UVec2;
+use tarnfall_export::{ExportOptions, HeightRange, MapKind};
+use tarnfall_scene::Blueprint;
 use tarnfall_scene::keys::{OverlayKeys, SceneKeys, Seconds};
-use tarnfall_scene::{Blueprint, ExportOptions, HeightRange, MapKind};
 
 pub use export::ExportArguments;
 pub use input::InputArguments;

@@ -4,12 +4,13 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::UVec2;
+use tarnfall_export::HeightRange;
 use tarnfall_gpu::Extent;
 use tarnfall_render::Renderer;
+use tarnfall_scene::Stance;
 use tarnfall_scene::keys::{
     Amount, CellSize, Choice, ContourKey, Degrees, List, Number, Numeric, Point,
 };
-use tarnfall_scene::{HeightRange, Stance};
 
 fn list<T: FromStr, const N: usize>(text: &str, separators: &[char]) -> Option<[T; N]> {
     let items: Option<Vec<T>> =

@@ -1,6 +1,7 @@
 use std::io::Write;
 
 use anyhow::Result;
+use tarnfall_export::Export;
 
 use crate::cli::ExportArguments;
 use crate::terminal::Terminal;

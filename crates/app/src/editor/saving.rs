@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use tarnfall_export::{Engine, EngineOptions, Export, ExportOptions, Format};
 use tarnfall_render::Camera;
-use tarnfall_scene::{Blueprint, Draft, Engine, EngineOptions, ExportOptions, Format, Scene};
+use tarnfall_scene::{Blueprint, Draft, Scene};
 use tarnfall_terrain::Surface;
 use tarnfall_world::World;
 
@@ -73,7 +74,7 @@ impl Editor {
     /// Saves as soon as the scene has caught up. The world will open at `camera`.
     pub fn save_as(&mut self, mut path: PathBuf, camera: Camera) -> Result<()> {
         // Only a world is ever written, so no name can make it replace a DEM.
-        if Format::of(&path) != Some(Format::World) {
+        if Format::extension_of(&path) != Some("tarn") {
             path.add_extension("tarn");
             ensure!(
                 !path.exists(),

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use glam::DVec2;
+use tarnfall_export::Format;
 use tarnfall_render::Reflection;
+use tarnfall_scene::Scene;
 use tarnfall_scene::keys::{FileName, InputKeys, MaterialKeys, ModelKey, Quality};
-use tarnfall_scene::{Format, Scene};
 use tarnfall_terrain::{BlendMap, Ray};
 
 use super::controls::{Action, Departure, Use};
@@ -85,7 +86,7 @@ impl Session {
                 );
             }
             Action::SaveAs(path) => self.editor.save_as(path, self.outlook.camera(&scene))?,
-            Action::Export(path) if Format::of(&path) == Some(Format::World) => {
+            Action::Export(path) if Format::extension_of(&path) == Some("tarn") => {
                 return self.try_to(Action::SaveAs(path));
             }
             Action::Export(path) => self.editor.export(path)?,

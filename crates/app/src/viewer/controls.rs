@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use glam::{DVec2, DVec3};
+use tarnfall_export::Engine;
 use tarnfall_render::Channel;
-use tarnfall_scene::Engine;
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{KeyCode, ModifiersState, PhysicalKey};
 

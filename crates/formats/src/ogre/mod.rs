@@ -17,3 +17,8 @@ pub use write::write_ogre_page;
 
 pub(crate) use group::group_among;
 pub(crate) use read::{Parts, parse as parse_page, parse_header, read_parts, starts_page};
+
+/// Only the last part of a stored name is looked for, so a page reads nothing from elsewhere.
+pub fn texture_file_name(name: &str) -> Option<&str> {
+    name.rsplit(['/', '\\', ':']).next().filter(|it| !matches!(*it, "" | "." | ".."))
+}

@@ -1,5 +1,5 @@
 use glam::DVec2;
-use tarnfall_terrain::Grid;
+use tarnfall_terrain::{Grid, Heightfield, Surface};
 
 use super::{AreaIndex, closed};
 
@@ -21,6 +21,16 @@ impl Clip {
             index: AreaIndex::new(grid, &tagged),
             hair: 0.002 * grid.cell_size().min_element(),
         }
+    }
+
+    /// `field` with no data outside it.
+    pub fn cut(&self, field: &Heightfield) -> Heightfield {
+        let half = field.grid().extent() / 2.0;
+        let mut inside = field.clone();
+        inside.reshape(
+            |at, height| if self.contains(at.clamp(-half, half)) { height } else { f64::NAN },
+        );
+        inside
     }
 
     /// Its rings, each ending where it began.

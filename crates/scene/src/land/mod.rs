@@ -23,7 +23,6 @@ use tarnfall_terrain::{
 pub use facts::Facts;
 pub use ground::Ground;
 use ground::HEIGHT_BYTES;
-pub use ogre_pages::texture_file_name;
 pub use plan::Plan;
 pub use remarks::{Remark, remarks};
 use source::Samples;

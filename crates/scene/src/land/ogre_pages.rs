@@ -7,6 +7,7 @@ use std::sync::Arc;
 use glam::UVec2;
 use tarnfall_formats::{
     OgreLayer, OgreMap, OgrePage, is_ogre_page, is_picture, read_ogre_group, read_ogre_surface,
+    texture_file_name,
 };
 use tarnfall_terrain::{BatchSizes, BlendMap, Placement};
 use tarnfall_world::{ColorMap, Layer, LayerTexture};
@@ -113,11 +114,6 @@ fn share(page: &OgrePage, kinds: &[&OgreLayer], index: usize, read: impl Fn(&Ogr
         up_to_own += if kind <= index { weight } else { 0.0 };
     }
     (255.0 * own / up_to_own + 0.5) as u8
-}
-
-/// Only the last part of a stored name is looked for, so a page reads nothing from elsewhere.
-pub fn texture_file_name(name: &str) -> Option<&str> {
-    name.rsplit(['/', '\\', ':']).next().filter(|it| !matches!(*it, "" | "." | ".."))
 }
 
 fn stem(name: &str) -> Option<String> {

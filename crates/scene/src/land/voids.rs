@@ -21,6 +21,7 @@ pub enum Filled {
 }
 
 /// Fails if no-data leaves nothing to draw or to mesh.
+/// Fails unless some cell has data at all four corners.
 pub fn require_ground(field: &Heightfield) -> Result<()> {
     let advice = "no cell has data at all four corners, so there is no ground; use --nodata fill";
     (field.whole_cells() > 0).then_some(()).ok_or_else(|| Problem::Unsuited(advice.into()))

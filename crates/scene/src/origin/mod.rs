@@ -46,7 +46,7 @@ pub struct LoadOptions {
 
 impl LoadOptions {
     /// Bytes of paged tiles to keep in memory.
-    pub(crate) fn tile_cache(&self) -> u64 {
+    pub fn tile_cache(&self) -> u64 {
         self.memory_budget.map_or(USUAL_TILE_CACHE, |bytes| bytes / 4)
     }
 

@@ -29,6 +29,7 @@ impl PortableNames {
         Self { stems }
     }
 
+    /// That of the file which its scene calls `name`.
     pub fn get(&self, name: &str) -> String {
         match self.stems.get(stem(name)) {
             Some(new) => format!("{new}{}", endings(name)),
@@ -43,6 +44,7 @@ pub fn is_portable(name: &str) -> bool {
     !is_rooted && name.split(['/', '\\']).all(|part| part != "..")
 }
 
+/// A name without its folders, as any system writes those.
 pub fn last_part(name: &str) -> &str {
     name.rsplit(['/', '\\']).next().unwrap_or(name)
 }

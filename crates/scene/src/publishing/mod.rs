@@ -12,8 +12,8 @@ use tarnfall_landscape::ColorMap;
 use tarnfall_terrain::Alignment;
 
 use crate::error::{Error, Problem, Result};
-use crate::export::Output;
 use crate::materials::MaterialKeys;
+use crate::omissions::Feature;
 use crate::origin::FileKind;
 use crate::page::{ContourKey, StyleKey};
 use crate::report::Reporter;
@@ -148,9 +148,7 @@ impl Scene {
                 size,
             };
             require_size(plan.page_size())?;
-            let output =
-                Output::Map { is_natural: !is_tinted, is_sheet: purpose == SheetUse::Print };
-            self.report_omissions(output, reporter);
+            self.report_omissions(is_tinted, purpose, reporter);
             Ok(SheetMap {
                 place: (purpose == SheetUse::Layer).then(|| frame.place(pixels)),
                 sheet: Sheet::new(plan),
@@ -158,8 +156,18 @@ impl Scene {
         })
     }
 
+    fn report_omissions(&self, is_tinted: bool, purpose: SheetUse, reporter: &dyn Reporter) {
+        use Feature::*;
+        let is_sheet = purpose == SheetUse::Print;
+        let mut holds = vec![Water, Lakes, Rivers, Roads, Overlays, ColorMap, Material, Placement];
+        holds.extend([Plants, Paint].into_iter().filter(|_| !is_tinted));
+        holds.extend(is_sheet.then_some(Title));
+        let name = if is_sheet { "this map" } else { "this GeoTIFF" };
+        self.draft().report_omissions(name, &holds, reporter);
+    }
+
     /// From the north-west as on most maps, unless the keys place the sun.
-    pub(crate) fn lamp(&self) -> Lamp {
+    pub fn lamp(&self) -> Lamp {
         let (keys, sun, mut lamp) =
             (&self.draft().keys.sun, self.sun().at(0.0, 0.0), Lamp::default());
         if keys.date.is_some() || keys.azimuth.is_some() {

@@ -112,10 +112,11 @@ macro_rules! keys {
 
 /// A key that is one of a few words. With `as Type`, it converts to that type's variant of the
 /// same name.
+#[macro_export]
 macro_rules! choices {
     ($(#[$meta:meta])* pub enum $name:ident $(as $target:ty)? { $($body:tt)+ }) => {
-        choices!(@enum $(#[$meta])* $name { $($body)+ });
-        choices!(@from $name $($target)? { $($body)+ });
+        $crate::choices!(@enum $(#[$meta])* $name { $($body)+ });
+        $crate::choices!(@from $name $($target)? { $($body)+ });
     };
     (@enum $(#[$meta:meta])* $name:ident { $($(#[$own:meta])* $variant:ident = $word:literal,)+ }) => {
         #[doc = concat!("One of", $(" `", $word, "`"),+, ".")]
@@ -125,7 +126,7 @@ macro_rules! choices {
             $(#[doc = concat!("`", $word, "`.")] $(#[$own])* #[serde(rename = $word)] $variant,)+
         }
 
-        impl $crate::schema::values::Choice for $name {
+        impl $crate::keys::Choice for $name {
             const ALL: &[Self] = &[$(Self::$variant),+];
 
             fn name(self) -> &'static str {

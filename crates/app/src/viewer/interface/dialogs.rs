@@ -6,7 +6,8 @@ use std::time::Duration;
 use egui::{Align2, Context, DragValue, Key, Modal};
 use egui_file_dialog::{DialogState, FileDialog};
 use indicatif::HumanDuration;
-use tarnfall_scene::{Engine, Format, keys::Choice};
+use tarnfall_export::{Engine, Format};
+use tarnfall_scene::keys::Choice;
 
 use super::Desk;
 use crate::editor::Editor;
@@ -93,12 +94,12 @@ impl Dialogs {
                 (chooser, Box::new(move |folder| Action::ExportLevel(engine, folder)))
             }
             Question::Export => {
-                let formats = Format::ALL.into_iter().filter(|&it| it != Format::World);
+                let formats = Format::ALL.iter().filter(|format| format.extensions != ["tarn"]);
                 let chooser = formats.fold(chooser, |chooser, it| {
-                    chooser.add_save_extension(it.description(), it.extension())
+                    chooser.add_save_extension(it.description, it.extensions[0])
                 });
                 let chooser =
-                    chooser.title("Export").default_save_extension(Format::GeoTiff.description());
+                    chooser.title("Export").default_save_extension(Format::ALL[0].description);
                 (chooser.default_file_name(&format!("{stem}-edited.tif")), Box::new(Action::Export))
             }
         };

@@ -1,7 +1,7 @@
 //! The panel: its buttons, its tools, and the sections under them.
 
 use egui::{Align2, Area, Button, CollapsingHeader, Context, Frame, Grid, ScrollArea, Ui};
-use tarnfall_scene::Engine;
+use tarnfall_export::Engine;
 use tarnfall_scene::keys::SceneKeys;
 use tarnfall_scene::schema::{Key, Scale};
 

@@ -10,10 +10,11 @@ use tarnfall_formats::{Pending, PlaneFormat, PlaneWriter};
 
 use super::checksums::{self, State};
 use super::manifest::{self, Manifest};
-use crate::blueprint::Blueprint;
-use crate::error::{Problem, Result};
-use crate::export::Outputs;
-use crate::report::Reporter;
+use crate::Result;
+use tarnfall_scene::Blueprint;
+use tarnfall_scene::Problem;
+use tarnfall_scene::Reporter;
+use tarnfall_scene::store::Outputs;
 
 /// Of the changed files, besides the one that an error names.
 const MOST_NAMED: usize = 20;
@@ -49,7 +50,7 @@ impl<'a> Folder<'a> {
             made.0.splice(..0, missing.map(Path::to_owned));
             fs::create_dir_all(folder).map_err(|error| Problem::io(folder, error))?;
         }
-        let outputs = Outputs::new(blueprint.inputs()?, reporter).and(paths.iter().cloned())?;
+        let outputs = blueprint.plan_outputs(paths.iter().cloned(), reporter)?;
         let is_taken =
             |path: &&PathBuf| path.exists() && earlier.get(*path) != Some(&State::AsWritten);
         let taken = Vec::from_iter(paths.iter().filter(|path| !force && is_taken(path)));

@@ -5,7 +5,7 @@ use glam::{DVec2, IVec2, UVec2};
 use super::Engine;
 use super::lattice::{GODOT_SPACINGS, unreal_component};
 use super::manifest::{Manifest, Setting, TileFiles, slug};
-use crate::report::Reporter;
+use tarnfall_scene::Reporter;
 
 pub const FILE: &str = "README.txt";
 

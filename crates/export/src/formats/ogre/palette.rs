@@ -3,7 +3,7 @@
 use tarnfall_landscape::{Landscape, Layer, Layers};
 use tarnfall_terrain::{CoverMap, Surface, Survey, Window};
 
-use crate::report::Reporter;
+use tarnfall_scene::Reporter;
 
 pub struct Palette<'a> {
     layers: &'a Layers,

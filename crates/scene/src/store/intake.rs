@@ -69,7 +69,7 @@ impl Scene {
 
     /// The files that an output may carry, if they have been read. It tells `reporter` of each from
     /// outside the scene's folder, and fails if the scene needs one of those but does not show it.
-    pub(crate) fn admitted_files(&self, reporter: &dyn Reporter) -> Result<BTreeSet<FileName>> {
+    pub fn admitted_files(&self, reporter: &dyn Reporter) -> Result<BTreeSet<FileName>> {
         let keys = &self.draft().keys;
         let mut admitted = keys.files()?;
         let far_flung =

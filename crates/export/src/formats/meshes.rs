@@ -6,11 +6,14 @@ use tarnfall_formats::MeshFormat;
 use tarnfall_landscape::Clip;
 use tarnfall_terrain::{AdaptiveMesh, Error, Heightfield, Mesh, MeshLimits, Surface, Topology};
 
-use super::options::{Exported, MeshOptions};
-use super::{cutting, printing};
-use crate::error::{Problem, Result};
-use crate::land::require_ground;
-use crate::report::{Reporter, Stage};
+use super::{Format, Job, Samples};
+use crate::Result;
+use crate::options::{Exported, MeshOptions};
+use crate::{cutting, maps, printing};
+use tarnfall_scene::Feature::*;
+use tarnfall_scene::Problem;
+use tarnfall_scene::keys::NoData;
+use tarnfall_scene::{Reporter, Stage};
 
 /// A full grid of more cells would take over 4 GB of memory, and no other tool would open it.
 const MAX_FULL_GRID_CELLS: u32 = 8192 * 8192;
@@ -21,8 +24,48 @@ const USUAL_BASE: f64 = 3.0;
 const PRINT_ERROR: f64 = 0.02;
 const PLATE_STEP: f64 = 1.0;
 
+pub const GLB: Format = Format {
+    extensions: &["glb"],
+    description: "glTF mesh",
+    samples: Samples::Mesh,
+    holds: &[Roads, ColorMap, Material, Paint, Title],
+    write: |job| export(job, MeshFormat::Glb(&maps::mesh_texture(job.source.scene()?)?)),
+};
+
+pub const OBJ: Format = Format {
+    extensions: &["obj"],
+    description: "OBJ mesh",
+    samples: Samples::Mesh,
+    holds: &[Title],
+    write: |job| export(job, MeshFormat::Obj),
+};
+
+pub const STL: Format = Format {
+    extensions: &["stl"],
+    description: "STL mesh",
+    samples: Samples::Mesh,
+    holds: &[Title],
+    write: |job| export(job, MeshFormat::Stl),
+};
+
+fn export(job: &Job<'_>, format: MeshFormat<'_>) -> Result<Exported> {
+    let options = job.options.mesh;
+    let mut heights = job.source.heights(bytes_per_sample(options))?;
+    // A void that the picture fills would be a shaft through the print.
+    let is_solid = options.solid || options.print_width.is_some();
+    let nodata = job.source.blueprint().draft.keys.terrain.ground.nodata;
+    if is_solid && heights.clip.is_some() {
+        heights.field.fill_voids()?;
+    } else if is_solid && nodata == NoData::Auto {
+        heights.field.fill_small_voids()?;
+    }
+    job.outputs.write(job.path, |path| {
+        write(path, format, options, &heights.field, heights.clip.as_ref(), job.source.reporter())
+    })
+}
+
 /// The least memory that fitting and writing a mesh takes, besides the heights.
-pub fn bytes_per_sample(options: MeshOptions) -> u64 {
+fn bytes_per_sample(options: MeshOptions) -> u64 {
     // A full grid has a position, a normal, a UV and two triangles for each sample.
     if is_full_grid(options) { 12 + 12 + 8 + 24 } else { 0 }
 }
@@ -31,7 +74,7 @@ fn is_full_grid(options: MeshOptions) -> bool {
     options.max_error.is_none() && options.max_triangles.is_none() && options.print_width.is_none()
 }
 
-pub fn write(
+fn write(
     path: &Path,
     format: MeshFormat<'_>,
     options: MeshOptions,
@@ -39,10 +82,10 @@ pub fn write(
     clip: Option<&Clip>,
     reporter: &dyn Reporter,
 ) -> Result<Exported> {
-    let inside = clip.map(|clip| cutting::inside(field, clip));
+    let inside = clip.map(|clip| clip.cut(field));
     let part =
         Part { field: inside.as_ref().unwrap_or(field), cut: clip.map(|clip| (field, clip)) };
-    require_ground(part.field)?;
+    tarnfall_scene::store::require_ground(part.field)?;
     let (mesh, exported) = match options.print_width {
         Some(width) => print(part, options, width, reporter)?,
         None => {

@@ -12,11 +12,13 @@ use super::ground::Ground;
 use super::manifest::TileFiles;
 use super::models::Textures;
 use super::{Engine, waters};
-use crate::error::{Problem, Result};
-use crate::export::instances::{bands, listed_scatters};
-use crate::export::strips::{derive, strips};
-use crate::export::{MeshOptions, meshes};
-use crate::report::Reporter;
+use crate::MeshOptions;
+use crate::Result;
+use crate::formats::instances::{bands, listed_scatters};
+use crate::formats::meshes;
+use crate::strips::{derive, strips};
+use tarnfall_scene::Problem;
+use tarnfall_scene::Reporter;
 
 /// Of ground that is one tile, if no limit is given.
 const USUAL_TRIANGLES: u32 = 1_000_000;

@@ -3,8 +3,9 @@ use std::path::PathBuf;
 use tarnfall_formats::Quantisation;
 use tarnfall_terrain::Grid;
 
-use crate::error::{Problem, Result};
-use crate::schema::macros::choices;
+use crate::Result;
+use tarnfall_scene::Problem;
+use tarnfall_scene::choices;
 
 /// How to export.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -32,7 +33,7 @@ impl HeightRange {
     }
 
     /// Fails unless it holds ground from `lowest` to `highest`.
-    pub(super) fn holding(self, lowest: f64, highest: f64) -> Result<Quantisation> {
+    pub(crate) fn holding(self, lowest: f64, highest: f64) -> Result<Quantisation> {
         let (least, most, slack) = (self.0.offset, self.0.top(), self.0.scale);
         (least - slack <= lowest && highest <= most + slack).then_some(self.0).ok_or_else(|| {
             Problem::Unsuited(format!(

@@ -21,19 +21,19 @@ use tarnfall_landscape::{Landscape, Species};
 use tarnfall_terrain::Surface;
 
 use super::maps::whole_grid;
-use super::{HeightRange, MeshOptions, Output, instances};
-use crate::blueprint::Blueprint;
-use crate::error::{Error, Problem, Result};
-use crate::land::Work;
-use crate::report::{Reporter, Stage};
-use crate::scene::Scene;
-use crate::schema::macros::choices;
+use crate::Result;
+use crate::formats::instances;
+use crate::{HeightRange, MeshOptions};
 use folder::Folder;
 use ground::{Drainage, Ground};
 use lattice::Lattice;
 use manifest::FirstRow;
 pub use manifest::{Manifest, Setting};
 use plan::plan;
+use tarnfall_scene::Scene;
+use tarnfall_scene::choices;
+use tarnfall_scene::{Feature, Problem};
+use tarnfall_scene::{Reporter, Stage};
 
 /// Texels on a side of a tile's maps. Every glTF viewer loads the first, and engines the second.
 const MOST_GLTF_TEXELS: u32 = 4096;
@@ -42,6 +42,11 @@ const MOST_TEXELS: u32 = 8192;
 const DRAINAGE_BYTES: u64 = 64;
 /// What that may take for a paged world with no budget of its own.
 const USUAL_BUDGET: u64 = 2 << 30;
+
+const HOLDS: &[Feature] = {
+    use Feature::*;
+    &[Water, Lakes, Rivers, Roads, Plants, Objects, ColorMap, Material, Paint, Title]
+};
 
 choices! {
     /// What a level is exported for.
@@ -104,35 +109,7 @@ impl Engine {
     }
 }
 
-impl Blueprint {
-    /// Builds the scene, and then [`Scene::export_level`].
-    pub fn export_level(
-        &self,
-        folder: &Path,
-        options: &EngineOptions,
-        reporter: &dyn Reporter,
-    ) -> Result<Manifest, Error> {
-        let scene = self.blaming(|| Scene::make(Work::to_draw(self, reporter), false))?;
-        scene.export_level(folder, options, reporter)
-    }
-}
-
-impl Scene {
-    /// Writes heights, weights, maps, textures, models and water into `folder`, which is made if
-    /// need be. It streams the ground, and the files appear together or not at all.
-    pub fn export_level(
-        &self,
-        folder: &Path,
-        options: &EngineOptions,
-        reporter: &dyn Reporter,
-    ) -> Result<Manifest, Error> {
-        let written = self.blueprint.blaming(|| write(self, folder, options, reporter));
-        self.report_faults(reporter);
-        written
-    }
-}
-
-fn write(
+pub fn write(
     scene: &Scene,
     root: &Path,
     options: &EngineOptions,
@@ -143,7 +120,7 @@ fn write(
     let ground = survey(scene, landscape, options, reporter)?;
     let mut manifest = plan(&ground, root);
     guide::report_limits(&manifest, reporter);
-    let mut folder = Folder::new(root, &manifest, options.force, &scene.blueprint, reporter)?;
+    let mut folder = Folder::new(root, &manifest, options.force, scene.blueprint(), reporter)?;
     let mut done = 0.0;
     let mut tally = |more: f64| {
         done += more;
@@ -159,7 +136,7 @@ fn write(
         layers::write_textures(&mut folder, layer, files, options.engine)?;
     }
     for (model, files) in models::of(landscape).into_iter().zip(&manifest.models) {
-        models::write(&mut folder, model, files, &scene.blueprint.origin)?;
+        models::write(&mut folder, model, files, scene)?;
     }
     let list = |path: &Path| {
         instances::write(path, landscape, DVec3::ZERO, &ground.names, reporter).map(drop)
@@ -170,7 +147,7 @@ fn write(
     }
     folder.put(guide::FILE, guide::text(&manifest))?;
     Stage::Writing.run(reporter, |_| folder.commit(&mut manifest))?;
-    scene.report_omissions(Output::Level, reporter);
+    scene.draft().report_omissions("a level", HOLDS, reporter);
     Ok(manifest)
 }
 
@@ -178,11 +155,7 @@ fn write(
 /// more than a list can hold.
 fn exported_landscape(scene: &Scene, reporter: &dyn Reporter) -> Result<Landscape> {
     let mut landscape = scene.landscape().clone();
-    let unfilled = scene.land.with_voids(&scene.blueprint)?;
-    if !Arc::ptr_eq(unfilled.shaped(), scene.ground()) {
-        let cache = scene.blueprint.origin.options.tile_cache() / 2;
-        landscape.terrain = scene.stretch().terrain(unfilled.shaped(), None, cache)?;
-    }
+    landscape.terrain = scene.terrain_with_voids()?;
     let is_finite = landscape.terrain.as_endless().is_none();
     if let Some(cause) = instances::require_few(&landscape).err().filter(|_| is_finite) {
         reporter.note(&format!("the plants and rocks are left out: {cause}"));
@@ -216,7 +189,7 @@ fn survey<'a>(
             Quantisation::spanning(lowest, if highest > lowest { highest } else { lowest + 1.0 })
         }
     };
-    let cache = scene.blueprint.origin.options.tile_cache();
+    let cache = scene.blueprint().options().tile_cache();
     let drawn = &scene.landscape().terrain;
     let filled =
         if drawn.has_holes() { Arc::new(drawn.with_voids_filled(cache)?) } else { drawn.clone() };
@@ -241,12 +214,12 @@ fn survey<'a>(
 /// `None` if the ground cannot be held whole, as tracing its water needs.
 fn drainage(scene: &Scene, reporter: &dyn Reporter) -> Result<Option<Drainage>> {
     let usual = (!scene.ground().is_held_whole()).then_some(USUAL_BUDGET);
-    let budget = scene.blueprint.origin.options.memory_budget.or(usual).unwrap_or(u64::MAX);
+    let budget = scene.blueprint().options().memory_budget.or(usual).unwrap_or(u64::MAX);
     let maps = match scene.ground().grid().sample_count() as u64 * DRAINAGE_BYTES {
         needed if needed > budget => {
             Err(Problem::Unsuited(format!("they need a --memory-budget of {}", (needed >> 20) + 1)))
         }
-        _ => scene.land.erosion_maps(Work::to_draw(&scene.blueprint, reporter)),
+        _ => scene.erosion_maps(reporter),
     };
     match maps {
         Err(cause @ (Problem::Unsuited(_) | Problem::Memory { .. })) => {

@@ -3,9 +3,10 @@
 
 use std::error::Error;
 
+use tarnfall_export::{Export, ExportOptions};
 use tarnfall_formats::{PictureSize, write_png_rows};
 use tarnfall_render::{Extent, render_image};
-use tarnfall_scene::{ExportOptions, LoadOptions, Reporter, Scene};
+use tarnfall_scene::{LoadOptions, Reporter, Scene};
 
 const SIZE: Extent = Extent::new(640, 360);
 

@@ -12,15 +12,7 @@ use tarnfall_terrain::{Heightfield, Mesh, Surface};
 /// No cut is nearer a sample than this share of an edge, or welding would join them.
 const CLEARANCE: f64 = 0.02;
 
-/// `field` with no data outside `clip`.
-pub fn inside(field: &Heightfield, clip: &Clip) -> Heightfield {
-    let (mut inside, half) = (field.clone(), field.grid().extent() / 2.0);
-    inside
-        .reshape(|at, height| if clip.contains(at.clamp(-half, half)) { height } else { f64::NAN });
-    inside
-}
-
-/// Adds the cells of `field` that `clip` cuts to `mesh`, which is of [`inside`].
+/// Adds the cells of `field` that `clip` cuts to `mesh`, which is of [`Clip::cut`].
 pub fn add_fringe(mesh: &mut Mesh, field: &Heightfield, inside: &Heightfield, clip: &Clip) {
     let grid = field.grid();
     let sample_of = |uv: &Vec2| [(uv * grid.cells().as_vec2()).round().as_uvec2(); 2];

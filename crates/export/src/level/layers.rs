@@ -11,7 +11,7 @@ use super::Engine;
 use super::folder::Folder;
 use super::lattice::Lattice;
 use super::manifest::LayerFiles;
-use crate::error::Result;
+use crate::Result;
 
 /// The finest level at which layers are painted.
 pub const FINEST: i32 = -3;

@@ -4,7 +4,8 @@ use glam::{DVec2, IVec2, UVec2};
 use tarnfall_terrain::{Grid, Window};
 
 use super::Engine;
-use crate::error::{Problem, Result};
+use crate::Result;
+use tarnfall_scene::Problem;
 
 /// A size may have this share of the ground's cells, so that 1025 samples become Unreal's 1009.
 const LEAST_KEPT: f64 = 0.96;

@@ -8,13 +8,31 @@ use rayon::prelude::*;
 use tarnfall_landscape::{Instance, Landscape, Model, Scatter, Species};
 use tarnfall_terrain::Surface;
 
-use super::options::Exported;
-use crate::error::{Problem, Result};
-use crate::origin::names::PortableNames;
-use crate::report::{Reporter, Stage};
+use super::{Format, Samples};
+use crate::Result;
+use crate::options::Exported;
+use tarnfall_scene::Problem;
+use tarnfall_scene::store::PortableNames;
+use tarnfall_scene::{Reporter, Stage};
 
 /// That the scatters would give if no mask held them back. The file would be 5 GB.
 const MOST_INSTANCES: f64 = 1e8;
+
+pub const CSV: Format = Format {
+    extensions: &["csv"],
+    description: "List of plants and objects",
+    samples: Samples::Other,
+    // A list is asked for as a part.
+    holds: tarnfall_scene::Feature::ALL,
+    write: |job| {
+        let scene = job.source.scene()?;
+        let names = scene.portable_names()?;
+        let centre = scene.placement().position;
+        job.outputs.write(job.path, |path| {
+            write(path, scene.landscape(), centre, &names, job.source.reporter())
+        })
+    },
+};
 
 /// Heights are as they are drawn and exported. `centre` is where the terrain's stands, in metres.
 pub fn write(

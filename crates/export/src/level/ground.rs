@@ -13,10 +13,10 @@ use super::folder::Folder;
 use super::lattice::{Lattice, Sampler};
 use super::manifest::{FirstRow, Plane, TileFiles};
 use super::{Engine, layers};
-use crate::error::Result;
-use crate::export::maps::Deposit;
-use crate::export::strips::{derive, strips};
-use crate::origin::names::PortableNames;
+use crate::Result;
+use crate::maps::Deposit;
+use crate::strips::{derive, strips};
+use tarnfall_scene::store::PortableNames;
 
 /// Where each map's bytes lie in a texel. The layers' weights follow them.
 const CHANNELS: [(Plane, Range<usize>); 6] = [

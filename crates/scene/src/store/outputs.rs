@@ -10,9 +10,9 @@ use tarnfall_formats::{
     Pending, PictureSize, PlaneFormat, PlaneWriter, stale_sidecars, would_join_tiles,
 };
 
-use super::format::Format;
 use crate::blueprint::Blueprint;
 use crate::error::{Error, Problem, Result};
+use crate::origin::has_extension;
 use crate::report::Reporter;
 
 /// Files that are safe to write: none is an input, no two are one file, and each can be made.
@@ -32,7 +32,16 @@ impl Blueprint {
         names: impl IntoIterator<Item = PathBuf>,
         reporter: &'a dyn Reporter,
     ) -> Result<Outputs<'a>, Error> {
-        self.blaming(|| Outputs::new(self.inputs()?, reporter).and(names))
+        self.blaming(|| self.plan_outputs(names, reporter))
+    }
+
+    /// The same within [`Blueprint::blaming`].
+    pub fn plan_outputs<'a>(
+        &self,
+        names: impl IntoIterator<Item = PathBuf>,
+        reporter: &'a dyn Reporter,
+    ) -> Result<Outputs<'a>> {
+        Outputs::new(self.inputs()?, reporter).and(names)
     }
 }
 
@@ -75,19 +84,20 @@ impl<'a> Outputs<'a> {
             if !self.places.insert(place) {
                 return Err(Problem::WrittenTwice(name));
             }
-            let is_tiff = Format::of(&name) == Some(Format::GeoTiff);
+            let is_tiff = has_extension(&name, "tif") || has_extension(&name, "tiff");
             let outdated = if is_tiff { stale_sidecars(&name) } else { Vec::new() };
             self.outdated_by.insert(name, outdated);
         }
         Ok(self)
     }
 
-    pub(super) fn is_input(&self, path: &Path) -> bool {
+    /// Whether the scene is made from the file at `path`, under any name.
+    pub fn is_input(&self, path: &Path) -> bool {
         Pending::place_of(path).is_ok_and(|place| self.inputs.contains(&place))
     }
 
     /// Has `write` make the file for `name` out of sight, to appear with others in [`Outputs::commit`].
-    pub(super) fn stage<E: Into<Problem>>(
+    pub fn stage<E: Into<Problem>>(
         &self,
         name: &Path,
         write: impl FnOnce(&Path) -> Result<(), E>,
@@ -104,18 +114,13 @@ impl<'a> Outputs<'a> {
     }
 
     /// Begins the image at `name`, which will appear with others in [`Outputs::commit`].
-    pub(super) fn plane(
-        &self,
-        name: &Path,
-        format: PlaneFormat,
-        size: UVec2,
-    ) -> Result<PlaneWriter> {
+    pub fn plane(&self, name: &Path, format: PlaneFormat, size: UVec2) -> Result<PlaneWriter> {
         self.outdated_by(name)?;
         Ok(PlaneWriter::new(name, format, PictureSize { width: size.x, height: size.y })?)
     }
 
     /// Puts `staged` files in place, and takes away those that they make `outdated`.
-    pub(super) fn commit(&self, staged: Vec<Pending>, outdated: &[PathBuf]) -> Result<()> {
+    pub fn commit(&self, staged: Vec<Pending>, outdated: &[PathBuf]) -> Result<()> {
         Pending::commit(staged)?;
         self.remove(outdated)
     }

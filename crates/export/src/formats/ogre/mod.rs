@@ -16,19 +16,35 @@ use coloring::Coloring;
 use palette::Palette;
 use textures::Textures;
 
-use super::outputs::Outputs;
-use crate::error::{Problem, Result};
-use crate::materials::{LayersKeys, MaterialKeys};
-use crate::report::{Reporter, Stage};
-use crate::scene::Scene;
+use super::{Format, Samples};
+use crate::{Exported, Result};
+use tarnfall_scene::Feature::*;
+use tarnfall_scene::Problem;
+use tarnfall_scene::Scene;
+use tarnfall_scene::keys::{LayersKeys, MaterialKeys};
+use tarnfall_scene::store::Outputs;
+use tarnfall_scene::{Reporter, Stage};
 
 /// Of the pages' heights, which may be resampled to more, and their deltas.
-pub const BYTES_PER_SAMPLE: u64 = 16;
+const BYTES_PER_SAMPLE: u64 = 16;
 /// Ogre's standard material runs out of samplers past this, once it has its light and colour maps.
 const MOST_LAYERS: usize = 5;
 
+pub const PAGES: Format = Format {
+    extensions: &["dat"],
+    description: "Ogre page",
+    samples: Samples::Other,
+    holds: &[Roads, ColorMap, Material, Paint, Placement, Title],
+    write: |job| {
+        let scene = job.source.scene()?;
+        let field = job.source.heights(BYTES_PER_SAMPLE)?.into_clipped();
+        write(job.path, scene, &field, job.options.force, job.source.reporter())
+            .map(Exported::Pages)
+    },
+};
+
 /// Returns the pages' names. They and their textures appear together, or not at all.
-pub fn write(
+fn write(
     output: &Path,
     scene: &Scene,
     field: &Heightfield,
@@ -45,7 +61,7 @@ pub fn write(
     };
     let look = PageLook::of(scene, output, reporter);
     let names = pages.iter().chain(look.textures.files.iter().map(|it| &it.path)).cloned();
-    let outputs = Outputs::new(scene.blueprint.inputs()?, reporter).and(names)?;
+    let outputs = scene.blueprint().plan_outputs(names, reporter)?;
     scene.admitted_files(reporter)?;
     look.textures.spare_repainted(force)?;
     let older = older_pages(output, &stem, &pages, &outputs, force)?;
@@ -112,7 +128,7 @@ struct PageLook<'a> {
 
 impl<'a> PageLook<'a> {
     fn of(scene: &'a Scene, output: &'a Path, reporter: &dyn Reporter) -> Self {
-        let (landscape, stored) = (scene.landscape(), &scene.land.facts.contents);
+        let (landscape, stored) = (scene.landscape(), scene.input_contents());
         let keys = match scene.draft().keys.material.clone().unwrap_or_default() {
             MaterialKeys::Layers(keys) => Some(keys),
             _ => None,
@@ -147,8 +163,9 @@ impl<'a> PageLook<'a> {
     }
 
     fn dress(&self, OgrePiece { page, .. }: &mut OgrePiece, area: &Area) {
-        let (landscape, facts) = (self.scene.landscape(), &self.scene.land.facts);
-        let (stored, side) = (&facts.contents, Coloring::blend_side(page.side));
+        let landscape = self.scene.landscape();
+        let stored = self.scene.input_contents();
+        let side = Coloring::blend_side(page.side);
         page.blend_maps = match &self.palette {
             Some(palette) => {
                 let shares = area.derive(side, area.level(side).max(0), |it| palette.shares(it));
@@ -183,7 +200,7 @@ impl<'a> PageLook<'a> {
                 .iter_mut()
                 .for_each(|it| it.textures.resize(page.samplers.len(), String::new()));
         }
-        if let Some(batches) = facts.batches {
+        if let Some(batches) = self.scene.input_batch_sizes() {
             page.max_batch = batches.largest().min(page.side).min(129);
             page.min_batch = batches.smallest().min(page.max_batch);
         }

@@ -10,9 +10,8 @@ use tarnfall_formats::{
 };
 use tarnfall_landscape::{Layer, LayerImages, LayerTexture, srgb};
 
-use crate::land::texture_file_name;
-use crate::origin::has_extension;
-use crate::site::picture_of;
+use crate::maps::picture_of;
+use tarnfall_formats::texture_file_name;
 
 /// Metres across one repeat of a texture that is all white.
 const WHITE_SIZE: f64 = 100.0;
@@ -49,9 +48,9 @@ impl<'a> Textures<'a> {
             let path = self.output.with_file_name(name);
             // A stranger's world may give any name to any bytes, so only images are written.
             let is_image = !bytes.is_empty()
-                && ["png", "jpg", "jpeg", "bmp", "tga", "dds"]
-                    .iter()
-                    .any(|it| has_extension(&path, it));
+                && ["png", "jpg", "jpeg", "bmp", "tga", "dds"].iter().any(|ending| {
+                    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
+                });
             if is_image && !path.exists() && self.files.iter().all(|it| it.path != path) {
                 self.files.push(TextureFile { path, image: Image::Copied(bytes.clone()) });
             }
@@ -61,7 +60,7 @@ impl<'a> Textures<'a> {
     }
 
     /// Fails, unless it is forced, if one would replace a picture that somebody has painted.
-    pub fn spare_repainted(&self, force: bool) -> Result<(), crate::error::Problem> {
+    pub fn spare_repainted(&self, force: bool) -> Result<(), tarnfall_scene::Problem> {
         let is_repainted = |file: &&TextureFile| match &file.image {
             Image::Made(picture) => {
                 file.path.is_file() && !is_untouched_picture(&file.path, picture)
@@ -69,7 +68,7 @@ impl<'a> Textures<'a> {
             Image::Copied(_) => false,
         };
         match self.files.iter().find(|file| !force && is_repainted(file)) {
-            Some(file) => Err(crate::error::Problem::ReplacesWork {
+            Some(file) => Err(tarnfall_scene::Problem::ReplacesWork {
                 path: file.path.clone(),
                 what: "this texture is not as an export wrote it",
             }),

@@ -9,18 +9,18 @@ use tarnfall_formats::{
     Drape, HeightFormat, Picture, PictureSize, write_exr_rows, write_heights, write_picture,
     write_png_rows,
 };
-use tarnfall_landscape::{ColorMap, Flat, Lighting, Material, srgb};
+use tarnfall_landscape::{ColorMap, Flat, Lighting, Material, Texture, srgb};
 use tarnfall_terrain::{Heightfield, Map, Sunbeam, Surface, Survey, Window};
 
-use super::format::Format;
-use super::options::MapKind;
 use super::strips::{derive, strips};
-use crate::error::{Error, Problem, Result};
-use crate::land::Work;
-use crate::memory;
-use crate::report::{Reporter, Stage};
-use crate::scene::Scene;
-use crate::site::picture_of;
+use crate::Format;
+use crate::Result;
+use crate::options::MapKind;
+use tarnfall_scene::Scene;
+use tarnfall_scene::memory;
+use tarnfall_scene::store::ExportSource;
+use tarnfall_scene::{Error, Problem};
+use tarnfall_scene::{Reporter, Stage};
 
 /// Every glTF viewer can load a texture this wide.
 const MAX_TEXTURE_SIDE: u32 = 4096;
@@ -29,18 +29,18 @@ const MAX_TEXTURE_SIDE: u32 = 4096;
 type Source<'a> = Box<dyn Fn(Window) -> Vec<Vec3> + Sync + 'a>;
 
 #[derive(Clone, Copy)]
-pub enum MapFormat {
+enum MapFormat {
     Png,
     Exr,
     GeoTiff,
 }
 
 impl MapFormat {
-    pub fn of(path: &Path, kind: MapKind) -> Result<Self> {
-        match Format::of(path) {
-            Some(Format::Png) => Ok(Self::Png),
-            Some(Format::Exr) => Ok(Self::Exr),
-            Some(Format::GeoTiff)
+    fn of(path: &Path, kind: MapKind) -> Result<Self> {
+        match Format::extension_of(path) {
+            Some("png") => Ok(Self::Png),
+            Some("exr") => Ok(Self::Exr),
+            Some("tif")
                 if !matches!(kind, MapKind::Normal | MapKind::Irradiance | MapKind::Composite) =>
             {
                 Ok(Self::GeoTiff)
@@ -75,8 +75,8 @@ fn shown<'a>(
             | MapKind::Hillshade
             | MapKind::Multidirectional
     );
-    let ground = is_light.then(|| scene.land.with_voids(&scene.blueprint)).transpose()?;
-    let gapped = ground.map(|it| it.shaped().clone()).filter(|it| it.has_holes());
+    let ground = is_light.then(|| scene.ground_with_voids()).transpose()?;
+    let gapped = ground.filter(|ground| ground.has_holes());
     if let Some(ground) = gapped.clone() {
         source = Box::new(move |window| {
             let (mut values, heights) = (source(window), Survey::new(&ground).heights(window));
@@ -102,28 +102,35 @@ fn shown<'a>(
     Ok(Shown { source, has_gaps })
 }
 
-impl Scene {
-    /// What an `.exr` of that map would hold. One with a single channel has it three times.
-    pub fn derive(&self, kind: MapKind, reporter: &dyn Reporter) -> Result<Map<Vec3>, Error> {
-        self.blueprint.blaming(|| {
-            let grid = whole_grid(self)?;
-            Heightfield::require_room(grid.columns(), grid.rows())?;
-            memory::require("mapping", grid, size_of::<Vec3>() as u64)?;
-            let (whole, mut values) =
-                (Window::whole(&grid, 0), Vec::with_capacity(grid.sample_count()));
-            let source = shown(kind, MapFormat::Exr, self, reporter)?.source;
-            for strip in strips(whole) {
-                Stage::Deriving
-                    .reach(reporter, values.len() as f64 / grid.sample_count() as f64)?;
-                values.extend(derive(strip, &source));
-            }
-            Ok(Map::new(whole, values)?)
-        })
-    }
+/// What an `.exr` of that map would hold. One with a single channel has it three times.
+pub fn derive_map(
+    scene: &Scene,
+    kind: MapKind,
+    reporter: &dyn Reporter,
+) -> Result<Map<Vec3>, Error> {
+    scene.blueprint().blaming(|| {
+        let grid = whole_grid(scene)?;
+        Heightfield::require_room(grid.columns(), grid.rows())?;
+        memory::require("mapping", grid, size_of::<Vec3>() as u64)?;
+        let (whole, mut values) =
+            (Window::whole(&grid, 0), Vec::with_capacity(grid.sample_count()));
+        let source = shown(kind, MapFormat::Exr, scene, reporter)?.source;
+        for strip in strips(whole) {
+            Stage::Deriving.reach(reporter, values.len() as f64 / grid.sample_count() as f64)?;
+            values.extend(derive(strip, &source));
+        }
+        Ok(Map::new(whole, values)?)
+    })
 }
 
 /// One pixel for each sample.
-pub fn write(
+pub fn write(path: &Path, kind: MapKind, source: &ExportSource<'_>) -> Result<()> {
+    let format = MapFormat::of(path, kind)?;
+    let outputs = source.blueprint().plan_outputs([path.to_owned()], source.reporter())?;
+    outputs.write(path, |path| write_as(path, format, kind, source.scene()?, source.reporter()))
+}
+
+fn write_as(
     path: &Path,
     format: MapFormat,
     kind: MapKind,
@@ -171,8 +178,7 @@ pub fn write(
             while let Some(strip) = next_strip()? {
                 values.extend(strip.iter().map(|value| value.x));
             }
-            let (field, mut metadata) =
-                (Heightfield::new(grid, values)?, scene.land.facts.metadata());
+            let (field, mut metadata) = (Heightfield::new(grid, values)?, scene.height_metadata());
             metadata.nodata = None;
             Stage::Writing.run(reporter, |done| {
                 write_heights(path, HeightFormat::GeoTiff, &field, &metadata, done).map(drop)
@@ -184,7 +190,7 @@ pub fn write(
 pub fn whole_grid(scene: &Scene) -> Result<tarnfall_terrain::Grid> {
     let advice = "an endless terrain has no whole map, and is written only as a .tarn world; give it a `size` instead";
     let refusal = || Problem::Unsuited(advice.into());
-    (!scene.land.is_endless()).then(|| scene.land.shaped().grid()).ok_or_else(refusal)
+    scene.ground().as_endless().is_none().then(|| scene.ground().grid()).ok_or_else(refusal)
 }
 
 pub fn mesh_texture(scene: &Scene) -> Result<Drape> {
@@ -264,7 +270,7 @@ fn source<'a>(
         }
         MapKind::Composite => Box::new(|window| landscape.composite(window)),
         MapKind::Flow | MapKind::Sediment | MapKind::Scree => {
-            let maps = scene.land.erosion_maps(Work::to_draw(&scene.blueprint, reporter))?;
+            let maps = scene.erosion_maps(reporter)?;
             let measures = match kind {
                 MapKind::Flow => maps.flow(),
                 MapKind::Sediment => maps.sediment(),
@@ -312,4 +318,9 @@ impl Deposit {
     pub fn shade(self, metres: f32) -> f32 {
         (metres / self.white).clamp(0.0, 1.0).sqrt()
     }
+}
+
+pub fn picture_of(texture: &Texture) -> Picture {
+    let size = texture.size();
+    Picture::from_fn(size, |at| texture.pixels()[at.y as usize * size.x as usize + at.x as usize])
 }

@@ -4,15 +4,15 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
-use tarnfall_formats::{Glb, GlbMaterial, GlbMesh, GlbPart, GlbTexture, pack_model};
+use tarnfall_formats::{Glb, GlbMaterial, GlbMesh, GlbPart, GlbTexture};
 use tarnfall_landscape::{Landscape, Mipmaps, Model, Part, Sides, Wrap};
 
 use super::folder::Folder;
 use super::manifest::{ModelFiles, numbered_slug};
-use crate::error::{Problem, Result};
-use crate::origin::Origin;
-use crate::origin::names::{PortableNames, last_part};
-use crate::site::picture_of;
+use crate::Result;
+use crate::maps::picture_of;
+use tarnfall_scene::Problem;
+use tarnfall_scene::store::{PortableNames, last_part};
 
 /// Each once.
 pub fn of(landscape: &Landscape) -> Vec<&Arc<Model>> {
@@ -46,10 +46,10 @@ pub fn write(
     folder: &mut Folder<'_>,
     model: &Model,
     files: &ModelFiles,
-    origin: &Origin,
+    scene: &tarnfall_scene::Scene,
 ) -> Result<()> {
     if model.species().is_none() {
-        return folder.put(&files.file, pack_model(&origin.files.locate(&model.name().into())?)?);
+        return folder.put(&files.file, scene.packed_model(model.name())?);
     }
     for (shape, name) in files.shapes.iter().enumerate() {
         let mut glb = Glb::default();
