@@ -44,7 +44,7 @@ vec3 dithered_srgb(vec3 linear, vec2 pixel) {
 }
 
 // The finished pixel, for a pass after which nothing is drawn; see `SKY_IS_LAST`.
-vec4 developed_at_once(vec3 radiance) {
+vec4 tone_mapped_at_once(vec3 radiance) {
     vec2 pixel = gl_FragCoord.xy + view.region_origin;
     return vec4(dithered_srgb(filmic(radiance * exposure_at(pixel / view.picture_size)), pixel), 1.0);
 }

@@ -104,5 +104,5 @@ void main() {
     Veil veil = dry_air(view.eye, direction, span);
     if ((SKY_PARTS & SKY_WET) != 0u && !is_sunken_but_dry) veil = veil_along(direction, span);
     out_color = min(vec4(seen_through(veil, radiance), span), HALF_MAX);
-    if ((SKY_PARTS & SKY_IS_LAST) != 0u) out_color = developed_at_once(out_color.rgb);
+    if ((SKY_PARTS & SKY_IS_LAST) != 0u) out_color = tone_mapped_at_once(out_color.rgb);
 }

@@ -57,5 +57,5 @@ void main() {
     out_color = min(vec4(radiance, HALF_MAX), HALF_MAX);
     // Where paper will take the sky's place, alpha is minus the share of it that is not in shadow.
     if ((SKY_PARTS & SKY_ON_PAPER) != 0u) out_color.a = -on_floor(direction);
-    if ((SKY_PARTS & SKY_IS_LAST) != 0u) out_color = developed_at_once(out_color.rgb);
+    if ((SKY_PARTS & SKY_IS_LAST) != 0u) out_color = tone_mapped_at_once(out_color.rgb);
 }

@@ -18,7 +18,7 @@ layout(binding = OWN + 1) uniform sampler2D bloom;
 layout(location = 0) out vec4 out_color;
 
 // Premultiplied.
-vec4 developed(vec2 first_sample) {
+vec4 tone_mapped(vec2 first_sample) {
     vec2 uv = (first_sample + 0.5 * float(SUPERSAMPLING) + view.region_origin) / view.picture_size;
     vec4 glare = vec4(0.0);
     if (BLOOMS) glare = vec4(textureLod(bloom, uv, 0.0).rgb, tone.bloom);
@@ -56,5 +56,5 @@ vec3 channel(vec2 pixel) {
 
 void main() {
     vec2 first_sample = floor(gl_FragCoord.xy) * float(SUPERSAMPLING);
-    out_color = CHANNEL == CHANNEL_COLOR ? developed(first_sample) : vec4(channel(first_sample), 1.0);
+    out_color = CHANNEL == CHANNEL_COLOR ? tone_mapped(first_sample) : vec4(channel(first_sample), 1.0);
 }

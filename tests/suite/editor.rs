@@ -65,7 +65,9 @@ fn a_user_plants_clears_places_moves_turns_deletes_and_undoes() {
     let (object, trees) = rows.split_first().unwrap();
     assert!(object.at.xz().distance(moved.into()) < 5.0, "{object:?}");
     assert_near(object.rotation, 90.0, 3.0);
-    assert!(trees.len() > 20 && trees.iter().all(|it| it.at.xz().distance(wood.into()) < 110.0));
+    assert!(
+        trees.len() > 20 && trees.iter().all(|tree| tree.at.xz().distance(wood.into()) < 110.0)
+    );
 }
 
 #[test]
@@ -113,8 +115,8 @@ fn a_user_sculpts_undoes_redoes_draws_a_river_saves_and_reopens() {
     assert_eq!(rise(&studio, hill), raised);
     // The world has kept light maps from before the last edits, and a copy has none.
     studio.succeed("convert dem.tarn -o copy.tarn");
-    let [world, copy] = ["dem", "copy"]
-        .map(|it| studio.developed(&format!("{it}.tarn --size 480x360 --quality low")));
+    let [world, copy] =
+        ["dem", "copy"].map(|it| studio.png(&format!("{it}.tarn --size 480x360 --quality low")));
     assert!(world == copy);
     assert!(fs::read(studio.path("dem.png")).unwrap() == source);
     assert_eq!(fs::read_dir(studio.path("data/tarnfall/recovery")).unwrap().count(), 0);

@@ -158,7 +158,8 @@ fn weights_sum_to_one_in_every_form_and_instances_stand_on_the_ground() {
         fs::read(studio.path("out.csv")).unwrap()
     );
     assert!(
-        rows.len() > 100 && rows.iter().all(|it| (it.at.y - true_height(it.at.xz())).abs() < 0.01)
+        rows.len() > 100
+            && rows.iter().all(|row| (row.at.y - true_height(row.at.xz())).abs() < 0.01)
     );
 }
 

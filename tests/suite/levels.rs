@@ -80,7 +80,7 @@ fn a_road_is_flat_across_within_its_grade_painted_and_clear_of_plants() {
     assert!((-110..110).any(|x| grade(&old, x) > 0.16) && old[at(0, 100)] == new[at(0, 100)]);
     let rows = crate::planting::rows(&studio, "scene.toml");
     assert!(
-        rows.len() > 3000 && rows.iter().all(|it| it.at.z.abs() > 4.0 || it.at.x.abs() > 110.0)
+        rows.len() > 3000 && rows.iter().all(|row| row.at.z.abs() > 4.0 || row.at.x.abs() > 110.0)
     );
     studio.succeed("convert scene.toml --map composite -o map.png");
     let color = Picture::from_png(&studio.path("map.png")).at(dvec2(64.5, 64.5));

@@ -114,7 +114,7 @@ fn light_past_the_end_of_a_half_float_blacks_out_nothing() {
     let linear = studio.linear(&camera, "");
     assert!(linear.count(|value| value.x > 5e4) > 100);
     assert_eq!(linear.count(|value| !value.is_finite()), 0);
-    let picture = studio.developed(&format!("scene.toml {}", camera.flags()));
+    let picture = studio.png(&format!("scene.toml {}", camera.flags()));
     assert_eq!(picture.count(|value| value.x < 128.0), 0);
 }
 

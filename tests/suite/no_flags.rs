@@ -64,8 +64,8 @@ fn a_sea_is_water_that_ends_at_the_plinth_and_an_inland_basin_is_dry() {
         ("dem.asc --water-level 3", [true, false, false]),
         ("dem.asc --water-level 0 --set water.inland=true", [true, true, false]),
     ] {
-        let picture = studio
-            .developed(&format!("{input} --quality low --set sun.elevation=60 {}", camera.flags()));
+        let picture =
+            studio.png(&format!("{input} --quality low --set sun.elevation=60 {}", camera.flags()));
         let [sea, basin, beyond] =
             [-1900.0, 1306.0, -3600.0].map(|x| picture.at(camera.project(dvec3(x, 0.0, 0.0))));
         assert_eq!([sea, basin, beyond].map(is_blue), wanted, "{input}: {sea} {basin} {beyond}");
@@ -203,8 +203,8 @@ fn no_picture_is_a_needle_and_north_is_up() {
 fn an_outline_casts_its_own_shadow_on_the_floor() {
     let (studio, camera) =
         (dem(|at| if at.length() < 0.6 { 500.0 + hills(at) } else { f64::NAN }), from_above());
-    let picture = studio
-        .developed(&format!("dem.asc --quality low --set sun.azimuth=270 {}", camera.flags()));
+    let picture =
+        studio.png(&format!("dem.asc --quality low --set sun.azimuth=270 {}", camera.flags()));
     let floor = |x: f64, z: f64| picture.at(camera.project(dvec3(x, 340.0, z))).y;
     let open = floor(-3200.0, 0.0);
     assert!(floor(1560.0, 0.0) < open - 12.0, "{} beside {open}", floor(1560.0, 0.0));
@@ -219,8 +219,8 @@ fn an_opaque_photo_is_as_bright_with_an_alpha_channel() {
         image::RgbImage::from_fn(64, 64, |x, y| [60 + 2 * x as u8, 200 - y as u8, 90].into());
     photo.save(studio.path("rgb.png")).unwrap();
     image::DynamicImage::from(photo).into_rgba8().save(studio.path("rgba.png")).unwrap();
-    let [rgb, rgba] = ["rgb", "rgba"]
-        .map(|it| studio.developed(&format!("dem.asc --size 96x64 --color-map {it}.png")));
+    let [rgb, rgba] =
+        ["rgb", "rgba"].map(|it| studio.png(&format!("dem.asc --size 96x64 --color-map {it}.png")));
     assert!(rgb == rgba);
 }
 

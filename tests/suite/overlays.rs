@@ -45,7 +45,7 @@ fn ink_lies_on_the_ground_in_its_own_colours_and_ridges_hide_it() {
         --set overlays.0.color_by=kind --set overlays.0.colors={path='#ff0000',wood='#00ff00'} \
         --set overlays.0.filter.kind=['path','wood']";
     let view = format!("{PLAIN} {style} {}", camera.flags());
-    let picture = studio.developed(&view);
+    let picture = studio.png(&view);
     let at = |x: f64, z: f64| picture.at(on_ground(&camera, x, z));
     assert_eq!([at(-200.0, 300.0), at(-200.0, -600.0), at(-50.0, 300.0)], [RED; 3]);
     assert_eq!(at(290.0, 250.0), dvec3(0.0, 255.0, 0.0));
@@ -66,10 +66,9 @@ fn ink_lies_on_the_ground_in_its_own_colours_and_ridges_hide_it() {
     }
 
     let dashed = format!("{view} --set overlays.0.dash=40,40");
-    let whole = studio.developed(&dashed);
+    let whole = studio.png(&dashed);
     assert!((0.4..0.8).contains(&(whole.count(is_red) as f64 / picture.count(is_red) as f64)));
-    let gaps =
-        whole.differences(&studio.developed(&format!("{dashed} --set render.tile_size=300")));
+    let gaps = whole.differences(&studio.png(&format!("{dashed} --set render.tile_size=300")));
     assert!(gaps[gaps.len() - 10] < 12.0, "tiles differ by {}", gaps[gaps.len() - 10]);
 }
 
@@ -147,7 +146,7 @@ fn a_clipped_park_stands_on_exact_paper_and_keeps_its_shadow_as_alpha() {
         );
     }
 
-    let paper = studio.developed(&format!("{view} --background #fff8e7 --dpi 254"));
+    let paper = studio.png(&format!("{view} --background #fff8e7 --dpi 254"));
     assert!(paper.count(|it| it == dvec3(255.0, 248.0, 231.0)) > 24_000);
     let density = [&b"pHYs"[..], &10_000_u32.to_be_bytes()].concat();
     assert!(std::fs::read(studio.path("out.png")).unwrap().windows(8).any(|it| it == density));
@@ -228,8 +227,8 @@ fn a_followed_track_is_red_beside_any_other_overlay() {
     studio.write_shapes("walk", &[("LineString", json!({}), &[&[[0.0, 200.0], [0.0, -200.0]]])]);
     studio.write_shapes("hut", &[("Point", json!({}), &[&[[300.0, 310.0]]])]);
     let reds = |flags: &str| {
-        let picture = studio
-            .developed(&format!("dem.asc --follow walk {flags} --size 300x600 --quality low"));
+        let picture =
+            studio.png(&format!("dem.asc --follow walk {flags} --size 300x600 --quality low"));
         picture.count(|color| color.x > color.y + 100.0 && color.x > color.z + 100.0)
     };
     let alone = reds("");

@@ -148,8 +148,8 @@ fn a_world_keeps_its_models_and_both_reflections_show_them() {
     ["wall.gltf", "wall data.bin"].iter().for_each(|it| fs::remove_file(studio.path(it)).unwrap());
     let camera = Camera::new([0.0, 3.0, 30.0], [0.0, 0.0, 0.0], 35.0);
     for mode in ["planar", "cube"] {
-        let picture = studio
-            .developed(&format!("kept.tarn {} --set water.reflection={mode}", camera.flags()));
+        let picture =
+            studio.png(&format!("kept.tarn {} --set water.reflection={mode}", camera.flags()));
         let redness =
             |x: f64| picture.at(camera.project(dvec3(x, -3.0, -2.0))).dot(dvec3(1.0, -1.0, 0.0));
         assert!(redness(0.0) > 40.0 && redness(7.0) < 10.0, "{mode}: {}", redness(0.0));
@@ -186,13 +186,13 @@ fn a_forest_is_the_same_in_tiles_and_sways_with_time() {
     let count = || {
         serde_json::from_slice::<Value>(&fs::read(studio.path("s.json")).unwrap()).unwrap()["instances"].as_u64()
     };
-    let (whole, instances) = (studio.developed(&format!("{view} --stats s.json")), count());
-    let tiled = studio.developed(&format!("{view} --stats s.json --set render.tile_size=100"));
+    let (whole, instances) = (studio.png(&format!("{view} --stats s.json")), count());
+    let tiled = studio.png(&format!("{view} --stats s.json --set render.tile_size=100"));
     let changed =
         |other: &Picture| whole.differences(other).iter().filter(|&&gap| gap > 6.0).count();
     assert!(instances > Some(20) && count() == instances);
     assert!(changed(&tiled) < 40, "{} pixels differ", changed(&tiled));
-    assert!(changed(&studio.developed(&format!("{view} --time 1.5"))) > 100);
+    assert!(changed(&studio.png(&format!("{view} --time 1.5"))) > 100);
     studio.refuse("render scene.toml -o x.png --stand-at 900,0", 2, &["--stand-at", "no ground"]);
 }
 
@@ -209,8 +209,8 @@ fn the_exposure_rises_inside_a_wood_and_not_above_it() {
         Studio::with_scene(&format!("{LAWN}[[scatter]]\nmodel = 'conifer'\ndensity = 400\n"));
     let sky = |height: f64| {
         let view = format!("--size 96x96 --quality medium --stand-at 0,0,{height} --pitch 89");
-        let picture = studio.developed(&format!("scene.toml {view} --set sun.intensity=0"));
-        picture.values.iter().map(|it| it.z).fold(0.0, f64::max)
+        let picture = studio.png(&format!("scene.toml {view} --set sun.intensity=0"));
+        picture.values.iter().map(|value| value.z).fold(0.0, f64::max)
     };
     assert_near(sky(40.0), sky(400.0), 2.0);
     assert!(sky(1.7) > sky(400.0) + 40.0);

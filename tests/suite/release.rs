@@ -28,7 +28,7 @@ fn a_scene_and_its_world_have_their_heights_and_colours_and_keep_them_when_store
         assert_eq!(map.at(dvec2(10.5, 10.5)), dvec3(84.0, 103.0, 60.0));
     }
     let [scene, old, new] = ["old.toml", "old.tarn", "new.tarn"]
-        .map(|it| studio.developed(&format!("{it} --size 160x90 --time 2")));
+        .map(|it| studio.png(&format!("{it} --size 160x90 --time 2")));
     assert!(scene == old && scene == new);
 }
 

@@ -22,7 +22,7 @@ fn studio_with(names: &[&str]) -> Studio {
 #[ignore = "needs TARNFALL_SAMPLES"]
 fn the_pyrenees_are_framed_and_show_relief() {
     let studio = studio_with(&["N42E001.hgt"]);
-    let picture = studio.developed("N42E001.hgt --size 320x180 --quality medium");
+    let picture = studio.png("N42E001.hgt --size 320x180 --quality medium");
     assert!(picture.count(|value| value.y > value.z + 8.0) > 2000, "too little green");
     assert!(picture.count(|value| value.max_element() < 110.0) > 2000, "too little shade");
     studio.render("N42E001.hgt --size 320x180 --aov depth -o depth.exr");

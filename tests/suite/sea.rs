@@ -62,7 +62,7 @@ fn plain_ground_on_paper_has_a_plinth_and_no_fringe_of_sky() {
     let studio = Studio::new();
     studio.write_dem(10.0, |at| 100.0 + 0.1 * at.x);
     let picture = |flags: &str| {
-        studio.developed(&format!(
+        studio.png(&format!(
             "dem.asc --set material.color=0.6,0.3,0.1 --background white --size 160x90 {flags}"
         ))
     };
@@ -71,4 +71,41 @@ fn plain_ground_on_paper_has_a_plinth_and_no_fringe_of_sky() {
         found == picture("--set terrain.edge=plinth")
             && found != picture("--set terrain.edge=fade")
     );
+}
+
+/// A plateau with a sea to its west, and a pit in its middle whose floor is under the sea.
+fn plateau(water: &str) -> Studio {
+    let studio = Studio::with_scene(&format!(
+        "terrain.source = 'dem.asc'\nmaterial.color = [0.7, 0.7, 0.7]\nsky.color = [1, 1, 1]\nsun.intensity = 0\n{water}"
+    ));
+    let height = |x: i32, z: i32| match (x, z) {
+        (..8, _) => -9.0,
+        _ => (1.5 * f64::from(x - 48).hypot(f64::from(z - 48)) - 20.0).min(10.0),
+    };
+    let rows = (0..97).map(|z| Vec::from_iter((0..97).map(|x| height(x, z).to_string())).join(" "));
+    let header = "ncols 97\nnrows 97\nxllcorner 0\nyllcorner 0\ncellsize 2\n";
+    studio.write("dem.asc", format!("{header}{}\n", Vec::from_iter(rows).join("\n")));
+    studio
+}
+
+fn light_at(studio: &Studio, column: f64) -> f64 {
+    studio.succeed("convert scene.toml --map irradiance -o light.exr");
+    Picture::from_exr(&studio.path("light.exr")).at(dvec2(column + 0.5, 48.5)).y
+}
+
+#[test]
+fn a_dry_basin_is_lit_as_with_no_sea_and_a_lake_as_a_flooded_one() {
+    let [dry, behind_the_coast, flooded, lake] = [
+        "",
+        "water = { level = 0, inland = false }",
+        "water.level = 0",
+        "lakes = [{ at = [0, 0], level = 0 }]",
+    ]
+    .map(plateau);
+    // On the floor, on the wall under the sea's level, and on the wall above it.
+    for column in [48.0, 56.0, 64.0] {
+        assert_near(light_at(&behind_the_coast, column), light_at(&dry, column), 0.005);
+        assert_near(light_at(&lake, column), light_at(&flooded, column), 0.01);
+    }
+    assert!(light_at(&lake, 48.0) > light_at(&dry, 48.0) + 0.02);
 }

@@ -49,7 +49,10 @@ fn contours_lie_at_their_heights_and_slopes_take_the_light() {
     );
     let inked = lined.pixels().filter(|(at, value)| at.y == 3.5 && *value != plain.at(*at));
     let heights = Vec::from_iter(inked.map(|(at, _)| 200.0 + (at.x - 325.0) * 2.0));
-    assert!(heights.iter().all(|it| (it / 40.0 - (it / 40.0).round()).abs() < 0.1), "{heights:?}");
+    assert!(
+        heights.iter().all(|height| (height / 40.0 - (height / 40.0).round()).abs() < 0.1),
+        "{heights:?}"
+    );
     assert!((5..=10).contains(&heights.len()), "{heights:?}");
     let from_the_east = map(&studio, "--size 650x650 --style grey --set sun.azimuth=90");
     let [level, facing, turned] = [

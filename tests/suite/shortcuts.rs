@@ -16,7 +16,7 @@ fn a_tone_map_that_is_merged_into_the_lighting_gives_the_same_picture() {
     let studio = Studio::with_scene(HILLS);
     let draw = |bloom: f64| {
         let flags = "--size 203x113 --quality low --stats stats.json --set render.vignette=0.4";
-        let picture = studio.developed(&format!("scene.toml {flags} --set render.bloom={bloom}"));
+        let picture = studio.png(&format!("scene.toml {flags} --set render.bloom={bloom}"));
         (picture, has_pass(&studio, "tone map"))
     };
     let [(merged, false), (apart, true)] = [0.0, 1e-9].map(draw) else { panic!("not merged") };
@@ -38,7 +38,7 @@ fn the_tone_curve_is_within_a_fifth_of_a_level_of_its_formula() {
         let flags =
             "--size 96x96 --quality low --eye 0,50,40 --target 0,90,0 --set render.vignette=0";
         let picture =
-            studio.developed(&format!("scene.toml {flags} --set sky.color={grey},{grey},{grey}"));
+            studio.png(&format!("scene.toml {flags} --set sky.color={grey},{grey},{grey}"));
         let mean = picture.values.iter().sum::<DVec3>().y / picture.values.len() as f64;
         assert_near(mean, 255.0 * encoded, 0.2);
     }
@@ -49,11 +49,11 @@ fn a_lights_shadows_are_drawn_again_only_when_it_moves() {
     let lamp = light(dvec3(0.0, 10.0, 0.0), DVec3::ONE, 3e4, 300.0, 0.0);
     let studio = Studio::with_scene(&format!("{HILLS}{DARK}{lamp}"));
     let flags = "scene.toml --size 160x90 --quality medium";
-    let kept = studio.developed(&format!("{flags} --frames 3 --fps 2 --stats stats.json"));
+    let kept = studio.png(&format!("{flags} --frames 3 --fps 2 --stats stats.json"));
     assert!(!has_pass(&studio, "light shadows"));
-    let fresh = studio.developed(&format!("{flags} --time 1"));
+    let fresh = studio.png(&format!("{flags} --time 1"));
     assert!(kept.differences(&fresh).iter().all(|&gap| gap <= 1.0));
-    assert!(fresh != studio.developed(&format!("{flags} --time 1 --set lights.0.shadows=false")));
+    assert!(fresh != studio.png(&format!("{flags} --time 1 --set lights.0.shadows=false")));
 
     studio.write("scene.toml", format!("{HILLS}{DARK}orbs = [{{ count = 2, shadows = true }}]"));
     studio.render(&format!("{flags} -o out.png --frames 3 --fps 2 --stats stats.json"));

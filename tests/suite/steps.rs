@@ -55,10 +55,7 @@ fn endless_land_takes_any_step_of_finite_reach_and_its_world_keeps_it() {
         assert_eq!(samples(&studio, "again.tarn", middle), samples(&studio, "scene.toml", middle));
     }
     let view = "--size 96x64 --quality low";
-    assert!(
-        studio.developed(&format!("world.tarn {view}"))
-            == studio.developed(&format!("scene.toml {view}"))
-    );
+    assert!(studio.png(&format!("world.tarn {view}")) == studio.png(&format!("scene.toml {view}")));
     studio.refuse("info scene.toml --set terrain.steps.5.kind=dunes", 1, &["steps.4", "endless"]);
 }
 

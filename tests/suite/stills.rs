@@ -5,9 +5,8 @@ fn a_tiled_still_matches_one_drawn_whole() {
     let studio = Studio::new();
     for quality in ["high", "medium"] {
         let lake = format!("lake --size 301x170 --quality {quality} --time 4");
-        let whole = studio.developed(&lake);
-        let gaps =
-            whole.differences(&studio.developed(&format!("{lake} --set render.tile_size=200")));
+        let whole = studio.png(&lake);
+        let gaps = whole.differences(&studio.png(&format!("{lake} --set render.tile_size=200")));
         let mean = gaps.iter().sum::<f64>() / gaps.len() as f64;
         assert!(
             mean < 0.7 && gaps[gaps.len() * 999 / 1000] <= 12.0,
@@ -45,10 +44,9 @@ fn a_sequence_follows_the_camera_path_and_each_frame_equals_its_own_still() {
         let depths = Picture::from_exr(&studio.path(&format!("d000{frame}.exr")));
         assert_near(depths.at(dvec2(32.5, 24.5)).x, distance, 0.01);
     }
-    let last =
-        studio.developed("scene.toml --size 65x49 --time 1 --frames 3 --fps 4 --stats stats.json");
-    assert!(last == studio.developed("scene.toml --size 65x49 --time 1.5"));
-    assert!(last != studio.developed("scene.toml --size 65x49 --time 1.25"));
+    let last = studio.png("scene.toml --size 65x49 --time 1 --frames 3 --fps 4 --stats stats.json");
+    assert!(last == studio.png("scene.toml --size 65x49 --time 1.5"));
+    assert!(last != studio.png("scene.toml --size 65x49 --time 1.25"));
 
     let stats: serde_json::Value =
         serde_json::from_slice(&std::fs::read(studio.path("stats.json")).unwrap()).unwrap();
@@ -80,12 +78,12 @@ fn bloom_spreads_light_and_dithering_keeps_the_mean_between_two_steps() {
         Studio::with_scene(&format!("{DARK}terrain = {{ size = [2, 2] }}\n{lamp}glow = 3000"));
     let view = "scene.toml --size 160x120 --eye 0,50,40 --target 0,50,0";
     let beside = |bloom: f64| {
-        studio.developed(&format!("{view} --set render.bloom={bloom}")).at(dvec2(100.0, 60.0)).x
+        studio.png(&format!("{view} --set render.bloom={bloom}")).at(dvec2(100.0, 60.0)).x
     };
     assert!(beside(0.0) == 0.0 && beside(0.1) > 8.0);
 
     let mean = |grey: f64, dither: bool| {
-        let picture = studio.developed(&format!("{view} --set lights=[] --set sky.color={grey},{grey},{grey} --set render.dither={dither}"));
+        let picture = studio.png(&format!("{view} --set lights=[] --set sky.color={grey},{grey},{grey} --set render.dither={dither}"));
         picture.values.iter().sum::<DVec3>().x / picture.values.len() as f64
     };
     assert_eq!(mean(0.05, false).fract(), 0.0);

@@ -20,7 +20,7 @@ fn the_earth_curves_away_and_hides_what_is_beyond_the_horizon() {
     // The sea's horizon dips as the land's would.
     let sea = "dem.asc --water-level 150 --stand 45,3,200 --heading 180 --fov 3 --size 20x300 --set terrain.edge=none \
         --set sky.color=1,0,0 --background #ff00ff";
-    let horizon = studio.developed(sea).count(|it| it == dvec3(255.0, 0.0, 255.0)) as f64 / 20.0;
+    let horizon = studio.png(sea).count(|it| it == dvec3(255.0, 0.0, 255.0)) as f64 / 20.0;
     assert_near(horizon, 150.0 + focal_length * 2.0 * (curvature * 200.0_f64).sqrt(), 1.5);
 }
 

@@ -147,8 +147,7 @@ fn a_ridge_stops_a_light_in_both_reflections() {
 fn the_lakes_cube_reflection_is_hard_to_tell_from_its_planar_one() {
     for view in ["", "--eye 6,15,-66 --target 22,8,-140 --time 7"] {
         let [planar, cube] = ["planar", "cube"].map(|mode| {
-            Studio::new()
-                .developed(&format!("lake --size 320x180 {view} --set water.reflection={mode}"))
+            Studio::new().png(&format!("lake --size 320x180 {view} --set water.reflection={mode}"))
         });
         let gaps = planar.differences(&cube);
         let (mean, worst) =

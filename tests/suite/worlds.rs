@@ -38,11 +38,11 @@ fn heights(studio: &Studio, input: &str) -> Vec<u8> {
 fn a_world_stands_alone_and_has_the_heights_and_the_look_of_its_scene() {
     let studio = studio_with_hills();
     let (expected, picture) =
-        (heights(&studio, "scene.toml"), studio.developed("scene.toml --size 200x120"));
+        (heights(&studio, "scene.toml"), studio.png("scene.toml --size 200x120"));
     studio.succeed("convert scene.toml -o hills.tarn");
     fs::remove_file(studio.path("tint.png")).unwrap();
     assert!(heights(&studio, "hills.tarn") == expected);
-    assert!(studio.developed("hills.tarn --size 200x120") == picture);
+    assert!(studio.png("hills.tarn --size 200x120") == picture);
 }
 
 #[test]

@@ -20,7 +20,7 @@ pub fn report(exported: &Exported, path: &Path) -> Vec<String> {
             vec![format!("{triangles} triangles, {width:.1} × {depth:.1} × {height:.1} mm")]
         }
         Exported::Instances(count) => vec![format!("{count} instances")],
-        Exported::Pages(pages) => pages.iter().map(|it| it.display().to_string()).collect(),
+        Exported::Pages(pages) => pages.iter().map(|page| page.display().to_string()).collect(),
         _ => Vec::new(),
     }
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use cpu_time::ProcessTime;
 
 /// A job is not run again once its runs have taken this long.
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIME_LIMIT: Duration = Duration::from_secs(10);
 
 /// What a job took.
 #[derive(Debug, Clone, Copy, Default)]
@@ -41,7 +41,7 @@ pub fn time<Input, Output>(
         let output = black_box(work(input)?);
         walls.push(wall.elapsed());
         cpus.push(cpu.try_elapsed()?);
-        if walls.len() >= runs || walls.iter().sum::<Duration>() > PATIENCE {
+        if walls.len() >= runs || walls.iter().sum::<Duration>() > TIME_LIMIT {
             let cost = Cost { wall: median(walls), cpu: Some(median(cpus)), ..Cost::default() };
             return Ok((cost, output));
         }

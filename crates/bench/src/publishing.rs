@@ -52,7 +52,7 @@ pub fn report(runs: usize) -> Result<()> {
     let heights = ridges(1201)?
         .into_heights()
         .into_iter()
-        .flat_map(|it| ((it + 2000.0) as i16).to_be_bytes());
+        .flat_map(|into_height| ((into_height + 2000.0) as i16).to_be_bytes());
     fs::write(scratch.path().join(TILE), Vec::from_iter(heights))?;
     let peak = |(index, at)| json!({ "type": "Feature", "properties": { "name": format!("Peak {index}") }, "geometry": { "type": "Point", "coordinates": at } });
     for (name, contents) in [

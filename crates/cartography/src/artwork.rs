@@ -121,14 +121,14 @@ impl Artwork {
             }
             None => (path_through(lines), LineCap::Round),
         };
-        self.fill(path.and_then(|it| self.stroked(&it, width, cap)), color);
+        self.fill(path.and_then(|path| self.stroked(&path, width, cap)), color);
     }
 
     pub fn frame(&mut self, area: Area, width: f32, color: Color) {
         let Area { min, max } = area;
         let path = Rect::from_ltrb(min.x, min.y, max.x, max.y).map(PathBuilder::from_rect);
         self.fill(
-            path.and_then(|it| it.stroke(&Stroke { width, ..Stroke::default() }, self.unit)),
+            path.and_then(|path| path.stroke(&Stroke { width, ..Stroke::default() }, self.unit)),
             color,
         );
     }
@@ -164,7 +164,9 @@ impl Artwork {
         let place = Transform::from_scale(self.unit, self.unit).post_translate(0.0, -(top as f32));
         let [first, last] = [top, top + height].map(|row| row as f32 / self.unit);
         let is_near = |path: &Path| path.bounds().bottom() >= first && path.bounds().top() <= last;
-        for (path, [red, green, blue, alpha]) in self.shapes.iter().filter(|it| is_near(&it.0)) {
+        for (path, [red, green, blue, alpha]) in
+            self.shapes.iter().filter(|shape| is_near(&shape.0))
+        {
             let mut paint = Paint::default();
             paint.set_color_rgba8(*red, *green, *blue, *alpha);
             strip.fill_path(path, &paint, FillRule::Winding, place, None);
@@ -194,7 +196,7 @@ fn path_through<'a>(lines: impl IntoIterator<Item = &'a [Vec2]>) -> Option<Path>
 
 /// From the premultiplied pixels that are painted on to the plain alpha that files hold.
 pub fn unpremultiply(pixels: &mut [[u8; 4]]) {
-    for [color @ .., alpha] in pixels.iter_mut().filter(|it| it[3] != u8::MAX) {
+    for [color @ .., alpha] in pixels.iter_mut().filter(|pixel| pixel[3] != u8::MAX) {
         let alpha = u32::from(*alpha).max(1);
         *color = color.map(|level| ((u32::from(level) * 255 + alpha / 2) / alpha).min(255) as u8);
     }

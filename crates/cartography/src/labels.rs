@@ -70,7 +70,7 @@ pub enum Manner {
 }
 
 /// The box of a text, and the far end of its leader if it has one.
-struct Spot {
+struct Placement {
     area: Area,
     leader: Option<Vec2>,
 }
@@ -86,7 +86,7 @@ pub fn place<'a>(
     let labels = Vec::from_iter(
         labels.take(MOST_TRIED).map(|(label, pixel)| (label, pixel, pixel.as_vec2() / unit)),
     );
-    let dots = Vec::from_iter(labels.iter().map(|it| Area::at(it.2, Vec2::ZERO).grown(4.0)));
+    let dots = Vec::from_iter(labels.iter().map(|label| Area::at(label.2, Vec2::ZERO).grown(4.0)));
     let mut leaders: Vec<Area> = Vec::new();
     let scale = if manner == Manner::Beside { SHEET_SCALE } else { 1.0 };
     for (index, (&(label, pixel, anchor), dot)) in labels.iter().zip(&dots).enumerate() {
@@ -95,18 +95,18 @@ pub fn place<'a>(
         }
         let text = label.shaped[manner as usize]
             .get_or_init(|| Text::new(&label.text, label.size * scale, MEDIUM));
-        let room = |spot: &Spot| spot.area.grown(0.3 * text.em);
-        let leader = |spot: &Spot| {
+        let room = |spot: &Placement| spot.area.grown(0.3 * text.em);
+        let leader = |spot: &Placement| {
             spot.leader.map(|end| Area { min: anchor.min(end), max: anchor.max(end) }.grown(1.0))
         };
-        let is_free = |spot: &Spot| {
+        let is_free = |spot: &Placement| {
             within.holds(&room(spot))
                 && !artwork.taken.iter().chain(&leaders).any(|it| it.overlaps(&room(spot)))
                 && !leader(spot).is_some_and(|own| artwork.taken.iter().any(|it| it.overlaps(&own)))
         };
-        let hides_no_place = |spot: &Spot| !dots.iter().any(|it| it.overlaps(&spot.area));
+        let hides_no_place = |spot: &Placement| !dots.iter().any(|dot| dot.overlaps(&spot.area));
         // A raised label stands high enough for its neighbours' to fit under it.
-        let leaves_room = |spot: &Spot| {
+        let leaves_room = |spot: &Placement| {
             let Area { min, max } = room(spot).grown(2.0);
             let under = dots[index + 1..].iter().filter(|it| {
                 (min.x..max.x).contains(&(it.min.x + 4.0)) && (it.min.y - anchor.y).abs() < 60.0
@@ -122,30 +122,31 @@ pub fn place<'a>(
         leaders.extend(leader(&spot).into_iter().chain([*dot]));
         chosen.push((label, text, pixel, spot));
     }
-    let draw = |(label, text, pixel, Spot { area, leader }): (&Label, &Text, DVec2, Spot)| {
-        let anchor = pixel.as_vec2() / unit;
-        let halo = if is_dark(label.color) { Inks::DARK.halo } else { [20, 22, 26, 200] };
-        for (widening, color) in [(1.1, halo), (0.0, label.color)] {
-            if let Some(end) = leader {
-                let start = anchor.move_towards(end, if label.has_dot { 0.0 } else { 6.0 });
-                artwork.line(&[start, end], 1.2 + 1.4 * widening, color);
+    let draw =
+        |(label, text, pixel, Placement { area, leader }): (&Label, &Text, DVec2, Placement)| {
+            let anchor = pixel.as_vec2() / unit;
+            let halo = if is_dark(label.color) { Inks::DARK.halo } else { [20, 22, 26, 200] };
+            for (widening, color) in [(1.1, halo), (0.0, label.color)] {
+                if let Some(end) = leader {
+                    let start = anchor.move_towards(end, if label.has_dot { 0.0 } else { 6.0 });
+                    artwork.line(&[start, end], 1.2 + 1.4 * widening, color);
+                }
+                if label.has_dot {
+                    artwork.disc(anchor, 3.0 + 1.2 * widening, color);
+                }
             }
-            if label.has_dot {
-                artwork.disc(anchor, 3.0 + 1.2 * widening, color);
+            artwork.turned_text(text, area.min.midpoint(area.max), 0.0, label.color, halo);
+            PlacedLabel {
+                text: label.text.clone(),
+                pixel,
+                bounds: [area.min, area.max].map(|it| (it * unit).as_dvec2()),
             }
-        }
-        artwork.turned_text(text, area.min.midpoint(area.max), 0.0, label.color, halo);
-        PlacedLabel {
-            text: label.text.clone(),
-            pixel,
-            bounds: [area.min, area.max].map(|it| (it * unit).as_dvec2()),
-        }
-    };
+        };
     chosen.into_iter().map(draw).collect()
 }
 
 /// From the best to the worst.
-fn spots(anchor: Vec2, text: &Text, manner: Manner) -> impl Iterator<Item = Spot> {
+fn spots(anchor: Vec2, text: &Text, manner: Manner) -> impl Iterator<Item = Placement> {
     const AROUND: [[f32; 2]; 8] =
         [[1., 0.], [1., -1.], [-1., 0.], [-1., -1.], [0., -1.], [1., 1.], [-1., 1.], [0., 1.]];
     let (size, em) = (text.size, text.em);
@@ -153,12 +154,12 @@ fn spots(anchor: Vec2, text: &Text, manner: Manner) -> impl Iterator<Item = Spot
         AROUND.map(Vec2::from).map(|way| {
             let end = anchor + way.normalize() * reach;
             let area = Area::at(end + way * 0.2 * em + (way - 1.0) * size / 2.0, size);
-            Spot { area, leader: (reach > GAP).then_some(end) }
+            Placement { area, leader: (reach > GAP).then_some(end) }
         })
     };
     let raised = (0..8).filter(move |_| manner == Manner::Raised).flat_map(move |tier| {
         let end = anchor - Vec2::Y * (30.0 + 1.45 * em * tier as f32);
-        [0.5, 0.04, 0.96].map(|share| Spot {
+        [0.5, 0.04, 0.96].map(|share| Placement {
             area: Area::at(end - Vec2::new(share * size.x, size.y + 0.4 * em), size),
             leader: Some(end),
         })

@@ -1,7 +1,7 @@
 //! Labels and furniture for a picture in perspective.
 
 use glam::{DVec2, DVec3, UVec2, Vec2, Vec3Swizzles};
-use tarnfall_landscape::{AllRound, Background, Camera, Landscape, Sky};
+use tarnfall_landscape::{Background, Camera, Equirectangular, Landscape, Sky};
 use tarnfall_terrain::{Ray, Surface, Viewpoint};
 
 use crate::artwork::{Area, Artwork, Inks};
@@ -19,7 +19,7 @@ const MOST_SIGHT_STEPS: f64 = 2000.0;
 pub enum Lens {
     /// Through its field of view.
     Perspective,
-    /// As [`AllRound`].
+    /// As [`Equirectangular`].
     Panoramic,
 }
 
@@ -56,7 +56,7 @@ impl Lettering {
     pub fn new(outlook: &Outlook<'_>, labels: &[Label], furniture: &Furniture) -> Self {
         let (camera, size) = (outlook.camera, outlook.size.as_dvec2());
         let (all_round, view) = (
-            AllRound::new(&camera, size),
+            Equirectangular::new(&camera, size),
             Viewpoint::looking_at(camera.eye, camera.target, camera.fov, size),
         );
         let is_panorama = outlook.lens == Lens::Panoramic;
@@ -168,7 +168,7 @@ impl Outlook<'_> {
 }
 
 /// A band of bearings along the foot of a page. Returns its height.
-fn compass(artwork: &mut Artwork, all_round: &AllRound, foot: f32, north: f64) -> f32 {
+fn compass(artwork: &mut Artwork, all_round: &Equirectangular, foot: f32, north: f64) -> f32 {
     const HEIGHT: f32 = 34.0;
     const POINTS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
     let (top, ink) = (foot - HEIGHT, Inks::DARK.strong);

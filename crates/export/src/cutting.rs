@@ -69,7 +69,7 @@ fn add_vertex(mesh: &mut Mesh, field: &Heightfield, clip: &Clip, ends: [UVec2; 2
 
 /// Adds walls, and a floor with the top's own triangles, `thickness` metres below the lowest vertex.
 pub fn close(mesh: &mut Mesh, thickness: f64) {
-    let lowest = mesh.positions.iter().map(|it| it.y).fold(f32::MAX, f32::min);
+    let lowest = mesh.positions.iter().map(|position| position.y).fold(f32::MAX, f32::min);
     let (floor, count) =
         ((lowest - thickness as f32).min(lowest.next_down()), mesh.positions.len() as u32);
     let top = mesh.indices.as_chunks::<3>().0.to_vec();
@@ -86,7 +86,9 @@ pub fn close(mesh: &mut Mesh, thickness: f64) {
         mesh.indices.extend([from, from + count, to, to, from + count, to + count]);
     }
     mesh.indices.extend(top.iter().flat_map(|&[a, b, c]| [c, b, a].map(|it| it + count)));
-    mesh.positions.extend(Vec::<Vec3>::from_iter(mesh.positions.iter().map(|it| it.with_y(floor))));
+    mesh.positions.extend(Vec::<Vec3>::from_iter(
+        mesh.positions.iter().map(|position| position.with_y(floor)),
+    ));
     mesh.uvs.extend_from_within(..);
     mesh.normals.clear();
 }

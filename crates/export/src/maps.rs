@@ -202,7 +202,7 @@ pub fn mesh_texture(scene: &Scene) -> Result<Drape> {
     if let Some(map) = color_map.filter(|map| map.under.is_none()) {
         (image, to_texture) = (picture_of(&map.texture), map.to_texture);
     } else {
-        let is_plain = unstained.is_some_and(|it| it.get::<Flat>().is_some());
+        let is_plain = unstained.is_some_and(|unstained| unstained.get::<Flat>().is_some());
         let side = if is_plain { 4 } else { MAX_TEXTURE_SIDE };
         let fitting = (f64::from(cells.max_element()) / f64::from(side - 1)).log2().ceil();
         // An image keeps its detail between the samples.
@@ -225,7 +225,7 @@ pub fn mesh_texture(scene: &Scene) -> Result<Drape> {
         );
     }
     let mut drape =
-        Drape::new(image, cells + 1, None).map_err(|it| Problem::Unsuited(it.to_string()))?;
+        Drape::new(image, cells + 1, None).map_err(|error| Problem::Unsuited(error.to_string()))?;
     drape.to_texture = to_texture;
     Ok(drape)
 }
@@ -253,7 +253,7 @@ fn source<'a>(
                 shadows
                     .texels()
                     .iter()
-                    .map(|it| Vec3::splat(f32::from(it.share()) / 255.0))
+                    .map(|texel| Vec3::splat(f32::from(texel.share()) / 255.0))
                     .collect()
             })
         }
@@ -278,14 +278,17 @@ fn source<'a>(
             };
             // Floats hold the measures themselves.
             let values = match (format, kind) {
-                (MapFormat::Png, MapKind::Flow) => {
-                    maps.flow_weights()?.weights().iter().map(|&it| f32::from(it) / 255.0).collect()
-                }
+                (MapFormat::Png, MapKind::Flow) => maps
+                    .flow_weights()?
+                    .weights()
+                    .iter()
+                    .map(|&weight| f32::from(weight) / 255.0)
+                    .collect(),
                 (MapFormat::Png, _) => {
                     let deposit = Deposit::of(measures);
                     let white = deposit.white;
                     reporter.note(&format!("the thickness is {white:.2} m × (level / 255)²"));
-                    measures.iter().map(|&it| deposit.shade(it)).collect()
+                    measures.iter().map(|&measure| deposit.shade(measure)).collect()
                 }
                 _ => measures.to_vec(),
             };
@@ -308,7 +311,7 @@ pub struct Deposit {
 
 impl Deposit {
     pub fn of(metres: &[f32]) -> Self {
-        let mut laid = Vec::from_iter(metres.iter().copied().filter(|&it| it > 0.0));
+        let mut laid = Vec::from_iter(metres.iter().copied().filter(|&metre| metre > 0.0));
         let place = laid.len() * 99 / 100;
         let top = (!laid.is_empty()).then(|| *laid.select_nth_unstable_by(place, f32::total_cmp).1);
         Self { white: top.unwrap_or(1.0) }

@@ -33,7 +33,9 @@ pub fn sweep(mesh: &mut Mesh) -> bool {
         (Vec::from_iter(0..mesh.positions.len() as u32), mesh.indices.as_chunks::<3>().0);
     for triangle in triangles {
         let roots = triangle.map(|vertex| root(&mut parents, vertex));
-        roots.iter().for_each(|it| parents[*it as usize] = roots[0].min(roots[1]).min(roots[2]));
+        roots
+            .iter()
+            .for_each(|root| parents[*root as usize] = roots[0].min(roots[1]).min(roots[2]));
     }
     let mut areas = BTreeMap::<u32, f64>::new();
     for triangle in triangles {
@@ -44,7 +46,8 @@ pub fn sweep(mesh: &mut Mesh) -> bool {
     let least = f64::from(CRUMB) * areas.values().sum::<f64>();
     let largest = areas.values().copied().fold(0.0, f64::max);
     areas.retain(|_, area| *area >= least.min(largest));
-    let kept = triangles.iter().filter(|it| areas.contains_key(&root(&mut parents, it[0])));
+    let kept =
+        triangles.iter().filter(|triangle| areas.contains_key(&root(&mut parents, triangle[0])));
     mesh.indices = kept.flatten().copied().collect();
     let mut numbers = vec![u32::MAX; mesh.positions.len()];
     let (positions, uvs) = (std::mem::take(&mut mesh.positions), std::mem::take(&mut mesh.uvs));
@@ -62,7 +65,8 @@ pub fn sweep(mesh: &mut Mesh) -> bool {
 /// `field` with level ground `step` metres under its lowest, wherever it has no data.
 pub fn on_a_plate(field: &Heightfield, step: f64) -> Heightfield {
     let plate = f64::from(field.heights().iter().copied().fold(f32::MAX, f32::min)) - step;
-    let heights = field.heights().iter().map(|it| if it.is_nan() { plate as f32 } else { *it });
+    let heights =
+        field.heights().iter().map(|height| if height.is_nan() { plate as f32 } else { *height });
     Heightfield::new(field.grid(), heights.collect()).unwrap_or_else(|_| field.clone())
 }
 
@@ -73,8 +77,12 @@ pub fn scale(mesh: &mut Mesh, width: f64, base: f64) -> Vec3 {
         .positions
         .iter()
         .fold((Vec3::MAX, Vec3::MIN), |(min, max), at| (min.min(*at), max.max(*at)));
-    let lowest =
-        mesh.positions.iter().map(|it| it.y).filter(|it| *it > min.y).fold(max.y, f32::min);
+    let lowest = mesh
+        .positions
+        .iter()
+        .map(|position| position.y)
+        .filter(|it| *it > min.y)
+        .fold(max.y, f32::min);
     let span: DVec2 = (max.as_dvec3() - min.as_dvec3()).xz();
     let (factor, centre) =
         (width / span.max_element(), min.as_dvec3().midpoint(max.as_dvec3()).with_y(lowest.into()));

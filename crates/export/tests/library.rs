@@ -9,7 +9,7 @@ use tarnfall_terrain::glam::UVec2;
 
 fn open(input: impl AsRef<std::path::Path>, changes: &[&str]) -> Result<Blueprint, Error> {
     let mut options = LoadOptions::default();
-    options.overrides = changes.iter().map(|it| it.parse().unwrap()).collect();
+    options.overrides = changes.iter().map(|change| change.parse().unwrap()).collect();
     Blueprint::open(input, &options, &Silent)
 }
 

@@ -85,7 +85,7 @@ pub(crate) fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let entries = folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
     let mut entries = entries.map_err(|error| Problem::Io(error).in_file(folder))?;
     entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    let paths = entries.iter().map(|it| it.path());
+    let paths = entries.iter().map(|entry| entry.path());
     let mut files = Vec::from_iter(paths.filter(|it| it.is_file() && !is_world(it)));
     files.sort();
     Ok(files)

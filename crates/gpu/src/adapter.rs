@@ -67,7 +67,8 @@ pub(crate) fn open_best<T>(
     candidates.sort_by_key(|candidate| preference(candidate.properties.device_type));
     if let Some(wanted) = wanted {
         let names: Vec<String> = candidates.iter().map(Candidate::name).collect();
-        candidates.retain(|it| it.name().to_lowercase().contains(&wanted.to_lowercase()));
+        candidates
+            .retain(|candidate| candidate.name().to_lowercase().contains(&wanted.to_lowercase()));
         if candidates.is_empty() {
             return Err(Error::NoSuchDevice { wanted: wanted.into(), available: names.join(", ") });
         }

@@ -28,12 +28,17 @@ impl Instance {
         let entry = crate::loader::load()?;
         // SAFETY: a query with no preconditions.
         let offered = unsafe { entry.enumerate_instance_extension_properties(None) }?;
-        if let Some(missing) = window_extensions.iter().find(|it| !has_extension(&offered, it)) {
+        if let Some(missing) = window_extensions
+            .iter()
+            .find(|window_extension| !has_extension(&offered, window_extension))
+        {
             // With no driver at all, the loader offers none either.
             crate::adapter::open_best(&Self::new(false, &[])?, None, None, Ok)?;
             return Err(Error::NoWindowSupport(missing.to_string_lossy().into_owned()));
         }
-        let mut extensions = Vec::from_iter(window_extensions.iter().map(|it| it.as_ptr()));
+        let mut extensions = Vec::from_iter(
+            window_extensions.iter().map(|window_extension| window_extension.as_ptr()),
+        );
         let mut flags = vk::InstanceCreateFlags::empty();
         if has_extension(&offered, khr::portability_enumeration::NAME) {
             extensions.push(khr::portability_enumeration::NAME.as_ptr());

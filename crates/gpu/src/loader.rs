@@ -22,7 +22,7 @@ fn macos_places(sdk: Option<PathBuf>) -> Vec<PathBuf> {
     let prefixes =
         sdk.into_iter().chain(["/usr/local", "/opt/homebrew", "/opt/local"].map(Into::into));
     let folders = Vec::from_iter(prefixes.map(|prefix| prefix.join("lib")));
-    let each = |name: &'static str| folders.iter().map(move |it| it.join(Path::new(name)));
+    let each = |name: &'static str| folders.iter().map(move |folder| folder.join(Path::new(name)));
     each("libvulkan.1.dylib").chain(each("libMoltenVK.dylib")).collect()
 }
 
@@ -33,7 +33,7 @@ mod tests {
     #[test]
     fn on_macos_the_sdk_comes_first_and_any_loader_before_moltenvk() {
         let places = macos_places(Some("/sdk".into()));
-        let place = |path: &str| places.iter().position(|it| it == Path::new(path)).unwrap();
+        let place = |path: &str| places.iter().position(|place| place == Path::new(path)).unwrap();
         assert_eq!(place("/sdk/lib/libvulkan.1.dylib"), 0);
         assert!(place("/opt/homebrew/lib/libvulkan.1.dylib") < place("/sdk/lib/libMoltenVK.dylib"));
     }

@@ -344,7 +344,7 @@ impl Encoder<'_> {
         for ready in draws {
             // SAFETY: the pass is open.
             unsafe { self.bind(ready) };
-            let parts = ready.draw.calls.iter().flat_map(|it| it.parts(burst));
+            let parts = ready.draw.calls.iter().flat_map(|call| call.parts(burst));
             for DrawCall { elements, instances } in parts.take(most_parts) {
                 let (device, commands) = (self.raw(), self.commands());
                 let (count, copies) = (elements.len() as u32, instances.len() as u32);

@@ -134,8 +134,10 @@ pub(crate) fn require_room(
     ] {
         let most = most.min(DESCRIPTORS_PER_STAGE) as usize;
         for stage in STAGES {
-            let count =
-                slots.iter().filter(|it| it.kind == kind && it.stages.contains(stage)).count();
+            let count = slots
+                .iter()
+                .filter(|slot| slot.kind == kind && slot.stages.contains(stage))
+                .count();
             if count > most {
                 return Err(format!("a stage declares {count} {what}, and the limit is {most}"));
             }

@@ -150,7 +150,7 @@ impl Relayed {
         fragment: &mut Module,
     ) -> Option<Self> {
         let (location, component) = (first..LOCATIONS).find_map(|location| {
-            let mut sharers = others.iter().filter(|it| it.location == location);
+            let mut sharers = others.iter().filter(|other| other.location == location);
             let taken: u32 = sharers.clone().map(|it| it.uniform.components).sum();
             let is_alike = sharers.all(|it| it.uniform.scalar == uniform.scalar);
             (is_alike && taken + uniform.components <= 4).then_some((location, taken))

@@ -80,7 +80,9 @@ impl Swapchain {
     ) -> Result<Option<SwapchainImage>, Error> {
         require(self.device.is(queue.device()), "the queue is from another device")?;
         // Some drivers never report a resized window as out of date.
-        if self.is_stale || self.current.as_ref().is_none_or(|it| it.window_size != window_size) {
+        if self.is_stale
+            || self.current.as_ref().is_none_or(|current| current.window_size != window_size)
+        {
             queue.wait_idle()?;
             self.is_stale = true;
             let Some(generation) = self.create(window_size)? else { return Ok(None) };

@@ -105,7 +105,10 @@ impl Landscape {
     pub fn check(&self) -> Result<(), Error> {
         self.material.check()?;
         self.planting.check()?;
-        self.drawings.iter().flat_map(|it| &it.marks).try_for_each(|mark| mark.pen.check())?;
+        self.drawings
+            .iter()
+            .flat_map(|drawing| &drawing.marks)
+            .try_for_each(|mark| mark.pen.check())?;
         self.waterfalls.iter().try_for_each(Waterfall::check)
     }
 
@@ -121,15 +124,6 @@ impl Landscape {
         position: fn(&T) -> glam::DVec2,
     ) -> impl Iterator<Item = &'a [T]> {
         items.split(move |item| !self.shows(position(item))).filter(|run| run.len() > 1)
-    }
-
-    /// Whether an XZ position is in one of the [`Landscape::dry_basins`].
-    pub fn is_in_dry_basin(&self, position: glam::DVec2) -> bool {
-        self.dry_basins.as_ref().is_some_and(|map| {
-            let share = position / self.terrain.grid().extent() + 0.5;
-            let texel = (share * (map.window().size - 1).as_dvec2()).round().as_ivec2();
-            map.get(map.window().origin + texel) == Some(true)
-        })
     }
 }
 

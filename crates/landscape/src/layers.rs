@@ -124,7 +124,8 @@ impl LayerImages {
     pub fn mean(&self) -> glam::Vec4 {
         let pixels = &self.albedo_specular.pixels;
         let linear = |&pixel: &[u8; 4]| srgb::decode(pixel).extend(f32::from(pixel[3]) / 255.0);
-        (pixels.iter().map(|it| linear(it).as_dvec4()).sum::<glam::DVec4>() / pixels.len() as f64)
+        (pixels.iter().map(|pixel| linear(pixel).as_dvec4()).sum::<glam::DVec4>()
+            / pixels.len() as f64)
             .as_vec4()
     }
 }

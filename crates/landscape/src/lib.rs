@@ -16,9 +16,9 @@
 //! # Ok::<(), tarnfall_terrain::Error>(())
 //! ```
 
-mod all_round;
 pub mod bake;
 mod drawing;
+mod equirectangular;
 mod error;
 mod frame;
 mod lake;
@@ -32,11 +32,12 @@ mod sky;
 pub mod srgb;
 mod texture;
 mod water;
+mod water_bodies;
 mod zones;
 
-pub use all_round::AllRound;
 pub use bake::Lighting;
 pub use drawing::{AreaIndex, Clip, Drawing, Figure, Mark, Pen, span_within};
+pub use equirectangular::Equirectangular;
 pub use error::Error;
 pub use frame::{Camera, Frame, Light};
 pub use lake::Lake;
@@ -51,4 +52,5 @@ pub use settings::{Background, Channel, Reflection, Settings};
 pub use sky::{Atmosphere, Clouds, Haze, ImageSky, Night, Panorama, Sky, SkyImage, Sun};
 pub use texture::{Coding, Texture};
 pub use water::{ParticleMode, Water, WaterTexture, Waterfall};
+pub use water_bodies::WaterBody;
 pub use zones::Zones;

@@ -108,8 +108,9 @@ impl Zones {
         // Snow begins and ends about this far from its line, with its ragged edge.
         let blur = 0.3 * (self.snow_line - self.tree_line).min(0.4 * self.relief) + 1e-6;
         let is_capped = |line: f64| {
-            let cover =
-                heights.iter().map(|&it| f64::from(it).smoothstep(line - blur, line + blur));
+            let cover = heights
+                .iter()
+                .map(|&height| f64::from(height).smoothstep(line - blur, line + blur));
             cover.sum::<f64>() > MOST_SNOW * heights.len() as f64
         };
         let (mut least, mut most) =

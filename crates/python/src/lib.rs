@@ -183,7 +183,7 @@ fn array<'py, T: bytemuck::Pod>(
 /// With alpha only if it is transparent.
 fn pixels<'py>(listener: Listener<'_, 'py>, image: &Image) -> Array<'py> {
     let channels = if image.is_transparent { 4 } else { 3 };
-    let levels = Vec::from_iter(image.pixels.iter().flat_map(|it| &it[..channels]).copied());
+    let levels = Vec::from_iter(image.pixels.iter().flat_map(|pixel| &pixel[..channels]).copied());
     array(listener, UVec2::new(image.size.width, image.size.height), &levels)
 }
 

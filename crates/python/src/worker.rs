@@ -103,5 +103,5 @@ fn listen(
 /// Waits for interrupted work to stop, so that it leaves no unfinished file.
 pub fn finish() {
     let threads = std::mem::take(&mut *lock(&ABANDONED));
-    threads.into_iter().for_each(|it| drop(it.join()));
+    threads.into_iter().for_each(|thread| drop(thread.join()));
 }

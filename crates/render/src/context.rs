@@ -8,7 +8,7 @@ use crate::recorder::Recorder;
 use crate::shader::binding;
 use crate::shader::shared::{SKY_PLAN, SKY_WET};
 use crate::view::{View, ViewKind};
-use crate::water_body::WaterBody;
+use crate::water_surface::WaterSurface;
 use crate::{Error, Frame};
 
 #[derive(Clone)]
@@ -18,7 +18,7 @@ pub(crate) struct ViewContext<'a> {
     pub origin: DVec3,
     pub view: View,
     /// The water, unless the main eye is lower than it but not in it.
-    pub water: Option<WaterBody>,
+    pub water: Option<WaterSurface>,
     /// The sky, the lights, the tiles and the view.
     pub bindings: Bindings,
     /// The value of `SKY_PARTS`.
@@ -40,7 +40,7 @@ impl ViewContext<'_> {
     }
 
     /// The same view, with `lake` as its water.
-    pub fn over(&self, recorder: &mut Recorder<'_, '_>, lake: WaterBody) -> Result<Self, Error> {
+    pub fn over(&self, recorder: &mut Recorder<'_, '_>, lake: WaterSurface) -> Result<Self, Error> {
         let uniform = self.uniform.over(&lake.water, self.origin);
         let bindings = self.bindings().slice(binding::FRAME, recorder.upload(&[uniform])?);
         let sky_parts = self.sky_parts & !SKY_PLAN | SKY_WET;

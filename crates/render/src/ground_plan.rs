@@ -28,10 +28,12 @@ impl Derived for GroundPlan {
             let at = UVec2::new(index % size.x, index / size.x);
             let within =
                 |own: UVec2| -> IVec2 { (at * (own - 1) / (size - 1).max(UVec2::ONE)).as_ivec2() };
-            let height = outline.as_ref().and_then(|it| it.get(within(it.window().size)));
+            let height =
+                outline.as_ref().and_then(|outline| outline.get(within(outline.window().size)));
             let place = (at.as_dvec2() / (size - 1).as_dvec2() - 0.5) * extent;
             let is_ground = height.is_none_or(f32::is_finite) && landscape.shows(place);
-            let is_dry = basins.is_some_and(|it| it.get(within(it.window().size)) == Some(true));
+            let is_dry =
+                basins.is_some_and(|basins| basins.get(within(basins.window().size)) == Some(true));
             [is_ground && !is_dry, is_ground, false, true].map(|it| u8::MAX * u8::from(it))
         };
         let texture = Texture::new(size, (0..size.element_product()).map(texel).collect())?;

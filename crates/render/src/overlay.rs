@@ -77,7 +77,7 @@ impl Overlay {
         };
         let target_size = size_of_extent(target.desc().extent).as_vec2();
         for OverlayMesh { vertices, image, clip } in
-            meshes.iter().filter(|it| !it.vertices.is_empty())
+            meshes.iter().filter(|mesh| !mesh.vertices.is_empty())
         {
             let on_device = |&OverlayVertex { position, uv, color }| GpuVertex {
                 position,

@@ -5,7 +5,7 @@
 
 use glam::{DVec2, DVec3, UVec2, Vec4};
 use tarnfall_gpu::{Extent, Queue};
-use tarnfall_landscape::AllRound;
+use tarnfall_landscape::Equirectangular;
 use tarnfall_terrain::Viewpoint;
 
 use crate::view::size_of_extent;
@@ -22,13 +22,13 @@ pub struct PanoramicStill<'a> {
     queue: &'a mut Queue,
     frame: &'a Frame,
     size: Extent,
-    all_round: AllRound,
+    all_round: Equirectangular,
     next_row: u32,
     stats: StillStats,
 }
 
 impl Renderer {
-    /// Like [`Renderer::still`], through 360° as [`AllRound`] lays them out. Depth is then measured
+    /// Like [`Renderer::still`], through 360° as [`Equirectangular`] lays them out. Depth is then measured
     /// along each ray.
     pub fn panorama<'a>(
         &'a mut self,
@@ -38,7 +38,7 @@ impl Renderer {
     ) -> Result<PanoramicStill<'a>, Error> {
         self.main_view(frame, size)?;
         let (all_round, stats) =
-            (AllRound::new(&frame.camera, size_of_extent(size)), StillStats::default());
+            (Equirectangular::new(&frame.camera, size_of_extent(size)), StillStats::default());
         Ok(PanoramicStill { renderer: self, queue, frame, size, all_round, next_row: 0, stats })
     }
 }

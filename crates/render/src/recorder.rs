@@ -13,7 +13,7 @@ use tarnfall_gpu::{
 };
 use tarnfall_terrain::Window;
 
-use crate::ground::Ground;
+use crate::ground::GroundResources;
 use crate::instances::Instances;
 use crate::shader::shared::TABLE_WIDTH;
 use crate::targets::Reused;
@@ -56,7 +56,7 @@ impl Pipelines {
 
 /// Outlives the frames.
 #[derive(Default)]
-pub(crate) struct Store {
+pub(crate) struct DerivedCache {
     pipelines: Pipelines,
     targets: HashMap<String, Reused>,
     derived: HashMap<TypeId, Kept>,
@@ -66,7 +66,7 @@ pub(crate) struct Store {
     quads: Option<(u32, Buffer)>,
 }
 
-impl Store {
+impl DerivedCache {
     pub fn follow(&mut self, change: &Change<'_>) {
         self.derived.retain(|_, kept| !(kept.is_outdated_by)(change));
         self.forget_drawn();
@@ -86,9 +86,9 @@ impl Store {
 pub(crate) struct Recorder<'a, 'q> {
     pub encoder: &'a mut Encoder<'q>,
     pub landscape: &'a Landscape,
-    pub ground: &'a mut Ground,
+    pub ground: &'a mut GroundResources,
     pub instances: &'a mut Instances,
-    pub store: &'a mut Store,
+    pub store: &'a mut DerivedCache,
 }
 
 impl Recorder<'_, '_> {

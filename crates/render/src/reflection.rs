@@ -7,7 +7,7 @@ use tarnfall_terrain::Viewpoint;
 
 use crate::Settings;
 use crate::view::{Region, View, ViewKind};
-use crate::water_body::{Span, WaterBody};
+use crate::water_surface::{Span, WaterSurface};
 
 /// The most that ripples move a reflection, in picture heights.
 const REFLECTION_REACH: DVec2 = DVec2::new(0.012, 0.05);
@@ -64,7 +64,7 @@ pub(crate) fn mirror_view(
 }
 
 /// The six faces seen from the lake's centre, in the order of a cube map's layers.
-pub(crate) fn cube_views(main: &View, body: &WaterBody, settings: &Settings) -> [View; 6] {
+pub(crate) fn cube_views(main: &View, body: &WaterSurface, settings: &Settings) -> [View; 6] {
     let picture_height = main.viewpoint.viewport.y / f64::from(main.samples_per_pixel);
     let side = (1.2 * picture_height * settings.reflection_scale).clamp(256.0, 1024.0) as u32;
     std::array::from_fn(|face| View {

@@ -58,7 +58,7 @@ pub(crate) fn upload_array(
     coding: Coding,
     most: u32,
 ) -> Result<Image, Error> {
-    let longest = textures.iter().map(|it| it.size().max_element()).max();
+    let longest = textures.iter().map(|texture| texture.size().max_element()).max();
     let side = longest.unwrap_or(1).next_power_of_two().min(most);
     let desc =
         desc(coding, Extent::new(side, side)).shaped(ImageShape::Array(textures.len() as u32));

@@ -2,7 +2,7 @@
 
 use glam::{DMat4, DVec2, DVec3, DVec4, IVec2, Vec2, Vec3, Vec3Swizzles};
 use tarnfall_gpu::{Cull, Extent, Rect};
-use tarnfall_terrain::{Bounds, Frustum, LodRequest, Plane, Surface, Viewpoint};
+use tarnfall_terrain::{Bounds, Frustum, LodRequest, Plane, Shore, Surface, Viewpoint};
 
 use crate::environment::NO_WATER;
 use crate::shader::shader_struct;
@@ -112,8 +112,6 @@ pub(crate) struct View {
     pub coarseness: f64,
     /// Multiplies the texels of the ambient light that is looked up.
     pub light_coarseness: f64,
-    /// The height of the water, if any.
-    pub shore: Option<f64>,
     /// Whether the main eye sees no ground through nearer ground; see [`is_ground_opaque`].
     pub is_ground_opaque: bool,
 }
@@ -174,13 +172,17 @@ impl View {
         Self { viewpoint: alignment.view_of_terrain(self.viewpoint), ..self }
     }
 
-    pub fn lod_request(&self) -> LodRequest {
+    pub fn lod_request(&self, landscape: &crate::Landscape) -> LodRequest {
         let mut request = LodRequest::new(self.viewpoint, self.pixel_error);
         request.frustum = self.frustum();
         // Samples are averaged, so what is finer than most of a finished pixel would be lost again.
         request.texel_size = f64::from(self.samples_per_pixel).sqrt();
         if self.clip_height().is_none() {
-            (request.shore, request.culls_hidden) = (self.shore, self.is_ground_opaque);
+            let shores = landscape
+                .water_bodies()
+                .map(|body| Shore { level: body.water.level, corners: body.corners() });
+            request.shores = shores.collect();
+            request.culls_hidden = self.is_ground_opaque;
         }
         request
     }

@@ -118,6 +118,7 @@ fn the_occlusion_channel_shows_the_open_share_of_the_sky() {
     let middle = Window { level: 0, origin: [32, 32].into(), size: [65, 65].into() };
     let open = tarnfall_terrain::Survey::new(&landscape.terrain).open_sky(middle);
     let expected = open.texels().iter().sum::<f32>() / 4225.0;
-    let found = picture.pixels.iter().map(|it| f32::from(it[1]) / 255.0).sum::<f32>() / 16384.0;
+    let found =
+        picture.pixels.iter().map(|pixel| f32::from(pixel[1]) / 255.0).sum::<f32>() / 16384.0;
     assert!(expected < 0.99 && (found - expected).abs() < 0.003, "{found} against {expected}");
 }

@@ -18,7 +18,7 @@ use crate::report::Reporter;
 use crate::scene_keys::SceneKeys;
 use crate::schema::values::{FileName, Number};
 use crate::schema::{KeyError, KeyPath, Override};
-use crate::shapes::Source;
+use crate::shapes::VectorSource;
 use crate::steps::scale::ScaleStepKeys;
 use crate::steps::{StepKeys, StepKind};
 use crate::terrain_keys::TerrainKeys;
@@ -43,7 +43,10 @@ impl Blueprint {
     ) -> Result<Self, Error> {
         let input = input.as_ref();
         page_edits_for(options);
-        Self::of(Origin::open(input, options, reporter).map_err(|it| Error::in_input(input, it))?)
+        Self::of(
+            Origin::open(input, options, reporter)
+                .map_err(|error| Error::in_input(input, error))?,
+        )
     }
 
     /// As a bare height file with these samples would open. Messages call it "the array".
@@ -122,7 +125,7 @@ impl Blueprint {
     pub fn scale_as_a_whole(&mut self) {
         let Some(SceneKeys { terrain: stored, .. }) = self.stored_keys() else { return };
         let (old, new, own) = (frame_of(&stored), self.brush_frame(), &mut self.draft.keys.terrain);
-        let mut later = own.steps.iter().skip_while(|it| !it.is_in_metres());
+        let mut later = own.steps.iter().skip_while(|step| !step.is_in_metres());
         let would_be_missed =
             later.any(|it| !it.is_course() && !matches!(it.kind, StepKind::Sculpt(_)));
         if (old.scale, old.offset) == (new.scale, new.offset)
@@ -138,7 +141,7 @@ impl Blueprint {
         let [factor, offset] =
             [factor, new.offset - old.offset * factor].map(|it| Some(Number::nearest(it)));
         let kind = StepKind::Scale(ScaleStepKeys { factor, offset });
-        let place = own.steps.iter().rposition(|it| !it.is_course()).map_or(0, |last| last + 1);
+        let place = own.steps.iter().rposition(|step| !step.is_course()).map_or(0, |last| last + 1);
         own.steps.insert(place, StepKeys { name: None, muted: false, mask: None, kind });
     }
 
@@ -196,7 +199,8 @@ impl Blueprint {
     /// The outline along which the land is cut, if there is one.
     pub(crate) fn clip(&self, chart: &Chart, reporter: &dyn Reporter) -> Result<Option<Clip>> {
         let name = self.draft.keys.terrain.setting.clip.as_ref();
-        name.map(|name| Source::new(&self.origin.files, name, reporter).clip(chart)).transpose()
+        name.map(|name| VectorSource::new(&self.origin.files, name, reporter).clip(chart))
+            .transpose()
     }
 
     /// The draft as it would read over the world that was last saved from it. A file that is not in
@@ -227,7 +231,8 @@ impl Blueprint {
             draft.brushwork = self.brushwork().unwrap_or(draft.brushwork);
             draft.brushwork.frame = None;
         }
-        let is_used = |name: &String| terrain.steps.iter().any(|it| it.name.as_ref() == Some(name));
+        let is_used =
+            |name: &String| terrain.steps.iter().any(|step| step.name.as_ref() == Some(name));
         draft.brushwork.sculpts.retain(|name, _| is_used(name));
         draft.brushwork.masks.retain(|name, _| is_used(name));
         let frame = draft.brushwork.frame.unwrap_or(frame_of(terrain));

@@ -7,7 +7,7 @@ use tarnfall_landscape::Landscape;
 use tarnfall_terrain::{River, Station, Surface};
 
 use crate::error::Result;
-use crate::land::{Land, Remark, Work, remarks};
+use crate::land::{BuildContext, Land, Warning, warnings};
 use crate::look::LakeKeys;
 
 /// Depths of a river by which ground must stand over its water to dam it.
@@ -17,12 +17,12 @@ const DAM_DEPTHS: f64 = 1.0;
 pub fn lay(
     landscape: &mut Landscape,
     land: &Land,
-    work: Work<'_>,
+    work: BuildContext<'_>,
     settled: &[LakeKeys],
-) -> Result<Vec<Remark>> {
+) -> Result<Vec<Warning>> {
     let (plan, mut fields) = (land.plan(work.blueprint)?, land.courses(work)?);
     let (keys, site) = (&work.blueprint.draft.keys.lakes, land.site(work));
-    let mut remarks = remarks(&plan, land.original().shaped().grid(), &fields, keys, settled)?;
+    let mut warnings = warnings(&plan, land.original().shaped().grid(), &fields, keys, settled)?;
     let filled = keys
         .iter()
         .zip(&fields.lakes)
@@ -43,10 +43,10 @@ pub fn lay(
     {
         if let Some(dammed) = river.dammed(is_buried) {
             let text = "a later step buries the river, so its water ends there; move the river after that step".into();
-            remarks.push(Remark { key: format!("terrain.steps.{index}"), text });
+            warnings.push(Warning { key: format!("terrain.steps.{index}"), text });
             *river = Arc::new(dammed);
         }
     }
     (landscape.rivers, landscape.roads) = (fields.rivers, fields.roads);
-    Ok(remarks)
+    Ok(warnings)
 }

@@ -6,7 +6,7 @@ use tarnfall_terrain::{Alignment, Surface, Survey, Terrain, Tile, Window};
 
 use crate::blueprint::Blueprint;
 use crate::error::{Error, Result};
-use crate::land::{Facts, Ground, Land, Work};
+use crate::land::{BuildContext, Land, SourceInfo, WholeGround};
 use crate::report::{Reporter, Stage};
 
 /// A terrain after its steps and any exaggeration. It serialises as `tarnfall info --json` prints it.
@@ -61,10 +61,10 @@ impl Blueprint {
         samples: &[UVec2],
         reporter: &dyn Reporter,
     ) -> Result<Description, Error> {
-        let work = Work::to_export(self, reporter);
+        let work = BuildContext::to_export(self, reporter);
         let description = self.blaming(|| {
             if !work.is_paged() {
-                let Ground { field, facts } = Ground::load(work, 0)?;
+                let WholeGround { field, facts } = WholeGround::load(work, 0)?;
                 let it = field.statistics()?;
                 let (min, max) = (it.min.into(), it.max.into());
                 let summary = Summary { min, max, mean: it.mean, nodata_count: it.nodata_count };
@@ -80,7 +80,7 @@ impl Blueprint {
 
     fn description(
         &self,
-        facts: &Facts,
+        facts: &SourceInfo,
         ground: &impl Surface,
         summary: Summary,
         samples: &[UVec2],

@@ -84,7 +84,12 @@ impl Draft {
         }
         let step = steps.get_mut(place).ok_or_else(|| refusal("there is no such step"))?;
         let old = step.name.replace(name.into());
-        for fall in self.keys.waterfalls.iter_mut().filter(|it| old.is_some() && it.along == old) {
+        for fall in self
+            .keys
+            .waterfalls
+            .iter_mut()
+            .filter(|waterfall| old.is_some() && waterfall.along == old)
+        {
             fall.along = Some(name.into());
         }
         self.copy_brushwork(&old.unwrap_or_default(), name);
@@ -133,7 +138,7 @@ impl Draft {
         let first = if role == Role::Land {
             0
         } else {
-            steps.iter().rposition(|it| it.role() == Role::Land).unwrap_or(0)
+            steps.iter().rposition(|step| step.role() == Role::Land).unwrap_or(0)
         };
         let follows = |it: &mut StepKeys| {
             it.role() > role && (it.is_course() || role == Role::Land && it.role() == Role::Pad)
@@ -148,7 +153,7 @@ impl Draft {
         let is_free = |name: &String| {
             !self.brushwork.sculpts.contains_key(name)
                 && !self.brushwork.masks.contains_key(name)
-                && self.keys.terrain.steps.iter().all(|it| it.name.as_ref() != Some(name))
+                && self.keys.terrain.steps.iter().all(|step| step.name.as_ref() != Some(name))
         };
         (1..).map(|number| kind.numbered_name(number)).find(is_free).unwrap_or_default()
     }

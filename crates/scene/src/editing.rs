@@ -8,7 +8,7 @@ use tarnfall_terrain::{Dab, Fields, Grid, Map, Masked, Sculpt, Surface, Terrain,
 use crate::draft::Draft;
 use crate::error::Error;
 use crate::handles::EditingMap;
-use crate::land::Work;
+use crate::land::BuildContext;
 use crate::materials::LayerKeys;
 use crate::place::Place;
 use crate::report::Silent;
@@ -70,7 +70,7 @@ impl Scene {
 
     /// The natural layers as it has them, in keys that can be edited one by one.
     pub fn natural_layers(&self) -> Vec<LayerKeys> {
-        let site = self.land.site(Work::to_draw(&self.blueprint, &Silent));
+        let site = self.land.site(BuildContext::to_draw(&self.blueprint, &Silent));
         let zones = self.draft().keys.material.clone().unwrap_or_default().zones(&site);
         Layers::natural(&zones, &site.terrain.grid()).layers.iter().map(LayerKeys::of).collect()
     }
@@ -88,7 +88,7 @@ impl Scene {
     /// The water's height in metres, for each of `[[lakes]]` that is not dry.
     pub fn lake_levels(&self) -> Vec<Option<f64>> {
         let lakes = self.land.original().shaping().fields().lakes;
-        lakes.into_iter().map(|it| Some(it.ok()?.level())).collect()
+        lakes.into_iter().map(|lake| Some(lake.ok()?.level())).collect()
     }
 
     /// Points about `spacing` metres apart, for a river down from where the lake at `place` spills.

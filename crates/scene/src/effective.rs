@@ -4,7 +4,7 @@ use tarnfall_landscape::Sky;
 use tarnfall_terrain::Surface;
 use toml::{Table, Value};
 
-use crate::land::Work;
+use crate::land::BuildContext;
 use crate::look::{AirKeys, CloudKeys, SunKeys, WaterKeys, WaterfallKeys};
 use crate::materials::{LayerKeys, LayersKeys, ZoneKeys};
 use crate::quality::{Quality, RenderKeys};
@@ -27,7 +27,7 @@ impl Scene {
         );
         root.insert("terrain".into(), terrain.into());
 
-        let site = self.land.site(Work::to_draw(&self.blueprint, &Silent));
+        let site = self.land.site(BuildContext::to_draw(&self.blueprint, &Silent));
         let mut material = ZoneKeys::values_in(&site.zones());
         if let Some(layers) = landscape.material.layers() {
             material.extend(LayersKeys::values_in(layers));

@@ -127,12 +127,12 @@ impl Problem {
 
     /// Places an engine's error at its key. `table` holds keys named as the engine's parameters are.
     pub(crate) fn within(self, table: &str) -> Self {
-        use {tarnfall_landscape::Error as Look, tarnfall_terrain::Error as Ground};
+        use {tarnfall_landscape::Error as Look, tarnfall_terrain::Error as GroundError};
         let key = match self {
-            Self::Terrain(Ground::Parameter { name: "step", .. }) => "",
-            Self::Terrain(Ground::Parameter { name, .. })
+            Self::Terrain(GroundError::Parameter { name: "step", .. }) => "",
+            Self::Terrain(GroundError::Parameter { name, .. })
             | Self::Landscape(Look::Parameter { name, .. }) => name,
-            Self::Terrain(Ground::GridSize { .. }) => "size",
+            Self::Terrain(GroundError::GridSize { .. }) => "size",
             Self::Terrain(_) | Self::Landscape(_) => "",
             other => return other,
         };

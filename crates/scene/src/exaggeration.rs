@@ -50,7 +50,7 @@ impl Stretch {
             Some((drawn, Some(window))) => {
                 let heights = Survey::new(ground).heights(window);
                 let heights =
-                    heights.texels().iter().map(|&it| (f64::from(it) * self.factor) as f32);
+                    heights.texels().iter().map(|&texel| (f64::from(texel) * self.factor) as f32);
                 drawn.with_heights(window, &Vec::from_iter(heights))
             }
             None => ground
@@ -85,11 +85,14 @@ impl Stretch {
     pub(crate) fn courses(self, landscape: &mut Landscape) {
         if self.factor != 1.0 {
             landscape.lakes.iter_mut().for_each(|lake| self.water(&mut lake.water));
-            landscape.rivers.iter_mut().for_each(|it| *it = Arc::new(it.exaggerated(self.factor)));
+            landscape
+                .rivers
+                .iter_mut()
+                .for_each(|river| *river = Arc::new(river.exaggerated(self.factor)));
             landscape
                 .waterfalls
                 .iter_mut()
-                .for_each(|it| it.path = it.path.exaggerated(self.factor));
+                .for_each(|waterfall| waterfall.path = waterfall.path.exaggerated(self.factor));
         }
     }
 }

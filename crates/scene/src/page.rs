@@ -97,7 +97,7 @@ impl PageKeys {
 
     /// A title brings the rest of the furniture, unless its keys say otherwise.
     pub(crate) fn is_titled(&self) -> bool {
-        self.title.as_ref().is_some_and(|it| !it.trim().is_empty())
+        self.title.as_ref().is_some_and(|title| !title.trim().is_empty())
     }
 }
 

@@ -89,7 +89,8 @@ impl Chart {
     }
 
     fn to_degrees(&self) -> Option<Reprojection> {
-        let place = self.georeference.as_ref().filter(|it| it.system().is_placed())?;
+        let place =
+            self.georeference.as_ref().filter(|georeference| georeference.system().is_placed())?;
         Reprojection::new(place, self.samples(), &place.degrees()).ok()
     }
 }

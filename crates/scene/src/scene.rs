@@ -12,7 +12,7 @@ use crate::draft::Draft;
 use crate::error::{Error, Problem, Result, Within};
 use crate::exaggeration::Stretch;
 use crate::guess;
-use crate::land::{Land, Remark, Work};
+use crate::land::{BuildContext, Land, Warning};
 use crate::lights::Lights;
 use crate::look::{SunPath, waterfalls};
 use crate::origin::LoadOptions;
@@ -23,7 +23,7 @@ use crate::quality::{Quality, RenderKeys};
 use crate::report::{Reporter, Silent};
 use crate::scene_keys::SceneKeys;
 use crate::schema::LandSize;
-use crate::shapes::Source;
+use crate::shapes::VectorSource;
 
 /// The picture that [`Scene::frame_at`] frames land for, in pixels.
 const USUAL_SIZE: UVec2 = UVec2::new(1280, 720);
@@ -40,7 +40,7 @@ pub struct Scene {
     sun: SunPath,
     lights: Lights,
     usual_camera: OnceLock<CameraPath>,
-    remarks: Vec<Remark>,
+    warnings: Vec<Warning>,
 }
 
 /// A scene after an edit.
@@ -64,13 +64,13 @@ impl Scene {
     /// Reads or generates the ground, applies the steps, and fits the look to it. What is guessed of
     /// a bare height file, such as its sea, is then in [`Scene::draft`].
     pub fn build(blueprint: Blueprint, reporter: &dyn Reporter) -> Result<Self, Error> {
-        blueprint.blaming(|| Self::make(Work::to_draw(&blueprint, reporter), true))
+        blueprint.blaming(|| Self::make(BuildContext::to_draw(&blueprint, reporter), true))
     }
 
     /// Whether [`Scene::revised`] would take no longer than a frame or two.
     pub fn is_quick_to_become(&self, draft: &Draft) -> bool {
         draft.keys.look() == self.draft().keys.look()
-            && draft.keys.sowing() == self.draft().keys.sowing()
+            && draft.keys.planting() == self.draft().keys.planting()
             && self.land.follows_quickly(&self.blueprint.with_draft(draft.clone()))
     }
 
@@ -83,7 +83,7 @@ impl Scene {
         blueprint.blaming(|| {
             check(&blueprint.draft)?;
             blueprint.origin.files.inherit(&self.blueprint.origin.files);
-            let (work, mut land) = (Work::to_draw(blueprint, reporter), self.land.clone());
+            let (work, mut land) = (BuildContext::to_draw(blueprint, reporter), self.land.clone());
             let alike = self.is_quick_to_become(&blueprint.draft).then_some(self);
             let changed = land.follow(work)?;
             Ok(Revision { scene: Self::round(land, work, Some(self), alike, changed)?, changed })
@@ -111,7 +111,7 @@ impl Scene {
         let mut frame = Frame::new(camera);
         frame.time = time;
         frame.sun = self.sun.at(time, 0.0);
-        frame.lights = self.lights.at(time);
+        frame.lights = self.lights.at(time, &self.landscape);
         frame.settings = settings;
         frame
     }
@@ -122,7 +122,7 @@ impl Scene {
         self.blueprint.blaming(|| {
             keys.check()?;
             let problem = "the eye and the target are the same point; move one";
-            let source = |name| Source::new(&self.blueprint.origin.files, name, &Silent);
+            let source = |name| VectorSource::new(&self.blueprint.origin.files, name, &Silent);
             let track =
                 keys.follow.as_ref().map(|name| source(name).track(&self.chart())).transpose()?;
             let path = Some(keys.path(&self.subject(), track.as_deref(), size)?)
@@ -205,20 +205,20 @@ impl Scene {
     }
 
     /// Only a scene that `is_for_looking` at may be given another shape than its file's.
-    pub(crate) fn make(work: Work<'_>, is_for_looking: bool) -> Result<Self> {
+    pub(crate) fn make(work: BuildContext<'_>, is_for_looking: bool) -> Result<Self> {
         check(&work.blueprint.draft)?;
         Self::on(Land::load(work)?, work, is_for_looking)
     }
 
     /// The same on `land` that is already made.
-    pub(crate) fn on(mut land: Land, work: Work<'_>, is_for_looking: bool) -> Result<Self> {
+    pub(crate) fn on(mut land: Land, work: BuildContext<'_>, is_for_looking: bool) -> Result<Self> {
         let mut blueprint = guess::settle_sea(&mut land, work)?;
         if let Some(factor) =
             is_for_looking.then(|| guess::exaggeration(work, land.shaped())).flatten()
         {
             blueprint.draft.keys.terrain.setting.exaggerate = Some(factor);
         }
-        Self::round(land, Work { blueprint: &blueprint, ..work }, None, None, None)
+        Self::round(land, BuildContext { blueprint: &blueprint, ..work }, None, None, None)
     }
 
     /// Fails as a picture through its own camera would.
@@ -231,7 +231,7 @@ impl Scene {
     /// it has the same look but for the `changed` samples.
     fn round(
         land: Land,
-        work: Work<'_>,
+        work: BuildContext<'_>,
         before: Option<&Self>,
         alike: Option<&Self>,
         changed: Option<Window>,
@@ -244,7 +244,7 @@ impl Scene {
             None => stretch.look(keys.look().landscape(&site, land.is_endless())?),
         };
         if alike.is_none() {
-            keys.sowing().sow(&site, &mut landscape)?;
+            keys.planting().plant(&site, &mut landscape)?;
         }
         let sun = match alike.filter(|it| it.draft().keys.sun == keys.sun) {
             Some(alike) => alike.sun,
@@ -279,11 +279,11 @@ impl Scene {
         let settled = before
             .map(|it| it.draft().keys.lakes.clone())
             .or_else(|| Some(work.blueprint.stored_keys()?.lakes));
-        let remarks = courses::lay(&mut landscape, &land, work, &settled.unwrap_or_default())?;
-        let is_new = |remark: &&Remark| {
-            before.is_none_or(|it| it.remarks.iter().all(|old| old.key != remark.key))
+        let warnings = courses::lay(&mut landscape, &land, work, &settled.unwrap_or_default())?;
+        let is_new = |warning: &&Warning| {
+            before.is_none_or(|before| before.warnings.iter().all(|old| old.key != warning.key))
         };
-        remarks.iter().filter(is_new).for_each(|remark| work.warn(remark));
+        warnings.iter().filter(is_new).for_each(|warning| work.warn(warning));
         landscape.waterfalls = waterfalls(&keys.waterfalls, &keys.terrain)?;
         // The maps of endless land would grow its world without end.
         let stored = origin.stored.as_ref().filter(|_| !land.is_endless());
@@ -298,7 +298,7 @@ impl Scene {
         let lights =
             keys.lighting().lights(&landscape, &chart, stretch, !origin.options.is_for_editing)?;
         let (blueprint, usual_camera) = (work.blueprint.clone(), OnceLock::new());
-        Ok(Self { blueprint, land, landscape, annotations, sun, lights, usual_camera, remarks })
+        Ok(Self { blueprint, land, landscape, annotations, sun, lights, usual_camera, warnings })
     }
 
     fn subject(&self) -> Subject<'_> {
@@ -316,7 +316,7 @@ impl Scene {
 pub(crate) fn check(Draft { keys, .. }: &Draft) -> Result<()> {
     keys.render.settings(keys.water.as_ref(), Quality::High).check().within("render")?;
     waterfalls(&keys.waterfalls, &keys.terrain)?;
-    keys.sowing().check()?;
+    keys.planting().check()?;
     keys.camera.check()?;
     keys.lighting().check()
 }

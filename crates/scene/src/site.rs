@@ -43,9 +43,12 @@ impl Site<'_> {
     }
 
     pub fn zones(&self) -> Zones {
-        let latitude = self
-            .latitude()
-            .filter(|_| self.contents.georeference.as_ref().is_some_and(|it| it.is_on_earth()));
+        let latitude = self.latitude().filter(|_| {
+            self.contents
+                .georeference
+                .as_ref()
+                .is_some_and(|georeference| georeference.is_on_earth())
+        });
         let mut zones = Zones::fitted_to(self.terrain, self.water_level, latitude);
         let bounds = self.terrain.bounds();
         if bounds.min.y == bounds.max.y {
@@ -69,7 +72,7 @@ impl Site<'_> {
     pub fn color_map(&self, name: &FileName) -> Result<ColorMap> {
         let (path, place) = (self.origin.files.shown(name), self.contents.georeference.as_ref());
         let drape = Drape::new(self.picture(name)?, self.samples(), place)
-            .map_err(|it| it.in_file(&path))?;
+            .map_err(|error| error.in_file(&path))?;
         for note in &drape.notes {
             self.reporter.note(&format!("{}: {note}", path.display()));
         }

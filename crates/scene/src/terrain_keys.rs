@@ -127,11 +127,11 @@ keys! {
 
 /// All that decides the ground before any step.
 #[derive(Clone, PartialEq)]
-pub(crate) struct Footing(GroundKeys, ReadingKeys, ScaleKeys);
+pub(crate) struct SourceKeys(GroundKeys, ReadingKeys, ScaleKeys);
 
 impl TerrainKeys {
-    pub(crate) fn footing(&self) -> Footing {
-        Footing(self.ground.clone(), self.reading.clone(), self.scale.clone())
+    pub(crate) fn source_keys(&self) -> SourceKeys {
+        SourceKeys(self.ground.clone(), self.reading.clone(), self.scale.clone())
     }
 
     /// That of generated ground, if its keys give one.

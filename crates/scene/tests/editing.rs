@@ -38,7 +38,9 @@ fn a_river_cuts_through_a_new_hill_and_leaves_no_mound_when_it_goes() {
     let scene = brushed(&scene, DVec2::ZERO, Sculpt::Smooth);
     let stations = scene.landscape().rivers[0].stations();
     assert!(stations.last().unwrap().position.x > 200.0);
-    assert!(stations.iter().all(|it| height(&scene, it.position.xz()) < it.position.y));
+    assert!(
+        stations.iter().all(|station| height(&scene, station.position.xz()) < station.position.y)
+    );
 
     let dry = edited(&scene, |draft| draft.keys.terrain.steps[1].muted = true);
     let left = [hill, pad, DVec2::ZERO].map(|at| height(&dry, at));

@@ -10,7 +10,7 @@ use tarnfall_terrain::glam::{DVec2, Vec3Swizzles, dvec2};
 
 fn open(input: impl AsRef<std::path::Path>, changes: &[&str]) -> Result<Blueprint, Error> {
     let mut options = LoadOptions::default();
-    options.overrides = changes.iter().map(|it| it.parse().unwrap()).collect();
+    options.overrides = changes.iter().map(|change| change.parse().unwrap()).collect();
     Blueprint::open(input, &options, &Silent)
 }
 
@@ -137,7 +137,8 @@ fn every_step_on_offer_changes_the_ground_and_rivers_stay_last() {
     for kind in offered {
         let (mut draft, name) = (with_river.clone(), format!("{} 1", kind.kind()));
         assert_eq!(draft.add_step(kind), 1);
-        let names = Vec::from_iter(draft.keys.terrain.steps.iter().flat_map(|it| it.name.clone()));
+        let names =
+            Vec::from_iter(draft.keys.terrain.steps.iter().flat_map(|step| step.name.clone()));
         assert_eq!(names, [&name, "river 1"]);
         assert!(heights(&draft) != heights(&with_river), "{name}");
     }
@@ -147,8 +148,8 @@ fn every_step_on_offer_changes_the_ground_and_rivers_stay_last() {
 fn the_lakes_lights_move_smoothly_and_stay_above_the_ground() {
     let scene = Scene::open("lake", &LoadOptions::default(), &Silent).unwrap();
     let keys = &scene.draft().keys;
-    assert!(keys.orbs.iter().map(|it| it.count).sum::<u32>() >= 64);
-    assert!(keys.fireflies.iter().map(|it| it.count).sum::<u32>() >= 1000);
+    assert!(keys.orbs.iter().map(|orb| orb.count).sum::<u32>() >= 64);
+    assert!(keys.fireflies.iter().map(|firefly| firefly.count).sum::<u32>() >= 1000);
     assert!(keys.waterfalls[0].particles.unwrap() >= 20_000);
     let lights = |time: f64| scene.frame_at(time).lights;
     for time in (0..200).map(|step| f64::from(step) * 3.7) {

@@ -36,7 +36,7 @@ impl ShaderTree {
             sources: root.join("shaders"),
             outputs: root.join("crates/render/spirv"),
             examples: root.join("examples"),
-            interface: root.join("crates/landscape/spirv/interface.spv"),
+            interface: root.join("crates/scene/spirv/interface.spv"),
         }
     }
 

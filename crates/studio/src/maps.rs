@@ -21,7 +21,12 @@ fn sheet<'a>(
 }
 
 fn is_transparent(scene: &Scene) -> bool {
-    scene.draft().keys.page.background.is_some_and(|it| it.0 == Background::Transparent)
+    scene
+        .draft()
+        .keys
+        .page
+        .background
+        .is_some_and(|background| background.0 == Background::Transparent)
 }
 
 /// The map of `scene` as a .png would hold it. See [`Scene::sheet_map`] for its size.

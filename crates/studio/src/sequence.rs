@@ -42,7 +42,7 @@ impl Sequence {
         let (format, camera) = (Format::of_picture(output)?, &keys.camera);
         format.require_alpha(
             output,
-            keys.page.background.is_some_and(|it| it.0 == Background::Transparent),
+            keys.page.background.is_some_and(|background| background.0 == Background::Transparent),
         )?;
         let is_staged = (camera.turntable.is_some() || camera.follow.is_some())
             && numbered(output, 0).is_some();

@@ -57,7 +57,7 @@ impl Studio {
         let count = &mut tally(shoot.size.area() as f64, reporter);
         count(0)?;
         let (renderer, queue) = self.showing(shoot.scene, reporter)?;
-        shoot.take(time, time).develop(renderer, queue)?.image(count)
+        shoot.take(time, time).finish(renderer, queue)?.image(count)
     }
 
     /// Draws and writes `sequence`, whose [names](Sequence::names) are among `outputs`.
@@ -77,7 +77,7 @@ impl Studio {
         for (round, index) in warm_up.into_iter().chain(0..sequence.frames).enumerate() {
             let take = shoot.take(sequence.time(index, shoot.camera.turn()), sequence.start);
             let (mut picture, is_kept) =
-                (take.develop(renderer, queue)?, round >= warm_up.iter().len());
+                (take.finish(renderer, queue)?, round >= warm_up.iter().len());
             match sequence.name(index) {
                 _ if is_kept && sequence.format.is_film() => {
                     let (image, Sequence { output, format, fps, .. }) =

@@ -34,7 +34,7 @@ pub struct Take {
 pub type Count<'a> = &'a mut dyn FnMut(usize) -> Result<(), Error>;
 
 /// A take that is being drawn.
-pub struct Developing<'a> {
+pub struct FinishedRows<'a> {
     take: &'a Take,
     rows: Rows<'a>,
     next_row: u32,
@@ -42,7 +42,7 @@ pub struct Developing<'a> {
 
 enum Rows<'a> {
     Flat(Box<Still<'a>>),
-    AllRound(Box<PanoramicStill<'a>>),
+    Equirectangular(Box<PanoramicStill<'a>>),
 }
 
 impl Take {
@@ -58,40 +58,40 @@ impl Take {
         queue: &mut Queue,
         path: &Path,
     ) -> Result<(), Error> {
-        self.develop(renderer, queue)?.write(path, &mut |_| Ok(()))
+        self.finish(renderer, queue)?.write(path, &mut |_| Ok(()))
     }
 
     pub(crate) fn is_transparent(&self) -> bool {
         self.frame.settings.background == Background::Transparent
     }
 
-    pub(crate) fn develop<'a>(
+    pub(crate) fn finish<'a>(
         &'a self,
         renderer: &'a mut Renderer,
         queue: &'a mut Queue,
-    ) -> Result<Developing<'a>, Error> {
+    ) -> Result<FinishedRows<'a>, Error> {
         let rows = match self.lens {
             Lens::Perspective => Rows::Flat(renderer.still(queue, &self.frame, self.size)?.into()),
             Lens::Panoramic => {
-                Rows::AllRound(renderer.panorama(queue, &self.frame, self.size)?.into())
+                Rows::Equirectangular(renderer.panorama(queue, &self.frame, self.size)?.into())
             }
         };
-        Ok(Developing { take: self, rows, next_row: 0 })
+        Ok(FinishedRows { take: self, rows, next_row: 0 })
     }
 }
 
-impl Developing<'_> {
+impl FinishedRows<'_> {
     pub fn stats(&self) -> &StillStats {
         match &self.rows {
             Rows::Flat(still) => still.stats(),
-            Rows::AllRound(still) => still.stats(),
+            Rows::Equirectangular(still) => still.stats(),
         }
     }
 
     pub fn next_rows(&mut self, count: Count<'_>) -> Result<Option<Vec<[u8; 4]>>, Error> {
         let rows = match &mut self.rows {
             Rows::Flat(still) => still.next_srgba()?,
-            Rows::AllRound(still) => still.next_srgba()?,
+            Rows::Equirectangular(still) => still.next_srgba()?,
         };
         let Some(mut rows) = rows else { return Ok(None) };
         self.take.lettering.iter().for_each(|it| it.paint(&mut rows, self.next_row));
@@ -130,7 +130,7 @@ impl Developing<'_> {
     fn next_linear(&mut self, count: Count<'_>) -> Result<Option<Vec<[f32; 3]>>, Error> {
         let rows = match &mut self.rows {
             Rows::Flat(still) => still.next_linear()?,
-            Rows::AllRound(still) => still.next_linear()?,
+            Rows::Equirectangular(still) => still.next_linear()?,
         };
         count(rows.as_ref().map_or(0, Vec::len)).map(|()| rows)
     }

@@ -85,7 +85,8 @@ impl Sections {
     /// Takes at least two, at most `spacing` metres apart.
     pub fn new(placed: impl Iterator<Item = (DVec2, Section)>, spacing: f64) -> Self {
         let (positions, sections): (Vec<DVec2>, Vec<Section>) = placed.unzip();
-        let widest = |sections: &[Section]| sections.iter().map(|it| it.reach).fold(0.0, f64::max);
+        let widest =
+            |sections: &[Section]| sections.iter().map(|section| section.reach).fold(0.0, f64::max);
         let last = positions.len() - 1;
         let stretch = |start: usize| {
             let end = last.min(start + LEGS_PER_STRETCH);
@@ -225,14 +226,22 @@ impl Sections {
             it.centre.distance_squared(centre) <= (metres + it.radius).powi(2)
         };
         legs.clear();
-        if !stretches.iter().any(|it| is_within(it, self.mixed_within(square, it.reach))) {
+        if !stretches
+            .iter()
+            .any(|stretch| is_within(stretch, self.mixed_within(square, stretch.reach)))
+        {
             return;
         }
-        let nearest =
-            stretches.iter().map(|it| it.centre.distance_squared(centre)).fold(f64::MAX, f64::min);
+        let nearest = stretches
+            .iter()
+            .map(|stretch| stretch.centre.distance_squared(centre))
+            .fold(f64::MAX, f64::min);
         let within = self.mixed_within(square, nearest.sqrt());
         legs.extend(
-            stretches.iter().filter(|it| is_within(it, within)).flat_map(|it| it.legs.clone()),
+            stretches
+                .iter()
+                .filter(|stretch| is_within(stretch, within))
+                .flat_map(|it| it.legs.clone()),
         );
 
         let to_leg = |leg: &usize| self.positions[*leg].distance_squared(centre);

@@ -1,7 +1,7 @@
 use glam::{DVec2, UVec2};
 use rayon::prelude::*;
 
-use crate::tiles::Reach;
+use crate::tiles::Reflected;
 use crate::{Error, Grid, Surface, voids};
 
 /// Heights in metres on a [`Grid`], row by row from the north. NaN marks no-data.
@@ -150,8 +150,8 @@ impl Heightfield {
     /// The height at any lattice point, on the grid or past its edge.
     pub(crate) fn extended(&self, column: i64, row: i64) -> f32 {
         let last = self.grid.cells();
-        let across = Reach::new(column, last.x);
-        Reach::new(row, last.y).height(|row| {
+        let across = Reflected::new(column, last.x);
+        Reflected::new(row, last.y).height(|row| {
             let heights = self.row(row as usize);
             across.height(|column| heights[column as usize])
         })

@@ -29,6 +29,7 @@ mod mesh;
 mod noise;
 mod patch;
 mod placement;
+mod point_pattern;
 mod regions;
 mod resample;
 mod river;
@@ -36,7 +37,6 @@ mod road;
 mod rows;
 mod scatter;
 mod sheet;
-mod sowing;
 mod spline;
 mod steps;
 mod surface;
@@ -60,19 +60,19 @@ pub use grid::{Bounds, Grid};
 pub use heightfield::{Heightfield, Statistics};
 pub use lake::{Basin, Lake, NoHollow};
 pub use lod::{
-    BatchSizes, Chunk, Frustum, Horizon, LodNode, LodRequest, Plane, Selection, Side, TileNeed,
-    TileNodes, Viewpoint, chunk_index_range, chunk_indices,
+    BatchSizes, Chunk, Frustum, Horizon, LodNode, LodRequest, Plane, Selection, Shore, Side,
+    TileNeed, TileNodes, Viewpoint, chunk_index_range, chunk_indices,
 };
 pub use mesh::{AdaptiveMesh, Mesh, MeshLimits, Topology};
 pub use noise::{Fade, Gullies, Noise, NoiseStyle};
 pub use patch::Patch;
 pub use placement::{Alignment, Placement};
+pub use point_pattern::{PointPattern, Spot};
 pub use regions::Region;
 pub use river::{Fall, River, RiverCourse, Station};
 pub use road::{Road, RoadCourse};
 pub use scatter::smooth as noise_at;
 pub use sheet::{Block, Sheet};
-pub use sowing::{Sowing, Spot};
 pub use steps::{
     Bowl, Carve, Dunes, Field, Fields, FilledLake, Heights, Lakes, Level, Masked, Reach, Shaping,
     SharedStep, Stamp, StampBlend, Step, StepCache, StepContext, StepError, Terrace, Weighting,

@@ -204,7 +204,7 @@ pub(crate) fn moved<T: Mixable>(
     let mut new = Sheet::default();
     for blocks in Vec::from_iter(blocks).chunks(BAND) {
         for (block, values) in
-            blocks.iter().zip(blocks.par_iter().map(|&it| values(it)).collect::<Vec<_>>())
+            blocks.iter().zip(blocks.par_iter().map(|&block| values(block)).collect::<Vec<_>>())
         {
             new.write(block.window(), &values)?;
         }

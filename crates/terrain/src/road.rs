@@ -121,7 +121,7 @@ impl Road {
         let step = self.width.max(ground.grid().cell_size().max_element());
         let meets = |out: &f64| {
             let height = ground.height_at(verge + way * *out);
-            height.is_none_or(|it| (it - level).abs() <= self.shoulder * out)
+            height.is_none_or(|height| (height - level).abs() <= self.shoulder * out)
         };
         // On a hillside steeper than the shoulder the two never meet, and the cutting steepens.
         let steepened =
@@ -138,14 +138,14 @@ impl Road {
 /// ends if they can. Changes of grade are spread over `rounding` of them.
 fn graded(heights: &[f64], rise: f64, rounding: usize) -> Vec<f64> {
     let envelope = |sign: f64| {
-        let mut levels = Vec::from_iter(heights.iter().map(|it| it * sign));
+        let mut levels = Vec::from_iter(heights.iter().map(|height| height * sign));
         for _ in 0..2 {
             for index in 1..levels.len() {
                 levels[index] = levels[index].min(levels[index - 1] + rise);
             }
             levels.reverse();
         }
-        levels.into_iter().map(move |it| it * sign)
+        levels.into_iter().map(move |level| level * sign)
     };
     // Halfway between all cutting and all filling, which keeps the larger of them least.
     let last = heights.len() - 1;

@@ -8,7 +8,7 @@ mod edit;
 mod endless;
 mod layout;
 mod map_cache;
-mod reach;
+mod reflection;
 mod rescaled;
 mod resident;
 mod source;
@@ -29,7 +29,7 @@ pub(crate) use cache::TileCache;
 pub use endless::Endless;
 pub use layout::TileLayout;
 pub use map_cache::{DerivedMap, MapCache, MapKey};
-pub(crate) use reach::Reach;
+pub(crate) use reflection::Reflected;
 pub use resident::Resident;
 pub(crate) use resident::cast_ray;
 pub(crate) use source::InMemory;
@@ -287,12 +287,12 @@ impl Tile {
     }
 
     /// The height of its own triangles at a place counted in its cells, and whether that is ground.
-    fn interpolated(&self, at: DVec2) -> Ground {
+    fn interpolated(&self, at: DVec2) -> GroundSample {
         let (least, most) = (-f64::from(Self::BORDER), f64::from(Self::CELLS + Self::BORDER - 1));
         let cell = at.floor().clamp(DVec2::splat(least), DVec2::splat(most));
         let corner = |x: i32, z: i32| self.height(cell.as_ivec2() + IVec2::new(x, z));
         let corners = [corner(0, 0), corner(1, 0), corner(0, 1), corner(1, 1)];
-        Ground {
+        GroundSample {
             height: crate::surface::height_in_cell(corners, at - cell) as f32,
             has_data: self.sample(at.round().as_ivec2()).is_some(),
         }
@@ -342,7 +342,7 @@ impl crate::swap::Bulky for Tile {
 
 /// One place on the surface, which runs on under holes.
 #[derive(Clone, Copy)]
-struct Ground {
+struct GroundSample {
     height: f32,
     has_data: bool,
 }

@@ -52,7 +52,9 @@ fn a_sunlit_bowl_has_the_even_glow_of_all_its_bounces() {
         let light = lit(&terrain, window, &sun(to_sun), albedo).light;
         let mean = light.texels().iter().sum::<Vec3>() / light.texels().len() as f32;
         assert!((mean / expected - 1.0).abs().max_element() < 0.06, "{mean} against {expected}");
-        assert!(light.texels().iter().all(|it| (it / expected - 1.0).abs().max_element() < 0.2));
+        assert!(
+            light.texels().iter().all(|texel| (texel / expected - 1.0).abs().max_element() < 0.2)
+        );
     }
 }
 
@@ -86,7 +88,7 @@ fn any_window_has_the_light_of_the_whole_to_the_bit_and_levels_agree() {
         }
     }
     let [fine, coarse] = wholes.map(|map| {
-        map.texels().iter().map(|it| f64::from(it.y)).sum::<f64>() / map.texels().len() as f64
+        map.texels().iter().map(|texel| f64::from(texel.y)).sum::<f64>() / map.texels().len() as f64
     });
     assert!((fine / coarse - 1.0).abs() < 0.02, "{fine} and {coarse}");
 }

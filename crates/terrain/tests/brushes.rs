@@ -173,6 +173,6 @@ fn bad_input_is_refused_and_a_miss_changes_nothing() {
         assert_eq!((away.writes(&grid()), away.reads(&grid(), tool)), (None, None));
         assert_eq!(sculpted(field.clone(), away.clone(), tool), field);
         let vast = sculpted(field.clone(), Brush::new(1e9).dab(DVec2::ZERO).unwrap(), tool);
-        assert!(vast != field && vast.heights().iter().all(|it| it.is_finite()));
+        assert!(vast != field && vast.heights().iter().all(|height| height.is_finite()));
     }
 }

@@ -47,7 +47,7 @@ fn a_plane_has_its_normal_no_shadow_and_all_the_sky() {
     let lights = [survey.sunlight(whole, dvec3(0.3, 0.6, -0.5)), survey.skylight(whole)];
     assert!(lights.iter().flat_map(Map::texels).all(|&light| light == 255));
     let normal = vec3(-0.4, 1.0, -0.3).normalize();
-    assert!(survey.normals(whole).texels().iter().all(|it| it.abs_diff_eq(normal, 1e-5)));
+    assert!(survey.normals(whole).texels().iter().all(|texel| texel.abs_diff_eq(normal, 1e-5)));
 }
 
 #[test]
@@ -150,7 +150,7 @@ fn rules_and_blend_maps_give_their_weights() {
         let map = Survey::new(&terrain).cover(Window::whole(&grid, level), cover, None);
         let at = ivec2(column, 10) << -level;
         (
-            Vec::from_iter(map.weights.iter().map(|it| it.get(at).unwrap())),
+            Vec::from_iter(map.weights.iter().map(|weight| weight.get(at).unwrap())),
             map.albedo.get(at).unwrap(),
         )
     };

@@ -107,8 +107,10 @@ fn a_cone_is_furrowed_alike_along_the_lattice_and_across_it() {
 fn the_same_shape_erodes_alike_at_any_scale() {
     let [small, large] =
         [1.0 / 64.0, 16.0].map(|cell| eroded(&hills(90, 70, DVec2::splat(cell)), |_| {}).0);
-    let scaled =
-        Heightfield::new(large.grid(), small.heights().iter().map(|it| it * 1024.0).collect());
+    let scaled = Heightfield::new(
+        large.grid(),
+        small.heights().iter().map(|height| height * 1024.0).collect(),
+    );
     assert!(mean_change(&scaled.unwrap(), &large) < 0.01);
 }
 
@@ -201,7 +203,10 @@ fn odd_ground_stays_finite_and_bad_settings_are_refused() {
         let heights = (0..columns * rows).map(|_| (2.0 * random.f32() - 1.0) * relief).collect();
         let mut field = Heightfield::new(Grid::new(columns, rows, cell).unwrap(), heights).unwrap();
         erosion.apply(&mut field).unwrap();
-        assert!(field.heights().iter().all(|it| it.is_finite()), "{erosion:?} {cell} {relief}");
+        assert!(
+            field.heights().iter().all(|height| height.is_finite()),
+            "{erosion:?} {cell} {relief}"
+        );
     }
 
     let faults: [fn(&mut Erosion); 5] = [

@@ -106,7 +106,11 @@ fn a_river_leaves_one_lake_at_its_sill_and_ends_in_the_next() {
     );
     assert!(stations.is_sorted_by(|a, b| a.position.y >= b.position.y));
     assert!(first.standing > 0.9 && last.standing > 0.9);
-    assert!(stations.iter().all(|it| carved.height_at(it.position.xz()).unwrap() < it.position.y));
+    assert!(
+        stations
+            .iter()
+            .all(|station| carved.height_at(station.position.xz()).unwrap() < station.position.y)
+    );
 }
 
 #[test]
@@ -115,9 +119,10 @@ fn a_river_meanders_through_its_points_and_takes_a_width_from_each() {
     let mut river = River::new(vec![dvec2(-230.0, 0.0), DVec2::ZERO, dvec2(230.0, 0.0)], 8.0, 1.5);
     (river.meander, river.widths) = (1.0, vec![5.0, 14.0, 5.0]);
     let course = river.plan(&plain).unwrap();
-    let asides = || course.stations().iter().map(|it| it.position.z);
+    let asides = || course.stations().iter().map(|station| station.position.z);
     assert!(asides().any(|z| z > 10.0) && asides().any(|z| z < -10.0));
-    let middle = course.stations().iter().find(|it| it.position.xz().length() < 1.5).unwrap();
+    let middle =
+        course.stations().iter().find(|station| station.position.xz().length() < 1.5).unwrap();
     assert!((middle.half_width - 7.0).abs() < 0.1 && course.stations()[0].half_width == 2.5);
 }
 

@@ -97,8 +97,9 @@ fn no_visible_point_strays_past_the_pixel_error_or_is_culled() {
 
 /// The chunk that draws the cell at grid sample `at`.
 fn chunk_at(chunks: &[Chunk], at: UVec2) -> Option<&Chunk> {
-    chunks.iter().find(|it| {
-        at.cmpge(it.origin).all() && (at - it.origin).max_element() < it.cells << it.level
+    chunks.iter().find(|chunk| {
+        at.cmpge(chunk.origin).all()
+            && (at - chunk.origin).max_element() < chunk.cells << chunk.level
     })
 }
 
@@ -174,7 +175,11 @@ fn a_flat_shore_gets_cells_within_the_pixel_error() {
         chunk_at(&terrain.select(request), uvec2(column, 256)).unwrap().level
     };
     assert!(level(&request, 276) >= 3);
-    request.shore = Some(0.0);
+    let everywhere = [DVec2::NEG_INFINITY, DVec2::INFINITY];
+    let plain = terrain.select(&request);
+    request.shores = vec![Shore { level: 0.0, corners: [DVec2::splat(1e6), DVec2::splat(2e6)] }];
+    assert_eq!(terrain.select(&request), plain, "far water changes nothing");
+    request.shores.push(Shore { level: 0.0, corners: everywhere });
     // There a pixel is 1.4 m across.
     assert_eq!(level(&request, 276), 1);
     assert!(level(&request, 100) >= 3);

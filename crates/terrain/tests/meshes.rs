@@ -12,7 +12,7 @@ fn ground(columns: u32, rows: u32, seed: u64, voids: f64) -> Heightfield {
     Noise::new(seed, 12.0, 40.0).apply(&mut field).unwrap();
     let mut random = fastrand::Rng::with_seed(seed);
     let heights =
-        field.heights().iter().map(|&it| if random.f64() < voids { f32::NAN } else { it });
+        field.heights().iter().map(|&height| if random.f64() < voids { f32::NAN } else { height });
     Heightfield::new(field.grid(), heights.collect()).unwrap()
 }
 

@@ -75,7 +75,12 @@ fn the_water_and_the_carved_bed_only_descend() {
             lowest_bed = lowest_bed.min(bed);
         }
         for point in &river.points {
-            assert!(course.stations().iter().any(|it| it.position.xz().distance(*point) < 1.0));
+            assert!(
+                course
+                    .stations()
+                    .iter()
+                    .any(|station| station.position.xz().distance(*point) < 1.0)
+            );
         }
     }
 }
@@ -201,7 +206,7 @@ fn no_data_stays_and_ends_off_the_grid_are_left_out() {
         course
             .stations()
             .iter()
-            .all(|it| it.position.x.abs() < 100.001 && it.position.y.abs() < 12.5)
+            .all(|station| station.position.x.abs() < 100.001 && station.position.y.abs() < 12.5)
     );
     assert!(
         before.heights().iter().zip(after.heights()).all(|(old, new)| old.is_nan() == new.is_nan())
@@ -231,11 +236,14 @@ fn odd_rivers_are_refused_or_leave_finite_ground() {
         field.reshape(|_, old| old * scale);
         if let Ok(course) = river.apply(&mut field) {
             assert!(
-                course.stations().iter().all(|it| it.position.is_finite() && it.speed.is_finite())
+                course
+                    .stations()
+                    .iter()
+                    .all(|station| station.position.is_finite() && station.speed.is_finite())
             );
             carved += 1;
         }
-        assert!(field.heights().iter().all(|it| it.is_finite()), "{river:?}");
+        assert!(field.heights().iter().all(|height| height.is_finite()), "{river:?}");
     }
     assert!(carved > 100);
 }

@@ -97,7 +97,7 @@ fn bytes_of(points: &[[f64; 2]]) -> Vec<u8> {
 }
 
 fn words(values: &[u32]) -> Vec<u8> {
-    values.iter().flat_map(|it| it.to_le_bytes()).collect()
+    values.iter().flat_map(|value| value.to_le_bytes()).collect()
 }
 
 #[test]

@@ -11,7 +11,7 @@ use std::time::Duration;
 use rusqlite::Connection;
 
 use crate::Problem;
-use crate::link::{Access, Link, PATIENCE, connect, pragma};
+use crate::link::{Access, BUSY_TIMEOUT, Link, connect, pragma};
 
 /// The version of the worlds that are written, and the latest that can be read.
 pub const FORMAT_VERSION: u32 = 1;
@@ -101,7 +101,7 @@ pub(crate) fn keep_writers_out(path: &Path) -> Result<Option<Link>, Problem> {
 fn claim(connection: &Connection) -> Result<(), Problem> {
     connection.busy_timeout(Duration::ZERO)?;
     let claimed = connection.execute_batch("BEGIN IMMEDIATE");
-    connection.busy_timeout(PATIENCE)?;
+    connection.busy_timeout(BUSY_TIMEOUT)?;
     Ok(claimed?)
 }
 

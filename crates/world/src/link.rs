@@ -15,7 +15,7 @@ use rusqlite::{Connection, OpenFlags};
 use crate::Problem;
 
 /// How long a reader waits for another process's save, and a save for its readers.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(30);
+pub(crate) const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// What an open world may do to its file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -124,7 +124,7 @@ fn connect_unchanging(path: &Path) -> Result<Connection, Problem> {
 
 fn connect_with(path: &Path, flags: OpenFlags) -> Result<Connection, Problem> {
     let connection = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
-    connection.busy_timeout(PATIENCE)?;
+    connection.busy_timeout(BUSY_TIMEOUT)?;
     // Nothing in a stranger's file gets to run.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_VIEW, false)?;
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false)?;

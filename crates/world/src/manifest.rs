@@ -111,7 +111,9 @@ struct LayerEntry {
 impl Manifest {
     fn of(contents: &Contents) -> Result<Self, Problem> {
         let Placement { position, alignment } = contents.placement;
-        if !position.is_finite() || !contents.layers.iter().all(|it| it.world_size.is_finite()) {
+        if !position.is_finite()
+            || !contents.layers.iter().all(|layer| layer.world_size.is_finite())
+        {
             return Err(Problem::Unstorable(
                 "a position or a layer size that is not finite".into(),
             ));
@@ -167,8 +169,9 @@ pub(crate) fn store(
             parts.insert(blend_map_part(index), image(map.size(), map.weights()));
         }
         for (place, texture) in layer.textures.iter().enumerate() {
-            parts
-                .extend(texture.bytes.as_deref().map(|it| (texture_part(index, place), it.into())));
+            parts.extend(
+                texture.bytes.as_deref().map(|bytes| (texture_part(index, place), bytes.into())),
+            );
         }
     }
     for (name, bytes) in &contents.attachments {

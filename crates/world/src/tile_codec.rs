@@ -23,8 +23,10 @@ pub(crate) fn encode(tile: &Tile) -> Vec<u8> {
     let flags = (u32::from(!parts.sample_has_data.is_empty()) * HAS_MASKS)
         | (u32::from(parts.covers_holes) * COVERS_HOLES)
         | (u32::from(parts.is_estimate) * IS_ESTIMATE);
-    let nodes =
-        parts.nodes.iter().flat_map(|it| [it.lowest, it.highest, it.error].map(f32::to_bits));
+    let nodes = parts
+        .nodes
+        .iter()
+        .flat_map(|node| [node.lowest, node.highest, node.error].map(f32::to_bits));
     let header = [level, column, row, flags, parts.nodes.len() as u32];
     let mut bytes = Vec::from_iter(header.into_iter().chain(nodes).flat_map(u32::to_le_bytes));
     let residuals = residuals(&parts.heights);

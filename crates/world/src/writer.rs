@@ -24,7 +24,7 @@ pub struct WorldWriter {
     header: Header,
     builder: PyramidBuilder,
     /// `None` after a failure, since tiles were lost with it.
-    draft: Option<Draft>,
+    draft: Option<UnfinishedFile>,
 }
 
 impl WorldWriter {
@@ -33,7 +33,12 @@ impl WorldWriter {
         let start = || {
             tiles::require_room(&layout)?;
             let (header, builder) = (Header::of_layout(layout), PyramidBuilder::new(layout)?);
-            Ok(Self { path: path.to_owned(), header, builder, draft: Some(Draft::new(path)?) })
+            Ok(Self {
+                path: path.to_owned(),
+                header,
+                builder,
+                draft: Some(UnfinishedFile::new(path)?),
+            })
         };
         start().map_err(|problem: Problem| problem.in_file(path))
     }
@@ -84,20 +89,20 @@ pub(crate) fn write_whole(
     contents: &Contents,
 ) -> Result<(), Problem> {
     let (header, ids) = (Header::of(terrain), tiles::to_store(terrain)?);
-    let draft = Draft::new(path)?;
+    let draft = UnfinishedFile::new(path)?;
     for ids in ids.chunks(tiles::BATCH) {
         draft.add(&ids.par_iter().filter_map(|&id| terrain.tile(id)).collect::<Vec<_>>())?;
     }
     draft.finish(path, &header, contents)
 }
 
-struct Draft {
+struct UnfinishedFile {
     /// It must close before the file is removed.
     connection: Connection,
     file: Pending,
 }
 
-impl Draft {
+impl UnfinishedFile {
     fn new(path: &Path) -> Result<Self, Problem> {
         database::keep_writers_out(path)?;
         let file = Pending::new(path).map_err(|error| error.problem)?;

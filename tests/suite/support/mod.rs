@@ -186,7 +186,7 @@ impl Studio {
     }
 
     /// The tone-mapped picture, from 0 to 255.
-    pub fn developed(&self, arguments: &str) -> Picture {
+    pub fn png(&self, arguments: &str) -> Picture {
         self.render(&format!("{arguments} -o out.png"));
         Picture::from_png(&self.path("out.png"))
     }

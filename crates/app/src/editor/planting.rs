@@ -32,8 +32,9 @@ pub fn brush(
     adds: bool,
 ) -> Result<()> {
     let landscape = scene.landscape();
-    let is_strewn = landscape.planting.scatters.iter().any(|it| it.model.name() == model.name())
-        || draft.keys.scatter.iter().any(|it| it.model == *model);
+    let is_strewn =
+        landscape.planting.scatters.iter().any(|scatter| scatter.model.name() == model.name())
+            || draft.keys.scatter.iter().any(|it| it.model == *model);
     if adds && !is_strewn {
         let mask = Some(MaskKeys { opacity: Some(Share::nearest(0.0)), ..MaskKeys::default() });
         draft.keys.scatter.push(ScatterKeys { mask, ..ScatterKeys::of(model.clone()) });

@@ -40,7 +40,7 @@ impl Sketch {
     /// Writes it into the draft, and returns its step's place there once it has enough points.
     pub fn write(&mut self, draft: &mut Draft) -> Option<usize> {
         let [first, .., last] = self.points[..] else { return None };
-        let mut places = Vec::from_iter(self.points.iter().map(|it| place_at(it.xz())));
+        let mut places = Vec::from_iter(self.points.iter().map(|point| place_at(point.xz())));
         let kind = match self.shape {
             Shape::River { width } => {
                 // Water runs from the higher end, whichever way it was drawn.
@@ -65,7 +65,7 @@ impl Sketch {
             }
             Shape::Polygon { .. } if places.len() < 3 => return None,
             Shape::Polygon { .. } => {
-                pad_at(self.points.iter().map(|it| it.y).sum::<f64>() / places.len() as f64)
+                pad_at(self.points.iter().map(|point| point.y).sum::<f64>() / places.len() as f64)
             }
         };
         // The step is gone if the last version of it was refused.
@@ -74,7 +74,7 @@ impl Sketch {
             .terrain
             .steps
             .iter()
-            .position(|it| it.name.is_some() && it.name == self.step);
+            .position(|step| step.name.is_some() && step.name == self.step);
         let place = known.unwrap_or_else(|| draft.add_step(kind.clone()));
         let step = &mut draft.keys.terrain.steps[place];
         self.step.clone_from(&step.name);

@@ -94,7 +94,7 @@ impl Tools {
             tool: Tool::Look,
             brush: Brush::new(rounded((width / 14.0).clamp(2.0 * cell, 80.0 * cell))),
             layer: layers
-                .and_then(|it| it.layers.last())
+                .and_then(|layers| layers.layers.last())
                 .map(|it| it.cover.name.clone())
                 .unwrap_or_default(),
             color: [196, 120, 60],

@@ -25,12 +25,12 @@ impl Session {
 
     fn try_to(&mut self, action: Action) -> Result<()> {
         let scene = self.editor.scene.clone();
-        let settings = &mut self.outlook.settings;
+        let settings = &mut self.view_state.settings;
         match action {
             Action::Turn(pixels) => {
-                self.outlook.rig.turn(pixels / f64::from(self.screen.size().height.max(1)))
+                self.view_state.rig.turn(pixels / f64::from(self.screen.size().height.max(1)))
             }
-            Action::Scroll(notches) => self.outlook.rig.scroll(notches),
+            Action::Scroll(notches) => self.view_state.rig.scroll(notches),
             // Work done now would be lost with the scene that is being replaced.
             Action::Press if self.opening.is_some() => {}
             Action::Press => {
@@ -54,7 +54,7 @@ impl Session {
             Action::FinishCurve => drop(self.tools.finish()),
             Action::Delete => self.tools.delete(&mut self.editor),
             Action::AddOutflow => self.tools.add_outflow(&mut self.editor)?,
-            Action::ToggleTop => self.outlook.toggle_top(&scene),
+            Action::ToggleTop => self.view_state.toggle_top(&scene),
             Action::Undo | Action::Redo => {
                 self.tools.finish();
                 (self.tools.selected, self.tools.object, self.tools.lake) = (None, None, None);
@@ -85,7 +85,7 @@ impl Session {
                         .map_or(Action::AskToSave, |it| Action::SaveAs(it.into())),
                 );
             }
-            Action::SaveAs(path) => self.editor.save_as(path, self.outlook.camera(&scene))?,
+            Action::SaveAs(path) => self.editor.save_as(path, self.view_state.camera(&scene))?,
             Action::Export(path) if Format::extension_of(&path) == Some("tarn") => {
                 return self.try_to(Action::SaveAs(path));
             }
@@ -106,16 +106,16 @@ impl Session {
             }
             Action::LeaveAnyway(departure) => self.depart(departure),
             Action::CopyCamera => {
-                let flags = self.outlook.camera_flags(&scene);
+                let flags = self.view_state.camera_flags(&scene);
                 self.interface.copy(flags.clone());
                 self.editor.news.push(flags);
             }
-            Action::ToggleOrbit => self.outlook.toggle_orbit(&scene),
-            Action::ToggleWalk => self.outlook.toggle_walk(&scene),
-            Action::ResetCamera => self.outlook.reset_camera(&scene)?,
+            Action::ToggleOrbit => self.view_state.toggle_orbit(&scene),
+            Action::ToggleWalk => self.view_state.toggle_walk(&scene),
+            Action::ResetCamera => self.view_state.reset_camera(&scene)?,
             Action::ToggleHelp => self.interface.shows_help ^= true,
             Action::TogglePanel => self.interface.shows_panel ^= true,
-            Action::TogglePause => self.outlook.is_paused ^= true,
+            Action::TogglePause => self.view_state.is_paused ^= true,
             Action::ToggleWireframe => settings.wireframe ^= true,
             Action::ToggleLodColors => settings.lod_colors ^= true,
             Action::Show(channel) => settings.channel = channel,
@@ -153,7 +153,7 @@ impl Session {
                 InputArguments::of(path)
             }
         };
-        let picture = self.outlook.flags.without_camera();
+        let picture = self.view_state.flags.without_camera();
         self.opening = Some(Task::start(&self.editor.news, move |reporter| {
             Editor::open(&input, &picture, reporter)
         }));
@@ -163,8 +163,9 @@ impl Session {
         let (size, zoom) = (self.screen.size(), self.interface.pixels_per_point());
         let (scene, on_screen) =
             (&self.editor.scene, self.controls.cursor.unwrap_or_default() / zoom);
-        let view =
-            self.outlook.viewpoint(scene, DVec2::new(size.width.into(), size.height.into()) / zoom);
+        let view = self
+            .view_state
+            .viewpoint(scene, DVec2::new(size.width.into(), size.height.into()) / zoom);
         Press {
             ray: Ray { origin: view.eye, direction: view.ray_through(on_screen) },
             handle: handle_under(&self.editor, &self.tools, &view, on_screen),
@@ -185,7 +186,7 @@ impl Session {
                     (u16::from(red.max(green).max(blue)) * u16::from(alpha) / 255) as u8
                 };
                 let mut weights = Vec::from_iter(picture.pixels.iter().map(weight));
-                if weights.iter().all(|&it| it == 0) {
+                if weights.iter().all(|&weight| weight == 0) {
                     // Black on a clear ground.
                     weights = picture.pixels.iter().map(|pixel| pixel[3]).collect();
                 }
@@ -206,9 +207,9 @@ impl Session {
     }
 
     fn photograph(&mut self, scene: &Scene) -> Result<()> {
-        let mut frame = self.outlook.frame(scene);
+        let mut frame = self.view_state.frame(scene);
         frame.settings.supersampling =
-            self.outlook.flags.settings(scene, Quality::High).supersampling;
+            self.view_state.flags.settings(scene, Quality::High).supersampling;
         let start = std::time::Instant::now();
         let path = self.screen.photograph(scene, frame).context("no screenshot")?;
         self.last_frame = self.last_frame.map(|last| last + start.elapsed());

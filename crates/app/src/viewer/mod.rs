@@ -4,10 +4,10 @@ mod actions;
 mod controls;
 mod governor;
 mod interface;
-mod outlook;
 mod rig;
 mod screen;
 mod session;
+mod view_state;
 
 use std::time::Duration;
 

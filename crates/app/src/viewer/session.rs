@@ -10,9 +10,9 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
 use super::controls::{Controls, Departure};
-use super::interface::{Desk, Interface};
-use super::outlook::Outlook;
+use super::interface::{Interface, UiContext};
 use super::screen::Screen;
+use super::view_state::ViewState;
 use crate::cli::PictureArguments;
 use crate::editor::{Editor, Task, Tool, Tools, Update};
 
@@ -25,7 +25,7 @@ pub struct Session {
     pub editor: Editor,
     pub is_over: bool,
     pub(super) tools: Tools,
-    pub(super) outlook: Outlook,
+    pub(super) view_state: ViewState,
     pub(super) screen: Screen,
     pub(super) interface: Interface,
     pub(super) controls: Controls,
@@ -67,7 +67,7 @@ impl Session {
             interface: Interface::new(&window),
             screen: Screen::open(window, editor.scene.landscape().clone(), picture)?,
             tools: Tools::suiting(&editor.scene),
-            outlook: Outlook::new(&editor.scene, picture.clone(), picture.time)?,
+            view_state: ViewState::new(&editor.scene, picture.clone(), picture.time)?,
             controls: Controls::default(),
             opening: None,
             departure: None,
@@ -119,15 +119,15 @@ impl Session {
         if self.is_hidden || self.screen.size().area() == 0 || window.is_minimized() == Some(true) {
             return Ok(());
         }
-        let is_moving = self.outlook.advance(&self.editor.scene, seconds, &self.controls);
+        let is_moving = self.view_state.advance(&self.editor.scene, seconds, &self.controls);
         if let Err(error) = self.tools.apply(&mut self.editor, seconds) {
             self.editor.complain(&error);
         }
         self.editor.catch_up();
-        let desk = Desk {
+        let desk = UiContext {
             editor: &mut self.editor,
             tools: &mut self.tools,
-            outlook: &mut self.outlook,
+            view_state: &mut self.view_state,
             costs: &self.screen.costs,
             opening: self.opening.as_ref().map(Task::share_done),
             actions: Vec::new(),
@@ -145,12 +145,12 @@ impl Session {
             landscape.highlight =
                 mask.and_then(|place| self.editor.scene.mask_of(place)).map(Into::into);
             self.screen.update(&landscape, &update)?;
-            self.outlook.follow(&self.editor.scene);
+            self.view_state.follow(&self.editor.scene);
             self.last_change = Instant::now();
         }
 
         let is_moving = is_moving || self.last_change.elapsed() < AFTERMATH;
-        let frame = self.outlook.frame(&self.editor.scene);
+        let frame = self.view_state.frame(&self.editor.scene);
         let is_final = self
             .screen
             .show(frame, is_moving, |encoder, target| self.interface.paint(encoder, target))?;
@@ -165,26 +165,29 @@ impl Session {
     fn take_opened(&mut self) -> Option<Update> {
         let opened = self.opening.take_if(|task| task.is_finished())?.wait();
         let with_outlook = |editor: Editor| {
-            Ok((Outlook::new(&editor.scene, self.outlook.flags.without_camera(), 0.0)?, editor))
+            Ok((
+                ViewState::new(&editor.scene, self.view_state.flags.without_camera(), 0.0)?,
+                editor,
+            ))
         };
-        let (mut outlook, editor) =
+        let (mut view_state, editor) =
             opened.and_then(with_outlook).inspect_err(|error| self.editor.complain(error)).ok()?;
         std::mem::replace(&mut self.editor, editor).close();
-        outlook.is_paused = self.outlook.is_paused;
-        (self.tools, self.outlook) = (Tools::suiting(&self.editor.scene), outlook);
+        view_state.is_paused = self.view_state.is_paused;
+        (self.tools, self.view_state) = (Tools::suiting(&self.editor.scene), view_state);
         Some(Update { heights: None })
     }
 
     fn update_title(&mut self) {
-        let Settings { channel, reflection, wireframe, lod_colors, .. } = self.outlook.settings;
+        let Settings { channel, reflection, wireframe, lod_colors, .. } = self.view_state.settings;
         let (scene, scale, tool) = (&self.editor.scene, self.screen.costs.scale, self.tools.tool());
         let states = [
-            Some(self.outlook.rig.gait().into()),
+            Some(self.view_state.rig.gait().into()),
             scene.landscape().water.map(|_| format!("{reflection:?} reflection").to_lowercase()),
             (channel != Channel::Color).then(|| format!("{channel:?}").to_lowercase()),
             wireframe.then(|| "wireframe".into()),
             lod_colors.then(|| "LOD colours".into()),
-            self.outlook.is_paused.then(|| "paused".into()),
+            self.view_state.is_paused.then(|| "paused".into()),
             (tool != Tool::Look).then(|| format!("{tool:?}").to_lowercase()),
             self.is_busy().then(|| "working".into()),
             self.editor.problem.is_some().then(|| "error".into()),

@@ -47,8 +47,10 @@ impl Peers {
 
     pub fn time(&mut self, peer: Peer, land: &Land) -> Result<Option<Cost>> {
         match peer {
-            Peer::Ogre(stages) => self.ogre.as_mut().map(|it| it.stages(land, stages)).transpose(),
-            Peer::OgreFrames => self.ogre.as_ref().map(|it| it.frames(land)).transpose(),
+            Peer::Ogre(stages) => {
+                self.ogre.as_mut().map(|ogre| ogre.stages(land, stages)).transpose()
+            }
+            Peer::OgreFrames => self.ogre.as_ref().map(|ogre| ogre.frames(land)).transpose(),
             Peer::Simdnoise => simdnoise(land),
             Peer::Pydelatin => pydelatin(&self.python, land),
             Peer::Gdal => gdal(land),

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec2};
 
-use super::relief::Spot;
+use super::relief::ReliefSample;
 use crate::artwork::{Area, Artwork, Color};
 use crate::text::{MEDIUM, Text, number, round_step};
 
@@ -39,7 +39,12 @@ impl Contours {
 
 impl ContourPen {
     /// The share of a pixel `pixel` metres wide that is inked. `unit` is pixels in a unit of the page.
-    pub fn cover(&self, Spot { height, slope }: Spot, pixel: f64, unit: f64) -> f32 {
+    pub fn cover(
+        &self,
+        ReliefSample { height, slope }: ReliefSample,
+        pixel: f64,
+        unit: f64,
+    ) -> f32 {
         let step = self.interval * self.exaggeration;
         let (line, apart) = ((height / step).round(), step / (slope.length() * pixel));
         let is_index = line % INDEX == 0.0;

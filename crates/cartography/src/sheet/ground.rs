@@ -8,7 +8,7 @@ use tarnfall_terrain::{Surface, Terrain, Window};
 
 use super::contours::ContourPen;
 use super::light::MapLight;
-use super::relief::{Relief, Spot, blended};
+use super::relief::{Relief, ReliefSample, blended};
 use super::{MapStyle, Warp};
 use crate::artwork::Color;
 
@@ -25,7 +25,7 @@ pub enum Tints<'a> {
     Material,
 }
 
-pub struct Ground<'a> {
+pub struct GroundPainter<'a> {
     pub landscape: &'a Landscape,
     pub to_ground: Warp,
     /// The heights along the map's own axes, if it bends the terrain's.
@@ -46,7 +46,7 @@ pub struct Ground<'a> {
     pub range: [f64; 2],
 }
 
-impl Ground<'_> {
+impl GroundPainter<'_> {
     /// X and Z at a point, in pixels from the map's corner.
     pub fn place(&self, pixel: DVec2) -> DVec2 {
         self.to_ground.apply(pixel / self.size.as_dvec2())
@@ -156,7 +156,7 @@ impl Ground<'_> {
     }
 
     /// Lit, with water, contours and washes, as sRGB from 0 to 255.
-    fn finished(&self, tint: Vec3, light: Vec3, place: DVec2, spot: Spot) -> Vec4 {
+    fn finished(&self, tint: Vec3, light: Vec3, place: DVec2, spot: ReliefSample) -> Vec4 {
         let [low, high] = self.range;
         let height = ((spot.height - low) / (high - low).max(1e-9)).clamp(0.0, 1.0) as f32;
         let bytes = |color: Color| Vec4::from(color.map(f32::from)).with_w(255.0);

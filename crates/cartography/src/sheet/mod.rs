@@ -29,7 +29,7 @@ use crate::labels::{self, Label, Manner, PlacedLabel};
 use crate::legend::{LegendEntry, Symbol};
 use crate::text::number;
 use contours::ContourPen;
-use ground::{Ground, SHORE, Tints};
+use ground::{GroundPainter, SHORE, Tints};
 use layout::Layout;
 use light::MapLight;
 
@@ -79,7 +79,7 @@ pub struct SheetPlan<'a> {
 
 /// A map that is laid out, and is drawn from the top down.
 pub struct Sheet<'a> {
-    ground: Ground<'a>,
+    ground: GroundPainter<'a>,
     layout: Layout,
     paper: [u8; 4],
     artwork: Artwork,
@@ -185,7 +185,7 @@ impl<'a> Sheet<'a> {
             Some(terrain) => MapLight::new(terrain, plan.lamp, 0),
             None => MapLight::new(&landscape.terrain, plan.lamp, level),
         };
-        let ground = Ground {
+        let ground = GroundPainter {
             tints: plan.tints(range),
             contours: plan.contour_pen(range),
             light,

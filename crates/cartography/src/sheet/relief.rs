@@ -13,7 +13,7 @@ pub struct Relief {
 
 /// The ground at one place.
 #[derive(Clone, Copy)]
-pub struct Spot {
+pub struct ReliefSample {
     /// In metres.
     pub height: f64,
     /// Rise over run, in X and Z.
@@ -70,7 +70,7 @@ impl Relief {
     }
 
     /// Each sample stands for the square round it, as in the file that it came from.
-    pub fn at(&self, place: DVec2) -> Option<Spot> {
+    pub fn at(&self, place: DVec2) -> Option<ReliefSample> {
         let (window, at) = (self.window(), self.texel_at(place));
         let is_on_grid =
             place.abs().cmple((self.grid.extent() + self.grid.cell_size()) / 2.0).all();
@@ -92,7 +92,7 @@ impl Relief {
             |across: DVec4, down: DVec4| DVec4::from(rows.map(|row| row.dot(across))).dot(down);
         let ([across, down], [per_x, per_z]) =
             (within.to_array().map(through), within.to_array().map(rate));
-        Some(Spot {
+        Some(ReliefSample {
             height: f64::from(nearest) + blend(across, down),
             slope: DVec2::new(blend(per_x, down), blend(across, per_z))
                 / (self.grid.cell_size() * window.stride()),

@@ -57,9 +57,10 @@ fn write(job: &Job<'_>, format: HeightFormat) -> Result<Exported> {
         let own = field.statistics()?;
         metadata.quantisation = Some(range.holding(own.min.into(), own.max.into())?);
     }
-    let cell = metadata.georeference.as_ref().map(|it| it.cell_size(grid.cells() + 1));
+    let cell =
+        metadata.georeference.as_ref().map(|georeference| georeference.cell_size(grid.cells() + 1));
     if format == HeightFormat::GeoTiff
-        && cell.is_some_and(|it| !(it / grid.cell_size()).abs_diff_eq(glam::DVec2::ONE, 1e-9))
+        && cell.is_some_and(|cell| !(cell / grid.cell_size()).abs_diff_eq(glam::DVec2::ONE, 1e-9))
     {
         reporter.note("the GeoTIFF keeps the source's coordinates, and so not --cell-size");
     }

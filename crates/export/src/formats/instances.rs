@@ -49,10 +49,10 @@ pub fn write(
             count += rows.len();
             rows.iter()
                 .try_for_each(|it| writeln!(file, "{it}"))
-                .map_err(|it| Problem::io(path, it))
+                .map_err(|error| Problem::io(path, error))
         };
         put(&["model,x,y,z,rotation,scale".into()])?;
-        let objects = landscape.planting.objects.iter().filter(|it| is_listed(&it.model));
+        let objects = landscape.planting.objects.iter().filter(|object| is_listed(&object.model));
         let name_of = |model: &Model| field(&names.get(model.name()));
         put(&Vec::from_iter(objects.map(|own| row(&name_of(&own.model), &own.instance, centre))))?;
         let half = landscape.terrain.grid().extent() / 2.0;

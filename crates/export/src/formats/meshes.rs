@@ -84,7 +84,7 @@ fn write(
 ) -> Result<Exported> {
     let inside = clip.map(|clip| clip.cut(field));
     let part =
-        Part { field: inside.as_ref().unwrap_or(field), cut: clip.map(|clip| (field, clip)) };
+        MeshedArea { field: inside.as_ref().unwrap_or(field), cut: clip.map(|clip| (field, clip)) };
     tarnfall_scene::store::require_ground(part.field)?;
     let (mesh, exported) = match options.print_width {
         Some(width) => print(part, options, width, reporter)?,
@@ -100,14 +100,14 @@ fn write(
 
 /// The ground to be meshed.
 #[derive(Clone, Copy)]
-struct Part<'a> {
+struct MeshedArea<'a> {
     field: &'a Heightfield,
     /// The whole that a clip has cut it from, if any.
     cut: Option<(&'a Heightfield, &'a Clip)>,
 }
 
 fn print(
-    part: Part<'_>,
+    part: MeshedArea<'_>,
     mut options: MeshOptions,
     width: f64,
     reporter: &dyn Reporter,
@@ -140,11 +140,11 @@ pub struct Fitted {
 }
 
 pub fn fit(field: &Heightfield, options: MeshOptions, reporter: &dyn Reporter) -> Result<Fitted> {
-    fit_part(Part { field, cut: None }, options, reporter)
+    fit_part(MeshedArea { field, cut: None }, options, reporter)
 }
 
 fn fit_part(
-    Part { field, cut }: Part<'_>,
+    MeshedArea { field, cut }: MeshedArea<'_>,
     options: MeshOptions,
     reporter: &dyn Reporter,
 ) -> Result<Fitted> {

@@ -8,7 +8,7 @@ use tarnfall_landscape::{Instance, Model};
 use tarnfall_terrain::{Grid, Heightfield, Mesh, Surface, Window};
 
 use super::folder::Folder;
-use super::ground::Ground;
+use super::ground::TileInputs;
 use super::manifest::TileFiles;
 use super::models::Textures;
 use super::{Engine, waters};
@@ -25,7 +25,7 @@ const USUAL_TRIANGLES: u32 = 1_000_000;
 
 pub fn write(
     folder: &mut Folder<'_>,
-    ground: &Ground<'_>,
+    ground: &TileInputs<'_>,
     files: &TileFiles,
     limits: MeshOptions,
     reporter: &dyn Reporter,
@@ -54,7 +54,7 @@ pub fn write(
 
 /// `None` if it is all a hole. Tiles keep every sample, so that they meet.
 fn mesh(
-    ground: &Ground<'_>,
+    ground: &TileInputs<'_>,
     window: Window,
     mut limits: MeshOptions,
     reporter: &dyn Reporter,
@@ -82,7 +82,7 @@ fn mesh(
 /// `maps` is the tile's window of those.
 fn surface<'a>(
     glb: &mut Glb<'a>,
-    ground: &Ground<'_>,
+    ground: &TileInputs<'_>,
     mesh: &'a Mesh,
     maps: Window,
 ) -> Result<GlbPart<'a>> {
@@ -92,7 +92,7 @@ fn surface<'a>(
     let mut texture = |pixel: &(dyn Fn(usize) -> [u8; 4] + Sync)| {
         let picture = Picture::from_fn(maps.size, |at| pixel((at.y * maps.size.x + at.x) as usize));
         glb.texture(&picture, [Wrap::Clamp; 2], false)
-            .map_err(|it| Problem::Unsuited(it.to_string()))
+            .map_err(|error| Problem::Unsuited(error.to_string()))
     };
     let mut material = GlbMaterial::default();
     material.name = Some("ground".into());
@@ -105,7 +105,7 @@ fn surface<'a>(
     })?);
     let (size, mut part) = (maps.size.as_vec2(), GlbPart::of(mesh));
     part.uvs = mesh.uvs.iter().map(|uv| (uv * (size - 1.0) + 0.5) / size).collect();
-    part.tangents = mesh.normals.iter().map(|&it| tangent(it).extend(1.0)).collect();
+    part.tangents = mesh.normals.iter().map(|&normal| tangent(normal).extend(1.0)).collect();
     part.material = material;
     Ok(part)
 }
@@ -137,7 +137,7 @@ fn smooth_normals(mesh: &Mesh, size: UVec2) -> Vec<Vec3> {
 }
 
 /// With what stands from `min` up to `max`.
-fn plant(glb: &mut Glb<'_>, ground: &Ground<'_>, min: DVec2, max: DVec2) -> Result<()> {
+fn plant(glb: &mut Glb<'_>, ground: &TileInputs<'_>, min: DVec2, max: DVec2) -> Result<()> {
     let (landscape, mut textures) = (ground.landscape, Textures::default());
     let name_of = |model: &Model| ground.names.get(model.name());
     let mut meshes: BTreeMap<(String, u32), GlbMesh> = BTreeMap::new();

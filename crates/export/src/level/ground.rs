@@ -30,7 +30,7 @@ const CHANNELS: [(Plane, Range<usize>); 6] = [
 const FIRST_WEIGHT: usize = 10;
 
 /// All that the tiles are made from.
-pub struct Ground<'a> {
+pub struct TileInputs<'a> {
     pub landscape: &'a Landscape,
     /// Its terrain with no holes.
     pub filled: Arc<Terrain>,
@@ -60,7 +60,7 @@ impl Drainage {
     }
 }
 
-impl Ground<'_> {
+impl TileInputs<'_> {
     /// Metres at each sample of `block`; NaN in the holes of `terrain`.
     fn heights_of(&self, terrain: &Terrain, block: Window) -> Vec<f32> {
         let sampler = self.heights.sampler(block, 0);
@@ -100,7 +100,7 @@ impl Ground<'_> {
         let mut plane = folder.begin(&files.heightmap, format, whole.size)?;
         let is_flipped = self.engine.first_row() == FirstRow::South;
         let mut strips = Vec::from_iter(strips(whole));
-        strips.sort_by_key(|it| if is_flipped { -it.origin.y } else { it.origin.y });
+        strips.sort_by_key(|strip| if is_flipped { -strip.origin.y } else { strip.origin.y });
         for strip in strips {
             let heights = derive(strip, |block| self.heights_of(&self.filled, block));
             let mut rows = Vec::from_iter(heights.chunks(whole.size.x as usize));
@@ -145,7 +145,7 @@ impl Ground<'_> {
         let (whole, count) = (self.maps.window_of(files.tile.into()), files.layers.len());
         let maps = CHANNELS.iter().filter_map(|(it, own)| Some((files.maps.get(it)?, own.clone())));
         let starts = |step: usize| (FIRST_WEIGHT..).step_by(step).map(move |at| at..at + step);
-        let weights = files.layers.iter().map(|it| &it.file).zip(starts(1));
+        let weights = files.layers.iter().map(|layer| &layer.file).zip(starts(1));
         let begin = |(name, channels): (&String, Range<usize>)| {
             let format = match channels.len() {
                 1 => PlaneFormat::Grey,

@@ -94,7 +94,7 @@ pub fn settings(manifest: &Manifest) -> Vec<Setting> {
             _ => format!("{name} of {}", tile.heightmap),
         };
         Vec::from_iter(
-            manifest.tiles.iter().map(|it| Setting { name: named(it), value: value(it) }),
+            manifest.tiles.iter().map(|tile| Setting { name: named(tile), value: value(tile) }),
         )
     };
     let places = match manifest.engine {

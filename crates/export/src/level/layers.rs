@@ -36,12 +36,13 @@ pub fn weights(landscape: &Landscape, lattice: &Lattice, block: Window) -> Vec<u
     let sampler = lattice.sampler(block, lattice.level().max(FINEST));
     let survey = &mut Survey::new(&landscape.terrain);
     let map = landscape.paint.over(&layers.cover(), survey, sampler.window, None);
-    let shares =
-        Vec::from_iter(map.weights.iter().map(|it| sampler.read(|at| it.texels()[at].into())));
+    let shares = Vec::from_iter(
+        map.weights.iter().map(|weight| sampler.read(|at| weight.texels()[at].into())),
+    );
     let mut bytes = Vec::with_capacity(shares.len() * shares[0].len());
     for at in 0..shares[0].len() {
         // Rounding the running sum loses nothing. Where no layer lies, the first does.
-        let total: f32 = shares.iter().map(|it| it[at]).sum();
+        let total: f32 = shares.iter().map(|share| share[at]).sum();
         let (mut sum, mut given) = (0.0, 0);
         for share in &shares {
             sum += share[at];

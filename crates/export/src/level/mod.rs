@@ -25,7 +25,7 @@ use crate::Result;
 use crate::formats::instances;
 use crate::{HeightRange, MeshOptions};
 use folder::Folder;
-use ground::{Drainage, Ground};
+use ground::{Drainage, TileInputs};
 use lattice::Lattice;
 use manifest::FirstRow;
 pub use manifest::{Manifest, Setting};
@@ -160,7 +160,7 @@ fn exported_landscape(scene: &Scene, reporter: &dyn Reporter) -> Result<Landscap
     if let Some(cause) = instances::require_few(&landscape).err().filter(|_| is_finite) {
         reporter.note(&format!("the plants and rocks are left out: {cause}"));
         let scatters = &mut landscape.planting.scatters;
-        scatters.retain(|it| it.model.species() == Some(Species::Grass));
+        scatters.retain(|scatter| scatter.model.species() == Some(Species::Grass));
     }
     Ok(landscape)
 }
@@ -171,7 +171,7 @@ fn survey<'a>(
     landscape: &'a Landscape,
     options: &EngineOptions,
     reporter: &dyn Reporter,
-) -> Result<Ground<'a>> {
+) -> Result<TileInputs<'a>> {
     let engine = options.engine;
     let heights = Lattice::fitted(whole_grid(scene)?, engine, options.tile_size)?;
     let most = if engine == Engine::Gltf { MOST_GLTF_TEXELS } else { MOST_TEXELS };
@@ -193,12 +193,15 @@ fn survey<'a>(
     let drawn = &scene.landscape().terrain;
     let filled =
         if drawn.has_holes() { Arc::new(drawn.with_voids_filled(cache)?) } else { drawn.clone() };
-    let grass =
-        landscape.planting.scatters.iter().filter(|it| it.model.species() == Some(Species::Grass));
+    let grass = landscape
+        .planting
+        .scatters
+        .iter()
+        .filter(|scatter| scatter.model.species() == Some(Species::Grass));
     let grass_max = grass.fold(0.0, |sum, it| sum + it.density);
     let drainage = drainage(scene, reporter)?;
     let names = scene.portable_names()?;
-    Ok(Ground {
+    Ok(TileInputs {
         landscape,
         filled,
         engine,

@@ -17,9 +17,10 @@ use tarnfall_scene::store::{PortableNames, last_part};
 /// Each once.
 pub fn of(landscape: &Landscape) -> Vec<&Arc<Model>> {
     let planting = &landscape.planting;
-    let scattered = planting.scatters.iter().map(|it| &it.model);
-    let mut models = Vec::from_iter(scattered.chain(planting.objects.iter().map(|it| &it.model)));
-    models.sort_by_key(|it| it.name());
+    let scattered = planting.scatters.iter().map(|scatter| &scatter.model);
+    let mut models =
+        Vec::from_iter(scattered.chain(planting.objects.iter().map(|object| &object.model)));
+    models.sort_by_key(|model| model.name());
     models.dedup_by_key(|it| it.name());
     models
 }
@@ -74,7 +75,7 @@ impl Textures {
         shape: usize,
     ) -> Result<GlbMesh> {
         let parts =
-            model.shapes()[shape].levels[0].parts.iter().filter(|it| !it.indices.is_empty());
+            model.shapes()[shape].levels[0].parts.iter().filter(|part| !part.indices.is_empty());
         let parts = parts.map(|part| self.part(glb, part)).collect::<Result<Vec<_>>>()?;
         Ok(glb.mesh(name, parts))
     }

@@ -5,11 +5,11 @@ use std::path::Path;
 use glam::UVec2;
 use tarnfall_landscape::Layer;
 
-use super::ground::Ground;
+use super::ground::TileInputs;
 use super::manifest::{self, LayerFiles, Manifest, Plane, TileFiles, numbered_slug};
 use super::{Engine, guide, layers, models, waters};
 
-pub fn plan(ground: &Ground<'_>, root: &Path) -> Manifest {
+pub fn plan(ground: &TileInputs<'_>, root: &Path) -> Manifest {
     let (landscape, engine) = (ground.landscape, ground.engine);
     let tiles = Vec::from_iter(ground.heights.tiles().map(|tile| tile_files(ground, tile)));
     let models = models::of(landscape).into_iter().enumerate();
@@ -22,7 +22,7 @@ pub fn plan(ground: &Ground<'_>, root: &Path) -> Manifest {
         height_max: ground.quantisation.top(),
         first_row: engine.first_row(),
         tiles,
-        sediment_max: ground.drainage.as_ref().map(|it| it.sediment.white),
+        sediment_max: ground.drainage.as_ref().map(|drainage| drainage.sediment.white),
         grass_max: ground.grass_max,
         instances: "instances.csv".into(),
         models: models.map(|(index, model)| models::files(index, model, &ground.names)).collect(),
@@ -36,18 +36,19 @@ pub fn plan(ground: &Ground<'_>, root: &Path) -> Manifest {
     manifest.settings = guide::settings(&manifest);
     let Manifest { tiles, first, models, instances, files, .. } = &mut manifest;
     for TileFiles { heightmap, layers, splat, maps, mesh, .. } in &*tiles {
-        let own = [heightmap].into_iter().chain(layers.iter().map(|it| &it.file));
+        let own = [heightmap].into_iter().chain(layers.iter().map(|layer| &layer.file));
         files.extend(own.chain(splat).chain(maps.values()).chain(mesh).cloned());
     }
-    files.extend(first.layers.iter().flat_map(|it| [it.albedo.clone(), it.normal.clone()]));
-    files.extend(models.iter().flat_map(|it| it.shapes.clone()).chain([instances.clone()]));
+    files
+        .extend(first.layers.iter().flat_map(|layer| [layer.albedo.clone(), layer.normal.clone()]));
+    files.extend(models.iter().flat_map(|model| model.shapes.clone()).chain([instances.clone()]));
     let root = std::path::absolute(root).unwrap_or_default();
     let name = root.file_name().unwrap_or_default().to_string_lossy();
     files.extend((engine == Engine::Unity).then(|| guide::unity_script_name(&name)));
     manifest
 }
 
-fn tile_files(ground: &Ground<'_>, tile: UVec2) -> TileFiles {
+fn tile_files(ground: &TileInputs<'_>, tile: UVec2) -> TileFiles {
     let (engine, window) = (ground.engine, ground.heights.window_of(tile));
     let is_alone = ground.heights.tile_counts() == UVec2::ONE;
     let own = if is_alone { String::new() } else { format!("_x{}_y{}", tile.x, tile.y) };
@@ -77,7 +78,7 @@ fn tile_files(ground: &Ground<'_>, tile: UVec2) -> TileFiles {
     ];
     let maps = maps
         .into_iter()
-        .filter(|it| it.2)
+        .filter(|map| map.2)
         .map(|(it, name, _)| (it, format!("maps/{name}{own}.png")));
     let control = (engine == Engine::Godot).then(|| (Plane::Control, format!("control{own}.exr")));
     TileFiles {

@@ -27,14 +27,9 @@ type Crossing = [[i32; 2]; 2];
 
 /// The sea, if any shows, and then the lakes.
 fn bodies(landscape: &Landscape) -> impl Iterator<Item = Body<'_>> {
-    let grid = landscape.terrain.grid();
-    let is_sea = move |at: DVec2| !landscape.is_in_dry_basin(at);
-    let sea = landscape
-        .water
-        .and_then(|it| Body::new(landscape, it.level, Window::whole(&grid, 0), is_sea));
-    sea.into_iter().chain(landscape.lakes.iter().filter_map(move |lake| {
-        Body::new(landscape, lake.water.level, lake.window(&grid), |at| lake.basin.covers(at))
-    }))
+    landscape.water_bodies().filter_map(|body| {
+        Body::new(landscape, body.water.level, body.window(), |at| body.covers(at))
+    })
 }
 
 impl<'a> Body<'a> {
@@ -59,7 +54,11 @@ impl<'a> Body<'a> {
             if is_known { depth } else { -1e30 }
         };
         let depths = Map::new(window, texels(window).map(depth).collect()).ok()?;
-        depths.texels().iter().any(|&it| it > 0.0).then_some(Self { landscape, level, depths })
+        depths.texels().iter().any(|&texel| texel > 0.0).then_some(Self {
+            landscape,
+            level,
+            depths,
+        })
     }
 
     fn depth(&self, at: IVec2) -> f32 {
@@ -98,7 +97,7 @@ impl<'a> Body<'a> {
             outline.dedup();
             outlines.extend((outline.len() >= 3).then_some(outline));
         }
-        outlines.sort_by_key(|it| std::cmp::Reverse(it.len()));
+        outlines.sort_by_key(|outline| std::cmp::Reverse(outline.len()));
         outlines
     }
 

@@ -93,7 +93,7 @@ fn best_registered(code: u16, place: DVec2) -> Option<Shift> {
     };
     [WGS84, ETRS89].into_iter().find_map(|to| {
         let ways = proj_core::operations_between(&from, &proj_core::lookup_epsg(to)?);
-        let usable = ways.iter().filter(|it| !it.deprecated && !it.superseded);
+        let usable = ways.iter().filter(|way| !way.deprecated && !way.superseded);
         let ranked = usable.filter_map(|it| Some((rank(it), numbers(it)?)));
         Some(ranked.reduce(|best, it| if it.0 < best.0 { it } else { best })?.1)
     })

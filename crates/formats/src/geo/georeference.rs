@@ -109,7 +109,8 @@ impl Georeference {
     pub fn north(&self, samples: UVec2) -> Option<f64> {
         let (system, centre) = (&self.crs.system, self.map_centre(samples));
         let locator = Locator::of(system);
-        let on_map = match locator.and_then(|it| Some((it.to_degrees(centre)?, it))) {
+        let on_map = match locator.and_then(|locator| Some((locator.to_degrees(centre)?, locator)))
+        {
             Some((degrees, _)) if degrees.y.abs() > 89.999 => return None,
             Some((degrees, locator)) => {
                 locator.to_map(degrees + DVec2::Y * 1e-4)? - locator.to_map(degrees)?

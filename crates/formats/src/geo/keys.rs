@@ -87,7 +87,8 @@ impl GeoKeys {
                 0 => Value::Code(at),
                 DOUBLES_TAG => {
                     let numbers = directory.doubles.get(start..end)?;
-                    let is_sound = !numbers.is_empty() && numbers.iter().all(|it| it.is_finite());
+                    let is_sound =
+                        !numbers.is_empty() && numbers.iter().all(|number| number.is_finite());
                     Value::Numbers(is_sound.then(|| numbers.to_vec())?)
                 }
                 TEXT_TAG => {

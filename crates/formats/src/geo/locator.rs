@@ -15,17 +15,17 @@ pub(crate) struct Locator {
 
 enum Maths {
     Angles,
-    Projected(Box<Step>),
+    Projected(Box<Conversion>),
     NewZealand,
 }
 
 /// Something that proj4rs works out. Angles are degrees.
-struct Step {
+struct Conversion {
     from: Proj,
     to: Proj,
 }
 
-impl Step {
+impl Conversion {
     fn new(from: &str, to: &str) -> Option<Self> {
         Some(Self {
             from: Proj::from_proj_string(from).ok()?,
@@ -63,7 +63,7 @@ impl Locator {
             Kind::Projected(projection) => {
                 let figure = system.datum.ellipsoid.definition();
                 let map = format!("{} {figure}", projection.definition());
-                Maths::Projected(Step::new(&format!("+proj=longlat {figure}"), &map)?.into())
+                Maths::Projected(Conversion::new(&format!("+proj=longlat {figure}"), &map)?.into())
             }
             Kind::Local | Kind::Unknown(_) => return None,
         };
@@ -96,7 +96,7 @@ impl Locator {
 /// From the coordinates of one system to those of another.
 pub(crate) struct Transform {
     from: Locator,
-    shift: Option<Step>,
+    shift: Option<Conversion>,
     to: Locator,
     /// The longitude that results are kept near, so that none jumps at the 180th meridian.
     longitude: f64,
@@ -123,7 +123,7 @@ impl Transform {
             Some(format!("+proj=longlat {} +towgs84={shift}", datum.ellipsoid.definition()))
         };
         match globe(&ours).zip(globe(&theirs)) {
-            Some((from, to)) => transform.shift = Some(Step::new(&from, &to)?),
+            Some((from, to)) => transform.shift = Some(Conversion::new(&from, &to)?),
             // Latitudes on a sphere or another planet are by custom taken as they are.
             None => {
                 let is_surveyed =

@@ -77,5 +77,5 @@ pub(super) fn identify(stated: &System) -> Option<u16> {
     let code = flat
         .filter_map(wkt::parse)
         .find(|it| (is_shifted || it.datum.code == Some(datum)) && is_it(it));
-    last.insert((stated.clone(), code.and_then(|it| it.code))).1
+    last.insert((stated.clone(), code.and_then(|code| code.code))).1
 }

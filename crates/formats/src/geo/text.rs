@@ -41,7 +41,7 @@ impl Georeference {
         let stored: Stored = serde_json::from_str(text).map_err(|error| {
             Problem::damaged(format!("its georeference is unreadable: {error}"))
         })?;
-        let doubles = stored.doubles.iter().map(|it| it.unwrap_or(f64::NAN)).collect();
+        let doubles = stored.doubles.iter().map(|double| double.unwrap_or(f64::NAN)).collect();
         let keys = Directory { entries: stored.keys, doubles, text: stored.text.into() };
         let mut crs = Crs { is_guessed: stored.is_guessed, ..Crs::of_keys(GeoKeys::of(&keys)) };
         if let Kind::Local | Kind::Unknown(_) = crs.system.kind {

@@ -44,7 +44,7 @@ pub(super) fn height_unit(text: &str) -> Option<f64> {
 fn geographic(node: &Node<'_>) -> System {
     let stated = node.child("DATUM GEODETICDATUM TRF ENSEMBLE");
     let named = |name: &str| datums::named(name).and_then(|datum| datum.code);
-    let code = stated.and_then(|it| it.code().or_else(|| named(it.name())));
+    let code = stated.and_then(|stated| stated.code().or_else(|| named(stated.name())));
     let code = code.or_else(|| named(node.name().trim_start_matches("GCS_")));
     let ellipsoid = node.find("SPHEROID ELLIPSOID").and_then(|it| match it.numbers[..] {
         [radius, inverse, ..] => {
@@ -91,7 +91,7 @@ fn projected(node: &Node<'_>) -> System {
     let mut stated = parameters(conversion, base.unit, unit);
     let mut axes = axes(node);
     // Esri turns a map round by a negative scale.
-    if plain(name).ends_with("southorientated") || stated.scale.is_some_and(|it| it < 0.0) {
+    if plain(name).ends_with("southorientated") || stated.scale.is_some_and(|scale| scale < 0.0) {
         (axes, stated.scale) = (REVERSED_AXES, stated.scale.map(f64::abs));
     }
     let is_unmirrored = |it: &Node<'_>| plain(it.name()) == "xscale" && it.number() == Some(1.0);

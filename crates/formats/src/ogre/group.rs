@@ -98,7 +98,7 @@ pub(crate) fn group_among(files: &[PathBuf]) -> Result<Option<OgreGroup>, Error>
             (page.world_size as f32 != model.world_size as f32, "world size"),
             (page.alignment != model.alignment, "alignment"),
         ];
-        if let Some((_, what)) = differences.into_iter().find(|it| it.0) {
+        if let Some((_, what)) = differences.into_iter().find(|difference| difference.0) {
             return clash(&format!("{what} differs from"), first);
         }
         if let Some(twin) = named[..index].last().filter(|it| it.slot == name.slot) {

@@ -62,13 +62,16 @@ fn fault_in_contents(page: &OgrePage) -> Option<String> {
         ((MIN_SIDE..=MAX_SIDE).contains(&page.side), "its side is not from 3 to 16385"),
         (page.max_batch <= page.side.min(MAX_BATCH), "its batches are over its side or 129"),
         (page.heights.len() as u64 == u64::from(page.side).pow(2), "its heights do not fill it"),
-        (page.heights.iter().all(|it| it.is_finite()), "it has no-data; give --nodata fill"),
+        (
+            page.heights.iter().all(|height| height.is_finite()),
+            "it has no-data; give --nodata fill",
+        ),
         (
             samplers.max(page.elements.len()).max(page.layers.len()) <= u8::MAX.into(),
             "it has over 255 layers, samplers or elements",
         ),
         (
-            page.elements.iter().all(|it| usize::from(it.sampler) < samplers)
+            page.elements.iter().all(|element| usize::from(element.sampler) < samplers)
                 && page.layers.iter().all(|layer| layer.textures.len() <= samplers),
             "an element or a texture has no sampler",
         ),

@@ -56,7 +56,8 @@ pub(super) fn georeference(
         && let Some(file) = first(entry, Sidecar::Projection)
     {
         // One that was written for another file of this stem must not move a local grid.
-        let is_local = description.crs.as_ref().is_some_and(|it| !it.is_guessed && !it.is_placed());
+        let is_local =
+            description.crs.as_ref().is_some_and(|crs| !crs.is_guessed && !crs.is_placed());
         if !is_local {
             description.set_system(&text_of(&file)?, &file.name());
         }
@@ -72,12 +73,13 @@ fn world_file(entry: &Entry) -> Result<Option<DAffine2>, Problem> {
     let words =
         text.split(|it: char| it.is_whitespace() || it == '\x1A').filter(|it| !it.is_empty());
     let numbers: Option<Vec<f64>> = words.map(|it| it.replace(',', ".").parse().ok()).collect();
-    let numbers: [f64; 6] = numbers.and_then(|it| it.try_into().ok()).ok_or_else(|| {
-        let name = file.name();
-        Problem::Unsupported(format!(
-            "its world file {name} must hold six numbers; mend or remove it"
-        ))
-    })?;
+    let numbers: [f64; 6] =
+        numbers.and_then(|numbers| numbers.try_into().ok()).ok_or_else(|| {
+            let name = file.name();
+            Problem::Unsupported(format!(
+                "its world file {name} must hold six numbers; mend or remove it"
+            ))
+        })?;
     Ok(Some(DAffine2::from_cols_array(&numbers)))
 }
 

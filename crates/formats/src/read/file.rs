@@ -33,7 +33,7 @@ impl HeightFile {
         options: &ReadOptions,
         progress: Progress<'_>,
     ) -> Result<Self, Error> {
-        Self::opened(entry, options, progress, true).map_err(|it| it.in_file(&entry.path))
+        Self::opened(entry, options, progress, true).map_err(|error| error.in_file(&entry.path))
     }
 
     /// Without decoding more than it must.
@@ -58,7 +58,7 @@ impl HeightFile {
             None => BVec2::FALSE,
         };
         let levels = Levels::new(&description, options.nodata_value);
-        let unit_of_system = place.as_ref().and_then(|it| it.crs.system.height_unit);
+        let unit_of_system = place.as_ref().and_then(|place| place.crs.system.height_unit);
         let header = Raster {
             metres_per_unit: description.metres_per_unit.or(unit_of_system),
             georeference: place,
@@ -70,7 +70,8 @@ impl HeightFile {
         Ok(Self {
             entry: entry.clone(),
             header,
-            seems_metric: contents.seems_metric || description.scale.is_some_and(|it| it != 1.0),
+            seems_metric: contents.seems_metric
+                || description.scale.is_some_and(|scale| scale != 1.0),
             levels,
             samples: contents.samples,
             mask: beside::mask(entry, contents.size)?,

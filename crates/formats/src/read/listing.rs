@@ -51,7 +51,8 @@ fn unzipped(files: Vec<Entry>, nesting: u32) -> Result<Vec<Entry>, Error> {
         }
         // A failed download is named for what it is, and leaves no silent hole.
         let impostor = || Source::open(&file).map_or_else(Some, |it| impostors::refusal(&it));
-        let members = file.members().map_err(|it| impostor().unwrap_or(it).in_file(&file.path))?;
+        let members =
+            file.members().map_err(|error| impostor().unwrap_or(error).in_file(&file.path))?;
         all.extend(unzipped(members, nesting - 1)?);
     }
     Ok(all)
@@ -85,8 +86,8 @@ pub(super) fn picture_in(zip: &Entry) -> Result<Entry, Problem> {
         READERS.iter().any(|it| it.picture.is_some() && it.extensions.contains(&extension.as_str()))
     });
     // A photo is often packed with a small preview of itself.
-    if members.iter().any(|it| role_of(it, &ReadOptions::default()) < Some(Role::Bare)) {
-        members.retain(|it| role_of(it, &ReadOptions::default()) < Some(Role::Bare));
+    if members.iter().any(|member| role_of(member, &ReadOptions::default()) < Some(Role::Bare)) {
+        members.retain(|member| role_of(member, &ReadOptions::default()) < Some(Role::Bare));
     }
     match &members[..] {
         [] => Err(Problem::Unsupported("this zip holds no picture".into())),

@@ -87,7 +87,7 @@ impl Mosaic {
             return None;
         }
         let inside =
-            || self.tiles.iter().filter_map(|it| Some((it, it.reach.shared_with(window)?)));
+            || self.tiles.iter().filter_map(|tile| Some((tile, tile.reach.shared_with(window)?)));
         let middle = |(_, part): (_, Window)| (part.start + part.end).as_dvec2() / 2.0;
         let mean = inside().map(middle).sum::<DVec2>() / inside().count() as f64;
         let stray = inside().max_by_key(|&it| middle(it).distance(mean) as u64);

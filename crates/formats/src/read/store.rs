@@ -105,8 +105,12 @@ impl Store {
     /// `None` for a plain file.
     fn unpacked(&self) -> Option<io::Result<&Arc<Vec<u8>>>> {
         let Medium::Packed { unpack, bytes } = &*self.medium else { return None };
-        let bytes = bytes.get_or_init(|| unpack().map(Arc::new).map_err(|it| it.to_string()));
-        Some(bytes.as_ref().map_err(|it| io::Error::new(io::ErrorKind::InvalidData, it.clone())))
+        let bytes = bytes.get_or_init(|| unpack().map(Arc::new).map_err(|error| error.to_string()));
+        Some(
+            bytes
+                .as_ref()
+                .map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error.clone())),
+        )
     }
 }
 

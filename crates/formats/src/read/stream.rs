@@ -61,7 +61,7 @@ impl HeightStream {
         }
         let ground = settle::settle(&mut dataset, &survey, options);
         let (ground, header) =
-            (ground.map_err(|it| it.in_file(&dataset.path))?, dataset.header.clone());
+            (ground.map_err(|error| error.in_file(&dataset.path))?, dataset.header.clone());
         Ok(Self {
             columns: size.x,
             rows: size.y,

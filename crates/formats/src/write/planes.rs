@@ -45,7 +45,7 @@ impl PlaneWriter {
         use png::{BitDepth::*, ColorType::*};
         let pending = Pending::new(path)?;
         let file = File::options().write(true).open(pending.path());
-        let (file, name) = (file.map_err(|it| write_failed(path, it))?, path.to_owned());
+        let (file, name) = (file.map_err(|error| write_failed(path, error))?, path.to_owned());
         let (color, depth) = match format {
             PlaneFormat::Raw => {
                 return Ok(Self { name, pending, sink: Sink::Raw(BufWriter::new(file)) });
@@ -60,7 +60,7 @@ impl PlaneWriter {
         encoder.set_depth(depth);
         encoder.set_compression(png::Compression::Fast);
         let stream = encoder.write_header().and_then(|it| it.into_stream_writer_with_size(1 << 17));
-        let sink = Sink::Png(stream.map_err(|it| write_failed(path, it))?.into());
+        let sink = Sink::Png(stream.map_err(|error| write_failed(path, error))?.into());
         Ok(Self { name, pending, sink })
     }
 
@@ -70,7 +70,7 @@ impl PlaneWriter {
             Sink::Png(stream) => stream.write_all(bytes),
             Sink::Raw(file) => file.write_all(bytes),
         };
-        written.map_err(|it| write_failed(&self.name, it))
+        written.map_err(|error| write_failed(&self.name, error))
     }
 
     /// The file, whole and ready to be put in its place.
@@ -81,7 +81,7 @@ impl PlaneWriter {
                 require_end(self.pending.path())
                     .map_err(|error| write_failed(&self.name, error))?;
             }
-            Sink::Raw(mut file) => file.flush().map_err(|it| write_failed(&self.name, it))?,
+            Sink::Raw(mut file) => file.flush().map_err(|error| write_failed(&self.name, error))?,
         }
         Ok(self.pending)
     }

@@ -77,7 +77,9 @@ impl Pending {
     pub fn commit(files: impl IntoIterator<Item = Self>) -> Result<(), Error> {
         let files = Vec::from_iter(files);
         let each = |work: fn(&Self) -> io::Result<()>| {
-            files.iter().try_for_each(|it| work(it).map_err(|e| Problem::Io(e).in_file(&it.name)))
+            files
+                .iter()
+                .try_for_each(|file| work(file).map_err(|e| Problem::Io(e).in_file(&file.name)))
         };
         Self::flush_all(&files)?;
         #[cfg(windows)]

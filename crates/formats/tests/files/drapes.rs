@@ -21,7 +21,7 @@ fn drape(size: [u32; 2], world: Option<[f64; 6]>, prj: &str) -> Result<Drape, St
         UVec2::new(40, 35),
         place.as_ref(),
     )
-    .map_err(|it| it.to_string())
+    .map_err(|error| error.to_string())
 }
 
 fn at(drape: &Drape, sample: DVec2) -> [u8; 4] {

@@ -52,7 +52,7 @@ fn folder_with(files: &[(&str, impl AsRef<[u8]>)]) -> tempfile::TempDir {
 fn read_beside(files: &[(&str, impl AsRef<[u8]>)]) -> Result<Raster, String> {
     let folder = folder_with(files);
     read_heights(&folder.path().join(files[0].0), &Default::default(), &|_| {})
-        .map_err(|it| it.to_string())
+        .map_err(|error| error.to_string())
 }
 
 fn zipped(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {

@@ -29,7 +29,8 @@ fn srtm_tiles_share_their_edges_and_a_missing_one_is_no_data() {
             _ => hills(at + UVec2::from(place) * 1200),
         };
         let heights = grid(UVec2::splat(1201), height);
-        let bytes = Vec::from_iter(heights.iter().flat_map(|&it| (it as i16).to_be_bytes()));
+        let bytes =
+            Vec::from_iter(heights.iter().flat_map(|&height| (height as i16).to_be_bytes()));
         let mut file = std::fs::File::create(folder.path().join(name)).unwrap();
         match name.ends_with("gz") {
             true => flate2::write::GzEncoder::new(file, Default::default()).write_all(&bytes),

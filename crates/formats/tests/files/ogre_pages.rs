@@ -282,7 +282,7 @@ proptest! {
             if let Ok(page) = parsed(&bytes) {
                 prop_assert_eq!(page.heights.len(), page.side.pow(2) as usize);
                 prop_assert_eq!(page.blend_maps.len() + 1, page.layers.len());
-                prop_assert!(page.cell_size() > 0.0 && page.heights.iter().all(|it| !it.is_infinite()));
+                prop_assert!(page.cell_size() > 0.0 && page.heights.iter().all(|height| !height.is_infinite()));
             }
         }
     }

@@ -25,7 +25,10 @@ fn check(page: &OgrePage, truth: &Value) {
     let stored = page.heights.rchunks(side).flatten().flat_map(|height| height.to_le_bytes());
     let fnv = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(16_777_619);
     assert_eq!(stored.fold(2_166_136_261, fnv), truth["heights_fnv1a32"]);
-    assert_eq!(json!(Vec::from_iter(page.samplers.iter().map(|it| &it.alias))), truth["samplers"]);
+    assert_eq!(
+        json!(Vec::from_iter(page.samplers.iter().map(|sampler| &sampler.alias))),
+        truth["samplers"]
+    );
     assert_eq!(page.layers.len(), list("layers").len());
     for (layer, truth) in page.layers.iter().zip(list("layers")) {
         assert_eq!(layer.world_size, number(&truth["world_size"]));

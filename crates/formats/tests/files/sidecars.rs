@@ -16,7 +16,7 @@ pub const AUXILIARY: &str = r#"<PAMDataset><SRS>EPSG:32633</SRS>
 
 fn names(paths: Vec<PathBuf>) -> String {
     let mut names =
-        Vec::from_iter(paths.iter().map(|it| it.file_name().unwrap().to_str().unwrap()));
+        Vec::from_iter(paths.iter().map(|path| path.file_name().unwrap().to_str().unwrap()));
     names.sort();
     names.join(" ")
 }

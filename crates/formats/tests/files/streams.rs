@@ -90,8 +90,8 @@ fn a_tiff_stored_from_the_south_east_streams_from_the_north_west() {
 fn headerless_files_stream_with_the_same_guesses() {
     let folder = tempfile::tempdir().unwrap();
     let heights = grid(UVec2::splat(2100), |at| hills(at) - 900.0);
-    let signed = heights.iter().flat_map(|&it| (it as i16).to_be_bytes()).collect();
-    let floats = heights.iter().flat_map(|it| it.to_le_bytes()).collect();
+    let signed = heights.iter().flat_map(|&height| (height as i16).to_be_bytes()).collect();
+    let floats = heights.iter().flat_map(|height| height.to_le_bytes()).collect();
     let files: [(_, Vec<u8>, _); 2] =
         [("a.r16", signed, "i16 --raw-endian big"), ("a.raw", floats, "f32`; ")];
     for (name, bytes, guess) in files {

@@ -16,7 +16,7 @@ fn voids(odd: &[f32], nodata_value: Option<f64>) -> (usize, String) {
     let mut options = ReadOptions::default();
     options.nodata_value = nodata_value;
     let raster = read_heights(file.path(), &options, &|_| {}).unwrap();
-    (raster.values.iter().filter(|it| it.is_nan()).count(), raster.notes.join("; "))
+    (raster.values.iter().filter(|value| value.is_nan()).count(), raster.notes.join("; "))
 }
 
 #[test]

@@ -51,7 +51,10 @@ impl Module {
             declarations.push(Instruction { code: first as u16, operands: own[1..].to_vec() });
             rest = after;
         }
-        let first = declarations.iter().position(|it| it.is(Op::Function)).ok_or(CUT_SHORT)?;
+        let first = declarations
+            .iter()
+            .position(|declaration| declaration.is(Op::Function))
+            .ok_or(CUT_SHORT)?;
         Ok(Self { header, functions: declarations.split_off(first), declarations })
     }
 
@@ -66,7 +69,7 @@ impl Module {
 
     /// The operands of each `op` among the declarations.
     pub fn declared(&self, op: Op) -> impl Iterator<Item = &[u32]> {
-        self.declarations.iter().filter_map(move |it| it.of(op))
+        self.declarations.iter().filter_map(move |declaration| declaration.of(op))
     }
 
     /// What follows `start` in the first `op` whose operands begin so.
@@ -103,7 +106,8 @@ impl Module {
     pub fn add_variable(&mut self, class: u32, pointee: Id) -> Id {
         let (pointer, id) = (self.type_id(Op::TypePointer, &[class, pointee]), self.new_id());
         self.declarations.push(Instruction::new(Op::Variable, &[pointer, id, class]));
-        let entries = self.declarations.iter_mut().filter(|it| it.is(Op::EntryPoint));
+        let entries =
+            self.declarations.iter_mut().filter(|declaration| declaration.is(Op::EntryPoint));
         entries.for_each(|entry| entry.operands.push(id));
         id
     }
@@ -111,7 +115,8 @@ impl Module {
     /// Adds a decoration. Those come before all types.
     pub fn annotate(&mut self, op: Op, operands: &[u32]) {
         let types = Op::TypeVoid as u16..=Op::TypeFunction as u16;
-        let first_type = self.declarations.iter().position(|it| types.contains(&it.code));
+        let first_type =
+            self.declarations.iter().position(|declaration| types.contains(&declaration.code));
         self.declarations.insert(first_type.unwrap_or_default(), Instruction::new(op, operands));
     }
 

@@ -159,20 +159,23 @@ impl Lighting {
 
     /// Light falls on the water, and comes back from that and not from its bed.
     fn ambient(&self, landscape: &Landscape, window: Window) -> (Ambient, Footprint) {
-        let (terrain, water) = (&landscape.terrain, landscape.water);
+        let has_water = landscape.water_bodies().next().is_some();
         let albedo = |window: Window| {
             let mut albedo = landscape.composite(window);
-            if let Some(water) = water {
-                let heights = Survey::new(terrain).heights(window);
-                for (albedo, &height) in albedo.iter_mut().zip(heights.texels()) {
-                    let is_dry = f64::from(height) >= water.level;
-                    *albedo = if is_dry { *albedo } else { water.color + WATER_SHEEN };
+            if has_water {
+                // Coastal data often leaves the sea out.
+                let heights = Survey::new(&landscape.terrain).heights(window);
+                let heights =
+                    heights.mapped(|height| if height.is_nan() { f32::MIN } else { height });
+                for body in landscape.water_bodies() {
+                    let color = body.water.color + WATER_SHEEN;
+                    body.for_each_submerged(&heights, |index| albedo[index] = color);
                 }
             }
             albedo
         };
-        let survey = Survey::new(terrain);
-        let mut survey = if let Some(it) = water { survey.flooded_to(it.level) } else { survey };
+        let flood = |heights: &mut Map<f32>| landscape.flood(heights);
+        let mut survey = Survey::new(&landscape.terrain).flooded_by(&flood);
         (survey.ambient(window, &self.daylight, &albedo), survey.into_footprint())
     }
 }
@@ -183,7 +186,7 @@ fn continue_edges(padded: &Map<Penumbra>, window: Window, fields: &mut [[f32; 2]
     let (texels, side) = (padded.texels(), window.size.x as usize);
     let width = side as isize + 4;
     let steps = [-width - 1, -width, 1 - width, -1, 1, width - 1, width, width + 1];
-    let is_shaded = Vec::from_iter(texels.iter().map(|it| it.clearance < it.half_depth));
+    let is_shaded = Vec::from_iter(texels.iter().map(|texel| texel.clearance < texel.half_depth));
     for (row, fields) in fields.chunks_mut(side).enumerate() {
         let first = (row + 2) * (side + 4) + 2;
         let run = |step: isize| &is_shaded[first.wrapping_add_signed(step)..][..side];
@@ -194,7 +197,8 @@ fn continue_edges(padded: &Map<Penumbra>, window: Window, fields: &mut [[f32; 2]
         is_beside.iter_mut().zip(run(0)).for_each(|(any, is_shaded)| *any &= !is_shaded);
         for (column, field) in fields.iter_mut().enumerate().filter(|it| is_beside[it.0]) {
             let index = first + column;
-            for step in steps.into_iter().filter(|&it| is_shaded[index.wrapping_add_signed(it)]) {
+            for step in steps.into_iter().filter(|&step| is_shaded[index.wrapping_add_signed(step)])
+            {
                 let [near, far] = [step, 2 * step].map(|it| texels[index.wrapping_add_signed(it)]);
                 let continued = 2.0 * near.clearance - far.clearance;
                 // Beside a cliff's shadow there is no slope to follow, so the edge goes midway.

@@ -58,7 +58,11 @@ impl Recipe {
             landscape: landscape.clone(),
             lighting: Lighting::default(),
             cover: layers.map(|layers| Arc::new(layers.cover())),
-            speculars: layers.iter().flat_map(|it| &it.layers).map(Layer::mean_specular).collect(),
+            speculars: layers
+                .iter()
+                .flat_map(|layer| &layer.layers)
+                .map(Layer::mean_specular)
+                .collect(),
         }
     }
 

@@ -50,7 +50,7 @@ impl Landscape {
     /// `None` if no river comes near `window`.
     pub(crate) fn wetness(&self, window: Window) -> Option<Map<u8>> {
         let is_near = |it: &&RiverCourse| it.window().is_some_and(|it| it.overlaps(&window));
-        let mut near = self.rivers.iter().map(|it| &**it).filter(is_near).peekable();
+        let mut near = self.rivers.iter().map(|river| &**river).filter(is_near).peekable();
         near.peek()?;
         RiverCourse::wettest(near, window).ok()
     }
@@ -72,8 +72,9 @@ impl Landscape {
         let (grid, wet, roads) =
             (self.terrain.grid(), self.wetness(window), self.paving(window, 0.0));
         let lakes =
-            Vec::from_iter(self.lakes.iter().filter(|it| it.window(&grid).overlaps(&window)));
-        let highlight = self.highlight.as_deref().filter(|it| it.window().overlaps(&window));
+            Vec::from_iter(self.lakes.iter().filter(|lake| lake.window(&grid).overlaps(&window)));
+        let highlight =
+            self.highlight.as_deref().filter(|highlight| highlight.window().overlaps(&window));
         let is_bare = wet.is_none() && roads.is_empty() && lakes.is_empty() && highlight.is_none();
         if is_bare && !self.paint.color.reaches(window) {
             return None;
@@ -92,10 +93,10 @@ impl Landscape {
                 stain = stain.lerp((color * wear).extend(1.0), 0.92 * share(map, at));
             }
             stain = on_river_bank(stain, wet.as_ref().map_or(0.0, |map| share(map, at)), position);
-            for lake in lakes.iter().filter(|it| it.basin.is_near(position)) {
+            for lake in lakes.iter().filter(|lake| lake.basin.is_near(position)) {
                 let height = heights
                     .as_ref()
-                    .map(|it| it.texels()[at].into())
+                    .map(|heights| heights.texels()[at].into())
                     .or_else(|| self.terrain.height_at(position));
                 let above =
                     (height.unwrap_or(f64::NAN) - lake.water.level) / self.terrain.exaggeration();
@@ -106,8 +107,9 @@ impl Landscape {
                     );
                 }
             }
-            let weight =
-                highlight.and_then(|it| it.get((sample / it.window().stride()).round().as_ivec2()));
+            let weight = highlight.and_then(|highlight| {
+                highlight.get((sample / highlight.window().stride()).round().as_ivec2())
+            });
             stain.lerp(HIGHLIGHT.extend(1.0), 0.55 * f32::from(weight.unwrap_or(0)) / 255.0)
         };
         Some(self.paint.color.read(window).into_iter().enumerate().map(texel).collect())

@@ -75,15 +75,14 @@ impl AreaIndex {
 
     /// The filled areas of `drawings`, each tagged with its colour's bytes; `None` if there are none.
     pub fn of_fills(grid: Grid, drawings: &[Drawing]) -> Option<Self> {
-        let fills =
-            drawings.iter().flat_map(|it| &it.marks).filter_map(
-                |Mark { figure, pen }| match figure {
-                    Figure::Area(rings) if pen.fill[3] > 0 => {
-                        Some((&rings[..], u32::from_le_bytes(pen.fill)))
-                    }
-                    _ => None,
-                },
-            );
+        let fills = drawings.iter().flat_map(|drawing| &drawing.marks).filter_map(
+            |Mark { figure, pen }| match figure {
+                Figure::Area(rings) if pen.fill[3] > 0 => {
+                    Some((&rings[..], u32::from_le_bytes(pen.fill)))
+                }
+                _ => None,
+            },
+        );
         Some(Vec::from_iter(fills)).filter(|it| !it.is_empty()).map(|it| Self::new(grid, &it))
     }
 

@@ -2,10 +2,8 @@
 
 mod alpine;
 mod color_map;
-mod custom;
 mod flat;
 mod height;
-mod interface;
 mod layered;
 mod macro_detail;
 mod shading;
@@ -19,7 +17,6 @@ use tarnfall_terrain::{Surface, Window};
 
 pub use alpine::Alpine;
 pub use color_map::ColorMap;
-pub use custom::CustomMaterial;
 pub use flat::Flat;
 pub use height::{HeightRamp, RampStop};
 pub use macro_detail::MacroDetail;

@@ -110,7 +110,8 @@ impl View {
             return;
         }
         let uv_area = (corners[1].uv - corners[0].uv).perp_dot(corners[2].uv - corners[0].uv);
-        let texture = finish.texture.as_ref().map(|it| it.level_for((uv_area / area).abs()));
+        let texture =
+            finish.texture.as_ref().map(|texture| texture.level_for((uv_area / area).abs()));
         let [min, max] = [a.min(b).min(c), a.max(b).max(c)]
             .map(|it| (it.truncate() + 0.5).as_uvec2().min(UVec2::splat(self.side)));
         for (x, y) in (min.y..max.y).flat_map(|y| (min.x..max.x).map(move |x| (x, y))) {
@@ -118,7 +119,7 @@ impl View {
             let (v, w) = (offset.perp_dot(second) / area, first.perp_dot(offset) / area);
             let (u, sample) = (1.0 - v - w, &mut self.samples[(y * self.side + x) as usize]);
             let nearness = u * a.z + v * b.z + w * c.z;
-            if u.min(v).min(w) < 0.0 || sample.is_some_and(|it| it.nearness >= nearness) {
+            if u.min(v).min(w) < 0.0 || sample.is_some_and(|sample| sample.nearness >= nearness) {
                 continue;
             }
             let [p, q, r] = corners;

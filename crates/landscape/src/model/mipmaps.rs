@@ -28,7 +28,7 @@ impl Mipmaps {
         let mut levels = Vec::from_iter(std::iter::successors(Some(texture), halved));
         if cutoff > 0.0 {
             let least = (255.0 * cutoff).ceil() as u8;
-            let covered = levels[0].pixels.iter().filter(|it| it[3] >= least).count();
+            let covered = levels[0].pixels.iter().filter(|pixel| pixel[3] >= least).count();
             let share = covered as f32 / levels[0].pixels.len() as f32;
             levels.iter_mut().skip(1).for_each(|level| cover(level, share, least));
         }
@@ -84,7 +84,11 @@ fn fill_clear_pixels(texture: &mut Texture) {
     let sum = seen.map(|&[r, g, b, _]| glam::U64Vec4::new(r.into(), g.into(), b.into(), 1));
     let sum: glam::U64Vec4 = sum.sum();
     let [red, green, blue, _] = (sum / sum.w.max(1)).to_array().map(|level| level as u8);
-    texture.pixels.iter_mut().filter(|it| it[3] == 0).for_each(|it| *it = [red, green, blue, 0]);
+    texture
+        .pixels
+        .iter_mut()
+        .filter(|pixel| pixel[3] == 0)
+        .for_each(|it| *it = [red, green, blue, 0]);
 }
 
 fn halve(finer: &Texture, coding: Coding, is_cut: bool) -> Texture {
@@ -117,5 +121,5 @@ fn cover(level: &mut Texture, share: f32, least: u8) {
     let clear = (((1.0 - share) * alphas.len() as f32) as usize).min(alphas.len() - 1);
     let threshold = *alphas.select_nth_unstable(clear).1;
     let gain = (f32::from(least) / f32::from(threshold.max(1))).clamp(1.0, 4.0);
-    level.pixels.iter_mut().for_each(|it| it[3] = (f32::from(it[3]) * gain).ceil() as u8);
+    level.pixels.iter_mut().for_each(|pixel| pixel[3] = (f32::from(pixel[3]) * gain).ceil() as u8);
 }

@@ -84,7 +84,7 @@ impl Habitat {
             .map(|kinds| {
                 let own = map.weights.iter().zip(&self.grounds);
                 let own = Vec::from_iter(
-                    own.filter(|(_, kind)| kind.is_some_and(|it| kinds.contains(&it))),
+                    own.filter(|(_, kind)| kind.is_some_and(|kind| kinds.contains(&kind))),
                 );
                 sites
                     .read(|at| own.iter().map(|(map, _)| f32::from(map.texels()[at]) / 255.0).sum())

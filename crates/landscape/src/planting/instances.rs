@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3, FloatExt, Vec3, Vec3Swizzles, vec3};
-use tarnfall_terrain::{Footprint, Sites, Sowing, Spot, Surface, Survey, Tile};
+use tarnfall_terrain::{Footprint, PointPattern, Sites, Spot, Surface, Survey, Tile};
 
 use super::habitat::{Growth, Plot};
 use super::{Habitat, Instance, Object, Rule, Scatter};
@@ -47,13 +47,14 @@ impl Landscape {
     pub fn stand(&self, index: usize, min: DVec2, max: DVec2) -> Stand {
         let Some(scatter) = self.planting.scatters.get(index) else { return Stand::default() };
         let pattern = Scatter::pattern(scatter.seed, scatter.model.name());
-        let sowing = Sowing::new(pattern, scatter.density);
+        let sowing = PointPattern::new(pattern, scatter.density);
         let half = self.terrain.grid().extent() / 2.0;
         let spots = sowing.map(|it| it.within(min.max(-half), max.min(half))).unwrap_or_default();
         if spots.is_empty() {
             return Stand::default();
         }
-        let (level, positions) = (self.rule_level(), spots.iter().map(|it| it.position).collect());
+        let (level, positions) =
+            (self.rule_level(), spots.iter().map(|spot| spot.position).collect());
         let mut grounds = Grounds::new(self, positions, level, std::slice::from_ref(scatter));
         let growths = grounds.growths(index);
         let is_near = |it: &&Object| {

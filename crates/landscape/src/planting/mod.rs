@@ -10,7 +10,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
-use tarnfall_terrain::{Mask, Sowing};
+use tarnfall_terrain::{Mask, PointPattern};
 
 pub use habitat::Habitat;
 pub use instances::Stand;
@@ -136,7 +136,7 @@ impl Scatter {
     pub fn check(&self) -> Result<(), Error> {
         let (least, most) = (*self.scale.start(), *self.scale.end());
         require(1e-4 <= least && least <= most && most <= 1e4, "scale", "from 0.0001 to 10,000")?;
-        let fits = (0.0..=Sowing::MAX_DENSITY).contains(&self.density);
+        let fits = (0.0..=PointPattern::MAX_DENSITY).contains(&self.density);
         require(fits, "density", "from 0 to 1,000,000 to a hectare")?;
         let requirement =
             "lower, or `scale` smaller: the models may cover the ground 50 times at most";

@@ -70,9 +70,9 @@ impl Vegetation {
         };
         let natural = Layers::natural(&self.zones, &landscape.terrain.grid());
         let layers = landscape.material.layers().filter(is_green).unwrap_or(&natural);
-        let is_tropical = landscape
-            .water
-            .is_some_and(|it| self.zones.tree_line - it.level > TROPICS && it.level.abs() < 500.0);
+        let is_tropical = landscape.water.is_some_and(|water| {
+            self.zones.tree_line - water.level > TROPICS && water.level.abs() < 500.0
+        });
         let palms = self.palms.unwrap_or(is_tropical.into());
         let habitat =
             Arc::new(Habitat::new(self, layers, [self.conifers, self.broadleaves, palms]));
@@ -95,7 +95,9 @@ impl Vegetation {
         let has_trees = self.density > 0.0 && self.conifers + self.broadleaves + palms > 0.0;
         if has_trees && let Material::Layers(layers) = &mut landscape.material {
             let forest = LayerTexture::Generated(GroundKind::Forest);
-            for layer in Arc::make_mut(layers).layers.iter_mut().filter(|it| it.texture == forest) {
+            for layer in
+                Arc::make_mut(layers).layers.iter_mut().filter(|layer| layer.texture == forest)
+            {
                 layer.texture = LayerTexture::Generated(GroundKind::Litter);
                 layer.cover.color *= glam::vec3(2.2, 1.2, 1.25);
                 layer.size /= 4.0;

@@ -35,7 +35,7 @@ struct Medium {
 }
 
 /// One step along a ray.
-struct Step {
+struct RayStep {
     altitude: f32,
     up: Vec3,
     medium: Medium,
@@ -99,7 +99,7 @@ impl Air {
         let rayleigh_phase = 3.0 / (16.0 * PI) * (1.0 + cosine * cosine);
         let mie_phase = (1.0 - g * g) / (4.0 * PI * (1.0 + g * g - 2.0 * g * cosine).powf(1.5));
         let mut sum = Vec3::ZERO;
-        self.march(altitude, direction, 20, |Step { altitude, up, medium, seen }| {
+        self.march(altitude, direction, 20, |RayStep { altitude, up, medium, seen }| {
             let sine = up.dot(to_sun);
             let once = medium.rayleigh * rayleigh_phase + medium.mie * mie_phase;
             sum += seen
@@ -116,11 +116,13 @@ impl Air {
             let flat = rising(1.0 - (2.0 * ray + 1.0) / f32::from(RAYS));
             let turn = Vec2::from_angle(ray * TAU * 0.382) * flat.x;
             let direction = Vec3::new(turn.x, flat.y, turn.y);
-            let left = self.march(altitude, direction, 8, |Step { altitude, up, medium, seen }| {
-                let scattered = seen * (medium.rayleigh + medium.mie);
-                second_order += scattered * self.direct.at(altitude, up.dot(to_sun)) / (4.0 * PI);
-                returned += scattered;
-            });
+            let left =
+                self.march(altitude, direction, 8, |RayStep { altitude, up, medium, seen }| {
+                    let scattered = seen * (medium.rayleigh + medium.mie);
+                    second_order +=
+                        scattered * self.direct.at(altitude, up.dot(to_sun)) / (4.0 * PI);
+                    returned += scattered;
+                });
             if to_ground(altitude, direction).is_some() {
                 second_order +=
                     left * self.direct.at(0.0, to_sun.y) * (to_sun.y.max(0.0) * GROUND_ALBEDO / PI);
@@ -136,7 +138,7 @@ impl Air {
         altitude: f32,
         direction: Vec3,
         steps: u8,
-        mut visit: impl FnMut(Step),
+        mut visit: impl FnMut(RayStep),
     ) -> Vec3 {
         let (radius, top) = (GROUND_RADIUS + altitude, GROUND_RADIUS + AIR_DEPTH);
         let along = radius * direction.y;
@@ -152,7 +154,7 @@ impl Air {
             let medium = self.medium(altitude);
             let kept = (medium.extinction * (from - to)).exp();
             let seen = left * (1.0 - kept) / medium.extinction;
-            visit(Step { altitude, up, medium, seen });
+            visit(RayStep { altitude, up, medium, seen });
             left *= kept;
         }
         left

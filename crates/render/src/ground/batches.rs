@@ -35,8 +35,9 @@ impl Batches {
         let sides = Side::ALL.into_iter().filter(|_| has_skirts).map(Some);
         for side in [None].into_iter().chain(sides) {
             let mut first = instances.len();
-            instances
-                .extend(chunks.iter().filter(|it| side.is_none_or(|side| it.needs_skirt(side))));
+            instances.extend(
+                chunks.iter().filter(|chunk| side.is_none_or(|side| chunk.needs_skirt(side))),
+            );
             for run in instances[first..].chunk_by(|a, b| a.cells == b.cells) {
                 let instances = first as u32..(first + run.len()) as u32;
                 calls.push(DrawCall { elements: self.elements(run[0].cells, side), instances });

@@ -12,7 +12,7 @@ use crate::tiles::TilePool;
 use crate::{Error, Landscape};
 use batches::Batches;
 
-pub(crate) struct Ground {
+pub(crate) struct GroundResources {
     pub pool: TilePool,
     pub material: DeviceMaterial,
     pub batches: Batches,
@@ -20,7 +20,7 @@ pub(crate) struct Ground {
     pipelines: Pipelines,
 }
 
-impl Ground {
+impl GroundResources {
     pub fn new(encoder: &mut Encoder<'_>, landscape: &Landscape) -> Result<Self, Error> {
         Ok(Self {
             material: DeviceMaterial::new(encoder, landscape)?,

@@ -1,6 +1,6 @@
 //! What stands on the ground: where it is, which of it a view needs, and its models on the device.
 
-mod gloom;
+mod auto_exposure;
 mod models;
 mod select;
 mod sight;
@@ -15,7 +15,7 @@ use stands::Stands;
 
 use crate::Landscape;
 use crate::recorder::Change;
-use crate::tiles::Patience;
+use crate::tiles::StreamingMode;
 use crate::view::View;
 
 /// Outlives the frames.
@@ -38,9 +38,9 @@ impl Instances {
         }
     }
 
-    pub fn begin_frame(&mut self, landscape: &Landscape, main: &View, patience: Patience) {
+    pub fn begin_frame(&mut self, landscape: &Landscape, main: &View, streaming: StreamingMode) {
         self.sight = Sight::new(landscape, main);
-        self.stands.begin_frame(patience, self.sight.most_instances as usize / 2);
+        self.stands.begin_frame(streaming, self.sight.most_instances as usize / 2);
         self.adaptation = self.adapt(landscape);
     }
 
@@ -55,8 +55,8 @@ impl Instances {
 
     pub fn follow(&mut self, change: &Change<'_>) {
         let (old, new) = (&change.old.planting, &change.new.planting);
-        let scattered = new.scatters.iter().map(|it| &it.model);
-        self.models.keep_only(scattered.chain(new.objects.iter().map(|it| &it.model)));
+        let scattered = new.scatters.iter().map(|scatter| &scatter.model);
+        self.models.keep_only(scattered.chain(new.objects.iter().map(|object| &object.model)));
         let beyond = |own: &[Object], other: &[Object]| {
             let differs = |(at, it): &(usize, &Object)| other.get(*at) != Some(it);
             Vec::from_iter(own.iter().enumerate().filter(differs).map(|(_, it)| it.clone()))

@@ -75,7 +75,7 @@ impl DeviceModels {
         }
         Ok(batches
             .iter()
-            .map(|it| self.of(&it.model).parts[&(it.shape, it.form)].clone())
+            .map(|batch| self.of(&batch.model).parts[&(batch.shape, batch.form)].clone())
             .collect())
     }
 

@@ -146,7 +146,7 @@ impl Instances {
         for square in self.stands.near(index, &query.frustum, centre, reach) {
             let is_seen = !square.instances.is_empty()
                 && query.frustum.may_contain(&square.bounds)
-                && horizon.as_ref().is_none_or(|it| !it.hides(&square.bounds));
+                && horizon.as_ref().is_none_or(|horizon| !horizon.hides(&square.bounds));
             horizon.iter_mut().for_each(|it| it.add(&square.ground));
             if !is_seen {
                 continue;
@@ -157,7 +157,7 @@ impl Instances {
             });
             let nearest = if thins { (square.bounds.distance_to(eye) / reach) as f32 } else { 0.0 };
             let (corner, before) = ((square.origin - query.origin).as_vec3(), selection.count);
-            for placed in square.instances.iter().take_while(|it| it.until > nearest) {
+            for placed in square.instances.iter().take_while(|instance| instance.until > nearest) {
                 let position = corner + placed.offset;
                 let left = 1.0 - (position + from_eye).length() / (placed.until * reach as f32);
                 let growth = if thins { (left / SHRINK).min(1.0) } else { 1.0 };

@@ -54,7 +54,7 @@ impl Sight {
 
     /// Metres at which the canopy must have taken the place of the trees.
     pub fn canopy_reach(&self, landscape: &Landscape) -> f64 {
-        let tall = landscape.planting.scatters.iter().filter(|it| it.has_canopy());
+        let tall = landscape.planting.scatters.iter().filter(|scatter| scatter.has_canopy());
         let thickest = tall.max_by(|a, b| a.overlap().total_cmp(&b.overlap()));
         thickest.map_or(1.0, |it| self.reach(landscape, it))
     }

@@ -11,7 +11,7 @@ use tarnfall_terrain::{Bounds, Footprint, Frustum, Surface, Survey, Window};
 
 use crate::Landscape;
 use crate::recorder::Change;
-use crate::tiles::{Patience, repainted};
+use crate::tiles::{StreamingMode, repainted};
 
 /// Squares that are being placed in the background at one time.
 const MOST_ORDERS: usize = 192;
@@ -74,7 +74,7 @@ pub(super) struct Stands {
     ordered: HashSet<Key>,
     sender: Sender<Delivery>,
     deliveries: Mutex<Receiver<Delivery>>,
-    patience: Patience,
+    streaming: StreamingMode,
     turn: u64,
 }
 
@@ -104,7 +104,7 @@ impl Stands {
             ordered: HashSet::new(),
             sender,
             deliveries: Mutex::new(deliveries),
-            patience: Patience::Waits,
+            streaming: StreamingMode::Blocking,
             turn: 0,
         }
     }
@@ -114,11 +114,11 @@ impl Stands {
     }
 
     /// Takes what has been placed. Past `most` instances, what the last frame did not use goes.
-    pub fn begin_frame(&mut self, patience: Patience, most: usize) {
+    pub fn begin_frame(&mut self, streaming: StreamingMode, most: usize) {
         if self.kept.values().map(|it| it.square.instances.len() + OVERHEAD).sum::<usize>() > most {
             self.kept.retain(|_, kept| kept.last_used == self.turn);
         }
-        (self.patience, self.turn) = (patience, self.turn + 1);
+        (self.streaming, self.turn) = (streaming, self.turn + 1);
         let deliveries = self.deliveries.get_mut().unwrap_or_else(PoisonError::into_inner);
         for Delivery { key, edition, square } in Vec::from_iter(deliveries.try_iter()) {
             self.ordered.remove(&key);
@@ -145,6 +145,7 @@ impl Stands {
         let is_resown = old.planting.scatters != new.planting.scatters
             || old.clip != new.clip
             || old.material != new.material
+            || old.dry_basins != new.dry_basins
             || old.water_level() != new.water_level();
         let changed = Vec::from_iter(repainted(old, new).into_iter().chain(heights));
         for Kept { square, is_stale, .. } in self.kept.values_mut() {
@@ -170,7 +171,7 @@ impl Stands {
         let keys = keys_near(&self.landscape, scatter, frustum, centre, reach);
         let is_lacking = |key: &Key| self.kept.get(key).is_none_or(|it| it.is_stale);
         let lacking = Vec::from_iter(keys.iter().copied().filter(is_lacking));
-        if self.patience != Patience::Hurries {
+        if self.streaming != StreamingMode::NonBlocking {
             let squares: Vec<Square> =
                 lacking.par_iter().map(|&key| place(&self.landscape, key)).collect();
             lacking
@@ -249,7 +250,7 @@ fn place(landscape: &Landscape, Key { scatter: index, place }: Key) -> Square {
     let mut instances = Vec::from_iter(stand.instances.iter().map(placed));
     instances.sort_by(|a, b| b.until.total_cmp(&a.until));
     let (positions, overhang) =
-        (stand.instances.iter().map(|it| it.position), overhang(landscape, index));
+        (stand.instances.iter().map(|instance| instance.position), overhang(landscape, index));
     let bounds = Bounds {
         min: positions.clone().fold(origin, DVec3::min) - overhang,
         max: positions.fold(origin, DVec3::max) + overhang,
@@ -269,6 +270,6 @@ fn floor_under(landscape: &Landscape, min: DVec2, max: DVec2) -> f64 {
         return f64::MIN;
     }
     let heights = Survey::new(&landscape.terrain).heights(window);
-    let known = heights.texels().iter().map(|&it| if it.is_nan() { f32::MIN } else { it });
+    let known = heights.texels().iter().map(|&texel| if texel.is_nan() { f32::MIN } else { texel });
     known.fold(f32::MAX, f32::min).into()
 }

@@ -146,8 +146,8 @@ impl DeviceLayers {
             self.uniform.gains[index] = gain(self.uniform.shapes[index][3]);
             self.uniform.close_gains[index] = gain(self.uniform.close_ups[index][3]);
         }
-        let albedos = Vec::from_iter(images.iter().map(|it| &it.albedo_specular));
-        let normals = Vec::from_iter(images.iter().map(|it| &it.normal_height));
+        let albedos = Vec::from_iter(images.iter().map(|image| &image.albedo_specular));
+        let normals = Vec::from_iter(images.iter().map(|image| &image.normal_height));
         Ok([
             upload_array(encoder, &albedos, Coding::Srgb, MAX_SIDE)?,
             upload_array(encoder, &normals, Coding::Stored, MAX_SIDE)?,

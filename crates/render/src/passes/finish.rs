@@ -43,7 +43,7 @@ pub(crate) fn gather(
 }
 
 /// The view's region as premultiplied sRGB bytes, with its supersampling resolved.
-pub(crate) fn develop(
+pub(crate) fn tone_map(
     recorder: &mut Recorder<'_, '_>,
     context: &ViewContext<'_>,
     lit: &Lit,
@@ -63,14 +63,14 @@ pub(crate) fn develop(
     let has_paper = settings.background.pixel().is_some();
     let constants = [settings.channel as u32, samples, bloom.is_some().into(), has_paper.into()];
     let tone_map = PipelineDesc::new("tone map", FULLSCREEN, spirv!("tone_map.frag"));
-    let developed = match lit.image.desc().format {
+    let tone_mapped = match lit.image.desc().format {
         PICTURE => lit.image.clone(),
         _ => picture(tone_map.constants(&constants), bindings)?,
     };
     if !settings.antialiasing || samples > 1 || settings.channel != Channel::Color {
-        return Ok(developed);
+        return Ok(tone_mapped);
     }
-    let bindings = context.bindings().layer("source", &developed, Sampler::Bilinear);
+    let bindings = context.bindings().layer("source", &tone_mapped, Sampler::Bilinear);
     picture(PipelineDesc::new("antialias", FILTER, spirv!("antialias.frag")), bindings)
 }
 

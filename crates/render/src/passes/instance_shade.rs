@@ -114,14 +114,17 @@ pub(super) fn gather(
 fn slices(recorder: &Recorder<'_, '_>, main: &ViewContext<'_>) -> Vec<f64> {
     let (landscape, view): (&Landscape, _) = (recorder.landscape, main.view.viewpoint);
     let (planting, ground) = (&landscape.planting, landscape.terrain.bounds());
-    let scattered = planting.scatters.iter().map(|it| ground.max.y + f64::from(2.0 * it.size()));
+    let scattered =
+        planting.scatters.iter().map(|scatter| ground.max.y + f64::from(2.0 * scatter.size()));
     let placed = (planting.objects.iter())
         .map(|it| it.instance.position.y + f64::from(it.model.measures().size * it.instance.scale));
     let top = scattered.chain(placed).fold(ground.max.y, f64::max);
     let falls = [DVec2::ZERO, view.viewport].map(|corner| -view.ray_through(corner).y);
     let near = ((view.eye.y - top) / falls[1].max(1e-9)).max(0.0);
-    let reaches =
-        planting.scatters.iter().map(|it| 0.7 * recorder.instances.sight.reach(landscape, it));
+    let reaches = planting
+        .scatters
+        .iter()
+        .map(|scatter| 0.7 * recorder.instances.sight.reach(landscape, scatter));
     let far = (1.4 * (view.eye.y - ground.min.y).abs().max(1.0) / falls[0].max(1e-9))
         .min(USUAL_REACH.max(2.0 * near))
         .min(if planting.objects.is_empty() { reaches.fold(0.0, f64::max) } else { 1e6 });

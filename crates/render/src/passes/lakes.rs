@@ -10,7 +10,7 @@ use crate::recorder::{Change, Derived, Recorder};
 use crate::shader::{shader_struct, spirv};
 use crate::targets::Lit;
 use crate::textures::upload;
-use crate::water_body::WaterBody;
+use crate::water_surface::WaterSurface;
 use crate::{Coding, Error, Lake, Landscape, Reflection, Texture};
 
 /// A lake that is fewer pixels across than this, or not among so many largest, reflects the sky alone.
@@ -57,7 +57,7 @@ impl Derived for Covers {
     }
 
     fn is_outdated_by(Change { old, new, .. }: &Change<'_>) -> bool {
-        !old.lakes.iter().map(|it| &it.basin).eq(new.lakes.iter().map(|it| &it.basin))
+        !old.lakes.iter().map(|lake| &lake.basin).eq(new.lakes.iter().map(|lake| &lake.basin))
     }
 }
 
@@ -65,7 +65,7 @@ impl Derived for Covers {
 pub(super) fn in_view(
     landscape: &Landscape,
     main: &ViewContext<'_>,
-) -> Vec<(WaterBody, Reflection)> {
+) -> Vec<(WaterSurface, Reflection)> {
     let view = &main.view.viewpoint;
     let frustum = view.frustum_through(glam::DVec2::ZERO, view.viewport);
     let seen = |(index, lake): (usize, &Lake)| {
@@ -85,7 +85,7 @@ pub(super) fn in_view(
             Reflection::Cube if rank > 0 => Reflection::Planar,
             asked => asked,
         };
-        (WaterBody::of_lake((index, lake)), reflection)
+        (WaterSurface::of_lake((index, lake)), reflection)
     };
     lakes.into_iter().enumerate().map(with_reflection).collect()
 }
@@ -106,8 +106,9 @@ pub(super) fn draw_mist(
             unused: 0.0,
         }
     };
-    let mut mists =
-        Vec::from_iter(recorder.landscape.lakes.iter().filter(|it| it.water.mist > 0.0).map(mist));
+    let mut mists = Vec::from_iter(
+        recorder.landscape.lakes.iter().filter(|lake| lake.water.mist > 0.0).map(mist),
+    );
     mists.sort_by(|a, b| a.centre.length().total_cmp(&b.centre.length()));
     mists.truncate(MOST_MISTS);
     if mists.is_empty() {

@@ -2,19 +2,19 @@
 
 pub(crate) mod bloom;
 pub(crate) mod finish;
-pub(crate) mod ink;
 mod instance_shade;
 pub(crate) mod instances;
 mod lakes;
 mod lighting;
 mod lights;
 mod plinth;
+pub(crate) mod polygon_fill;
 mod rivers;
 mod sky;
 mod spheres;
+pub(crate) mod strokes;
 mod terrain;
 mod traced_ground;
-pub(crate) mod wash;
 pub(crate) mod water;
 mod waterfalls;
 
@@ -161,7 +161,8 @@ fn reflect(
     reflection: Reflection,
 ) -> Result<Option<Reflected>, Error> {
     let settings = &main.frame.settings;
-    let Some((body, pixels)) = main.water.and_then(|it| Some((it, it.pixels_in(&main.view)?)))
+    let Some((body, pixels)) =
+        main.water.and_then(|water| Some((water, water.pixels_in(&main.view)?)))
     else {
         return Ok(None);
     };

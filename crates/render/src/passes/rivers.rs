@@ -10,7 +10,7 @@ use crate::context::ViewContext;
 use crate::recorder::{Change, Derived, Recorder};
 use crate::shader::{shader_struct, spirv};
 use crate::targets::Lit;
-use crate::water_body::WaterBody;
+use crate::water_surface::WaterSurface;
 use crate::{Error, Landscape};
 
 /// In widths of the river: one repeat of the ripples.
@@ -61,7 +61,7 @@ const MOST_LEGS: usize = 192;
 pub(super) fn mouths(
     landscape: &Landscape,
     context: &ViewContext<'_>,
-    body: &WaterBody,
+    body: &WaterSurface,
 ) -> Vec<Mouth> {
     let basin = body.lake.map(|index| &landscape.lakes[index].basin);
     let is_met = |it: &Station| {
@@ -69,7 +69,7 @@ pub(super) fn mouths(
         is_level && basin.is_none_or(|basin| basin.is_near(it.position.xz()))
     };
     let mut legs = Vec::new();
-    for stations in landscape.rivers.iter().map(|it| it.stations()) {
+    for stations in landscape.rivers.iter().map(|river| river.stations()) {
         let length = stations[stations.len() - 1].distance;
         for run in stations.chunk_by(|a, b| is_met(a) && is_met(b)).filter(|run| run.len() > 1) {
             let count = LEGS_PER_MOUTH.min(run.len() - 1);
@@ -82,7 +82,7 @@ pub(super) fn mouths(
             }));
         }
     }
-    legs.retain(|it| it.strengths != Vec2::ZERO);
+    legs.retain(|leg| leg.strengths != Vec2::ZERO);
     legs.truncate(MOST_LEGS);
     legs
 }
@@ -144,7 +144,7 @@ pub(super) fn draw(
 impl Strip {
     fn new(encoder: &mut Encoder<'_>, course: &Arc<RiverCourse>) -> Result<Self, Error> {
         let (stations, last) = (course.stations(), course.stations().len() - 1);
-        let width = 2.0 * stations.iter().map(|it| it.half_width).fold(0.0, f64::max);
+        let width = 2.0 * stations.iter().map(|station| station.half_width).fold(0.0, f64::max);
         let (pattern_size, even_speed) =
             (PATTERN_WIDTHS * width, EVEN_SPEED * (width / 8.0).sqrt());
         let (spacing, mut run) = (stations[1].distance - stations[0].distance, 0.0);

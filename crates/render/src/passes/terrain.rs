@@ -54,7 +54,8 @@ pub(super) fn select(
 ) -> Result<Vec<Chunk>, Error> {
     let (landscape, view) =
         (recorder.landscape, context.view.on_terrain(recorder.landscape.alignment));
-    let (mut request, Viewpoint { eye, forward, .. }) = (view.lod_request(), view.viewpoint);
+    let (mut request, Viewpoint { eye, forward, .. }) =
+        (view.lod_request(landscape), view.viewpoint);
     let far = Plane { normal: -forward, point: eye + forward * landscape.view_distance };
     request.frustum.planes.extend(landscape.view_distance.is_finite().then_some(far));
 

@@ -13,7 +13,7 @@ use crate::recorder::Recorder;
 use crate::reflection::cube_views;
 use crate::shader::{shader_struct, spirv};
 use crate::targets::GBuffer;
-use crate::water_body::WaterBody;
+use crate::water_surface::WaterSurface;
 
 shader_struct! {
     struct ProbeUniform as Probe {
@@ -31,7 +31,7 @@ pub(super) struct Surroundings {
 pub(super) fn draw_cube(
     recorder: &mut Recorder<'_, '_>,
     main: &ViewContext<'_>,
-    body: &WaterBody,
+    body: &WaterSurface,
 ) -> Result<Surroundings, Error> {
     let views = cube_views(&main.view, body, &main.frame.settings);
     let mut face = main.clone();

@@ -14,7 +14,7 @@ use crate::shader::{shader_struct, spirv};
 use crate::targets::Lit;
 use crate::textures::upload;
 use crate::view::View;
-use crate::water_body::WaterBody;
+use crate::water_surface::WaterSurface;
 use crate::{Coding, Error, Landscape, Texture, Water, WaterTexture, ground_plan};
 
 /// Metres, on a lake; each further wave is shorter by the same factor.
@@ -74,7 +74,7 @@ pub(crate) enum Reflected {
 struct Drifting(Vec<Image>);
 
 fn textures(landscape: &Landscape) -> impl Iterator<Item = &Option<WaterTexture>> {
-    [&landscape.water_texture].into_iter().chain(landscape.lakes.iter().map(|it| &it.texture))
+    [&landscape.water_texture].into_iter().chain(landscape.lakes.iter().map(|lake| &lake.texture))
 }
 
 impl Derived for Drifting {
@@ -165,7 +165,7 @@ pub(super) fn draw(
     lit.draw(recorder, context, "water", Load::Keep, &[draw])
 }
 
-fn uniform(context: &ViewContext<'_>, body: &WaterBody, splash_count: u32) -> WaterUniform {
+fn uniform(context: &ViewContext<'_>, body: &WaterSurface, splash_count: u32) -> WaterUniform {
     let (water, origin, frame) = (&body.water, context.origin, context.frame);
     let reach = refraction_reach(context.view.viewpoint.viewport.y);
     let scale = f64::from(water.wave_length.max(1e-3)) / LONGEST_WAVE;

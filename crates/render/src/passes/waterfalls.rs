@@ -17,7 +17,7 @@ use crate::shader::shared::{COURSE_COLUMNS, COURSE_ROWS, PARTICLES_PER_ROW};
 use crate::shader::{shader_struct, spirv};
 use crate::targets::{HDR, Lit};
 use crate::tiles::lit_tiles;
-use crate::water_body::WaterBody;
+use crate::water_surface::WaterSurface;
 use crate::{Error, Landscape, ParticleMode, Waterfall};
 
 const RIBBON_QUADS: u32 = ((COURSE_ROWS - 1) * (COURSE_COLUMNS - 1)) as u32;
@@ -119,7 +119,7 @@ pub(super) fn light_particles(
 pub(super) fn splashes(
     recorder: &mut Recorder<'_, '_>,
     context: &ViewContext<'_>,
-    body: &WaterBody,
+    body: &WaterSurface,
 ) -> Result<Vec<Splash>, Error> {
     let splash = |fall: &Fall| Splash {
         centre: (fall.foot - context.origin).as_vec3().xz(),

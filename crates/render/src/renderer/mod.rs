@@ -10,14 +10,14 @@ use tarnfall_terrain::{Chunk, Viewpoint};
 
 use crate::context::ViewContext;
 use crate::environment::{Environment, Shared, origin_for};
-use crate::ground::Ground;
+use crate::ground::GroundResources;
 use crate::instances::Instances;
-use crate::passes::{Wanted, bloom, draw_frame, finish, ink, wash};
-use crate::recorder::{Recorder, Store};
+use crate::passes::{Wanted, bloom, draw_frame, finish, polygon_fill, strokes};
+use crate::recorder::{DerivedCache, Recorder};
 use crate::targets::Lit;
-use crate::tiles::Patience;
+use crate::tiles::StreamingMode;
 use crate::view::{Bend, Region, View, ViewKind, is_ground_opaque, size_of_extent};
-use crate::water_body::WaterBody;
+use crate::water_surface::WaterSurface;
 use crate::{Channel, Error, Frame, Landscape, Still};
 
 /// How much the main view drew.
@@ -44,11 +44,11 @@ impl Geometry {
 /// Submit every encoder that it has recorded into: it remembers what it uploaded.
 pub struct Renderer {
     pub(crate) landscape: Landscape,
-    water_body: Option<WaterBody>,
+    water_surface: Option<WaterSurface>,
     environment: Environment,
-    ground: Ground,
+    ground: GroundResources,
     pub(crate) instances: Instances,
-    pub(crate) store: Store,
+    pub(crate) store: DerivedCache,
     last_drawn: Option<ImageLayer>,
 }
 
@@ -66,16 +66,16 @@ impl Exposure<'_> {
     }
 
     /// As sRGB bytes, with its own bloom unless it is given one.
-    pub fn develop(
+    pub fn tone_map(
         &self,
         recorder: &mut Recorder<'_, '_>,
         bloom: Option<ImageLayer>,
     ) -> Result<ImageLayer, Error> {
         let bloom = if bloom.is_some() { bloom } else { self.bloom(recorder)? };
-        let picture = finish::develop(recorder, &self.context, &self.lit, bloom.as_ref())?;
+        let picture = finish::tone_map(recorder, &self.context, &self.lit, bloom.as_ref())?;
         if self.context.frame.settings.channel == Channel::Color {
-            wash::draw(recorder, &self.context, &self.lit.gbuffer, &picture)?;
-            ink::draw(recorder, &self.context, &self.lit.gbuffer, &picture)?;
+            polygon_fill::draw(recorder, &self.context, &self.lit.gbuffer, &picture)?;
+            strokes::draw(recorder, &self.context, &self.lit.gbuffer, &picture)?;
         }
         Ok(picture)
     }
@@ -98,11 +98,11 @@ impl Renderer {
         landscape.check()?;
         let mut encoder = queue.begin()?;
         let renderer = Self {
-            water_body: landscape.water.and_then(|water| WaterBody::find(water, &landscape)),
+            water_surface: landscape.water.and_then(|water| WaterSurface::find(water, &landscape)),
             environment: Environment::new(&mut encoder, &landscape)?,
-            ground: Ground::new(&mut encoder, &landscape)?,
+            ground: GroundResources::new(&mut encoder, &landscape)?,
             instances: Instances::new(&landscape),
-            store: Store::default(),
+            store: DerivedCache::default(),
             last_drawn: None,
             landscape,
         };
@@ -121,9 +121,10 @@ impl Renderer {
         target: &ImageLayer,
     ) -> Result<Geometry, Error> {
         let view = self.main_view(frame, size)?;
-        let exposure = self.expose(encoder, frame, view, Patience::Hurries, Wanted::Picture)?;
+        let exposure =
+            self.expose(encoder, frame, view, StreamingMode::NonBlocking, Wanted::Picture)?;
         let recorder = &mut self.recorder(encoder);
-        let picture = exposure.develop(recorder, None)?;
+        let picture = exposure.tone_map(recorder, None)?;
         finish::present(recorder, &picture, target)?;
         self.last_drawn = Some(picture);
         Ok(exposure.geometry)
@@ -196,23 +197,18 @@ impl Renderer {
             bend: Bend::of(&camera, &self.landscape),
             coarseness: coarseness / frame.settings.texture_distance,
             light_coarseness: coarseness,
-            shore: self.water_body.map(|body| body.water.level).or(self
-                .landscape
-                .lakes
-                .first()
-                .map(|it| it.water.level)),
             is_ground_opaque: is_ground_opaque(&self.landscape, camera.eye),
         })
     }
 
     /// The lake that the eye is in. Or else the water, unless the eye is lower than it but not in it.
-    fn water_around(&self, frame: &Frame) -> Option<WaterBody> {
+    fn water_around(&self, frame: &Frame) -> Option<WaterSurface> {
         /// An eye in the surface itself would see it edge on; the surface gives way by this much.
         const CLEARANCE: f64 = 1e-3;
         let (eye, mut lakes) = (frame.camera.eye, self.landscape.lakes.iter().enumerate());
         let dived =
             lakes.find(|(_, it)| eye.y < it.water.level - CLEARANCE && it.basin.covers(eye.xz()));
-        let mut body = dived.map(WaterBody::of_lake).or(self.water_body)?;
+        let mut body = dived.map(WaterSurface::of_lake).or(self.water_surface)?;
         if (eye.y - body.water.level).abs() < CLEARANCE {
             body.water.level = eye.y - CLEARANCE;
         }
@@ -224,21 +220,21 @@ impl Renderer {
         encoder: &mut Encoder<'_>,
         frame: &'a Frame,
         view: View,
-        patience: Patience,
+        streaming: StreamingMode,
         wanted: Wanted,
     ) -> Result<Exposure<'a>, Error> {
         let light = self.environment.skybox.illuminate(encoder, &frame.sun, frame.time)?;
         self.ground.pool.begin_frame(
             encoder,
             Lighting::under(&self.landscape, &light),
-            patience,
+            streaming,
         )?;
-        self.instances.begin_frame(&self.landscape, &view, patience);
+        self.instances.begin_frame(&self.landscape, &view, streaming);
         let (water, origin) = (self.water_around(frame), origin_for(frame));
         let Shared { bindings, sky_parts, uniform } = self.environment.bind(
             encoder,
             &self.landscape,
-            water.as_ref().map(|it| &it.water),
+            water.as_ref().map(|water| &water.water),
             frame,
             &light,
         )?;

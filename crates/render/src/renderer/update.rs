@@ -6,7 +6,7 @@ use tarnfall_terrain::{Surface, Window};
 use super::Renderer;
 use crate::recorder::Change;
 use crate::skybox::Skybox;
-use crate::water_body::WaterBody;
+use crate::water_surface::WaterSurface;
 use crate::{Error, Landscape};
 
 impl Renderer {
@@ -40,11 +40,13 @@ impl Renderer {
             self.environment.skybox = Skybox::new(encoder, &new.sky)?;
         }
         let is_same_water = is_version && new.water == old.water && new.plinth == old.plinth;
-        self.water_body = match (new.water, changed) {
+        self.water_surface = match (new.water, changed) {
             (None, _) => None,
-            (Some(water), _) if !is_same_water => WaterBody::find(water, new),
-            (Some(water), Some(changed)) => WaterBody::grown(self.water_body, water, new, changed),
-            (Some(_), None) => self.water_body,
+            (Some(water), _) if !is_same_water => WaterSurface::find(water, new),
+            (Some(water), Some(changed)) => {
+                WaterSurface::grown(self.water_surface, water, new, changed)
+            }
+            (Some(_), None) => self.water_surface,
         };
         (self.landscape, self.last_drawn) = (landscape, None);
         Ok(())

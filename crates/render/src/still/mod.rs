@@ -12,10 +12,10 @@ use tarnfall_gpu::{Device, DeviceOptions, Extent, ImageLayer, PassTime, Queue};
 
 use crate::passes::instances::query;
 use crate::passes::water::refraction_reach;
-use crate::passes::{Wanted, ink};
+use crate::passes::{Wanted, strokes};
 use crate::recorder::Recorder;
 use crate::renderer::Exposure;
-use crate::tiles::Patience;
+use crate::tiles::StreamingMode;
 use crate::view::{Region, View};
 use crate::{Error, Frame, Geometry, Landscape, Renderer};
 
@@ -121,12 +121,13 @@ impl<'a> Still<'a> {
             tile = Extent::new(even_share(size.width, side), even_share(size.height, side / 2));
             let reach = refraction_reach(extent.height.into()) as u32 / samples;
             let reach = reach
-                .max(ink::reach(&renderer.landscape, frame, &whole).min(MOST_INK_REACH) as u32);
+                .max(strokes::reach(&renderer.landscape, frame, &whole).min(MOST_INK_REACH) as u32);
             margin = (reach + 6).next_multiple_of(2);
-            let request = whole.on_terrain(renderer.landscape.alignment).lod_request();
+            let request =
+                whole.on_terrain(renderer.landscape.alignment).lod_request(&renderer.landscape);
             stats.geometry = Geometry::of(&renderer.landscape.terrain.select(&request));
             let Renderer { landscape, instances, .. } = renderer;
-            instances.begin_frame(landscape, &whole, Patience::Waits);
+            instances.begin_frame(landscape, &whole, StreamingMode::Blocking);
             stats.geometry.instances =
                 instances.select(landscape, &query(&whole, frame.camera.eye)).count;
         }
@@ -158,7 +159,7 @@ impl<'a> Still<'a> {
         let shared_bloom = self.shared_bloom.clone();
         self.next_strip(
             Wanted::Picture,
-            |exposure, recorder| exposure.develop(recorder, shared_bloom.clone()),
+            |exposure, recorder| exposure.tone_map(recorder, shared_bloom.clone()),
             |queue, _, picture| readback::srgb(queue, &picture),
         )
     }
@@ -244,13 +245,14 @@ impl<'a> Still<'a> {
             // that gains less than it costs to keep the tiles waiting.
             let mut encoder = self.queue.rehearse()?;
             let exposure =
-                self.renderer.expose(&mut encoder, frame, view, Patience::Rehearses, wanted)?;
+                self.renderer.expose(&mut encoder, frame, view, StreamingMode::Prefetch, wanted)?;
             finish(&exposure, &mut self.renderer.recorder(&mut encoder))?;
             encoder.submit()?;
             self.renderer.store.forget_drawn();
         }
         let mut encoder = self.queue.begin()?;
-        let exposure = self.renderer.expose(&mut encoder, frame, view, Patience::Waits, wanted)?;
+        let exposure =
+            self.renderer.expose(&mut encoder, frame, view, StreamingMode::Blocking, wanted)?;
         let made = finish(&exposure, &mut self.renderer.recorder(&mut encoder))?;
         let submission = encoder.submit()?;
         self.queue.wait(submission)?;

@@ -7,7 +7,7 @@ use tarnfall_landscape::bake::Recipe;
 use tarnfall_terrain::{Footprint, Surface, TileId, Window};
 
 use super::TilePool;
-use super::maker::Parts;
+use super::worker::Parts;
 use crate::{Error, Lake, Landscape};
 
 impl TilePool {
@@ -40,7 +40,8 @@ impl TilePool {
             self.images.expect_stains(encoder, self.resident.values().map(|it| it.slot))?;
         }
         for (&id, resident) in self.resident.iter_mut().filter(|_| changed.is_some()) {
-            let is_near = changed.is_some_and(|it| resident.ground_footprint.touches(&it));
+            let is_near =
+                changed.is_some_and(|changed| resident.ground_footprint.touches(&changed));
             if let Some(tile) = new.landscape.terrain.resident().tile(id).filter(|_| is_near) {
                 resident.take_shape(encoder, &self.images, &tile)?;
             }
@@ -51,7 +52,9 @@ impl TilePool {
         let repainted = repainted(old, new);
         // A tile that is still being made may have read anything.
         let is_touched = |footprint: Option<&Footprint>| {
-            changed.is_some_and(|changed| footprint.is_none_or(|it| it.touches(&changed)))
+            changed.is_some_and(|changed| {
+                footprint.is_none_or(|footprint| footprint.touches(&changed))
+            })
         };
         let outdated = |id: TileId| {
             let resident = self.resident.get(&id);
@@ -64,10 +67,12 @@ impl TilePool {
         };
         let outdated = Vec::from_iter(self.pager.keys().filter_map(outdated));
 
-        let water = |it: &Landscape| it.water.map(|water| (water.level, water.color));
+        let sea = |own: &Landscape| {
+            own.water.map(|water| (water.level, water.color, own.dry_basins.clone()))
+        };
         let is_recolored = is_recovered
             || new.material != old.material
-            || water(new) != water(old)
+            || sea(new) != sea(old)
             || relief(new) != relief(old);
         self.lit.retain(|id| {
             let footprint = self.resident.get(id).and_then(|it| it.ambient_footprint.as_ref());
@@ -75,7 +80,7 @@ impl TilePool {
                 repainted.iter().any(|it| footprint.is_none_or(|read| read.touches(it)));
             !is_recolored && !is_repainted && !is_touched(footprint)
         });
-        self.maker.follow(&self.recipe);
+        self.worker.follow(&self.recipe);
         self.order(outdated);
         Ok(())
     }
@@ -85,7 +90,11 @@ impl TilePool {
 pub(crate) fn repainted(old: &Landscape, new: &Landscape) -> Vec<Window> {
     let beyond = |own: &Landscape, other: &Landscape| {
         let grid = own.terrain.grid();
-        let is_new = |lake: &&Lake| !other.lakes.iter().any(|it| it.basin == lake.basin);
+        let is_new = |lake: &&Lake| {
+            let is_alike =
+                |old: &Lake| old.basin == lake.basin && old.water.color == lake.water.color;
+            !other.lakes.iter().any(is_alike)
+        };
         let rivers = absent_from(&other.rivers, &own.rivers).filter_map(|it| it.window());
         let roads = absent_from(&other.roads, &own.roads).filter_map(|it| it.window());
         let tinted = absent_from(other.highlight.as_slice(), own.highlight.as_slice());

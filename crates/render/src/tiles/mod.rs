@@ -2,11 +2,11 @@
 
 mod edits;
 mod images;
-mod maker;
 mod pages;
 mod pool;
 mod resident;
+mod worker;
 
 pub(crate) use edits::repainted;
 pub(crate) use pages::{Need, lit_tiles, page_level, tiles_under};
-pub(crate) use pool::{Patience, TilePool};
+pub(crate) use pool::{StreamingMode, TilePool};

@@ -9,9 +9,9 @@ use tarnfall_paging::{Event, Limits, Pager, ViewStrategy};
 use tarnfall_terrain::{Chunk, LodRequest, TileId};
 
 use super::images::TileImages;
-use super::maker::{Maker, Parts};
 use super::pages::{Need, Page, PageTable};
 use super::resident::Resident;
+use super::worker::{Parts, TileWorker};
 use crate::Error;
 use crate::shader::binding;
 
@@ -23,21 +23,21 @@ const LIGHTINGS_PER_FRAME: [usize; 2] = [8, 1];
 
 /// Whether a picture waits for its tiles.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Patience {
+pub(crate) enum StreamingMode {
     /// Until all are there and up to date, so that the picture is final.
-    Waits,
+    Blocking,
     /// Ancestors and outdated maps stand in. It waits only for the root, once.
-    Hurries,
+    NonBlocking,
     /// It asks at once for all that it would wait for, and goes on as if that were there.
-    Rehearses,
+    Prefetch,
 }
 
 /// A slot may be refilled as soon as the current view does not need it: the derived barriers
 /// order the upload after every earlier draw.
 pub(crate) struct TilePool {
     pub(super) recipe: Recipe,
-    pub(super) maker: Arc<Maker>,
-    pub(super) pager: Pager<Maker>,
+    pub(super) worker: Arc<TileWorker>,
+    pub(super) pager: Pager<TileWorker>,
     pub(super) images: TileImages,
     pub(super) resident: HashMap<TileId, Resident>,
     /// Those whose ambient light is up to date, or ordered.
@@ -54,7 +54,7 @@ pub(crate) struct TilePool {
     is_table_stale: bool,
     version: u64,
     free_slots: Vec<u32>,
-    patience: Patience,
+    streaming: StreamingMode,
     tiles_made: u64,
     /// Whether a picture that waited has lacked room for a tile.
     pub has_run_short: bool,
@@ -66,11 +66,12 @@ impl TilePool {
         if recipe.landscape.has_stains() {
             images.expect_stains(encoder, std::iter::empty())?;
         }
-        let (maker, root) = (Arc::new(Maker::new(&recipe)), recipe.landscape.terrain.root_tile());
+        let (worker, root) =
+            (Arc::new(TileWorker::new(&recipe)), recipe.landscape.terrain.root_tile());
         let mut limits = Limits::new(images.capacity.into());
         limits.caches = true;
         Ok(Self {
-            pager: Pager::new(maker.clone(), limits)
+            pager: Pager::new(worker.clone(), limits)
                 .map_err(|error| Error::Threads(error.to_string()))?,
             needs: ViewStrategy::new(root, |tile, root| (tile != root).then(|| tile.parent())),
             rehearsed: Vec::new(),
@@ -83,11 +84,11 @@ impl TilePool {
             unlit: BTreeMap::new(),
             asked_for_light: HashSet::new(),
             turn: 0,
-            patience: Patience::Waits,
+            streaming: StreamingMode::Blocking,
             tiles_made: 0,
             has_run_short: false,
             recipe,
-            maker,
+            worker,
             images,
         })
     }
@@ -123,29 +124,29 @@ impl TilePool {
         &mut self,
         encoder: &mut Encoder<'_>,
         lighting: Lighting,
-        patience: Patience,
+        streaming: StreamingMode,
     ) -> Result<(), Error> {
-        (self.patience, self.turn) = (patience, self.turn + 1);
+        (self.streaming, self.turn) = (streaming, self.turn + 1);
         self.asked_for_light.clear();
         if lighting != self.recipe.lighting {
             let old = std::mem::replace(&mut self.recipe.lighting, lighting);
-            self.maker.follow(&self.recipe);
+            self.worker.follow(&self.recipe);
             self.lit.clear();
             if !lighting.shades_like(&old) {
                 let shadows = Parts { shadows: true, ..Parts::NONE };
                 self.order(Vec::from_iter(self.pager.keys().map(|id| (id, shadows))));
             }
         }
-        if self.resident.is_empty() && patience == Patience::Hurries {
+        if self.resident.is_empty() && streaming == StreamingMode::NonBlocking {
             self.pager.want(self.needs.take_wants());
-            return self.receive(encoder, Patience::Waits);
+            return self.receive(encoder, StreamingMode::Blocking);
         }
-        self.receive(encoder, patience)
+        self.receive(encoder, streaming)
     }
 
     /// Call after a frame's views, to ask for what they lacked.
     pub fn end_frame(&mut self) {
-        if self.patience == Patience::Rehearses {
+        if self.streaming == StreamingMode::Prefetch {
             return self.rehearsed.clear();
         }
         self.pager.want(self.needs.take_wants());
@@ -169,12 +170,12 @@ impl TilePool {
         // Of a paged terrain, each level that arrives shows what is needed of the next.
         let chunks = loop {
             let (plan, made) = (self.recipe.landscape.terrain.plan(request), self.tiles_made);
-            let drawn = plan.needs.iter().map(|it| Need {
-                tile: it.tile,
-                distance: it.distance,
+            let drawn = plan.needs.iter().map(|need| Need {
+                tile: need.tile,
+                distance: need.distance,
                 is_lit: false,
             });
-            let is_last = plan.is_final || self.patience != Patience::Waits;
+            let is_last = plan.is_final || self.streaming != StreamingMode::Blocking;
             let others = if is_last { looked_up(&plan.chunks) } else { Vec::new() };
             self.require(encoder, &Vec::from_iter(drawn.clone().chain(others)))?;
             if !is_last && self.tiles_made == made {
@@ -186,11 +187,11 @@ impl TilePool {
                 continue;
             }
             let is_short = drawn.clone().any(|it| !self.resident.contains_key(&it.tile));
-            self.has_run_short |= is_short && self.patience == Patience::Waits;
+            self.has_run_short |= is_short && self.streaming == StreamingMode::Blocking;
             break plan.chunks;
         };
         let is_resident = |tile: TileId| self.resident.contains_key(&tile);
-        if self.patience == Patience::Rehearses
+        if self.streaming == StreamingMode::Prefetch
             || chunks.iter().all(|chunk| is_resident(chunk.tile))
         {
             return Ok(chunks);
@@ -202,19 +203,19 @@ impl TilePool {
     pub fn require(&mut self, encoder: &mut Encoder<'_>, needs: &[Need]) -> Result<(), Error> {
         needs.iter().for_each(|need| self.needs.need(need.tile, need.distance));
         let to_light =
-            HashSet::<TileId>::from_iter(needs.iter().filter(|it| it.is_lit).map(|it| it.tile));
+            HashSet::<TileId>::from_iter(needs.iter().filter(|need| need.is_lit).map(|it| it.tile));
         let unlit = Vec::from_iter(to_light.iter().copied().filter(|id| !self.lit.contains(id)));
         self.asked_for_light.extend(to_light);
-        if self.patience == Patience::Rehearses {
+        if self.streaming == StreamingMode::Prefetch {
             self.rehearsed.iter().for_each(|need| self.needs.need(need.tile, need.distance));
             self.rehearsed.extend(needs);
         }
-        if self.patience != Patience::Hurries && !needs.is_empty() {
+        if self.streaming != StreamingMode::NonBlocking && !needs.is_empty() {
             self.pager.want(self.needs.take_wants());
             let granted = HashSet::<TileId>::from_iter(self.pager.keys());
             self.lit.retain(|id| granted.contains(id));
             self.order_light(Vec::from_iter(unlit.into_iter().filter(|id| granted.contains(id))));
-            self.receive(encoder, self.patience)?;
+            self.receive(encoder, self.streaming)?;
         } else {
             unlit.into_iter().for_each(|id| _ = self.unlit.entry(id).or_insert(self.turn));
         }
@@ -232,7 +233,7 @@ impl TilePool {
     }
 
     pub(super) fn order(&mut self, orders: Vec<(TileId, Parts)>) {
-        orders.iter().for_each(|&(id, parts)| self.maker.order(id, parts));
+        orders.iter().for_each(|&(id, parts)| self.worker.order(id, parts));
         self.pager.reload(orders.into_iter().map(|(id, _)| id));
     }
 
@@ -243,12 +244,16 @@ impl TilePool {
         self.order(tiles.into_iter().map(|id| (id, ambient)).collect());
     }
 
-    fn receive(&mut self, encoder: &mut Encoder<'_>, patience: Patience) -> Result<(), Error> {
+    fn receive(
+        &mut self,
+        encoder: &mut Encoder<'_>,
+        streaming: StreamingMode,
+    ) -> Result<(), Error> {
         let mut uploads = 0;
-        while let Some(event) = match patience {
-            Patience::Waits => self.pager.wait_for_event(),
-            Patience::Rehearses => None,
-            Patience::Hurries => {
+        while let Some(event) = match streaming {
+            StreamingMode::Blocking => self.pager.wait_for_event(),
+            StreamingMode::Prefetch => None,
+            StreamingMode::NonBlocking => {
                 (uploads < UPLOADS_PER_FRAME).then(|| self.pager.next_event()).flatten()
             }
         } {
@@ -271,7 +276,7 @@ impl TilePool {
                     self.free_slots.extend(self.resident.remove(&key).map(|it| it.slot));
                     self.lit.remove(&key);
                     self.version += 1;
-                    self.maker.cancel(key);
+                    self.worker.cancel(key);
                 }
                 _ => {}
             }

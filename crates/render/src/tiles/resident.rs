@@ -7,7 +7,7 @@ use tarnfall_landscape::bake::{Mips, slopes_of};
 use tarnfall_terrain::{Footprint, Terrain, Tile, TileId, TileNodes};
 
 use super::images::TileImages;
-use super::maker::Made;
+use super::worker::Made;
 use crate::Error;
 
 #[derive(Default)]

@@ -26,7 +26,7 @@ impl CameraPath {
     }
 
     pub(crate) fn has_eye_at_target(&self) -> bool {
-        self.waypoints.iter().any(|it| it.camera.eye == it.camera.target)
+        self.waypoints.iter().any(|waypoint| waypoint.camera.eye == waypoint.camera.target)
     }
 
     /// The seconds of one turn, if it is a turntable.

@@ -11,7 +11,7 @@ use sea::Sea;
 
 use crate::blueprint::Blueprint;
 use crate::error::Result;
-use crate::land::{Facts, Land, Work};
+use crate::land::{BuildContext, Land, SourceInfo};
 use crate::look::{LakeKeys, WaterKeys};
 use crate::materials::{HeightKeys, MaterialKeys, RampKeys};
 use crate::origin::InputKind;
@@ -33,7 +33,7 @@ const DEPTHS: [Vec3; 4] = [
 ];
 
 /// Whether [`with_sea`] may change anything.
-fn seeks_sea(blueprint: &Blueprint, facts: &Facts) -> bool {
+fn seeks_sea(blueprint: &Blueprint, facts: &SourceInfo) -> bool {
     let keys = &blueprint.draft.keys;
     // Plain ground is for measuring, and an Ogre page is a level that somebody has finished.
     let is_scenic =
@@ -44,7 +44,7 @@ fn seeks_sea(blueprint: &Blueprint, facts: &Facts) -> bool {
 }
 
 /// `work`'s blueprint with any sea in `land`, whose rivers then end there.
-pub fn settle_sea(land: &mut Land, work: Work<'_>) -> Result<Blueprint> {
+pub fn settle_sea(land: &mut Land, work: BuildContext<'_>) -> Result<Blueprint> {
     if !seeks_sea(work.blueprint, &land.facts) {
         return Ok(Blueprint { finds_sea: false, ..work.blueprint.clone() });
     }
@@ -57,7 +57,7 @@ pub fn settle_sea(land: &mut Land, work: Work<'_>) -> Result<Blueprint> {
         work.note("it holds the Caspian Sea, which is filled as a lake; --no-sea leaves it dry");
         keys.lakes.push(lake);
     }
-    land.follow(Work { blueprint: &blueprint, ..work }).map(|_| blueprint.clone())
+    land.follow(BuildContext { blueprint: &blueprint, ..work }).map(|_| blueprint.clone())
 }
 
 /// The one sea that lies below the others, if `land` has all of it. Its basin is one of the great
@@ -74,7 +74,7 @@ fn caspian(land: &Land) -> Option<LakeKeys> {
 }
 
 /// `work`'s blueprint with any sea in `overview`, which is of [`OVERVIEW_CELLS`].
-fn with_sea(work: Work<'_>, facts: &Facts, overview: &Map<f32>) -> Blueprint {
+fn with_sea(work: BuildContext<'_>, facts: &SourceInfo, overview: &Map<f32>) -> Blueprint {
     let mut blueprint = Blueprint { finds_sea: false, ..work.blueprint.clone() };
     let keys = &mut blueprint.draft.keys;
     match Sea::find(overview, facts) {
@@ -106,7 +106,7 @@ fn with_sea(work: Work<'_>, facts: &Facts, overview: &Map<f32>) -> Blueprint {
 }
 
 /// The exaggeration that keeps a bare file from being drawn as a needle, if it needs one.
-pub fn exaggeration(work: Work<'_>, terrain: &Terrain) -> Option<Positive> {
+pub fn exaggeration(work: BuildContext<'_>, terrain: &Terrain) -> Option<Positive> {
     let (keys, bounds) = (work.keys(), terrain.bounds());
     let is_open = work.blueprint.kind() == InputKind::Heights
         && keys.scale == Default::default()

@@ -5,7 +5,7 @@ use tarnfall_terrain::Map;
 
 use super::noisy_sea;
 use crate::depressions;
-use crate::land::Facts;
+use crate::land::SourceInfo;
 
 /// The share of the grid that a sea covers at least.
 const LEAST_AREA: f64 = 0.015;
@@ -23,9 +23,9 @@ pub enum Sea {
 }
 
 impl Sea {
-    pub fn find(heights: &Map<f32>, facts: &Facts) -> Option<Self> {
+    pub fn find(heights: &Map<f32>, facts: &SourceInfo) -> Option<Self> {
         let place = facts.contents.georeference.as_ref();
-        if place.is_some_and(|it| !it.is_on_earth()) {
+        if place.is_some_and(|place| !place.is_on_earth()) {
             return None;
         }
         let samples = ((heights.window().size - 1) << heights.window().level) + 1;
@@ -42,19 +42,20 @@ impl Sea {
             return Some(Self::Shore { level, evidence: "noise round 0 reaches its edge" });
         }
         // A level floor deep under 0 is where the soundings give out, and not a surface.
-        let sounded = (facts.has_altitudes && !is_depression && floor.is_none_or(|it| it < 0.0))
-            .then(|| below_zero(heights));
+        let sounded =
+            (facts.has_altitudes && !is_depression && floor.is_none_or(|floor| floor < 0.0))
+                .then(|| below_zero(heights));
         let evidence = "a level floor reaches its edge";
         sounded.flatten().or(floor.map(|level| Self::Shore { level, evidence }))
     }
 }
 
 fn share(heights: &Map<f32>, count: usize) -> f64 {
-    count as f64 / heights.texels().iter().filter(|it| it.is_finite()).count() as f64
+    count as f64 / heights.texels().iter().filter(|texel| texel.is_finite()).count() as f64
 }
 
 fn below_zero(heights: &Map<f32>) -> Option<Sea> {
-    if share(heights, heights.texels().iter().filter(|&&it| it >= 0.0).count()) < LEAST_LAND {
+    if share(heights, heights.texels().iter().filter(|&&texel| texel >= 0.0).count()) < LEAST_LAND {
         return Some(Sea::Floor);
     }
     let open = heights.regions(|it| it < 0.0).into_iter().filter(|it| it.reaches_edge);
@@ -78,7 +79,8 @@ fn level_floor(heights: &Map<f32>) -> Option<f32> {
     // Reprojection leaves a level floor a little uneven.
     let highest = heights.texels().iter().copied().fold(level, f32::max);
     let floor = level - UNEVENNESS * (highest - level)..=level + UNEVENNESS * (highest - level);
-    if share(heights, heights.texels().iter().filter(|it| floor.contains(it)).count()) < LEAST_AREA
+    if share(heights, heights.texels().iter().filter(|texel| floor.contains(texel)).count())
+        < LEAST_AREA
     {
         return None;
     }
@@ -93,7 +95,7 @@ fn level_floor(heights: &Map<f32>) -> Option<f32> {
         }
     }
     // Whole metres make terraces of any plain, but the next one up is then about as broad.
-    let above = heights.texels().iter().copied().filter(|it| it > floor.end());
+    let above = heights.texels().iter().copied().filter(|texel| texel > floor.end());
     let next = above.clone().reduce(f32::min)?;
     let is_terrace = 2 * above.filter(|&it| it == next).count() > inner;
     // Marshes dip below the sea, but a mountain lake has an outflow, and lower ground on the edge.

@@ -9,7 +9,7 @@ use tarnfall_terrain::{
 };
 
 use super::plan::Plan;
-use super::work::Work;
+use super::work::BuildContext;
 use crate::error::{Problem, Result, Within};
 
 /// Samples on a side of the piece that the look is fitted to.
@@ -17,7 +17,7 @@ const SAMPLE_SIDE: u32 = 1025;
 /// How many of the largest hills that piece should span.
 const SAMPLE_WAVELENGTHS: f64 = 4.0;
 
-pub fn terrain(work: Work<'_>, plan: &Plan, batches: BatchSizes) -> Result<Terrain> {
+pub fn terrain(work: BuildContext<'_>, plan: &Plan, batches: BatchSizes) -> Result<Terrain> {
     let keys = work.keys();
     if keys.rescale_place().is_some() {
         let problem = "an endless terrain cannot be scaled or shifted; add a `scale` step instead";

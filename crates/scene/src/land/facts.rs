@@ -8,7 +8,7 @@ use crate::terrain_keys::GroundKeys;
 
 /// What is known of a terrain besides its heights.
 #[derive(Clone)]
-pub struct Facts {
+pub struct SourceInfo {
     /// Metres for each stored unit.
     pub height_scale: f64,
     /// Whether its file gives metres above the sea.
@@ -21,7 +21,7 @@ pub struct Facts {
     pub contents: Contents,
 }
 
-impl Facts {
+impl SourceInfo {
     pub fn scaled_by(height_scale: f64) -> Self {
         Self {
             height_scale,

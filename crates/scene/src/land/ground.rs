@@ -6,11 +6,11 @@ use glam::DVec2;
 use tarnfall_formats::Raster;
 use tarnfall_terrain::{BatchSizes, Grid, Heightfield, Surface, Terrain};
 
-use super::facts::Facts;
+use super::facts::SourceInfo;
 use super::plan::Plan;
-use super::remarks::remarks;
 use super::source;
-use super::work::Work;
+use super::warnings::warnings;
+use super::work::BuildContext;
 use crate::error::{Problem, Result, Within};
 use crate::memory;
 use crate::place::Chart;
@@ -18,15 +18,15 @@ use crate::schema::values::List;
 
 pub const HEIGHT_BYTES: u64 = size_of::<f32>() as u64;
 
-pub struct Ground {
+pub struct WholeGround {
     /// No-data is still there.
     pub field: Heightfield,
-    pub facts: Facts,
+    pub facts: SourceInfo,
 }
 
-impl Ground {
+impl WholeGround {
     /// Fails at once unless memory can hold `plan`'s work, and `later` bytes a sample after that.
-    pub fn before_steps(work: Work<'_>, plan: &Plan, later: u64) -> Result<Self> {
+    pub fn before_steps(work: BuildContext<'_>, plan: &Plan, later: u64) -> Result<Self> {
         let (keys, bytes) = (work.keys(), plan.bytes_per_sample().max(later));
         match (work.blueprint.source(), keys.ground.size, keys.ground.endless) {
             (Some(path), None, false) => Self::of(work, &path, source::read(work, &path)?, bytes),
@@ -35,7 +35,7 @@ impl Ground {
                 let grid = Grid::new(columns, rows, cell).within("terrain")?;
                 memory::require("working on", grid, HEIGHT_BYTES + bytes)?;
                 work.note_unused_reading_keys("generated");
-                let facts = Facts::scaled_by(keys.scale.factor());
+                let facts = SourceInfo::scaled_by(keys.scale.factor());
                 Ok(Self { field: Heightfield::flat(grid), facts })
             }
             _ => Err(Problem::key(
@@ -46,14 +46,14 @@ impl Ground {
     }
 
     /// What was read from `path`, if memory can hold `later` bytes more for each sample.
-    pub fn of(work: Work<'_>, path: &Path, raster: Raster, later: u64) -> Result<Self> {
+    pub fn of(work: BuildContext<'_>, path: &Path, raster: Raster, later: u64) -> Result<Self> {
         let (field, facts) = source::in_metres(work, path, raster)?;
         memory::require("working on", field.grid(), later)?;
         Ok(Self { field, facts })
     }
 
     /// As `work` asks, which leaves the heights no longer true.
-    pub fn exaggerate(&mut self, work: Work<'_>) {
+    pub fn exaggerate(&mut self, work: BuildContext<'_>) {
         let factor = work.keys().setting.exaggeration();
         if factor != 1.0 {
             self.field.reshape(|_, height| height * factor);
@@ -62,12 +62,12 @@ impl Ground {
     }
 
     /// After all its steps, with no tiles made. It must not be paged.
-    pub fn load(work: Work<'_>, later: u64) -> Result<Self> {
+    pub fn load(work: BuildContext<'_>, later: u64) -> Result<Self> {
         let mut ground = Self::before_steps(work, &Plan::of(work.blueprint, None)?, later)?;
         let plan = Plan::of(work.blueprint, Some(&ground.chart()))?;
         let fields = plan.apply_all(&mut ground.field, work.shaping())?;
         let lakes = &work.blueprint.draft.keys.lakes;
-        remarks(&plan, ground.field.grid(), &fields, lakes, &[])?
+        warnings(&plan, ground.field.grid(), &fields, lakes, &[])?
             .iter()
             .for_each(|it| work.warn(it));
         match work.keys().setting.resample {
@@ -88,7 +88,7 @@ impl Ground {
     /// `terrain` on `size` samples, if there is room for them and `later` bytes for each.
     pub fn resampled(
         terrain: &Terrain,
-        facts: &Facts,
+        facts: &SourceInfo,
         List(size): List<u32, 2>,
         later: u64,
     ) -> Result<Self> {

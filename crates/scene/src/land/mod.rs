@@ -6,10 +6,10 @@ mod ground;
 mod ogre_pages;
 mod plan;
 mod relief;
-mod remarks;
 mod source;
 mod stored;
 mod voids;
+mod warnings;
 mod work;
 
 use std::path::Path;
@@ -20,22 +20,22 @@ use tarnfall_terrain::{
     StepCache, Surface, Terrain, Window,
 };
 
-pub use facts::Facts;
-pub use ground::Ground;
+pub use facts::SourceInfo;
 use ground::HEIGHT_BYTES;
+pub use ground::WholeGround;
 pub use plan::Plan;
-pub use remarks::{Remark, remarks};
 use source::Samples;
 pub use source::{Opened, Streamed, readable_in_parts};
 use voids::Filled;
 pub use voids::require_ground;
-pub use work::Work;
+pub use warnings::{Warning, warnings};
+pub use work::BuildContext;
 
 use crate::blueprint::Blueprint;
 use crate::error::{Problem, Result, Within};
 use crate::memory;
 use crate::site::Site;
-use crate::terrain_keys::{Footing, NoData};
+use crate::terrain_keys::{NoData, SourceKeys};
 
 /// Erosion takes 4 GB at this many samples.
 const MOST_MAPPED: usize = 8193 * 8193;
@@ -46,9 +46,9 @@ const TILE_BYTES_PER_SAMPLE: u64 = 6;
 pub struct Land {
     /// See [`Site::terrain`].
     pub fitted: Arc<Terrain>,
-    pub facts: Facts,
+    pub facts: SourceInfo,
     shaping: Shaping,
-    footing: Footing,
+    source_keys: SourceKeys,
     /// The steps that made the shaping's base, and the heights that they began with if those
     /// came from a file.
     whole: Vec<SharedStep>,
@@ -64,20 +64,20 @@ pub struct Land {
 }
 
 impl Land {
-    pub fn load(work: Work<'_>) -> Result<Self> {
+    pub fn load(work: BuildContext<'_>) -> Result<Self> {
         Self::with_steps(work)?.resampled(work)
     }
 
     /// Whether [`Land::follow`] would only touch the ground near curves, shapes and brushes.
     pub fn follows_quickly(&self, blueprint: &Blueprint) -> bool {
         self.original.is_none()
-            && self.footing == blueprint.draft.keys.terrain.footing()
+            && self.source_keys == blueprint.draft.keys.terrain.source_keys()
             && self.plan(blueprint).is_ok_and(|it| it.whole() == self.whole)
     }
 
     /// Becomes the land of `work`. If that was quick, it returns the samples that changed.
-    pub fn follow(&mut self, work: Work<'_>) -> Result<Option<Window>> {
-        if self.footing != work.keys().footing() {
+    pub fn follow(&mut self, work: BuildContext<'_>) -> Result<Option<Window>> {
+        if self.source_keys != work.keys().source_keys() {
             *self = Self::load(work)?;
             return Ok(None);
         }
@@ -111,7 +111,7 @@ impl Land {
     }
 
     /// All of it as one heightfield, if there is room for that and `later` bytes a sample.
-    pub fn ground(&self, later: u64) -> Result<Ground> {
+    pub fn ground(&self, later: u64) -> Result<WholeGround> {
         if self.is_endless() {
             let advice =
                 "an endless terrain can be written only as a .tarn world; give it a `size` instead";
@@ -120,10 +120,10 @@ impl Land {
         let grid = self.shaped().grid();
         Heightfield::require_room(grid.columns(), grid.rows())?;
         memory::require("exporting", grid, HEIGHT_BYTES + later)?;
-        Ok(Ground { field: self.shaped().to_heightfield()?, facts: self.facts.clone() })
+        Ok(WholeGround { field: self.shaped().to_heightfield()?, facts: self.facts.clone() })
     }
 
-    pub fn site<'a>(&'a self, work: Work<'a>) -> Site<'a> {
+    pub fn site<'a>(&'a self, work: BuildContext<'a>) -> Site<'a> {
         Site {
             terrain: &self.fitted,
             contents: &self.facts.contents,
@@ -137,7 +137,7 @@ impl Land {
     }
 
     /// Its rivers, roads and lakes.
-    pub fn courses(&self, work: Work<'_>) -> Result<Fields> {
+    pub fn courses(&self, work: BuildContext<'_>) -> Result<Fields> {
         let (land, grid) = (self.original(), self.shaped().grid());
         let mut all = land.shaping.fields();
         if land.whole.iter().any(|step| step.is::<River>() || step.is::<Road>()) {
@@ -146,14 +146,14 @@ impl Land {
             all.roads.splice(..0, earlier.roads.iter().cloned());
         }
         if self.original.is_some() {
-            all.rivers.iter_mut().for_each(|it| *it = Arc::new(it.on_grid(grid)));
-            all.roads.iter_mut().for_each(|it| *it = Arc::new(it.on_grid(grid)));
+            all.rivers.iter_mut().for_each(|river| *river = Arc::new(river.on_grid(grid)));
+            all.roads.iter_mut().for_each(|road| *road = Arc::new(road.on_grid(grid)));
         }
         Ok(all)
     }
 
     /// Those of the last `erode` step; without one, the flow over the ground as it is.
-    pub fn erosion_maps(&self, work: Work<'_>) -> Result<Arc<ErosionMaps>> {
+    pub fn erosion_maps(&self, work: BuildContext<'_>) -> Result<Arc<ErosionMaps>> {
         let grid = self.shaping.base().grid();
         let is_eroded = self.whole.iter().any(|step| step.is::<Erosion>());
         let fields = is_eroded.then(|| self.fields(work)).transpose()?;
@@ -175,11 +175,11 @@ impl Land {
         Ok(Arc::new(still.apply_with_progress(&mut base.to_heightfield()?, work.shaping())?))
     }
 
-    fn with_steps(work: Work<'_>) -> Result<Self> {
+    fn with_steps(work: BuildContext<'_>) -> Result<Self> {
         let (keys, outline) = (work.keys(), Plan::of(work.blueprint, None)?);
         let stored = work.blueprint.origin.stored.as_ref().filter(|_| work.is_paged());
         let mut land = match stored.map(|stored| Self::resume(work, stored)).transpose()? {
-            Some(land) if land.footing == keys.footing() => land.with_voids_filled(work)?,
+            Some(land) if land.source_keys == keys.source_keys() => land.with_voids_filled(work)?,
             Some(land) if !keys.ground.is_generated() => {
                 land.rescaled(work)?.with_voids_filled(work)?
             }
@@ -189,39 +189,47 @@ impl Land {
             {
                 Self::read(work, &path, &outline)?
             }
-            _ => Self::shape(work, Ground::before_steps(work, &outline, TILE_BYTES_PER_SAMPLE)?)?,
+            _ => Self::shape(
+                work,
+                WholeGround::before_steps(work, &outline, TILE_BYTES_PER_SAMPLE)?,
+            )?,
         };
         land.take_steps(work, &land.plan(work.blueprint)?)?;
         Ok(land)
     }
 
     /// With no room taken by the gaps between a file's tiles, if they are most of it.
-    fn read(work: Work<'_>, path: &Path, plan: &Plan) -> Result<Self> {
+    fn read(work: BuildContext<'_>, path: &Path, plan: &Plan) -> Result<Self> {
         match Samples::read(work, path)? {
             Samples::Whole(raster) => {
                 let later = plan.bytes_per_sample().max(TILE_BYTES_PER_SAMPLE);
-                Self::shape(work, Ground::of(work, path, raster, later)?)
+                Self::shape(work, WholeGround::of(work, path, raster, later)?)
             }
             Samples::Sparse(sparse) => {
                 let (base, facts) = source::pieced(work, path, sparse)?;
-                Self::new(work.keys().footing(), &[], facts, Shaping::new(base))
+                Self::new(work.keys().source_keys(), &[], facts, Shaping::new(base))
                     .with_voids_filled(work)
             }
         }
     }
 
-    fn resampled(self, work: Work<'_>) -> Result<Self> {
+    fn resampled(self, work: BuildContext<'_>) -> Result<Self> {
         let Some(size) = work.keys().setting.resample else { return Ok(self) };
-        let Ground { field, facts } =
-            Ground::resampled(self.shaped(), &self.facts, size, TILE_BYTES_PER_SAMPLE)?;
+        let WholeGround { field, facts } =
+            WholeGround::resampled(self.shaped(), &self.facts, size, TILE_BYTES_PER_SAMPLE)?;
         let shaping = Shaping::new(Terrain::new(field, self.shaped().batch_sizes())?);
         Ok(Self {
             original: Some(Arc::new(self.clone())),
-            ..Self::new(self.footing, &[], facts, shaping)
+            ..Self::new(self.source_keys, &[], facts, shaping)
         })
     }
 
-    fn new(footing: Footing, whole: &[SharedStep], facts: Facts, shaping: Shaping) -> Self {
+    fn new(
+        source_keys: SourceKeys,
+        whole: &[SharedStep],
+        facts: SourceInfo,
+        shaping: Shaping,
+    ) -> Self {
         Self {
             fitted: shaping.base().clone(),
             whole: whole.to_vec(),
@@ -230,7 +238,7 @@ impl Land {
             fields: Arc::default(),
             results: None,
             original: None,
-            footing,
+            source_keys,
             shaping,
             facts,
         }
@@ -238,9 +246,9 @@ impl Land {
 
     /// Ready to draw, with the no-data that `work` asks for filled.
     fn tiled(
-        work: Work<'_>,
+        work: BuildContext<'_>,
         whole: &[SharedStep],
-        Ground { mut field, facts }: Ground,
+        WholeGround { mut field, facts }: WholeGround,
     ) -> Result<Self> {
         let filled = Filled::fill(&mut field, work.nodata)?;
         if work.keys().ground.nodata == NoData::Hole {
@@ -248,15 +256,22 @@ impl Land {
         }
         let base =
             Terrain::new(field, facts.batch_sizes(&work.keys().ground)?).within("terrain")?;
-        Ok(Self { filled, ..Self::new(work.keys().footing(), whole, facts, Shaping::new(base)) })
+        Ok(Self {
+            filled,
+            ..Self::new(work.keys().source_keys(), whole, facts, Shaping::new(base))
+        })
     }
 
-    fn shape(work: Work<'_>, ground: Ground) -> Result<Self> {
+    fn shape(work: BuildContext<'_>, ground: WholeGround) -> Result<Self> {
         Self::reshape(work, ground, work.blueprint.origin.options.step_cache())
     }
 
     /// `results` are those of earlier steps on the same `ground`.
-    fn reshape(work: Work<'_>, mut ground: Ground, mut results: StepCache) -> Result<Self> {
+    fn reshape(
+        work: BuildContext<'_>,
+        mut ground: WholeGround,
+        mut results: StepCache,
+    ) -> Result<Self> {
         let plan = Plan::of(work.blueprint, Some(&ground.chart()))?;
         let mut source = Sheet::default();
         if !plan.whole().is_empty() && !work.keys().ground.is_generated() {
@@ -272,12 +287,13 @@ impl Land {
         })
     }
 
-    fn endless(work: Work<'_>) -> Result<Self> {
-        let facts = Facts::scaled_by(1.0);
+    fn endless(work: BuildContext<'_>) -> Result<Self> {
+        let facts = SourceInfo::scaled_by(1.0);
         let chart = work.keys().generated_grid().map(|grid| facts.chart(grid));
         let plan = &Plan::of(work.blueprint, chart.as_ref())?;
         let base = endless::terrain(work, plan, facts.batch_sizes(&work.keys().ground)?)?;
-        Self::new(work.keys().footing(), plan.whole(), facts, Shaping::new(base)).with_sample(plan)
+        Self::new(work.keys().source_keys(), plan.whole(), facts, Shaping::new(base))
+            .with_sample(plan)
     }
 
     fn with_sample(mut self, plan: &Plan) -> Result<Self> {
@@ -287,7 +303,7 @@ impl Land {
         Ok(self)
     }
 
-    fn take_steps(&mut self, work: Work<'_>, plan: &Plan) -> Result<Option<Window>> {
+    fn take_steps(&mut self, work: BuildContext<'_>, plan: &Plan) -> Result<Option<Window>> {
         if plan.whole() == self.whole {
             return plan.apply_live(&mut self.shaping);
         }
@@ -303,7 +319,7 @@ impl Land {
     }
 
     /// The ground before any step, if there is room to apply `steps` to it.
-    fn start(&self, steps: &[SharedStep]) -> Result<Ground> {
+    fn start(&self, steps: &[SharedStep]) -> Result<WholeGround> {
         let grid = self.shaping.base().grid();
         Heightfield::require_room(grid.columns(), grid.rows()).map_err(|error| {
             Problem::Unsuited(format!(
@@ -317,16 +333,16 @@ impl Land {
             true => self.filled.heights_before(self.shaping.base())?,
             false => Heightfield::new(grid, self.source.read(Window::whole(&grid, 0)))?,
         };
-        Ok(Ground { field, facts: self.facts.clone() })
+        Ok(WholeGround { field, facts: self.facts.clone() })
     }
 
-    fn fields(&self, work: Work<'_>) -> Result<&Fields> {
+    fn fields(&self, work: BuildContext<'_>) -> Result<&Fields> {
         if let Some(known) = self.fields.get() {
             return Ok(known);
         }
         let mut field = self.start(&self.whole)?.field;
         let fields = tarnfall_terrain::apply_steps(&self.whole, &mut field, work.shaping())
-            .map_err(|it| it.error)?;
+            .map_err(|error| error.error)?;
         Ok(self.fields.get_or_init(|| fields))
     }
 }

@@ -12,7 +12,7 @@ use tarnfall_formats::{
 use tarnfall_terrain::{BatchSizes, BlendMap, Placement};
 use tarnfall_world::{ColorMap, Layer, LayerTexture};
 
-use super::facts::Facts;
+use super::facts::SourceInfo;
 use crate::error::{Problem, Result};
 use crate::origin::has_extension;
 use crate::report::Reporter;
@@ -27,7 +27,7 @@ struct Placed {
     place: UVec2,
 }
 
-pub fn read_into(facts: &mut Facts, path: &Path, reporter: &dyn Reporter) -> Result<()> {
+pub fn read_into(facts: &mut SourceInfo, path: &Path, reporter: &dyn Reporter) -> Result<()> {
     let without_heights = |path: &Path, place: UVec2| {
         let mut page = read_ogre_surface(path)?;
         (page.normal_map, page.light_map, page.composite_map) = Default::default();
@@ -49,7 +49,7 @@ pub fn read_into(facts: &mut Facts, path: &Path, reporter: &dyn Reporter) -> Res
         pages = group
             .pages
             .iter()
-            .map(|it| without_heights(&it.path, it.place))
+            .map(|page| without_heights(&page.path, page.place))
             .collect::<Result<_>>()?;
         (size, position, folder) = (group.size, group.position, path.to_owned());
     } else {
@@ -64,7 +64,7 @@ pub fn read_into(facts: &mut Facts, path: &Path, reporter: &dyn Reporter) -> Res
     (contents.samplers, contents.elements) = (first.samplers.clone(), first.elements.clone());
 
     let mut kinds: Vec<&OgreLayer> = first.layers.iter().collect();
-    for layer in pages.iter().flat_map(|it| &it.page.layers) {
+    for layer in pages.iter().flat_map(|page| &page.page.layers) {
         kinds.extend((!kinds.contains(&layer)).then_some(layer));
     }
     let mosaic = Mosaic::new(&pages, size, |page| page.blend_maps.first());
@@ -82,7 +82,7 @@ pub fn read_into(facts: &mut Facts, path: &Path, reporter: &dyn Reporter) -> Res
         }
         contents.layers.push(layer);
     }
-    if pages.iter().any(|it| it.page.colour_map.is_some()) {
+    if pages.iter().any(|page| page.page.colour_map.is_some()) {
         let (mosaic, white) =
             (Mosaic::new(&pages, size, |page| page.colour_map.as_ref()), [u8::MAX; 4]);
         let pixels = mosaic.pixels(white, |page, at| {
@@ -140,7 +140,7 @@ struct Mosaic<'a> {
 
 impl<'a> Mosaic<'a> {
     fn new(pages: &'a [Placed], count: UVec2, map: fn(&OgrePage) -> Option<&OgreMap>) -> Self {
-        let finest = pages.iter().filter_map(|it| map(&it.page)).map(|map| map.side).max();
+        let finest = pages.iter().filter_map(|page| map(&page.page)).map(|map| map.side).max();
         let room = if pages.len() > 1 { MAX_MOSAIC_SIDE / count.max_element() } else { u32::MAX };
         Self { pages, count, side: finest.unwrap_or(1).min(room).max(1) }
     }

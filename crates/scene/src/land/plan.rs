@@ -53,7 +53,7 @@ impl Plan {
         let makes_land = |(step, listed): &(&SharedStep, &Option<usize>)| {
             terrain.ground.size.is_some()
                 && (step.downcast_ref::<Stamp>().is_some()
-                    || listed.is_some_and(|it| terrain.steps[it].role() == Role::Land))
+                    || listed.is_some_and(|listed| terrain.steps[listed].role() == Role::Land))
         };
         let first = plan.steps.iter().zip(&plan.listed).take(1).filter(makes_land).count();
         plan.first_live =

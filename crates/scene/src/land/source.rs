@@ -10,10 +10,10 @@ use tarnfall_formats::{
 };
 use tarnfall_terrain::{Grid, Heightfield, Map, Surface, Terrain, TileLayout};
 
-use super::facts::Facts;
+use super::facts::SourceInfo;
 use super::ogre_pages;
 use super::relief::{Probes, scale_for_relief};
-use super::work::Work;
+use super::work::BuildContext;
 use crate::blueprint::Blueprint;
 use crate::error::{Result, Within};
 use crate::memory;
@@ -41,7 +41,7 @@ struct Header {
 }
 
 impl Header {
-    fn of(work: Work<'_>, raster: &Raster, range: f32) -> Self {
+    fn of(work: BuildContext<'_>, raster: &Raster, range: f32) -> Self {
         Self {
             range,
             size: UVec2::new(raster.columns, raster.rows),
@@ -57,13 +57,13 @@ impl Header {
 /// A file's heights in metres, a band of rows at a time.
 pub struct Streamed {
     pub grid: Grid,
-    pub facts: Facts,
+    pub facts: SourceInfo,
     stream: HeightStream,
     offset: f64,
 }
 
 /// The file of `work`, if no key for reading it needs all of its heights at once.
-pub fn readable_in_parts(work: Work<'_>) -> Option<PathBuf> {
+pub fn readable_in_parts(work: BuildContext<'_>) -> Option<PathBuf> {
     let keys = work.keys();
     let is_file = keys.ground.size.is_none() && !keys.ground.endless;
     let needs_all = keys.reading.smooth_terraces || work.nodata == NoData::Fill;
@@ -72,7 +72,7 @@ pub fn readable_in_parts(work: Work<'_>) -> Option<PathBuf> {
         .filter(|_| is_file && !needs_all && work.blueprint.origin.held.is_none())
 }
 
-pub fn read(work: Work<'_>, path: &Path) -> Result<Raster> {
+pub fn read(work: BuildContext<'_>, path: &Path) -> Result<Raster> {
     match &work.blueprint.origin.held {
         Some(held) => Ok(Raster::clone(&held.raster)),
         None => Stage::Reading.run(work.reporter, |done| {
@@ -88,7 +88,7 @@ pub enum Samples {
 }
 
 impl Samples {
-    pub fn read(work: Work<'_>, path: &Path) -> Result<Self> {
+    pub fn read(work: BuildContext<'_>, path: &Path) -> Result<Self> {
         Stage::Reading.run(work.reporter, |done| {
             memory::read_within(work.keys().reading.options(), |options| {
                 let source = HeightSource::open(path, options, done)?;
@@ -101,22 +101,26 @@ impl Samples {
     }
 }
 
-fn is_sparse(work: Work<'_>, source: &HeightSource) -> bool {
+fn is_sparse(work: BuildContext<'_>, source: &HeightSource) -> bool {
     source.is_sparse() && !work.keys().reading.flip_rows
 }
 
 /// The terrain of tiles that lie far apart.
-pub fn pieced(work: Work<'_>, path: &Path, sparse: SparseRaster) -> Result<(Terrain, Facts)> {
+pub fn pieced(
+    work: BuildContext<'_>,
+    path: &Path,
+    sparse: SparseRaster,
+) -> Result<(Terrain, SourceInfo)> {
     let SparseRaster { span, pieces, .. } = sparse;
     span.notes.iter().for_each(|text| note(work, path, text));
-    let range = range_of(&Vec::from_iter(pieces.iter().flat_map(|it| ends_of(it.texels()))));
+    let range = range_of(&Vec::from_iter(pieces.iter().flat_map(|piece| ends_of(piece.texels()))));
     let header = Header::of(work, &span, range);
     let cell = header.cell.unwrap_or(DVec2::ONE);
     let relief = || {
-        let largest = pieces.iter().max_by_key(|it| it.texels().len());
-        let field = largest.and_then(|it| {
-            let grid = Grid::new(it.window().size.x, it.window().size.y, cell).ok()?;
-            Heightfield::new(grid, it.texels().to_vec()).ok()
+        let largest = pieces.iter().max_by_key(|piece| piece.texels().len());
+        let field = largest.and_then(|largest| {
+            let grid = Grid::new(largest.window().size.x, largest.window().size.y, cell).ok()?;
+            Heightfield::new(grid, largest.texels().to_vec()).ok()
         });
         Ok(field.map_or(1.0, |field| scale_for_relief(&field, range)))
     };
@@ -129,7 +133,11 @@ pub fn pieced(work: Work<'_>, path: &Path, sparse: SparseRaster) -> Result<(Terr
     Ok((Terrain::of_pieces(layout, &pieces, cache).within("terrain")?, facts))
 }
 
-pub fn in_metres(work: Work<'_>, path: &Path, mut raster: Raster) -> Result<(Heightfield, Facts)> {
+pub fn in_metres(
+    work: BuildContext<'_>,
+    path: &Path,
+    mut raster: Raster,
+) -> Result<(Heightfield, SourceInfo)> {
     let keys = work.keys();
     raster.notes.iter().for_each(|text| note(work, path, text));
     if keys.reading.flip_rows {
@@ -139,7 +147,7 @@ pub fn in_metres(work: Work<'_>, path: &Path, mut raster: Raster) -> Result<(Hei
     let header = Header::of(work, &raster, range);
     let grid = Grid::new(raster.columns, raster.rows, header.cell.unwrap_or(DVec2::ONE));
     let mut field =
-        Heightfield::new(grid.map_err(|it| Problem::from(it).in_file(path))?, raster.values)?;
+        Heightfield::new(grid.map_err(|error| Problem::from(error).in_file(path))?, raster.values)?;
     if keys.reading.smooth_terraces {
         field.smooth_terraces()?;
     }
@@ -165,7 +173,7 @@ pub enum Opened {
 
 impl Streamed {
     /// A file of at most `most_held` samples is read whole.
-    pub fn open(work: Work<'_>, path: &Path, most_held: usize) -> Result<Opened> {
+    pub fn open(work: BuildContext<'_>, path: &Path, most_held: usize) -> Result<Opened> {
         let keys = work.keys();
         let options = keys.reading.options();
         let source = Stage::Reading.run(work.reporter, |done| {
@@ -208,7 +216,9 @@ impl Streamed {
         let mut heights = self.stream.next_rows(count)?.unwrap_or_default();
         let (scale, offset) = (self.facts.height_scale, self.offset);
         if scale != 1.0 || offset != 0.0 {
-            heights.iter_mut().for_each(|it| *it = (f64::from(*it) * scale + offset) as f32);
+            heights
+                .iter_mut()
+                .for_each(|height| *height = (f64::from(*height) * scale + offset) as f32);
         }
         Ok(heights)
     }
@@ -232,20 +242,20 @@ fn ends_of(values: &[f32]) -> [f32; 2] {
     values.par_chunks(1 << 16).map(ends).reduce(|| none, widen)
 }
 
-fn note(work: Work<'_>, path: &Path, text: &str) {
+fn note(work: BuildContext<'_>, path: &Path, text: &str) {
     work.reporter.note(&format!("{}: {text}", path.display()));
 }
 
 /// `relief` is [`scale_for_relief`] of the stored values.
 fn settle(
-    work: Work<'_>,
+    work: BuildContext<'_>,
     path: &Path,
     header: Header,
     relief: impl FnOnce() -> Result<f64>,
-) -> Result<(Grid, Facts)> {
+) -> Result<(Grid, SourceInfo)> {
     let (keys, mut cell) = (&work.keys().scale, header.cell.unwrap_or(DVec2::ONE));
     let is_on_earth = header.georeference.as_ref().is_none_or(Georeference::is_on_earth);
-    let is_given = work.blueprint.origin.held.as_ref().is_some_and(|it| it.is_given);
+    let is_given = work.blueprint.origin.held.as_ref().is_some_and(|held| held.is_given);
     let is_stated = is_given || keys.height_scale.is_some();
     let own_unit = header
         .metres_per_unit
@@ -285,7 +295,7 @@ fn settle(
     };
     let has_altitudes = unit.is_some();
     let mut facts =
-        Facts { nodata: header.nodata, has_altitudes, ..Facts::scaled_by(height_scale) };
+        SourceInfo { nodata: header.nodata, has_altitudes, ..SourceInfo::scaled_by(height_scale) };
     if header.is_ogre {
         ogre_pages::read_into(&mut facts, path, work.reporter)?;
     }
@@ -293,5 +303,5 @@ fn settle(
     facts.contents.georeference =
         header.georeference.filter(|place| keys.cell_size.is_none() || !place.is_guessed());
     let grid = Grid::paged(header.size.x, header.size.y, cell);
-    Ok((grid.map_err(|it| Problem::from(it).in_file(path))?, facts))
+    Ok((grid.map_err(|error| Problem::from(error).in_file(path))?, facts))
 }

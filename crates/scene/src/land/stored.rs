@@ -3,7 +3,7 @@
 use tarnfall_terrain::{Grid, Heightfield, Shaping, Sheet, Surface, Terrain};
 use tarnfall_world::Contents;
 
-use super::{Facts, Filled, Ground, Land, Plan, Work, endless};
+use super::{BuildContext, Filled, Land, Plan, SourceInfo, WholeGround, endless};
 use crate::blueprint::Blueprint;
 use crate::draft::Draft;
 use crate::error::{Result, Within};
@@ -24,13 +24,13 @@ impl Land {
     /// The land on a `terrain` that has been streamed into a world, and has the whole steps of `plan`.
     /// `source` is its heights before those, if they came from a file.
     pub fn streamed(
-        work: Work<'_>,
+        work: BuildContext<'_>,
         plan: &Plan,
         terrain: Terrain,
         source: Sheet<f32>,
-        facts: Facts,
+        facts: SourceInfo,
     ) -> Result<Self> {
-        let bare = Self::new(work.keys().footing(), plan.whole(), facts, Shaping::new(terrain));
+        let bare = Self::new(work.keys().source_keys(), plan.whole(), facts, Shaping::new(terrain));
         let mut land = Self { source, ..bare }.with_voids_filled(work)?;
         land.plan(work.blueprint)?.apply_live(&mut land.shaping)?;
         Ok(land)
@@ -43,9 +43,11 @@ impl Land {
             return Ok(self.clone());
         }
         if let Some(original) =
-            self.original.as_ref().filter(|it| !matches!(it.filled, Filled::Nothing))
+            self.original.as_ref().filter(|original| !matches!(original.filled, Filled::Nothing))
         {
-            return original.with_voids(blueprint)?.resampled(Work::to_export(blueprint, &Silent));
+            return original
+                .with_voids(blueprint)?
+                .resampled(BuildContext::to_export(blueprint, &Silent));
         }
         let Some(base) = self.filled.terrain_before(self.shaping.base())? else {
             return Ok(self.clone());
@@ -56,7 +58,7 @@ impl Land {
     }
 
     /// The world as it was stored, whatever the draft says now.
-    pub(super) fn resume(work: Work<'_>, stored: &Stored) -> Result<Self> {
+    pub(super) fn resume(work: BuildContext<'_>, stored: &Stored) -> Result<Self> {
         let contents = &stored.contents;
         let draft = Draft { keys: stored.text().parse()?, brushwork: contents.brushwork.clone() };
         let origin = work.blueprint.origin.as_stored(stored).into();
@@ -67,43 +69,43 @@ impl Land {
         let mut terrain = stored.terrain.clone();
         // The file itself can describe only the commonest steps of endless land.
         if keys.ground.endless && terrain.as_endless().is_none() {
-            let work = Work { blueprint: &blueprint, ..work };
+            let work = BuildContext { blueprint: &blueprint, ..work };
             terrain = terrain.over(&endless::terrain(work, &plan, terrain.batch_sizes())?)?;
         }
         let shaping = Shaping::resume(terrain, under, plan.live());
         let shaping = shaping.map_err(|error| plan.blame_live(error))?;
-        let facts = Facts {
+        let facts = SourceInfo {
             batches: Some(stored.terrain.batch_sizes()),
             contents: contents.clone(),
-            ..Facts::scaled_by(keys.scale.factor())
+            ..SourceInfo::scaled_by(keys.scale.factor())
         };
-        let land = Self::new(keys.footing(), plan.whole(), facts, shaping);
+        let land = Self::new(keys.source_keys(), plan.whole(), facts, shaping);
         Self { source: contents.source.clone(), ..land }.with_sample(&plan)
     }
 
     /// A stored world under the keys that scale any input.
-    pub(super) fn rescaled(self, work: Work<'_>) -> Result<Self> {
+    pub(super) fn rescaled(self, work: BuildContext<'_>) -> Result<Self> {
         work.note_unused_reading_keys("a world");
         let (keys, base) = (work.keys(), self.shaping.base());
         let (scale, offset) = (keys.scale.factor(), keys.scale.height_offset.0);
-        let (grid, footing) = (base.grid(), keys.footing());
+        let (grid, source_keys) = (base.grid(), keys.source_keys());
         let cell = keys.scale.cell().unwrap_or(grid.cell_size());
-        let facts = Facts { height_scale: scale, ..self.facts.clone() };
+        let facts = SourceInfo { height_scale: scale, ..self.facts.clone() };
         if (scale, offset, cell) == (1.0, 0.0, grid.cell_size()) {
-            return Ok(Self { footing, ..self });
+            return Ok(Self { source_keys, ..self });
         }
         if self.whole.is_empty() {
             let cache = work.blueprint.origin.options.tile_cache() / 2;
             let base = base.rescaled(cell, scale, offset, cache).within("terrain")?;
-            return Ok(Self::new(footing, &[], facts, Shaping::new(base)));
+            return Ok(Self::new(source_keys, &[], facts, Shaping::new(base)));
         }
         let heights = self.start(self.plan(work.blueprint)?.whole())?.field.into_heights();
         let mut field = Heightfield::new(Grid::new(grid.columns(), grid.rows(), cell)?, heights)?;
         field.reshape(|_, height| height * scale + offset);
-        Self::shape(work, Ground { field, facts })
+        Self::shape(work, WholeGround { field, facts })
     }
 
-    pub(super) fn with_voids_filled(self, work: Work<'_>) -> Result<Self> {
+    pub(super) fn with_voids_filled(self, work: BuildContext<'_>) -> Result<Self> {
         let base = self.shaping.base();
         if !base.has_holes()
             || work.nodata == NoData::Hole

@@ -1,19 +1,19 @@
 use std::ops::ControlFlow;
 
-use super::remarks::Remark;
+use super::warnings::Warning;
 use crate::blueprint::Blueprint;
 use crate::report::{Reporter, Stage};
 use crate::terrain_keys::{NoData, TerrainKeys};
 
 /// What ground is being made from, and for whom.
 #[derive(Clone, Copy)]
-pub struct Work<'a> {
+pub struct BuildContext<'a> {
     pub blueprint: &'a Blueprint,
     pub reporter: &'a dyn Reporter,
     pub nodata: NoData,
 }
 
-impl<'a> Work<'a> {
+impl<'a> BuildContext<'a> {
     pub fn to_draw(blueprint: &'a Blueprint, reporter: &'a dyn Reporter) -> Self {
         Self { blueprint, reporter, nodata: blueprint.draft.keys.terrain.ground.nodata }
     }
@@ -43,7 +43,7 @@ impl<'a> Work<'a> {
         self.reporter.note(&format!("{}: {text}", self.blueprint.origin.name()));
     }
 
-    pub fn warn(self, Remark { key, text }: &Remark) {
+    pub fn warn(self, Warning { key, text }: &Warning) {
         self.reporter.warn(&format!("{}: {key}: {text}", self.blueprint.origin.name()));
     }
 

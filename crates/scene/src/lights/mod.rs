@@ -80,14 +80,18 @@ pub(crate) struct Lights {
     fixed: Vec<Light>,
     orbs: Vec<Orb>,
     fireflies: Vec<Firefly>,
-    floor: Floor,
+    may_wait: bool,
 }
 
 impl LightingKeys<'_> {
     pub fn check(&self) -> Result<()> {
-        let orbs = self.orbs.iter().map(|it| it.count).enumerate().map(|it| ("orbs", it));
-        let fireflies =
-            self.fireflies.iter().map(|it| it.count).enumerate().map(|it| ("fireflies", it));
+        let orbs = self.orbs.iter().map(|orb| orb.count).enumerate().map(|it| ("orbs", it));
+        let fireflies = self
+            .fireflies
+            .iter()
+            .map(|firefly| firefly.count)
+            .enumerate()
+            .map(|it| ("fireflies", it));
         let mut total = self.lights.len() as u64;
         for (table, (index, count)) in orbs.chain(fireflies) {
             total += u64::from(count);
@@ -125,32 +129,28 @@ impl LightingKeys<'_> {
             fireflies.extend(Firefly::group(keys, locate("fireflies", index, keys.center)?));
         }
         let lights = Lights {
-            fixed: self.lights.iter().map(|it| it.light(stretch)).collect(),
+            fixed: self.lights.iter().map(|light| light.light(stretch)).collect(),
             orbs,
             fireflies,
-            floor: Floor {
-                terrain: landscape.terrain.clone(),
-                waits: may_wait,
-                lakes: landscape.lakes.clone(),
-                water_level: landscape.water.map_or(f64::MIN, |water| water.level),
-            },
+            may_wait,
         };
-        lights.require_room().map(|()| lights)
+        lights.require_room(landscape).map(|()| lights)
     }
 }
 
 impl Lights {
-    pub fn at(&self, time: f64) -> Vec<Light> {
-        let orbs = self.orbs.iter().map(|orb| orb.at(time, &self.floor));
-        let fireflies = self.fireflies.iter().map(|firefly| firefly.at(time, &self.floor));
+    pub fn at(&self, time: f64, landscape: &Landscape) -> Vec<Light> {
+        let floor = Floor { landscape, waits: self.may_wait };
+        let orbs = self.orbs.iter().map(|orb| orb.at(time, &floor));
+        let fireflies = self.fireflies.iter().map(|firefly| firefly.at(time, &floor));
         self.fixed.iter().copied().chain(orbs).chain(fireflies).collect()
     }
 
-    fn require_room(&self) -> Result<()> {
+    fn require_room(&self, landscape: &Landscape) -> Result<()> {
         if self.fixed.len() + self.orbs.len() + self.fireflies.len() <= MOST_WIDE_AT_ONE_SPOT {
             return Ok(());
         }
-        let mut wide = self.at(0.0);
+        let mut wide = self.at(0.0, landscape);
         wide.retain(|light| light.range > WIDE_RANGE);
         let reaching = |spot: &Light| {
             wide.iter().filter(|it| it.position.distance(spot.position) < it.range.into()).count()

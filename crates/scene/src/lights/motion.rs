@@ -1,29 +1,26 @@
 //! What moving lights share.
 
 use std::f64::consts::TAU;
-use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{DVec2, DVec3};
-use tarnfall_landscape::Lake;
-use tarnfall_terrain::{Surface, Terrain};
+use tarnfall_landscape::Landscape;
+use tarnfall_terrain::Surface;
 
 /// What moving lights stay above: the ground or the water, whichever is higher.
-pub struct Floor {
-    pub terrain: Arc<Terrain>,
+pub struct Floor<'a> {
+    pub landscape: &'a Landscape,
     /// For tiles that are paged out.
     pub waits: bool,
-    pub water_level: f64,
-    pub lakes: Vec<Lake>,
 }
 
-impl Floor {
+impl Floor<'_> {
     pub fn height(&self, at: DVec2) -> f64 {
-        let terrain = &*self.terrain;
+        let terrain = &*self.landscape.terrain;
         let ground =
             if self.waits { terrain.height_near(at) } else { terrain.resident().height_near(at) };
-        let lakes = self.lakes.iter().filter(|it| it.basin.covers(at)).map(|it| it.water.level);
-        lakes.fold(ground.unwrap_or_else(|| terrain.bounds().min.y).max(self.water_level), f64::max)
+        let ground = ground.unwrap_or_else(|| terrain.bounds().min.y);
+        self.landscape.water_level_at(at).map_or(ground, |level| level.max(ground))
     }
 }
 

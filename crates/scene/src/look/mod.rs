@@ -51,7 +51,7 @@ impl LookKeys<'_> {
                 landscape.dry_basins = coast.dry_basins(site, level).map(Arc::new);
             }
             landscape.water_texture =
-                keys.texture.as_ref().map(|it| it.texture(site)).transpose()?;
+                keys.texture.as_ref().map(|texture| texture.texture(site)).transpose()?;
             has_dry_edge = coast.has_dry_edge;
         }
         match is_endless {

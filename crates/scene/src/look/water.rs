@@ -116,8 +116,9 @@ impl Coast {
         let down = (0..=last.y).flat_map(|z| [IVec2::new(0, z), last.with_y(z)]);
         let is_dry = |height: f32| f64::from(height) > level;
         let edge = Vec::from_iter(across.chain(down).filter_map(|at| heights.get(at)).map(is_dry));
-        let mut bed =
-            Vec::from_iter(heights.texels().iter().copied().filter(|&it| f64::from(it) <= level));
+        let mut bed = Vec::from_iter(
+            heights.texels().iter().copied().filter(|&texel| f64::from(texel) <= level),
+        );
         bed.sort_by(f32::total_cmp);
         let eighth = |count: usize| bed[bed.len() * count / 8];
         let flat_bed = match () {

@@ -95,7 +95,7 @@ impl WaterfallKeys {
                 return Err(Problem::key(table, "give `points` or `along`, not both"));
             }
             (Some(points), None) => {
-                Course { points: points.iter().map(|&it| it.into()).collect(), width: 6.0 }
+                Course { points: points.iter().map(|&point| point.into()).collect(), width: 6.0 }
             }
             (None, _) => self.along_carve(terrain).ok_or_else(|| {
                 let problem = "expected the `name` of a carve step, or `points` of the fall's own";

@@ -2,6 +2,7 @@
 
 mod alpine;
 mod color_map;
+mod compiled;
 mod flat;
 mod height;
 mod kind;

@@ -46,7 +46,10 @@ impl Coloring {
             Some(Class { name: value.into(), color })
         };
         let classes = Vec::from_iter(values.into_iter().enumerate().filter_map(class));
-        Self { by_value: classes.iter().map(|it| it.name.clone()).zip(0..).collect(), classes }
+        Self {
+            by_value: classes.iter().map(|class| class.name.clone()).zip(0..).collect(),
+            classes,
+        }
     }
 
     pub fn color_of(&self, value: &str) -> Option<[u8; 4]> {

@@ -137,8 +137,8 @@ impl ConditionKey {
             Self::Text(text) => text == value,
             Self::Truth(truth) => value == truth.to_string() || number == Some(f64::from(*truth)),
             Self::Number(wanted) => number == Some(wanted.0),
-            Self::Range(RangeKeys { above, below }) => number.is_some_and(|it| {
-                above.is_none_or(|low| it > low.0) && below.is_none_or(|high| it < high.0)
+            Self::Range(RangeKeys { above, below }) => number.is_some_and(|number| {
+                above.is_none_or(|low| number > low.0) && below.is_none_or(|high| number < high.0)
             }),
         }
     }

@@ -18,7 +18,7 @@ use crate::origin::Origin;
 use crate::place::{Chart, Place};
 use crate::report::{Reporter, Silent};
 use crate::schema::values::FileName;
-use crate::shapes::{Shape, Source, listed, parse_system};
+use crate::shapes::{Shape, VectorSource, listed, parse_system};
 use crate::site::Site;
 use coloring::Coloring;
 
@@ -116,7 +116,7 @@ impl AnnotationKeys<'_> {
             _ => index,
         };
         let keys = &self.overlays[index];
-        let source = Source::new(&origin.files, &keys.file, reporter);
+        let source = VectorSource::new(&origin.files, &keys.file, reporter);
         Overlay::read(keys, &format!("overlays.{index}"), coloring::distinct(turn), source, chart)
     }
 }
@@ -135,7 +135,7 @@ impl<'a> Overlay<'a> {
         keys: &'a OverlayKeys,
         table: &str,
         usual_color: [u8; 4],
-        mut source: Source<'a>,
+        mut source: VectorSource<'a>,
         chart: &Chart,
     ) -> Result<Self> {
         let refusal = |key: &str, problem: &str| Problem::key(&format!("{table}.{key}"), problem);
@@ -156,9 +156,10 @@ impl<'a> Overlay<'a> {
         let named = [("label", &keys.label), ("color_by", &keys.color_by)]
             .map(|(key, name)| Some((key, name.as_ref()?)));
         for (key, name) in named.into_iter().flatten().chain(filter().map(|it| ("filter", it.0))) {
-            if !name.is_empty() && shapes.iter().all(|it| it.feature.property(name).is_none()) {
+            if !name.is_empty() && shapes.iter().all(|shape| shape.feature.property(name).is_none())
+            {
                 let known = listed(BTreeSet::from_iter(
-                    shapes.iter().flat_map(|it| it.feature.properties.keys()),
+                    shapes.iter().flat_map(|shape| shape.feature.properties.keys()),
                 ));
                 return Err(refusal(
                     key,
@@ -169,8 +170,9 @@ impl<'a> Overlay<'a> {
         shapes.retain(|it| {
             filter().all(|(name, test)| it.feature.property(name).is_some_and(|it| test.admits(it)))
         });
-        let values =
-            |name: &String| shapes.iter().filter_map(|it| it.feature.property(name)).collect();
+        let values = |name: &String| {
+            shapes.iter().filter_map(|shape| shape.feature.property(name)).collect()
+        };
         let coloring =
             keys.color_by.as_ref().map(|name| Coloring::new(values(name), keys.colors.as_ref()));
         Ok(Self { keys, shapes, coloring, color })
@@ -199,7 +201,7 @@ impl<'a> Overlay<'a> {
             let figures = shape
                 .figures
                 .iter()
-                .filter(|it| self.keys.label.is_some() || matches!(it, Figure::Point(_)));
+                .filter(|figure| self.keys.label.is_some() || matches!(figure, Figure::Point(_)));
             let (at, _) = figures
                 .filter_map(|it| anchor(it, landscape))
                 .max_by(|a, b| a.1.total_cmp(&b.1))?;
@@ -229,9 +231,11 @@ impl<'a> Overlay<'a> {
         };
         match &self.coloring {
             _ if self.keys.name.as_deref() == Some("") => Vec::new(),
-            Some(coloring) => {
-                coloring.classes.iter().filter_map(|it| entry(&it.name, it.color)).collect()
-            }
+            Some(coloring) => coloring
+                .classes
+                .iter()
+                .filter_map(|class| entry(&class.name, class.color))
+                .collect(),
             None => Vec::from_iter(entry(&self.name(), self.color)),
         }
     }

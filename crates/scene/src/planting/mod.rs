@@ -5,7 +5,7 @@ mod models;
 
 use glam::{DVec3, Vec3Swizzles};
 use tarnfall_landscape::{Instance, Landscape, Object, Rule, Scatter, Species, Vegetation};
-use tarnfall_terrain::{Sowing, Surface};
+use tarnfall_terrain::{PointPattern, Surface};
 
 pub use keys::*;
 use models::Models;
@@ -21,13 +21,13 @@ const MOST_OBJECTS: usize = 100_000;
 
 /// The keys that decide a landscape's scatters, beside those of its look.
 #[derive(PartialEq)]
-pub(crate) struct SowingKeys<'a> {
+pub(crate) struct PlantingKeys<'a> {
     pub vegetation: Option<&'a VegetationKeys>,
     pub scatter: &'a [ScatterKeys],
     pub material: Option<&'a MaterialKeys>,
 }
 
-impl SowingKeys<'_> {
+impl PlantingKeys<'_> {
     /// What can be refused before the ground is made.
     pub fn check(&self) -> Result<()> {
         if self.scatter.len() > MOST_SCATTERS {
@@ -45,13 +45,13 @@ impl SowingKeys<'_> {
         }
         self.scatter.iter().enumerate().try_for_each(|(index, keys)| {
             let table = format!("scatter.{index}");
-            Sowing::new(0, keys.density.map_or(0.0, f64::from)).within(&table)?;
+            PointPattern::new(0, keys.density.map_or(0.0, f64::from)).within(&table)?;
             let ModelKey::Generated(species) = keys.model else { return Ok(()) };
             keys.unmasked(Scatter::new(Species::from(species).model(), 0.0)).check().within(&table)
         })
     }
 
-    pub fn sow(&self, site: &Site<'_>, landscape: &mut Landscape) -> Result<()> {
+    pub fn plant(&self, site: &Site<'_>, landscape: &mut Landscape) -> Result<()> {
         if let Some(keys) = self.vegetation {
             let zones = self.material.unwrap_or(&Default::default()).zones(site);
             let vegetation = keys.applied_to(Vegetation::new(zones));

@@ -21,8 +21,8 @@ pub struct Models<'a> {
 impl<'a> Models<'a> {
     /// It starts with those of `planting`.
     pub fn new(site: &'a Site<'a>, planting: &Planting) -> Self {
-        let scattered = planting.scatters.iter().map(|it| &it.model);
-        let models = scattered.chain(planting.objects.iter().map(|it| &it.model));
+        let scattered = planting.scatters.iter().map(|scatter| &scatter.model);
+        let models = scattered.chain(planting.objects.iter().map(|object| &object.model));
         Self { site, known: models.map(|it| (it.name().to_owned(), it.clone())).collect() }
     }
 
@@ -53,7 +53,8 @@ impl<'a> Models<'a> {
 fn parts_of(ModelFile { meshes, pictures, .. }: ModelFile) -> Result<Vec<Part>> {
     let mipmaps = |(index, picture)| {
         let materials = meshes.iter().map(|mesh| &mesh.material);
-        let users = materials.filter(|it| it.texture.is_some_and(|it| it.picture == index));
+        let users =
+            materials.filter(|it| it.texture.is_some_and(|texture| texture.picture == index));
         let cutoff = users.map(|it| it.cutoff).fold(0.0, f32::max);
         Ok(Arc::new(Mipmaps::new(texture_of(picture)?, cutoff)))
     };

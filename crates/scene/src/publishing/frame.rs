@@ -69,7 +69,7 @@ impl MapFrame {
             }
             Some(system) if place.system().is_placed() && system.is_placed() => {
                 let link = Reprojection::new(place, chart.samples(), &system)
-                    .map_err(|it| refusal(&it.to_string()))?;
+                    .map_err(|error| refusal(&error.to_string()))?;
                 (system, Link::Other(link.into()))
             }
             Some(_) => {

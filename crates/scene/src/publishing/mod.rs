@@ -136,7 +136,7 @@ impl Scene {
                 paper: keys
                     .page
                     .background
-                    .and_then(|it| it.0.pixel())
+                    .and_then(|background| background.0.pixel())
                     .unwrap_or([255 * u8::from(purpose == SheetUse::Print); 4]),
                 labels: self.labels(),
                 explains_heights: purpose == SheetUse::Print
@@ -197,7 +197,7 @@ impl Scene {
             let value = class.value.to_string();
             (class.color, keys.page.classes.get(&value).cloned().or(class.name).unwrap_or(value))
         });
-        let by_color = keys.page.classes.iter().filter(|it| it.0.starts_with('#'));
+        let by_color = keys.page.classes.iter().filter(|class| class.0.starts_with('#'));
         let by_color = by_color
             .filter_map(|(color, name)| Some((color.parse::<Rgb>().ok()?.bytes(), name.clone())));
         let shown = by_value

@@ -15,7 +15,7 @@ use crate::look::{AirKeys, LakeKeys, LookKeys, SkyKeys, SunKeys, WaterKeys, Wate
 use crate::materials::MaterialKeys;
 use crate::overlays::{AnnotationKeys, LabelKeys, OverlayKeys};
 use crate::page::{MapKeys, PageKeys};
-use crate::planting::{ObjectKeys, ScatterKeys, SowingKeys, VegetationKeys};
+use crate::planting::{ObjectKeys, PlantingKeys, ScatterKeys, VegetationKeys};
 use crate::quality::RenderKeys;
 use crate::schema::macros::keys;
 use crate::schema::values::FileName;
@@ -152,9 +152,9 @@ impl SceneKeys {
         }
     }
 
-    pub(crate) fn sowing(&self) -> SowingKeys<'_> {
+    pub(crate) fn planting(&self) -> PlantingKeys<'_> {
         let (vegetation, material) = (self.vegetation.as_ref(), self.material.as_ref());
-        SowingKeys { vegetation, scatter: &self.scatter, material }
+        PlantingKeys { vegetation, scatter: &self.scatter, material }
     }
 
     pub(crate) fn annotations(&self) -> AnnotationKeys<'_> {

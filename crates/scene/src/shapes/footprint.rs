@@ -21,7 +21,7 @@ const MARGIN: f64 = 0.1;
 const TOLERANCE: f64 = 0.02;
 const MOST_HALVINGS: u32 = 12;
 
-pub struct Footprint {
+pub struct TerrainOutline {
     grid: Grid,
     link: Reprojection,
     /// Once round the globe in the layer's units, if they are angles.
@@ -32,7 +32,7 @@ pub struct Footprint {
     longest_edge: f64,
 }
 
-impl Footprint {
+impl TerrainOutline {
     /// For a terrain of `grid` at `place`, and a layer in `system`.
     pub fn new(
         grid: Grid,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec2;
 use tarnfall_landscape::{Figure, span_within};
 
-use super::{Source, parse_system};
+use super::{VectorSource, parse_system};
 use crate::error::{Problem, Result};
 use crate::origin::{FileKind, Origin};
 use crate::place::{Chart, Place};
@@ -142,7 +142,7 @@ impl Places<'_> {
             }
         };
         let files = &self.origin.files;
-        let mut source = Source::new(files, name, &Silent);
+        let mut source = VectorSource::new(files, name, &Silent);
         source.layer = layer;
         source.system =
             crs.map(parse_system).transpose().map_err(|why| self.refusal("file.crs", why))?;

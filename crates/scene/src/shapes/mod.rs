@@ -16,7 +16,7 @@ use crate::origin::{FileKind, Files};
 use crate::place::Chart;
 use crate::report::Reporter;
 use crate::schema::values::FileName;
-use footprint::Footprint;
+use footprint::TerrainOutline;
 pub(crate) use keys::Places;
 pub use keys::VectorFileKeys;
 
@@ -32,7 +32,7 @@ pub struct Shape {
 }
 
 /// A vector file, and how to read it.
-pub struct Source<'a> {
+pub struct VectorSource<'a> {
     files: &'a Files,
     name: &'a FileName,
     reporter: &'a dyn Reporter,
@@ -57,7 +57,7 @@ pub fn listed<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
     if names.is_empty() { "none".into() } else { names.join(", ") }
 }
 
-impl<'a> Source<'a> {
+impl<'a> VectorSource<'a> {
     pub fn new(files: &'a Files, name: &'a FileName, reporter: &'a dyn Reporter) -> Self {
         Self { files, name, reporter, layer: None, system: None }
     }
@@ -169,13 +169,17 @@ impl<'a> Source<'a> {
     ) -> Result<Vec<Shape>> {
         let no_place = "the terrain has no coordinates, so this cannot be placed on it; use a \
             georeferenced DEM, or give `crs = \"local\"` for metres east and north of its centre";
-        let place =
-            chart.georeference.as_ref().filter(|it| system.is_placed() || it.system() == *system);
-        let is_lost = system.is_geographic() && !place.is_some_and(|it| it.system().is_placed());
+        let place = chart
+            .georeference
+            .as_ref()
+            .filter(|georeference| system.is_placed() || georeference.system() == *system);
+        let is_lost =
+            system.is_geographic() && !place.is_some_and(|place| place.system().is_placed());
         if is_lost || (system.is_placed() && place.is_none()) {
             return Err(self.unusable(no_place));
         }
-        let footprint = place.map(|place| Footprint::new(chart.grid, place, system)).transpose();
+        let footprint =
+            place.map(|place| TerrainOutline::new(chart.grid, place, system)).transpose();
         let footprint = footprint.map_err(|problem| self.unusable(problem))?;
         let figures = |geometry: &Geometry| match &footprint {
             Some(footprint) => footprint.figures(geometry),

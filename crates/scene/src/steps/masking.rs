@@ -93,7 +93,7 @@ impl PartialEq for FromGround {
 
 impl fmt::Debug for FromGround {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{:?} {:?}", self.layer.as_ref().map(|it| &it.name), self.erosion)
+        write!(formatter, "{:?} {:?}", self.layer.as_ref().map(|layer| &layer.name), self.erosion)
     }
 }
 

@@ -67,7 +67,7 @@ impl RiverKeys {
     }
 
     fn river(&self) -> River {
-        let widths = Vec::from_iter(self.widths.iter().map(|it| it.0));
+        let widths = Vec::from_iter(self.widths.iter().map(|width| width.0));
         let width = if widths.is_empty() {
             self.width.0
         } else {

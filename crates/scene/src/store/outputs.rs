@@ -59,7 +59,7 @@ impl<'a> Outputs<'a> {
     }
 
     pub(super) fn new(inputs: Vec<PathBuf>, reporter: &'a dyn Reporter) -> Self {
-        let inputs = inputs.iter().flat_map(|it| Pending::place_of(it)).collect();
+        let inputs = inputs.iter().flat_map(|input| Pending::place_of(input)).collect();
         Self { reporter, inputs, places: BTreeSet::new(), outdated_by: BTreeMap::new() }
     }
 

@@ -36,7 +36,8 @@ impl Scene {
         }
         blueprint.blaming(|| {
             let mut inputs = blueprint.inputs()?;
-            inputs.retain(|it| blueprint.kind() != InputKind::World || it != blueprint.input());
+            inputs
+                .retain(|input| blueprint.kind() != InputKind::World || input != blueprint.input());
             let land = self.land.original().with_voids(&blueprint)?;
             // The camera's track is read only when its path is asked for.
             drop(self.require_drawable());

@@ -12,7 +12,7 @@ use tarnfall_world::Contents;
 use super::{PortableNames, text, world};
 use crate::blueprint::Blueprint;
 use crate::error::{Error, Result};
-use crate::land::{Ground, Land, Work};
+use crate::land::{BuildContext, Land, WholeGround};
 use crate::report::{Reporter, Silent};
 use crate::scene::Scene;
 use crate::schema::values::FileName;
@@ -77,17 +77,17 @@ impl<'a> ExportSource<'a> {
         if let Some(scene) = self.known_scene() {
             return Ok(scene);
         }
-        let scene = Scene::make(Work::to_draw(self.blueprint, self.reporter), false)?;
+        let scene = Scene::make(BuildContext::to_draw(self.blueprint, self.reporter), false)?;
         Ok(self.built.get_or_init(|| scene))
     }
 
     /// Fails unless memory can hold them, and `later` bytes more for each sample.
     pub fn heights(&self, later: u64) -> Result<ExportedHeights> {
-        let work = Work::to_export(self.blueprint, self.reporter);
+        let work = BuildContext::to_export(self.blueprint, self.reporter);
         let mut ground = match self.known_scene() {
             Some(scene) => scene.land.with_voids(self.blueprint)?.ground(later)?,
             None if work.is_paged() => Land::load(work)?.ground(later)?,
-            None => Ground::load(work, later)?,
+            None => WholeGround::load(work, later)?,
         };
         if work.nodata == NoData::Fill {
             ground.field.fill_voids()?;
@@ -119,7 +119,7 @@ impl<'a> ExportSource<'a> {
         }
         match self.given {
             Some(scene) => world::create(path, scene, self.reporter),
-            None => world::write(path, Work::to_export(self.blueprint, self.reporter)),
+            None => world::write(path, BuildContext::to_export(self.blueprint, self.reporter)),
         }
     }
 
@@ -154,7 +154,7 @@ impl Scene {
 
     /// Those of the last `erode` step; without one, the flow over the ground as it is.
     pub fn erosion_maps(&self, reporter: &dyn Reporter) -> Result<Arc<ErosionMaps>> {
-        self.land.erosion_maps(Work::to_draw(&self.blueprint, reporter))
+        self.land.erosion_maps(BuildContext::to_draw(&self.blueprint, reporter))
     }
 
     /// Its place, and its file's mark for no-data.

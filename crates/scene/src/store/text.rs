@@ -55,7 +55,7 @@ pub fn write(path: &Path, blueprint: &Blueprint, reporter: &dyn Reporter) -> Res
     let mut blueprint = blueprint.clone();
     let input = blueprint.name_file(input);
     let (origin, mut keys) = (&blueprint.origin, blueprint.draft.keys.clone());
-    let stored = origin.stored.as_ref().map(|it| &it.contents);
+    let stored = origin.stored.as_ref().map(|stored| &stored.contents);
     match (origin.kind, stored) {
         (InputKind::Heights, _) => keys.terrain.ground.source = Some(input),
         (InputKind::World, Some(it))
@@ -72,15 +72,15 @@ pub fn write(path: &Path, blueprint: &Blueprint, reporter: &dyn Reporter) -> Res
         _ => {}
     }
     let mut work = blueprint.draft.brushwork.clone();
-    work.frame = stored.and_then(|it| it.brushwork.frame);
-    if !work.is_empty() && stored.is_none_or(|it| it.brushwork != work) {
+    work.frame = stored.and_then(|stored| stored.brushwork.frame);
+    if !work.is_empty() && stored.is_none_or(|stored| stored.brushwork != work) {
         reporter.note("a .toml cannot hold brush work; save a world, and convert that");
     }
 
     let folder = path.with_file_name(".");
     let text = keys.with_files_renamed(&|name| blueprint.name_from(name, &folder))?.to_text()?;
     tarnfall_formats::write_whole(path, |file| {
-        write!(file, "{}\n{text}", heading(&text)).map_err(|it| Problem::io(path, it))
+        write!(file, "{}\n{text}", heading(&text)).map_err(|error| Problem::io(path, error))
     })
 }
 

@@ -8,7 +8,7 @@ use tarnfall_world::{Access, World, WorldWriter};
 
 use crate::draft::Draft;
 use crate::error::{Problem, Result, Within};
-use crate::land::{Facts, Land, Opened, Plan, Streamed, Work, readable_in_parts};
+use crate::land::{BuildContext, Land, Opened, Plan, SourceInfo, Streamed, readable_in_parts};
 use crate::place::Chart;
 use crate::report::{Reporter, Silent, Stage};
 use crate::scene::{self, Scene};
@@ -44,7 +44,7 @@ pub fn spare_edited(path: &Path, draft: &Draft) -> Result<()> {
     }
 }
 
-pub fn write(path: &Path, work: Work<'_>) -> Result<()> {
+pub fn write(path: &Path, work: BuildContext<'_>) -> Result<()> {
     let keys = work.keys();
     let is_streamable = !work.is_paged()
         && !keys.ground.endless
@@ -52,7 +52,9 @@ pub fn write(path: &Path, work: Work<'_>) -> Result<()> {
         && Reach::of_all(Plan::of(work.blueprint, None)?.whole()) != Reach::Terrain;
     if is_streamable && let Some(source) = readable_in_parts(work) {
         match Streamed::open(work, &source, MOST_HELD)? {
-            Opened::Held(blueprint) => return write(path, Work { blueprint: &blueprint, ..work }),
+            Opened::Held(blueprint) => {
+                return write(path, BuildContext { blueprint: &blueprint, ..work });
+            }
             Opened::Streamed(file) => {
                 return stream(path, work, file.grid, file.facts.clone(), Some(*file));
             }
@@ -66,9 +68,13 @@ pub fn write(path: &Path, work: Work<'_>) -> Result<()> {
     {
         let cell = keys.scale.cell().unwrap_or(DVec2::ONE);
         let grid = Grid::paged(columns, rows, cell).within("terrain")?;
-        return stream(path, work, grid, Facts::scaled_by(1.0), None);
+        return stream(path, work, grid, SourceInfo::scaled_by(1.0), None);
     }
-    create(path, &Scene::make(Work::to_draw(work.blueprint, work.reporter), false)?, work.reporter)
+    create(
+        path,
+        &Scene::make(BuildContext::to_draw(work.blueprint, work.reporter), false)?,
+        work.reporter,
+    )
 }
 
 /// A world is made only of a scene that has been built, so that it can be drawn.
@@ -92,7 +98,7 @@ pub fn create(path: &Path, scene: &Scene, reporter: &dyn Reporter) -> Result<()>
 }
 
 /// Finds before a long conversion what would otherwise fail it at its end.
-fn require_fitting_shapes(work: Work<'_>, grid: Grid, facts: &Facts) -> Result<()> {
+fn require_fitting_shapes(work: BuildContext<'_>, grid: Grid, facts: &SourceInfo) -> Result<()> {
     let (blueprint, chart) =
         (work.blueprint, Chart::new(grid, facts.contents.georeference.as_ref()));
     scene::check(&blueprint.draft)?;
@@ -103,9 +109,9 @@ fn require_fitting_shapes(work: Work<'_>, grid: Grid, facts: &Facts) -> Result<(
 /// The ground is that of `file`, or else level, with the steps that change all of it.
 fn stream(
     path: &Path,
-    work: Work<'_>,
+    work: BuildContext<'_>,
     grid: Grid,
-    facts: Facts,
+    facts: SourceInfo,
     mut file: Option<Streamed>,
 ) -> Result<()> {
     require_fitting_shapes(work, grid, &facts)?;
@@ -135,7 +141,7 @@ fn stream(
     }
     // Curves need the ground on all sides, and so does the look.
     writer.finish_with(work.blueprint.origin.options.tile_cache(), |world| {
-        let work = Work::to_draw(work.blueprint, work.reporter);
+        let work = BuildContext::to_draw(work.blueprint, work.reporter);
         let land = Land::streamed(work, plan, world.terrain().clone(), source, facts)?;
         let scene = Scene::on(land, work, false)?;
         scene.require_drawable()?;

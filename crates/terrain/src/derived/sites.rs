@@ -58,7 +58,7 @@ impl Survey<'_> {
         let height = |(tap, at): (&Tap, &DVec2)| {
             let corners = tap.corners(window).map(|index| heights.texels[index]);
             let is_on_grid = at.abs().cmple(grid.extent() / 2.0).all();
-            let is_ground = is_on_grid && corners.iter().all(|it| it.is_finite());
+            let is_ground = is_on_grid && corners.iter().all(|corner| corner.is_finite());
             if is_ground { height_in_cell(corners, tap.within.as_dvec2()) as f32 } else { f32::NAN }
         };
         let [slope, curvature, shelter, northward] =

@@ -44,7 +44,9 @@ impl Survey<'_> {
     pub fn penumbras(&mut self, window: Window, beam: Sunbeam) -> Map<Penumbra> {
         let window = Window { level: window.level.max(0), ..window };
         let heading = Heading::new(beam, self.terrain.grid().cell_size());
-        let Some([tops, depths, umbras]) = heading.and_then(|it| self.shadow(window, it, 1)) else {
+        let Some([tops, depths, umbras]) =
+            heading.and_then(|heading| self.shadow(window, heading, 1))
+        else {
             return Map::filled(window, Penumbra::CLEAR);
         };
         let (ground, mut texels) = (self.solid(window), vec![Penumbra::CLEAR; window.area()]);

@@ -26,11 +26,14 @@ pub(super) const NO_GROUND: f32 = -1e15;
 /// ```
 pub struct Survey<'a> {
     pub(crate) terrain: &'a Terrain,
-    pub(crate) floor: f32,
+    flood: Option<Flood<'a>>,
     /// Whether an exaggerated terrain is read at its true heights.
     is_true: bool,
     pub(crate) footprint: Footprint,
 }
+
+/// Raises the heights that are under water to its surface.
+type Flood<'a> = &'a dyn Fn(&mut Map<f32>);
 
 /// The heights that a [`Survey`] read. Its maps hold until one of them changes, or the terrain
 /// grows past its former [`Terrain::bounds`].
@@ -47,22 +50,19 @@ impl Footprint {
 impl<'a> Survey<'a> {
     /// Starts with an empty footprint.
     pub fn new(terrain: &'a Terrain) -> Self {
-        Self { terrain, floor: NO_GROUND, is_true: false, footprint: Footprint::default() }
+        Self { terrain, flood: None, is_true: false, footprint: Footprint::default() }
     }
 
-    /// The same, but light falls on water that stands at `level` metres, and not on its bed.
-    pub fn flooded_to(self, level: f64) -> Self {
-        Self { floor: level as f32, ..self }
+    /// The same, but light falls on water and not on its bed. `flood` raises heights to its surface.
+    pub fn flooded_by(self, flood: &'a dyn Fn(&mut Map<f32>)) -> Self {
+        Self { flood: Some(flood), ..self }
     }
 
     /// Runs `work` on the true heights of a terrain that is [exaggerated](Terrain::exaggerated).
     pub(crate) fn unexaggerated<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let factor = if self.is_true { 1.0 } else { self.terrain.exaggeration };
-        let before = (self.is_true, self.floor);
-        (self.is_true, self.floor) =
-            (true, if self.floor == NO_GROUND { NO_GROUND } else { self.floor / factor });
+        let before = std::mem::replace(&mut self.is_true, true);
         let result = work(self);
-        (self.is_true, self.floor) = before;
+        self.is_true = before;
         result
     }
 
@@ -103,8 +103,8 @@ impl<'a> Survey<'a> {
     }
 
     pub(super) fn flooded(&self, mut heights: Map<f32>) -> Map<f32> {
-        if self.floor > NO_GROUND {
-            heights.texels.iter_mut().for_each(|height| *height = height.max(self.floor));
+        if let Some(flood) = self.flood {
+            flood(&mut heights);
         }
         heights
     }
@@ -131,12 +131,12 @@ impl<'a> Survey<'a> {
             (absent.is_none() || (0..=last).contains(&at)).then_some((tile as u32, within as i32))
         };
         let spans = |axis: usize, last_tile: u32| {
-            let mut spans: Vec<Span> = Vec::new();
+            let mut spans: Vec<TileRun> = Vec::new();
             for at in window.origin[axis]..window.end()[axis] {
                 let Some((tile, within)) = locate(at, last[axis], last_tile) else { continue };
                 match spans.last_mut().filter(|span| span.tile == tile) {
                     Some(span) => span.samples.push(within),
-                    None => spans.push(Span { tile, first: at, samples: vec![within] }),
+                    None => spans.push(TileRun { tile, first: at, samples: vec![within] }),
                 }
             }
             spans
@@ -165,7 +165,7 @@ impl<'a> Survey<'a> {
 pub(super) const NEIGHBOURS: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];
 
 /// The texels along one axis that come from one tile.
-struct Span {
+struct TileRun {
     tile: u32,
     first: i32,
     samples: Vec<i32>,

@@ -41,7 +41,7 @@ impl Survey<'_> {
             (self.terrain.grid(), skylight.filter(|_| self.terrain.exaggeration == 1.0));
         let terms = self.unexaggerated(|it| it.terms(window, skylight, needs_shelter));
         let blend_maps =
-            cover.layers.iter().map(|it| Some(it.blend_map.as_ref()?.over(&grid, window)));
+            cover.layers.iter().map(|layer| Some(layer.blend_map.as_ref()?.over(&grid, window)));
         let mut blend_maps = Vec::from_iter(blend_maps);
         let width = window.size.x as usize;
         let mut weights = vec![Map::filled(window, 0); cover.layers.len()];

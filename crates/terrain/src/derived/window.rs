@@ -114,6 +114,11 @@ impl<T: Copy> Map<T> {
         &self.texels
     }
 
+    /// The same, to be changed.
+    pub fn texels_mut(&mut self) -> &mut [T] {
+        &mut self.texels
+    }
+
     /// The same with each texel changed.
     pub fn mapped<U>(&self, change: impl FnMut(T) -> U) -> Map<U> {
         Map { window: self.window, texels: self.texels.iter().copied().map(change).collect() }

@@ -76,7 +76,7 @@ impl Lost {
             .clone()
             .combined(fine, |broad, fine| broad - fine)
             .combined(&self.shares, outside);
-        if sunk.values.iter().any(|it| it.is_finite()) {
+        if sunk.values.iter().any(|value| value.is_finite()) {
             crate::voids::fill(&mut sunk.values, sunk.size.x);
         }
         let sunk = sunk.mapped(|it| if it.is_finite() { it } else { 0.0 }).blurred(1);

@@ -156,7 +156,7 @@ impl Basin {
                 continue;
             }
             end = at;
-            let has_arrived = others.iter().any(|it| it.gap(position) == 0)
+            let has_arrived = others.iter().any(|other| other.gap(position) == 0)
                 || sea_level.is_some_and(|sea| height < sea);
             let offers = NEIGHBOURS.map(|step| (at + step, flood.offer(at + step)));
             if has_arrived || offers.iter().any(|(_, offer)| *offer == Some(false)) {
@@ -171,11 +171,11 @@ impl Basin {
         points.dedup_by(|next, kept| next.distance(*kept) < spacing);
         // It runs on into a lake, so that the two waters can mingle.
         let mouth = flood.position_of(end);
-        let entered = others.iter().find(|it| it.gap(mouth) == 0);
+        let entered = others.iter().find(|other| other.gap(mouth) == 0);
         points.splice(..0, entered.map(|it| mouth.move_towards(it.deepest.xz(), 0.5 * spacing)));
         points.dedup();
         let spill = flood.position_of(sill.at);
-        points.retain(|it| it.distance(spill) > 0.5 * spacing);
+        points.retain(|point| point.distance(spill) > 0.5 * spacing);
         points.extend([spill, spill.move_towards(self.deepest.xz(), 0.5 * spacing)]);
         points.reverse();
         points

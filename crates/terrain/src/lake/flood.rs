@@ -91,7 +91,7 @@ impl<'a, S: Surface> Flood<'a, S> {
             size: UVec2::splat(64 << self.level),
         };
         let mut squares = Vec::from_iter(self.seen.keys().map(square));
-        squares.sort_by_key(|it| it.origin.to_array());
+        squares.sort_by_key(|square| square.origin.to_array());
         squares
     }
 

@@ -19,7 +19,7 @@ pub struct Horizon {
 }
 
 /// A box as the eye sees it from the side.
-struct Outline {
+struct Silhouette {
     /// They run on past a whole turn.
     bearings: Range<f64>,
     /// Level metres to its nearest and furthest points.
@@ -35,7 +35,7 @@ impl Horizon {
 
     /// True only if all of `bounds` is behind what has been added.
     pub fn hides(&self, bounds: &Bounds) -> bool {
-        let Some(Outline { bearings, near, far }) = self.outline(bounds) else { return false };
+        let Some(Silhouette { bearings, near, far }) = self.outline(bounds) else { return false };
         let rise = bounds.max.y - self.eye.y;
         let steepest = (rise / near).max(rise / far) as f32;
         (bearings.start as usize..=bearings.end as usize)
@@ -44,7 +44,7 @@ impl Horizon {
 
     /// Adds ground that covers `bounds` and is nowhere below its floor.
     pub fn add(&mut self, bounds: &Bounds) {
-        let Some(Outline { bearings, near, far }) = self.outline(bounds) else { return };
+        let Some(Silhouette { bearings, near, far }) = self.outline(bounds) else { return };
         let rise = bounds.min.y - self.eye.y;
         let lowest = (rise / near).min(rise / far) as f32;
         for bearing in bearings.start as usize + 1..bearings.end as usize {
@@ -54,7 +54,7 @@ impl Horizon {
     }
 
     /// `None` if the eye is over the box.
-    fn outline(&self, bounds: &Bounds) -> Option<Outline> {
+    fn outline(&self, bounds: &Bounds) -> Option<Silhouette> {
         let (min, max) = ((bounds.min - self.eye).xz(), (bounds.max - self.eye).xz());
         let near = min.max(-max).max(DVec2::ZERO).length();
         if near == 0.0 {
@@ -66,7 +66,7 @@ impl Horizon {
         });
         let [start, end] =
             [f64::min, f64::max].map(|pick| corners.into_iter().fold(corners[0], pick));
-        Some(Outline { bearings: start..end, near, far: min.abs().max(max.abs()).length() })
+        Some(Silhouette { bearings: start..end, near, far: min.abs().max(max.abs()).length() })
     }
 }
 

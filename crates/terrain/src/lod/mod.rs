@@ -18,5 +18,5 @@ pub use chunk::{BatchSizes, Chunk, Side, chunk_index_range, chunk_indices};
 pub use horizon::Horizon;
 pub use nodes::{LodNode, TileNodes};
 pub(crate) use select::Selector;
-pub use select::{LodRequest, Selection, TileNeed};
+pub use select::{LodRequest, Selection, Shore, TileNeed};
 pub use viewpoint::{Frustum, Plane, Viewpoint};

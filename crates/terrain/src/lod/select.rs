@@ -35,12 +35,21 @@ pub struct LodRequest {
     /// Pixels across which a texel of a chunk's tile may stretch before a finer tile is drawn; 1 by
     /// default.
     pub texel_size: f64,
-    /// The height of a water's surface in metres, if any. On a flat coast a small error in height
-    /// moves the shore far, so ground that crosses it gets cells no larger than the error allowed.
-    pub shore: Option<f64>,
+    /// On a flat coast a small error in height moves the shore far, so ground that crosses any of
+    /// these gets cells no larger than the error allowed.
+    pub shores: Vec<Shore>,
     /// Whether ground that nearer ground hides is left out; false by default. Set it only if the eye
     /// is over the terrain and above it, and neither holes nor clipping let rays through.
     pub culls_hidden: bool,
+}
+
+/// The surface of a body of water.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Shore {
+    /// In metres.
+    pub level: f64,
+    /// The least and the greatest XZ position that it covers, in metres. They may be infinite.
+    pub corners: [DVec2; 2],
 }
 
 impl LodRequest {
@@ -52,7 +61,7 @@ impl LodRequest {
             pixel_error,
             bias: 1.0,
             texel_size: 1.0,
-            shore: None,
+            shores: Vec::new(),
             culls_hidden: false,
         }
     }
@@ -177,7 +186,7 @@ impl<'a> Selector<'a> {
         let fit = Fit {
             error: f64::from(node.error)
                 .max(self.shading_error(id))
-                .max(self.shore_error(id, node)),
+                .max(self.shore_error(id, &bounds)),
             allowed: self.allowed(depth, reach),
         };
         let too_coarse = fit.error > fit.allowed || self.error_angle == 0.0;
@@ -277,9 +286,13 @@ impl<'a> Selector<'a> {
     }
 
     /// The shore may stray by a cell of the mesh that crosses it.
-    fn shore_error(&self, id: NodeId, node: LodNode) -> f64 {
-        let heights = f64::from(node.lowest)..f64::from(node.highest);
-        let crosses = id.level > 0 && self.request.shore.is_some_and(|it| heights.contains(&it));
+    fn shore_error(&self, id: NodeId, bounds: &Bounds) -> f64 {
+        let is_crossed = |&Shore { level, corners: [least, most] }: &Shore| {
+            let low = DVec3::new(least.x, level, least.y);
+            let high = DVec3::new(most.x, level, most.y);
+            bounds.min.cmple(high).all() && bounds.max.cmpgt(low).all()
+        };
+        let crosses = id.level > 0 && self.request.shores.iter().any(is_crossed);
         let cell = self.tree.grid.cell_size().max_element() * f64::from(id.level).exp2();
         if crosses { cell } else { 0.0 }
     }

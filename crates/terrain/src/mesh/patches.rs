@@ -51,7 +51,7 @@ impl<'a> Patches<'a> {
             let points = greedy::fit(&square, &outline::samples(&square), limits, &|_| {})?.points;
             inner_vertices += points
                 .iter()
-                .filter(|it| it.min_element() > 0 && it.max_element() < TRIAL_CELLS as i32)
+                .filter(|point| point.min_element() > 0 && point.max_element() < TRIAL_CELLS as i32)
                 .count();
         }
         let density = inner_vertices as f64 / f64::from(TRIALS * (TRIAL_CELLS - 1)).powi(2);
@@ -85,9 +85,12 @@ impl<'a> Patches<'a> {
                 if is_on_seam { *on_seams.entry(point).or_insert_with(add) } else { add() }
             };
             let numbers: Vec<u32> = patch.points.iter().map(number).collect();
-            whole
-                .triangles
-                .extend(patch.triangles.iter().map(|it| it.map(|vertex| numbers[vertex as usize])));
+            whole.triangles.extend(
+                patch
+                    .triangles
+                    .iter()
+                    .map(|triangle| triangle.map(|vertex| numbers[vertex as usize])),
+            );
             whole.error = whole.error.max(patch.error);
         }
         Ok(whole)

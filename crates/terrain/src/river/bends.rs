@@ -31,7 +31,7 @@ pub(super) fn meandering(
             |way: DVec2| Some((ground.height_at(at + way)? - ground.height_at(at - way)?).abs());
         let slope =
             rise(heading * 2.0 * width)?.max(rise(heading.perp() * 2.0 * width)?) / (4.0 * width);
-        let is_free = index > 0 && index < last && !lakes.iter().any(|it| it.covers(at));
+        let is_free = index > 0 && index < last && !lakes.iter().any(|lake| lake.covers(at));
         is_free.then(|| 1.0 - ease(slope / STRAIGHT_SLOPE))
     };
     let mut rooms = Vec::from_iter((0..=last).map(|index| room(index).unwrap_or(0.0)));

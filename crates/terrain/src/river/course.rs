@@ -165,7 +165,7 @@ impl RiverCourse {
 
     /// The river as far as the first place where `is_buried`, if something has been raised across it.
     pub fn dammed(&self, is_buried: impl Fn(&Station) -> bool) -> Option<Self> {
-        let open = self.stations.iter().position(|it| !is_buried(it)).unwrap_or(0);
+        let open = self.stations.iter().position(|station| !is_buried(station)).unwrap_or(0);
         let count = (open + self.stations[open..].iter().position(is_buried)?).max(2);
         let mut course =
             Self { sections: self.sections.first(count), reaches_water: false, ..self.clone() };

@@ -128,7 +128,7 @@ impl Line {
 
 /// The level of the lake over ground that is `height` metres high at `position`.
 fn lake_level(lakes: &[Arc<Basin>], position: DVec2, height: f64) -> Option<f64> {
-    lakes.iter().find(|it| height < it.level() && it.covers(position)).map(|it| it.level())
+    lakes.iter().find(|lake| height < lake.level() && lake.covers(position)).map(|it| it.level())
 }
 
 /// `points`, led out of each brimming lake where it spills, unless that is far out of their way.
@@ -136,8 +136,8 @@ fn by_spills(points: &[DVec2], channel: &Channel, lakes: &[Arc<Basin>]) -> Vec<D
     let mut led = vec![points[0]];
     for pair in points.windows(2) {
         let (from, to) = (pair[0], pair[1]);
-        let left = lakes.iter().find(|it| it.covers(from) && !it.covers(to));
-        led.extend(left.and_then(|it| it.spill()).filter(|&spill| {
+        let left = lakes.iter().find(|lake| lake.covers(from) && !lake.covers(to));
+        led.extend(left.and_then(|left| left.spill()).filter(|&spill| {
             let legs = [from, to].map(|it| it.distance(spill));
             legs[0].min(legs[1]) > channel.width
                 && legs[0] + legs[1] < 1.6 * from.distance(to) + 4.0 * channel.width

@@ -93,7 +93,8 @@ impl River {
         require_length(self.depth, "depth")?;
         self.water_level.map_or(Ok(()), |level| require_offset(level, "water_level"))?;
 
-        let mean = self.widths.iter().map(|it| it / self.widths.len() as f64).reduce(|a, b| a + b);
+        let mean =
+            self.widths.iter().map(|width| width / self.widths.len() as f64).reduce(|a, b| a + b);
         let channel = Channel {
             width: mean.unwrap_or(self.width).max(2.0 * cell),
             depth: self.depth,

@@ -35,7 +35,7 @@ pub(super) fn reaches(
     };
     // The limit keeps a spike in the data from spreading the river's cost over the whole grid.
     let mut reaches: Vec<f64> =
-        stations.iter().map(|it| needed(it).min(100.0 * channel.width)).collect();
+        stations.iter().map(|station| needed(station).min(100.0 * channel.width)).collect();
     for _ in 0..2 {
         for index in 1..reaches.len() {
             reaches[index] = reaches[index].max(reaches[index - 1] - FLARE * spacing);
@@ -48,7 +48,7 @@ pub(super) fn reaches(
 /// The new height of ground that stood at `old` metres.
 pub(super) fn carved(old: f64, place: &Place, channel: &Channel, lakes: &[Arc<Basin>]) -> f64 {
     let place = &roughened(place, channel);
-    let Some(lake) = lakes.iter().find(|it| it.is_near(place.position)) else {
+    let Some(lake) = lakes.iter().find(|lake| lake.is_near(place.position)) else {
         return across(old, place, channel);
     };
     let water_level = if old < lake.level() && lake.covers(place.position) {

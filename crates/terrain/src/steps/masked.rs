@@ -125,7 +125,11 @@ impl Masked {
         fields: &Fields,
         window: Window,
     ) -> Result<Vec<f32>, Error> {
-        let weights = self.weighting.as_ref().map(|it| it.weights(ground, fields)).transpose()?;
+        let weights = self
+            .weighting
+            .as_ref()
+            .map(|weighting| weighting.weights(ground, fields))
+            .transpose()?;
         Ok(by_bands(window, |band| {
             let mut survey = Survey::new(ground);
             let skylight = self.mask.reads_shelter().then(|| survey.skylight(band));
@@ -239,8 +243,8 @@ fn by_bands(window: Window, shares: impl Fn(Window) -> Vec<f32> + Sync) -> Vec<f
 fn continued(rows: &[&mut [f32]], held: Span, window: Window) -> Map<f32> {
     let (start, last) = (window.origin - held.first.as_ivec2(), held.size() - 1);
     let reach = |axis: usize, at: u32| match last[axis] {
-        0 => tiles::Reach::new(0, 0),
-        last => tiles::Reach::new(i64::from(start[axis]) + i64::from(at), last),
+        0 => tiles::Reflected::new(0, 0),
+        last => tiles::Reflected::new(i64::from(start[axis]) + i64::from(at), last),
     };
     let columns = Vec::from_iter((0..window.size.x).map(|at| reach(0, at)));
     let row = |at: u32| {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::draft::{Draft, Rows};
-use super::reach::Axis;
+use super::reflection::Axis;
 use crate::{Tile, TileId, TileLayout, TileNodes};
 
 pub(super) struct Cutter {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Samples;
-use super::reach::Axis;
+use super::reflection::Axis;
 use crate::{Tile, TileId, TileLayout};
 
 const SIDE: usize = Tile::SIDE as usize;
@@ -48,7 +48,8 @@ impl Draft {
         let [across, down] = &self.axes;
         // Most columns are on the grid, evenly spaced, and need no reflection.
         let first = across.samples.iter().position(|reach| reach.is_on_grid()).unwrap_or(0);
-        let inside = first..first + across.samples.iter().filter(|it| it.is_on_grid()).count();
+        let inside =
+            first..first + across.samples.iter().filter(|sample| sample.is_on_grid()).count();
         let (west, stride) = (across.samples[first].nearest as usize, 1 << self.id.level);
         let copy = |row: u32, heights: &mut [f32]| {
             let Some(row) = band.row(band.filled, row) else { return };

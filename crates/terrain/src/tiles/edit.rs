@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::{IVec2, UVec2};
 use rayon::prelude::*;
 
-use super::reach::Axis;
-use super::{Ground, Samples};
+use super::reflection::Axis;
+use super::{GroundSample, Samples};
 use crate::error::{Error, require};
 use crate::{Surface, Terrain, Tile, TileId, TileNodes, Window};
 
@@ -130,22 +130,22 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn ground(&mut self, at: UVec2) -> Ground {
+    fn ground(&mut self, at: UVec2) -> GroundSample {
         let Edit { window, heights, .. } = self.edit;
         if !(self.edit.covers(0, at.x) && self.edit.covers(1, at.y)) {
             return self.old(at);
         }
         let within = (at.as_i64vec2() - window.origin.as_i64vec2()).as_usizevec2();
         match heights[within.y * window.size.x as usize + within.x] {
-            height if height.is_finite() => Ground { height, has_data: true },
-            _ => Ground { has_data: false, ..self.old(at) },
+            height if height.is_finite() => GroundSample { height, has_data: true },
+            _ => GroundSample { has_data: false, ..self.old(at) },
         }
     }
 
-    fn old(&mut self, at: UVec2) -> Ground {
+    fn old(&mut self, at: UVec2) -> GroundSample {
         let id = TileId::containing(at.min(self.edit.old.grid().cells() - 1), 0);
         let within: IVec2 = (at - id.origin()).as_ivec2();
-        let read = |tile: &Tile| Ground {
+        let read = |tile: &Tile| GroundSample {
             height: tile.height(within),
             has_data: tile.sample(within).is_some(),
         };
@@ -154,7 +154,7 @@ impl Reader<'_> {
         }
         // A coarse tile's overhang may mirror one sample each of thousands.
         if let Some(height) = self.edit.old.floor_of(id) {
-            return Ground { height, has_data: false };
+            return GroundSample { height, has_data: false };
         }
         match self.edit.old.sound_tile(id) {
             Ok(tile) => {
@@ -164,7 +164,7 @@ impl Reader<'_> {
             }
             Err(fault) => {
                 self.fault = Some(fault.into());
-                Ground { height: 0.0, has_data: false }
+                GroundSample { height: 0.0, has_data: false }
             }
         }
     }

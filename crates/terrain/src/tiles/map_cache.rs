@@ -75,9 +75,7 @@ impl Survey<'_> {
         hasher.write(recipe);
         // The relief decides how far shadows are followed.
         let whole = [grid.cell_size(), grid.extent()].map(|it| it.to_array());
-        for number in
-            whole.as_flattened().iter().chain(&[bounds.max.y - bounds.min.y, self.floor.into()])
-        {
+        for number in whole.as_flattened().iter().chain(&[bounds.max.y - bounds.min.y]) {
             hasher.write(&number.to_le_bytes());
         }
         let mut tiles = BTreeSet::new();

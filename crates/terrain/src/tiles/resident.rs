@@ -101,7 +101,7 @@ impl Caster<'_> {
         let (grid, level) = (self.layout.grid, tile.id.level);
         let cells = self.layout.cells_of(part).map(|it| it.div_ceil(1 << (level - part.level)));
         let corner = (part.origin() - tile.id.origin()) >> level;
-        let patch = Patch { tile, corner, grid: grid.coarsened(level, cells) };
+        let patch = TileCells { tile, corner, grid: grid.coarsened(level, cells) };
         let centre: DVec2 = grid.position_of(part.origin().as_dvec2()) + patch.grid.extent() / 2.0;
         let origin = self.ray.origin - DVec3::new(centre.x, 0.0, centre.y);
         let hit = patch.cast_ray(Ray { origin, ..self.ray })?;
@@ -111,13 +111,13 @@ impl Caster<'_> {
 }
 
 /// Some of a tile's cells, as a surface centred on the origin.
-struct Patch<'a> {
+struct TileCells<'a> {
     tile: &'a Tile,
     corner: UVec2,
     grid: Grid,
 }
 
-impl Surface for Patch<'_> {
+impl Surface for TileCells<'_> {
     fn grid(&self) -> Grid {
         self.grid
     }

@@ -16,9 +16,9 @@ impl Terrain {
     /// Time and memory follow the pieces, however large the grid is. `budget` is as for
     /// [`Terrain::paged`].
     pub fn of_pieces(layout: TileLayout, pieces: &[Map<f32>], budget: u64) -> Result<Self, Error> {
-        require(pieces.iter().all(|it| it.window.level == 0), "pieces", "at level 0")?;
+        require(pieces.iter().all(|piece| piece.window.level == 0), "pieces", "at level 0")?;
         let lowest = |piece: &Map<f32>| {
-            piece.texels.iter().copied().filter(|it| it.is_finite()).reduce(f32::min)
+            piece.texels.iter().copied().filter(|texel| texel.is_finite()).reduce(f32::min)
         };
         let (pieces, lows): (Vec<_>, Vec<_>) =
             pieces.iter().filter_map(|piece| Some((piece, lowest(piece)?))).unzip();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
-use super::{Ground, Samples};
+use super::{GroundSample, Samples};
 use crate::{Tile, TileFault, TileId, TileLayout, TileSource};
 
 /// Has the shape of its parent.
@@ -42,7 +42,7 @@ pub(super) fn from_children(source: &dyn TileSource, fault: TileFault) -> Result
     Ok(Tile { fault: Some(fault), ..Tile::measured(&layout, layout.root(), samples, &nodes) })
 }
 
-fn sampled(ground: impl Fn(IVec2) -> Ground) -> Samples {
+fn sampled(ground: impl Fn(IVec2) -> GroundSample) -> Samples {
     let side = Tile::SIDE as usize;
     let place = |index: usize| IVec2::new((index % side) as i32, (index / side) as i32);
     let ground = (0..side * side).map(|index| ground(place(index) - Tile::BORDER as i32));

@@ -94,7 +94,7 @@ fn assert_same_holes(found: &Terrain, expected: &Terrain) {
         assert!(found.heights.iter().all(|height| height.is_finite()));
     }
     let bits = |of: &Terrain| {
-        Vec::from_iter(of.to_heightfield().unwrap().heights().iter().map(|it| it.to_bits()))
+        Vec::from_iter(of.to_heightfield().unwrap().heights().iter().map(|height| height.to_bits()))
     };
     assert!(bits(found) == bits(expected));
 }

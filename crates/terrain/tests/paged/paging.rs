@@ -111,7 +111,9 @@ fn a_lost_tile_is_reported_once_and_takes_its_parents_shape() {
     assert_eq!(paged.take_faults(), [TileFault::new(lost, "is lost")]);
     assert_eq!(paged.take_faults(), []);
     let request = request(dvec3(-300.0, 200.0, 200.0), dvec3(-300.0, 0.0, 100.0), 0.0);
-    assert!(settle(&paged, &request, &mut HashMap::new()).chunks.iter().any(|it| it.tile == lost));
+    assert!(
+        settle(&paged, &request, &mut HashMap::new()).chunks.iter().any(|chunk| chunk.tile == lost)
+    );
     let window = Window { level: 0, origin: (300, 300).into(), size: UVec2::ONE };
     assert!(matches!(paged.with_heights(window, &[0.0]), Err(Error::Tile(_))));
     assert!(matches!(paged.to_heightfield(), Err(Error::Tile(_))));

@@ -18,7 +18,11 @@ fn pieces_give_the_samples_of_a_whole_terrain_from_few_tiles() {
 
     let field = terrain.to_heightfield().unwrap();
     for at in (0..1500).flat_map(|row| (0..2000).map(move |column| UVec2::new(column, row))) {
-        assert_eq!(field.sample(at), pieces.iter().find_map(|it| it.get(at.as_ivec2())), "{at}");
+        assert_eq!(
+            field.sample(at),
+            pieces.iter().find_map(|piece| piece.get(at.as_ivec2())),
+            "{at}"
+        );
     }
     let (heights, bounds) = (hills.statistics().unwrap(), terrain.bounds());
     assert_eq!([bounds.min.y, bounds.max.y], [heights.min, heights.max].map(f64::from));

@@ -9,7 +9,7 @@ use indicatif::HumanDuration;
 use tarnfall_export::{Engine, Format};
 use tarnfall_scene::keys::Choice;
 
-use super::Desk;
+use super::UiContext;
 use crate::editor::Editor;
 use crate::viewer::controls::{Action, Departure, Use};
 
@@ -111,7 +111,7 @@ impl Dialogs {
         self.open = Some(Dialog::File { chooser: Box::new(chooser), then });
     }
 
-    pub fn show(&mut self, context: &Context, desk: &mut Desk<'_>) {
+    pub fn show(&mut self, context: &Context, desk: &mut UiContext<'_>) {
         if self.open.is_none() {
             self.open = desk.editor.age_of_recoverable_work().map(Dialog::Recovery);
         }

@@ -8,7 +8,7 @@ use tarnfall_cartography::{Furniture, Lens, Lettering, Outlook};
 use tarnfall_render::{Alignment, Camera, Channel};
 use tarnfall_scene::Scene;
 
-use super::Desk;
+use super::UiContext;
 
 /// The widest texture that every device takes.
 const MOST_SIDE: f32 = 4096.0;
@@ -24,10 +24,12 @@ struct Shown {
 }
 
 impl Labels {
-    pub fn draw(&mut self, context: &Context, desk: &Desk<'_>) {
+    pub fn draw(&mut self, context: &Context, desk: &UiContext<'_>) {
         let (scene, window) = (&desk.editor.scene, context.content_rect());
         let is_level = scene.landscape().alignment == Alignment::Xz;
-        if scene.labels().is_empty() || !is_level || desk.outlook.settings.channel != Channel::Color
+        if scene.labels().is_empty()
+            || !is_level
+            || desk.view_state.settings.channel != Channel::Color
         {
             self.0 = None;
             return;
@@ -35,13 +37,13 @@ impl Labels {
         let pixels =
             window.size() * context.pixels_per_point().min(MOST_SIDE / window.size().max_elem());
         let (camera, size) = (
-            desk.outlook.camera(scene),
+            desk.view_state.camera(scene),
             UVec2::new(pixels.x as u32, pixels.y as u32).max(UVec2::ONE),
         );
         self.0
             .take_if(|it| !Arc::ptr_eq(&it.scene, scene) || it.camera != camera || it.size != size);
         let shown = self.0.get_or_insert_with(|| {
-            let (landscape, background) = (scene.landscape(), desk.outlook.settings.background);
+            let (landscape, background) = (scene.landscape(), desk.view_state.settings.background);
             let ground = &landscape.terrain.resident();
             let outlook = Outlook {
                 landscape,

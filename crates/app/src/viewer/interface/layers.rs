@@ -5,13 +5,13 @@ use tarnfall_render::{Layers, srgb};
 use tarnfall_scene::keys::{GroundKey, LayerKeys, LayersKeys, MaterialKeys, Share};
 use tarnfall_scene::schema::Key;
 
-use super::Desk;
+use super::UiContext;
 use super::form::Form;
 use crate::editor::Tool;
 use crate::viewer::controls::{Action, Use};
 
 /// Picking a layer also picks up the brush that paints it.
-pub fn palette(ui: &mut Ui, desk: &mut Desk<'_>) {
+pub fn palette(ui: &mut Ui, desk: &mut UiContext<'_>) {
     let scene = desk.editor.scene.clone();
     let Some(layers) = scene.landscape().material.layers() else {
         ui.label(RichText::new("This material has no layers to paint.").weak());
@@ -51,7 +51,7 @@ pub fn palette(ui: &mut Ui, desk: &mut Desk<'_>) {
     }
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, form: &mut Form, material: &Key) {
+pub fn show(ui: &mut Ui, desk: &mut UiContext<'_>, form: &mut Form, material: &Key) {
     palette(ui, desk);
     form.contents(ui, desk.editor, "", material, &["layers"]);
     match desk.editor.draft.keys.material.clone().unwrap_or_default() {
@@ -68,7 +68,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, form: &mut Form, material: &Key) {
     }
 }
 
-fn listed(ui: &mut Ui, desk: &mut Desk<'_>, form: &mut Form) {
+fn listed(ui: &mut Ui, desk: &mut UiContext<'_>, form: &mut Form) {
     let scene = desk.editor.scene.clone();
     let layers = scene.landscape().material.layers().map_or(&[][..], |own| &own.layers);
     let names = Vec::from_iter(layers.iter().map(|layer| layer.cover.name.clone()));

@@ -6,13 +6,13 @@ use tarnfall_scene::keys::{Amount, Elevation, FireflyKeys, LightKeys, Number, Or
 use tarnfall_scene::schema::Scale;
 use tarnfall_terrain::{Ray, Surface};
 
-use super::Desk;
+use super::UiContext;
 use super::widgets::slider;
 use crate::editor::Editor;
 
-pub fn time_of_day(ui: &mut Ui, desk: &mut Desk<'_>) {
+pub fn time_of_day(ui: &mut Ui, desk: &mut UiContext<'_>) {
     let Editor { scene, draft, .. } = &mut *desk.editor;
-    let hours = &mut desk.outlook.hours;
+    let hours = &mut desk.view_state.hours;
     let before = scene.sun().hour(*hours);
     if let Some(hour) = slider(ui, "hour (h)", before, Scale::Linear(0.0..=24.0)) {
         let sun = scene.sun().at(0.0, std::mem::take(hours) + hour - before);
@@ -21,16 +21,16 @@ pub fn time_of_day(ui: &mut Ui, desk: &mut Desk<'_>) {
         keys.elevation = Some(Elevation::nearest(sun.elevation));
         keys.date = None;
     }
-    ui.checkbox(&mut desk.outlook.is_paused, "Pause the clock (Space)");
+    ui.checkbox(&mut desk.view_state.is_paused, "Pause the clock (Space)");
 }
 
 /// A button that adds one entry to the `list` of lights, orbs or fireflies.
-pub fn add_at_view(ui: &mut Ui, desk: &mut Desk<'_>, list: &str) {
+pub fn add_at_view(ui: &mut Ui, desk: &mut UiContext<'_>, list: &str) {
     if !ui.button("Add at the middle of the view").clicked() {
         return;
     }
     let Editor { scene, draft, .. } = &mut *desk.editor;
-    let view = desk.outlook.viewpoint(scene, DVec2::ONE);
+    let view = desk.view_state.viewpoint(scene, DVec2::ONE);
     let landscape = scene.landscape();
     let hit =
         landscape.terrain.resident().cast_ray(Ray { origin: view.eye, direction: view.forward });

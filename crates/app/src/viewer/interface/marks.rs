@@ -8,7 +8,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use tarnfall_scene::handles::{Handle, Part};
 use tarnfall_terrain::{Ray, Surface, Viewpoint};
 
-use super::{ACCENT, Desk};
+use super::{ACCENT, UiContext};
 use crate::editor::{Editor, OwnedHandle, Owner, Tool, Tools};
 
 /// Points of the screen within which a press takes hold of a handle.
@@ -41,9 +41,9 @@ pub fn object_under(editor: &Editor, view: &Viewpoint, pointer: DVec2) -> Option
         .map(|(_, object)| object)
 }
 
-pub fn draw(context: &Context, desk: &Desk<'_>) {
+pub fn draw(context: &Context, desk: &UiContext<'_>) {
     let (editor, tools, size) = (&*desk.editor, &*desk.tools, context.content_rect().size());
-    let view = desk.outlook.viewpoint(&editor.scene, DVec2::new(size.x.into(), size.y.into()));
+    let view = desk.view_state.viewpoint(&editor.scene, DVec2::new(size.x.into(), size.y.into()));
     let painter = context.layer_painter(LayerId::background());
     let is_free = |at: &Pos2| {
         tools.is_pressed()

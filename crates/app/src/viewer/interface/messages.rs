@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use egui::{Align2, Area, Color32, Context, Frame, Grid, ProgressBar, RichText, Ui};
 
-use super::Desk;
+use super::UiContext;
 use crate::viewer::controls::{HELP, TOOL_KEYS, letter_of};
 
 const NOTICE_TIME: Duration = Duration::from_secs(5);
@@ -27,7 +27,7 @@ impl Default for Notices {
 }
 
 impl Notices {
-    pub fn show(&mut self, context: &Context, desk: &mut Desk<'_>, shows_help: bool) {
+    pub fn show(&mut self, context: &Context, desk: &mut UiContext<'_>, shows_help: bool) {
         let news = desk.editor.news.take();
         if !news.is_empty() {
             // An export's notes come a moment before the word that it is done.

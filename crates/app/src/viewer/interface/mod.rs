@@ -31,8 +31,8 @@ pub use dialogs::Question;
 pub use marks::{handle_under, object_under};
 
 use super::controls::{Action, Claims};
-use super::outlook::Outlook;
 use super::screen::Costs;
+use super::view_state::ViewState;
 use crate::editor::{Editor, Tools};
 use dialogs::Dialogs;
 use labels::Labels;
@@ -45,10 +45,10 @@ const LEAST_WIDTH_FOR_PANEL: f64 = 720.0;
 const ACCENT: Color32 = Color32::from_rgb(110, 200, 235);
 
 /// All that the interface may look at and change in one frame.
-pub struct Desk<'a> {
+pub struct UiContext<'a> {
     pub editor: &'a mut Editor,
     pub tools: &'a mut Tools,
-    pub outlook: &'a mut Outlook,
+    pub view_state: &'a mut ViewState,
     pub costs: &'a Costs,
     /// The share done, while another input loads.
     pub opening: Option<f32>,
@@ -125,7 +125,7 @@ impl Interface {
     }
 
     /// Lays out one frame, and returns what the user asked for in it.
-    pub fn run(&mut self, window: &Window, mut desk: Desk<'_>) -> Vec<Action> {
+    pub fn run(&mut self, window: &Window, mut desk: UiContext<'_>) -> Vec<Action> {
         let mut input = self.input.take_egui_input(window);
         // On a slow device a whole click can fall within one frame, and a slider would miss it.
         let is_button = |event: &Event| matches!(event, Event::PointerButton { .. });
@@ -140,7 +140,7 @@ impl Interface {
         desk.actions
     }
 
-    fn pass(&mut self, window: &Window, input: RawInput, desk: &mut Desk<'_>) {
+    fn pass(&mut self, window: &Window, input: RawInput, desk: &mut UiContext<'_>) {
         let output = self.context.clone().run_ui(input, |ui| {
             let context = ui.ctx();
             self.labels.draw(context, desk);

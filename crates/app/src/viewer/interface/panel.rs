@@ -7,7 +7,7 @@ use tarnfall_scene::schema::{Key, Scale};
 
 use super::form::Form;
 use super::widgets::slider;
-use super::{Desk, layers, look, planting, steps, toolbox, water};
+use super::{UiContext, layers, look, planting, steps, toolbox, water};
 use crate::viewer::controls::Action;
 
 /// In points.
@@ -20,7 +20,7 @@ pub struct Panel {
 }
 
 impl Panel {
-    pub fn show(&mut self, context: &Context, desk: &mut Desk<'_>) {
+    pub fn show(&mut self, context: &Context, desk: &mut UiContext<'_>) {
         let room = context.content_rect().height() - 4.0 * MARGIN;
         Area::new("panel".into()).anchor(Align2::LEFT_TOP, [MARGIN; 2]).show(context, |ui| {
             Frame::window(ui.style()).show(ui, |ui| {
@@ -40,7 +40,7 @@ impl Panel {
         });
     }
 
-    pub(super) fn contents(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
+    pub(super) fn contents(&mut self, ui: &mut Ui, desk: &mut UiContext<'_>) {
         let form = &mut self.form;
         for key in SceneKeys::section().keys() {
             CollapsingHeader::new(title(key)).show(ui, |ui| section(ui, desk, form, key));
@@ -49,7 +49,7 @@ impl Panel {
             }
         }
         CollapsingHeader::new("Detail and speed").show(ui, |ui| detail(ui, desk));
-        if desk.costs.scale < 1.0 && !desk.outlook.is_paused {
+        if desk.costs.scale < 1.0 && !desk.view_state.is_paused {
             ui.small(format!(
                 "Drawn at {:.0}% size. Space pauses and sharpens it.",
                 100.0 * desk.costs.scale
@@ -68,7 +68,7 @@ fn title(key: &Key) -> String {
 }
 
 /// One of a scene's tables or lists. Some have more than their keys' own controls.
-fn section(ui: &mut Ui, desk: &mut Desk<'_>, form: &mut Form, key: &Key) {
+fn section(ui: &mut Ui, desk: &mut UiContext<'_>, form: &mut Form, key: &Key) {
     match key.name {
         "terrain" => steps::ground(ui, desk),
         "material" => return layers::show(ui, desk, form, key),
@@ -81,7 +81,7 @@ fn section(ui: &mut Ui, desk: &mut Desk<'_>, form: &mut Form, key: &Key) {
     form.contents(ui, desk.editor, "", key, &["steps"]);
 }
 
-fn buttons(ui: &mut Ui, desk: &mut Desk<'_>) {
+fn buttons(ui: &mut Ui, desk: &mut UiContext<'_>) {
     let rows = [
         vec![
             ("New", "Ctrl+N", true, Action::AskForNew),
@@ -93,7 +93,7 @@ fn buttons(ui: &mut Ui, desk: &mut Desk<'_>) {
             ("Undo", "Ctrl+Z", desk.editor.can_undo(), Action::Undo),
             ("Redo", "Ctrl+Y", desk.editor.can_redo(), Action::Redo),
             (
-                if desk.outlook.is_on_top() { "Back" } else { "Top" },
+                if desk.view_state.is_on_top() { "Back" } else { "Top" },
                 "The view from above: Y",
                 true,
                 Action::ToggleTop,
@@ -117,7 +117,7 @@ fn buttons(ui: &mut Ui, desk: &mut Desk<'_>) {
     }
 }
 
-fn exports(ui: &mut Ui, desk: &mut Desk<'_>) {
+fn exports(ui: &mut Ui, desk: &mut UiContext<'_>) {
     let choices = [
         ("One file (Ctrl+E)", Action::AskToExport),
         ("A level for Unreal", Action::AskToExportLevel(Engine::Unreal)),
@@ -132,8 +132,8 @@ fn exports(ui: &mut Ui, desk: &mut Desk<'_>) {
     }
 }
 
-fn detail(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let (settings, costs) = (&mut desk.outlook.settings, desk.costs);
+fn detail(ui: &mut Ui, desk: &mut UiContext<'_>) {
+    let (settings, costs) = (&mut desk.view_state.settings, desk.costs);
     let pixels = slider(ui, "error (pixels)", settings.pixel_error, Scale::Log(0.5..=30.0));
     if let Some(pixels) = pixels.filter(|&it| it > 0.0) {
         settings.pixel_error = pixels.clamp(0.1, 1e3);

@@ -5,16 +5,19 @@ use std::path::Path;
 use egui::Ui;
 use tarnfall_scene::keys::{Choice, ModelKey, ObjectKeys, SpeciesKey};
 
-use super::Desk;
+use super::UiContext;
 use super::form::Form;
 use crate::viewer::controls::Action;
 
 /// The built-in models, those that the scene uses, and the one in hand.
-pub fn palette(ui: &mut Ui, desk: &mut Desk<'_>) {
+pub fn palette(ui: &mut Ui, desk: &mut UiContext<'_>) {
     let keys = &desk.editor.draft.keys;
     let mut models = Vec::from_iter(SpeciesKey::ALL.iter().copied().map(ModelKey::Generated));
-    let used =
-        keys.scatter.iter().map(|it| &it.model).chain(keys.objects.iter().map(|it| &it.model));
+    let used = keys
+        .scatter
+        .iter()
+        .map(|it| &it.model)
+        .chain(keys.objects.iter().map(|object| &object.model));
     for model in used.chain([&desk.tools.model]) {
         models.extend((!models.contains(model)).then(|| model.clone()));
     }
@@ -31,7 +34,7 @@ pub fn palette(ui: &mut Ui, desk: &mut Desk<'_>) {
 }
 
 /// The object that was last touched.
-pub fn object(ui: &mut Ui, desk: &mut Desk<'_>, form: &mut Form) {
+pub fn object(ui: &mut Ui, desk: &mut UiContext<'_>, form: &mut Form) {
     let count = desk.editor.draft.keys.objects.len();
     if let Some(place) = desk.tools.object.filter(|place| *place < count) {
         form.section(
@@ -45,7 +48,7 @@ pub fn object(ui: &mut Ui, desk: &mut Desk<'_>, form: &mut Form) {
 }
 
 /// Turns `[vegetation]` on and off, and says whether it is on.
-pub fn switch(ui: &mut Ui, desk: &mut Desk<'_>) -> bool {
+pub fn switch(ui: &mut Ui, desk: &mut UiContext<'_>) -> bool {
     let vegetation = &mut desk.editor.draft.keys.vegetation;
     let mut is_planted = vegetation.is_some();
     if ui.checkbox(&mut is_planted, "plants and rocks that suit the land").changed() {

@@ -4,7 +4,7 @@ use egui::{Align, Button, CollapsingHeader, Layout, RichText, Ui};
 use tarnfall_scene::keys::{CellSize, List, MaskKeys, Positive, StepKeys, StepKind};
 use tarnfall_terrain::Surface;
 
-use super::Desk;
+use super::UiContext;
 use super::form::Form;
 use super::widgets::text_field;
 use crate::editor::{Editor, Tool};
@@ -21,7 +21,7 @@ enum Change {
 }
 
 /// A new grid over the same ground runs the steps again.
-pub fn ground(ui: &mut Ui, desk: &mut Desk<'_>) {
+pub fn ground(ui: &mut Ui, desk: &mut UiContext<'_>) {
     let (grid, keys) = (desk.editor.scene.ground().grid(), &mut desk.editor.draft.keys.terrain);
     let (cell, extent) = (grid.cell_size(), grid.extent());
     ui.label(format!("{} × {} samples, {} m apart", grid.columns(), grid.rows(), cell.x as f32));
@@ -30,7 +30,7 @@ pub fn ground(ui: &mut Ui, desk: &mut Desk<'_>) {
         for (label, factor) in [("Twice as fine", 2.0), ("Half as fine", 0.5)] {
             let cells = size.map(|it| (f64::from(it - 1) * factor).round());
             let button = ui.add_enabled(
-                cells.iter().all(|it| (8.0..=16_384.0).contains(it)),
+                cells.iter().all(|cell| (8.0..=16_384.0).contains(cell)),
                 Button::new(label),
             );
             if button.on_hover_text("The same level on another grid").clicked() {
@@ -43,7 +43,7 @@ pub fn ground(ui: &mut Ui, desk: &mut Desk<'_>) {
     });
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, form: &mut Form) {
+pub fn show(ui: &mut Ui, desk: &mut UiContext<'_>, form: &mut Form) {
     let (editor, tools) = (&mut *desk.editor, &mut *desk.tools);
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;

@@ -25,9 +25,10 @@ impl Screen {
     /// Each text that it shows, and where.
     fn frame(&mut self, events: Vec<Event>) -> Vec<(String, Pos2)> {
         let Bench { editor, tools, .. } = &mut self.bench;
-        let outlook = &mut Outlook::new(&editor.scene, no_flags(), 0.0).unwrap();
+        let view_state = &mut ViewState::new(&editor.scene, no_flags(), 0.0).unwrap();
         let costs = &Costs::default();
-        let mut desk = Desk { editor, tools, outlook, costs, opening: None, actions: Vec::new() };
+        let mut desk =
+            UiContext { editor, tools, view_state, costs, opening: None, actions: Vec::new() };
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(900.0, 60_000.0)));
         let input = RawInput { screen_rect, events, ..RawInput::default() };
         let mut output = self.context.run_ui(input, |ui| self.panel.contents(ui, &mut desk));

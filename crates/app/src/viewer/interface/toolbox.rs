@@ -8,7 +8,7 @@ use tarnfall_scene::schema::Scale::{self, Linear, Log};
 
 use super::form::Form;
 use super::widgets::slider;
-use super::{Desk, layers, planting, steps, water};
+use super::{UiContext, layers, planting, steps, water};
 use crate::editor::{Outline, Tool, Tools};
 use crate::viewer::controls::{Action, TOOL_KEYS, Use, letter_of};
 
@@ -16,7 +16,7 @@ const COLUMNS: usize = 6;
 /// In points.
 const SETTINGS_HEIGHT: f32 = 166.0;
 
-pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, form: &mut Form) {
+pub fn show(ui: &mut Ui, desk: &mut UiContext<'_>, form: &mut Form) {
     let width = ui.available_width() / COLUMNS as f32 - 1.0;
     for row in TOOL_KEYS.chunks(COLUMNS) {
         ui.horizontal(|ui| {
@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, form: &mut Form) {
     });
 }
 
-fn settings(ui: &mut Ui, desk: &mut Desk<'_>, form: &mut Form) {
+fn settings(ui: &mut Ui, desk: &mut UiContext<'_>, form: &mut Form) {
     let (radii, land, tool) =
         (Tools::radii(&desk.editor.scene), desk.editor.scene.land_size(), desk.tools.tool());
     match tool {
@@ -48,7 +48,8 @@ fn settings(ui: &mut Ui, desk: &mut Desk<'_>, form: &mut Form) {
             outlines(ui, desk.tools, &[Outline::Circle, Outline::Polygon, Outline::Paint])
         }
         Tool::Stamp => {
-            let name = desk.tools.stamp.as_ref().and_then(|it| Path::new(it.as_str()).file_name());
+            let name =
+                desk.tools.stamp.as_ref().and_then(|stamp| Path::new(stamp.as_str()).file_name());
             let label =
                 name.map_or("Choose a height file…".into(), |it| it.display().to_string());
             desk.actions.extend(
@@ -108,7 +109,7 @@ fn settings(ui: &mut Ui, desk: &mut Desk<'_>, form: &mut Form) {
 }
 
 /// Shows the keys of the selected step, if it is one of the tool's own, and says whether it is.
-fn step_in_hand(ui: &mut Ui, desk: &mut Desk<'_>, form: &mut Form) -> bool {
+fn step_in_hand(ui: &mut Ui, desk: &mut UiContext<'_>, form: &mut Form) -> bool {
     let (editor, tools) = (&mut *desk.editor, &mut *desk.tools);
     let is_own = |place: &usize| {
         let step = editor.draft.keys.terrain.steps.get(*place);
@@ -147,7 +148,7 @@ fn step_in_hand(ui: &mut Ui, desk: &mut Desk<'_>, form: &mut Form) -> bool {
     true
 }
 
-fn brush(ui: &mut Ui, desk: &mut Desk<'_>) {
+fn brush(ui: &mut Ui, desk: &mut UiContext<'_>) {
     let (radii, tools) = (Tools::radii(&desk.editor.scene), &mut *desk.tools);
     bounded(ui, "radius (m)", &mut tools.brush.radius, Log(radii));
     bounded(ui, "strength", &mut tools.brush.strength, Linear(0.0..=1.0));

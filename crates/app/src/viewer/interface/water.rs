@@ -5,7 +5,7 @@ use glam::Vec3;
 use tarnfall_scene::keys::{LakeKeys, MaterialKeys, Number, WaterKeys};
 use tarnfall_terrain::{Surface, Survey, Terrain, Window};
 
-use super::Desk;
+use super::UiContext;
 use super::form::Form;
 use crate::editor::Editor;
 use crate::viewer::controls::Action;
@@ -14,7 +14,7 @@ use crate::viewer::controls::Action;
 const PEATY: Vec3 = Vec3::new(0.5, 0.3, 0.3);
 const NO_BEACH: Number = Number::nearest(-100_000.0);
 
-pub fn lake(ui: &mut Ui, desk: &mut Desk<'_>, form: &mut Form) {
+pub fn lake(ui: &mut Ui, desk: &mut UiContext<'_>, form: &mut Form) {
     let lakes = &mut desk.editor.draft.keys.lakes;
     let Some(place) = desk.tools.lake.filter(|place| *place < lakes.len()) else { return };
     let level = &mut lakes[place].level;
@@ -42,7 +42,7 @@ fn is_island(terrain: &Terrain, level: f64) -> bool {
 }
 
 /// Turns `[water]` on and off, and says whether it is on.
-pub fn switch(ui: &mut Ui, desk: &mut Desk<'_>) -> bool {
+pub fn switch(ui: &mut Ui, desk: &mut UiContext<'_>) -> bool {
     let Editor { scene, draft, .. } = &mut *desk.editor;
     let mut has_water = draft.keys.water.is_some();
     if !ui.checkbox(&mut has_water, "Flood the land to one level").changed() {

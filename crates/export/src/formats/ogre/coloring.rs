@@ -56,7 +56,7 @@ impl Coloring {
         let level = (area.level(side) - i32::from(side <= MOST_BLEND_SIDE)).max(finest);
         let planes = area.derive(side, level, |window| {
             let texels = self.texels(landscape, window);
-            (0..4).map(|plane| texels.iter().map(|it| it[plane]).collect()).collect()
+            (0..4).map(|plane| texels.iter().map(|texel| texel[plane]).collect()).collect()
         });
         let color = (0..planes[3].len()).flat_map(|at| [0, 1, 2].map(|plane| planes[plane][at]));
         [planes[3].clone(), color.collect()].map(|bytes| OgreMap { side, bytes })

@@ -51,7 +51,8 @@ fn write(
     force: bool,
     reporter: &dyn Reporter,
 ) -> Result<Vec<PathBuf>> {
-    let mut fit = fit_ogre_pages(field, scene.placement()).map_err(|it| it.in_file(output))?;
+    let mut fit =
+        fit_ogre_pages(field, scene.placement()).map_err(|error| error.in_file(output))?;
     fit.notes.iter().for_each(|note| reporter.note(note));
     let stem = output.file_stem().unwrap_or_default().to_string_lossy();
     let name = |piece: &OgrePiece| output.with_file_name(ogre_page_name(&stem, piece.slot));
@@ -60,7 +61,7 @@ fn write(
         pieces => pieces.iter().map(name).collect(),
     };
     let look = PageLook::of(scene, output, reporter);
-    let names = pages.iter().chain(look.textures.files.iter().map(|it| &it.path)).cloned();
+    let names = pages.iter().chain(look.textures.files.iter().map(|file| &file.path)).cloned();
     let outputs = scene.blueprint().plan_outputs(names, reporter)?;
     scene.admitted_files(reporter)?;
     look.textures.spare_repainted(force)?;
@@ -94,9 +95,12 @@ fn older_pages(
     let is_of_set = |name: &String| {
         let slot =
             name.strip_prefix(stem).and_then(|it| it.strip_prefix('_')?.strip_suffix(".dat"));
-        slot.is_some_and(|it| it.len() == 8 && it.bytes().all(|digit| digit.is_ascii_hexdigit()))
+        slot.is_some_and(|slot| {
+            slot.len() == 8 && slot.bytes().all(|digit| digit.is_ascii_hexdigit())
+        })
     };
-    let entries = fs::read_dir(output.with_file_name(".")).map_err(|it| Problem::io(output, it))?;
+    let entries =
+        fs::read_dir(output.with_file_name(".")).map_err(|error| Problem::io(output, error))?;
     let names = entries.flatten().filter_map(|entry| entry.file_name().into_string().ok());
     let (replaced, mut older): (Vec<_>, Vec<_>) = names
         .filter(is_of_set)
@@ -198,7 +202,7 @@ impl<'a> PageLook<'a> {
             // The white layer must have as many textures as the page's own.
             page.layers
                 .iter_mut()
-                .for_each(|it| it.textures.resize(page.samplers.len(), String::new()));
+                .for_each(|layer| layer.textures.resize(page.samplers.len(), String::new()));
         }
         if let Some(batches) = self.scene.input_batch_sizes() {
             page.max_batch = batches.largest().min(page.side).min(129);

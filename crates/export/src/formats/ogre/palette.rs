@@ -25,8 +25,9 @@ impl<'a> Palette<'a> {
             let terrain = &landscape.terrain;
             let whole = Window::whole(&terrain.grid(), terrain.root_tile().level as i32);
             let weights = palette.cover(whole).weights;
-            let area =
-                |at: &usize| weights[*at].texels().iter().map(|&it| i64::from(it)).sum::<i64>();
+            let area = |at: &usize| {
+                weights[*at].texels().iter().map(|&texel| i64::from(texel)).sum::<i64>()
+            };
             palette.kept.sort_by_cached_key(|at| -area(at));
             let left_out = Vec::from_iter(
                 palette.kept.drain(most..).map(|at| layers.layers[at].cover.name.as_str()),

@@ -51,7 +51,7 @@ impl<'a> Textures<'a> {
                 && ["png", "jpg", "jpeg", "bmp", "tga", "dds"].iter().any(|ending| {
                     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
                 });
-            if is_image && !path.exists() && self.files.iter().all(|it| it.path != path) {
+            if is_image && !path.exists() && self.files.iter().all(|file| file.path != path) {
                 self.files.push(TextureFile { path, image: Image::Copied(bytes.clone()) });
             }
         }

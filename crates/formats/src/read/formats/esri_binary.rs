@@ -44,7 +44,7 @@ fn open(source: &Source, _: &Request<'_>) -> Result<Contents, Problem> {
         (Some('f'), 32 | 64) => Number::Float,
         (None, 32 | 64) if is_flt || labels.text(&["nbits"]).is_none() => Number::Float,
         (Some('s'), 8 | 16 | 32 | 64) => Number::Signed,
-        (None, 8 | 16 | 32 | 64) if nodata.is_some_and(|it| it < 0.0) => Number::Signed,
+        (None, 8 | 16 | 32 | 64) if nodata.is_some_and(|nodata| nodata < 0.0) => Number::Signed,
         (Some('u') | None, 8 | 16 | 32 | 64) => Number::Unsigned,
         _ => return Err(labels.bad("nbits")),
     };

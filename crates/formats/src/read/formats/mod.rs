@@ -55,14 +55,14 @@ pub(super) fn rank_of(extension: &str) -> usize {
 
 pub(super) fn open(source: &Source, request: &Request<'_>) -> Result<Contents, Problem> {
     let (options, claim) = (request.options, reader_of(source, request.options));
-    if options.encoding.is_some() && claim.is_some_and(|it| it.0.picture.is_none()) {
+    if options.encoding.is_some() && claim.is_some_and(|claim| claim.0.picture.is_none()) {
         return Err(Problem::Unsupported("--encoding is for colour images; leave it out".into()));
     }
     let names = Vec::from_iter(READERS.iter().map(|reader| reader.name)).join(", ");
     let advice = format!("Tarnfall reads {names}; for bare samples give --raw-size and --raw-type");
     let mut contents =
         read_by(source, claim, &advice, |reader| Some((reader.open)(source, request)))?;
-    if options.describes_raw() && claim.is_some_and(|it| it.1 != Evidence::Flags) {
+    if options.describes_raw() && claim.is_some_and(|claim| claim.1 != Evidence::Flags) {
         contents.description.notes.push("it has a header, so the --raw flags are not used".into());
     }
     Ok(contents)
@@ -84,7 +84,7 @@ fn read_by<T>(
     advice: &str,
     read: impl Fn(&Reader) -> Option<Result<T, Problem>>,
 ) -> Result<T, Problem> {
-    if claim.is_none_or(|it| it.1 == Evidence::Extension)
+    if claim.is_none_or(|claim| claim.1 == Evidence::Extension)
         && let Some(refusal) = impostors::refusal(source)
     {
         return Err(refusal);

@@ -162,14 +162,14 @@ fn points(text: &str, progress: Progress<'_>) -> Result<Vec<Point>, Problem> {
             // A line with two numbers is a broken point, and no title.
             _ if points.is_empty()
                 && (is_comment
-                    || words.iter().filter_map(|it| number::<f64>(it)).count() < 2
+                    || words.iter().filter_map(|word| number::<f64>(word)).count() < 2
                     || fields.len() < 3) =>
             {
                 columns = columns_named(&fields).unwrap_or(columns);
                 continue;
             }
             _ if is_comment
-                || fields.iter().all(|it| it.is_empty())
+                || fields.iter().all(|field| field.is_empty())
                 || columns_named(&fields) == Some(columns) =>
             {
                 continue;

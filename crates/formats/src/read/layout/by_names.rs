@@ -61,8 +61,8 @@ pub(super) fn lay(
     let seams = [across, if is_from_south { up } else { down }];
     // Level ground matches either way, and then an odd side is the sign of a shared edge.
     let is_odd = sheets[0].header.columns % 2 == 1;
-    let is_shared =
-        seams.iter().all(|it| it.step == 0.0) && (is_odd || seams.iter().any(|it| it.has_relief));
+    let is_shared = seams.iter().all(|seam| seam.step == 0.0)
+        && (is_odd || seams.iter().any(|seam| seam.has_relief));
 
     let mut starts = [HashMap::new(), HashMap::new()];
     let mut ends = [0_u64; 2];

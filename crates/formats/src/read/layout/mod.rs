@@ -49,12 +49,14 @@ pub(super) fn tiles(
         _ => by_coordinates::lay(sheets, options)?,
     };
     let unit = |it: &Sheet| it.header.metres_per_unit.unwrap_or(1.0);
-    if let Some(odd) = sheets.iter().find(|it| (unit(it) / unit(&sheets[0]) - 1.0).abs() > 1e-5) {
+    if let Some(odd) =
+        sheets.iter().find(|sheet| (unit(sheet) / unit(&sheets[0]) - 1.0).abs() > 1e-5)
+    {
         return Err(odd.clash("its unit of height differs from that of", &sheets[0]));
     }
-    header.metres_per_unit = sheets.iter().find_map(|it| it.header.metres_per_unit);
-    header.nodata = sheets.iter().find_map(|it| it.header.nodata);
-    header.notes.extend(sheets.into_iter().flat_map(|it| it.header.notes));
+    header.metres_per_unit = sheets.iter().find_map(|sheet| sheet.header.metres_per_unit);
+    header.nodata = sheets.iter().find_map(|sheet| sheet.header.nodata);
+    header.notes.extend(sheets.into_iter().flat_map(|sheet| sheet.header.notes));
     header.notes.sort();
     header.notes.dedup();
     Ok(Some(counted(header, tiles)))

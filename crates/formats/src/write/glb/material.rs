@@ -65,7 +65,7 @@ impl Glb<'_> {
         wrap: [Wrap; 2],
         is_cut_out: bool,
     ) -> Result<GlbTexture, Problem> {
-        let png = encode_png(picture, is_cut_out).map_err(|it| Problem::Io(it.into()))?;
+        let png = encode_png(picture, is_cut_out).map_err(|error| Problem::Io(error.into()))?;
         let buffer_view = Some(self.document.view(png.into(), None));
         let root = &mut self.document.root;
         let source = root.push(Image {

@@ -20,9 +20,9 @@ const TWIG: Vec3 = vec3(0.07, 0.048, 0.03);
 const HEADROOM: f32 = 1.15;
 
 /// Places on it run from −0.5 to 0.5 across, and from 0 to 1 upwards.
-struct Sheet(Texture);
+struct Card(Texture);
 
-impl Sheet {
+impl Card {
     fn new(side: u32) -> Self {
         Self(Texture { size: UVec2::splat(side), pixels: vec![[0; 4]; (side * side) as usize] })
     }
@@ -72,7 +72,7 @@ fn varied(random: &mut Rng, color: Vec3) -> Vec3 {
 
 /// A flat spray of a fir, about a metre long.
 pub fn needles(random: &mut Rng) -> Arc<Finish> {
-    fn shoot(sheet: &mut Sheet, random: &mut Rng, root: Vec2, angle: f32, length: f32, forks: u32) {
+    fn shoot(sheet: &mut Card, random: &mut Rng, root: Vec2, angle: f32, length: f32, forks: u32) {
         let (reach, gap) = (leaning(angle, length), if forks == 2 { 0.066 } else { 0.062 });
         let count = if forks > 0 { 2 * (length / gap) as u32 } else { 0 };
         for index in 1..count {
@@ -95,14 +95,14 @@ pub fn needles(random: &mut Rng) -> Arc<Finish> {
             sheet.mark(root + reach * share, needle, color, |_| 0.0016);
         }
     }
-    let mut sheet = Sheet::new(512);
+    let mut sheet = Card::new(512);
     shoot(&mut sheet, random, vec2(0.0, 0.01), 0.0, 0.95, 2);
     sheet.finish()
 }
 
 /// A twig in leaf, about a metre long.
 pub fn leaves(random: &mut Rng) -> Arc<Finish> {
-    let mut sheet = Sheet::new(512);
+    let mut sheet = Card::new(512);
     sheet.mark(Vec2::ZERO, Vec2::Y * 0.7, TWIG, |share| 0.005 - 0.003 * share);
     for index in 0..13 {
         let (share, side) = (index as f32 / 12.0, 1.0 - 2.0 * (index % 2) as f32);
@@ -123,7 +123,7 @@ pub fn leaves(random: &mut Rng) -> Arc<Finish> {
 
 /// A palm's leaf. It is drawn three times as long as it is here.
 pub fn frond(random: &mut Rng) -> Arc<Finish> {
-    let mut sheet = Sheet::new(512);
+    let mut sheet = Card::new(512);
     for index in 0..96 {
         let (share, side) = (index as f32 / 96.0, 1.0 - 2.0 * (index % 2) as f32);
         let length = 0.48 * (PI * (0.16 + 0.76 * share)).sin() * random.between(0.88, 1.0);
@@ -138,7 +138,7 @@ pub fn frond(random: &mut Rng) -> Arc<Finish> {
 
 /// A tuft of grass, with a few stalks that end in `heads` of that colour.
 pub fn blades(random: &mut Rng, heads: Option<Vec3>) -> Arc<Finish> {
-    let mut sheet = Sheet::new(256);
+    let mut sheet = Card::new(256);
     for index in 0..64 {
         let head = heads.filter(|_| index % 22 == 21);
         let (mut at, dryness) = (vec2(random.between(-0.3, 0.3), 0.0), random.f32().powi(5));

@@ -63,7 +63,7 @@ pub(super) fn draw(
     let (corners, most_rings, rows) = (0..)
         .map(|halvings| MOST_RINGS >> halvings)
         .map(|most_rings| {
-            let (corners, rows) = pack(casters.iter().map(|it| it.size(most_rings)));
+            let (corners, rows) = pack(casters.iter().map(|caster| caster.size(most_rings)));
             (corners, most_rings, rows)
         })
         .find(|&(_, most_rings, rows)| rows <= MOST_ROWS || most_rings <= 2)

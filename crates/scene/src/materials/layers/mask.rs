@@ -136,7 +136,7 @@ impl MaskKeys {
     ) -> Result<Mask> {
         let mut builder = Builder { site, table: table.into(), pictures: Default::default() };
         let names =
-            Vec::from_iter(layers.iter().flat_map(|it| &it.layers).map(|it| &*it.cover.name));
+            Vec::from_iter(layers.iter().flat_map(|layer| &layer.layers).map(|it| &*it.cover.name));
         for part in self.parts() {
             if part.painted.is_some() {
                 let problem = "only a step's mask is painted; use the Plant brush";

@@ -9,13 +9,14 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use tarnfall_formats::Picture;
-use tarnfall_landscape::{CustomMaterial, Layer, LayerImages, LayerTexture, Layers, Material};
+use tarnfall_landscape::{Layer, LayerImages, LayerTexture, Layers, Material};
 use tarnfall_terrain::Surface;
 
 use channels::{Input, packed};
 pub use keys::*;
 pub use mask::*;
 
+use super::compiled::CompiledMaterial;
 use super::kind::MakesMaterial;
 use crate::error::{Problem, Result};
 use crate::origin::{FileKind, read_small};
@@ -26,7 +27,7 @@ impl MakesMaterial for LayersKeys {
         let layers = self.layers(site)?;
         let Some(name) = &self.shader else { return Ok(Material::Layers(Arc::new(layers))) };
         let mut custom = site.origin.files.read(name, FileKind::Shader, |path| {
-            CustomMaterial::new(read_small(path, "a material")?, layers)
+            CompiledMaterial::new(read_small(path, "a material")?, layers)
                 .map_err(|error| Problem::Unusable { path: path.into(), why: error.to_string() })
         })?;
         if self.values.len() > custom.values.len() {

@@ -31,7 +31,7 @@ pub fn layers(site: &Site<'_>) -> Result<Layers> {
         site.warn(&format!("only its first {} layers are drawn", Layers::MAX));
     }
     for (index, stored) in contents.layers.iter().take(Layers::MAX).enumerate() {
-        let pictures = Vec::from_iter(stored.textures.iter().map(|it| picture(site, it)));
+        let pictures = Vec::from_iter(stored.textures.iter().map(|texture| picture(site, texture)));
         let mut layer = layer(contents, &pictures, &stored.name, index, &site.terrain.grid())?;
         if matches!(layer.texture, LayerTexture::Images(_)) {
             layer.size = stored.world_size.clamp(1e-6, 1e9) as f32;
@@ -50,13 +50,13 @@ pub fn color_map(contents: &Contents) -> Result<Option<Arc<ColorMap>>> {
 
 fn picture(site: &Site<'_>, texture: &tarnfall_world::LayerTexture) -> Option<Arc<Picture>> {
     let name = Path::new(&texture.name);
-    let problem = match texture.bytes.as_ref().map(|it| tarnfall_formats::decode_picture(name, it))
-    {
-        Some(Ok(picture)) => return Some(Arc::new(picture)),
-        None if texture.name.is_empty() => return None,
-        None => format!("the texture {} is missing from beside the pages", name.display()),
-        Some(Err(error)) => error.to_string(),
-    };
+    let problem =
+        match texture.bytes.as_ref().map(|bytes| tarnfall_formats::decode_picture(name, bytes)) {
+            Some(Ok(picture)) => return Some(Arc::new(picture)),
+            None if texture.name.is_empty() => return None,
+            None => format!("the texture {} is missing from beside the pages", name.display()),
+            Some(Err(error)) => error.to_string(),
+        };
     site.warn(&format!("{problem}; using a stand-in"));
     None
 }
@@ -71,7 +71,7 @@ fn layer(
     // Without elements, the textures are those of Ogre's standard material.
     let input = |meaning: OgreMeaning, sampler: u8, first_channel: u8, count: usize| {
         let usual = OgreElement { meaning, sampler, first_channel, channels: count as u8 };
-        let declared = contents.elements.iter().copied().find(|it| it.meaning == meaning);
+        let declared = contents.elements.iter().copied().find(|element| element.meaning == meaning);
         let element = declared.or(contents.elements.is_empty().then_some(usual))?;
         let channel = |at: usize| {
             (usize::from(element.first_channel) + at.min(usize::from(element.channels.max(1)) - 1))

@@ -19,8 +19,8 @@ use super::survey::NEIGHBOURS;
 use crate::float::positive;
 use crate::{Map, Sunbeam, Surface, Survey, Window};
 pub use dome::Dome;
-use plane::Plane;
-use sweep::{REACH, Scene, Swept};
+use plane::PaddedMap;
+use sweep::{LevelInput, REACH, Swept};
 
 /// Levels above a window's own that are looked at: to 4,096 of its texels.
 const MOST_LEVELS: i32 = 9;
@@ -90,7 +90,7 @@ impl Survey<'_> {
 
         let (mut beyond, mut colors) = (None::<Swept>, None::<[Map<f32>; 3]>);
         let mut finest_albedo = Map::filled(lit[COLOR_LEVELS], Vec3::ZERO);
-        let mut slopes = [(); 2].map(|()| Plane::filled(window, 0.0));
+        let mut slopes = [(); 2].map(|()| PaddedMap::filled(window, 0.0));
         for (index, (&lit, &seen)) in lit.iter().zip(&seen).enumerate().rev() {
             let color = match colors.filter(|_| index < COLOR_LEVELS) {
                 Some(coarser) => coarser.map(|channel| channel.refined(seen)),
@@ -114,15 +114,15 @@ impl Survey<'_> {
                 for (light, (color, sunlit)) in light.texels.iter_mut().zip(terms) {
                     *light = color * (*light + sun * sunlit);
                 }
-                Plane::of(light)
+                PaddedMap::of(light)
             });
             let blockers = if index < crests.len() { crests.pop() } else { None };
-            let scene = Scene {
+            let scene = LevelInput {
                 lit,
                 spacing: lit.spacing(&self.terrain.grid()).as_vec2(),
-                heights: &Plane::of(heights),
+                heights: &PaddedMap::of(heights),
                 slopes: &slopes,
-                blockers: &Plane::of(blockers.unwrap_or_else(|| self.solid(seen))),
+                blockers: &PaddedMap::of(blockers.unwrap_or_else(|| self.solid(seen))),
                 radiance: &radiance,
                 dome: &daylight.dome,
                 beyond: beyond.as_ref(),
@@ -132,7 +132,7 @@ impl Survey<'_> {
                 (Some(dispatch!(Level::new(), simd => scene.sweep(simd))), Some(color));
         }
 
-        let cut = |plane: &Plane| plane.0.cut(window, 0.0);
+        let cut = |plane: &PaddedMap| plane.0.cut(window, 0.0);
         let [red, green, blue, open] =
             beyond.map(|it| it.light.each_ref().map(cut)).unwrap_or_default();
         let [east, south] = slopes.each_ref().map(cut);
@@ -148,7 +148,7 @@ impl Survey<'_> {
     }
 
     /// Rise over run in X and Z. `heights` reach one texel past `window`.
-    fn slopes(&self, heights: &Map<f32>, window: Window) -> [Plane; 2] {
+    fn slopes(&self, heights: &Map<f32>, window: Window) -> [PaddedMap; 2] {
         let per_metre = (0.5 / window.spacing(&self.terrain.grid())).as_vec2();
         [0, 1].map(|axis| {
             let mut slopes = Map::filled(window, 0.0);
@@ -159,12 +159,12 @@ impl Survey<'_> {
                     *slope = (ahead - behind) * per_metre[axis];
                 }
             }
-            Plane::of(slopes)
+            PaddedMap::of(slopes)
         })
     }
 
     /// The share of the sun's irradiance that each texel catches.
-    fn sunlit(&mut self, [east, south]: &[Plane; 2], daylight: &Daylight) -> Vec<f32> {
+    fn sunlit(&mut self, [east, south]: &[PaddedMap; 2], daylight: &Daylight) -> Vec<f32> {
         let to_sun = daylight.beam.to_sun.normalize_or_zero().as_vec3();
         let cosine = |(east, south): (&f32, &f32)| {
             let along = to_sun.y - east * to_sun.x - south * to_sun.z;

@@ -11,9 +11,9 @@ pub(super) type Floats<S> = <S as Simd>::f32s;
 const SLACK: usize = 32;
 
 /// A map with room after its last row, so that any row's last vector may overrun.
-pub(super) struct Plane(pub Map<f32>);
+pub(super) struct PaddedMap(pub Map<f32>);
 
-impl Plane {
+impl PaddedMap {
     pub fn filled(window: Window, value: f32) -> Self {
         Self(Map { window, texels: vec![value; window.area() + SLACK] })
     }

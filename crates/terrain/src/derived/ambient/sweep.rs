@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use glam::{IVec2, UVec2, Vec2, Vec3};
 
 use super::dome::{BANDS, BEARINGS, Dome, heading};
-use super::plane::{Floats, Plane};
+use super::plane::{Floats, PaddedMap};
 use super::walk::{NO_HORIZON, Stretch, Walk, share_above};
 use crate::Window;
 
@@ -20,15 +20,15 @@ const NEAR_RUNS: [Range<usize>; 2] = [0..1, 1..3];
 const FAR_RUNS: [Range<usize>; 2] = [3..5, 5..REACH as usize];
 
 /// What one level is lit from. All but `beyond` reach a texel further than `lit` walks.
-pub(super) struct Scene<'a> {
+pub(super) struct LevelInput<'a> {
     /// Its first column is even.
     pub lit: Window,
     /// Metres between texels.
     pub spacing: Vec2,
-    pub heights: &'a Plane,
-    pub slopes: &'a [Plane; 2],
-    pub blockers: &'a Plane,
-    pub radiance: &'a [Plane; 3],
+    pub heights: &'a PaddedMap,
+    pub slopes: &'a [PaddedMap; 2],
+    pub blockers: &'a PaddedMap,
+    pub radiance: &'a [PaddedMap; 3],
     pub dome: &'a Dome,
     pub beyond: Option<&'a Swept>,
     pub has_finer: bool,
@@ -36,7 +36,7 @@ pub(super) struct Scene<'a> {
 
 pub(super) struct Swept {
     /// Red, green, blue and the open share of the sky.
-    pub light: [Plane; 4],
+    pub light: [PaddedMap; 4],
     /// For each bearing, the [`Stretch`] past the near steps; empty if no finer level follows.
     far: Far,
 }
@@ -44,7 +44,7 @@ pub(super) struct Swept {
 /// Each row has the four parts of a [`Stretch`] for each bearing in turn. That is the order in which
 /// they are written and read, so the processor can fetch ahead.
 struct Far {
-    plane: Plane,
+    plane: PaddedMap,
     origin: IVec2,
     /// Of one part, with room for a vector to overrun.
     width: usize,
@@ -54,7 +54,7 @@ impl Far {
     fn new(lit: Window, rows: u32) -> Self {
         let width = (lit.size.x as usize).next_multiple_of(16);
         let size = UVec2::new((4 * BEARINGS * width) as u32, rows);
-        Self { plane: Plane::filled(Window { size, ..lit }, 0.0), origin: lit.origin, width }
+        Self { plane: PaddedMap::filled(Window { size, ..lit }, 0.0), origin: lit.origin, width }
     }
 
     /// Where each part is.
@@ -70,7 +70,7 @@ impl Far {
 type Sums<S> = [Floats<S>; 5];
 
 /// One step along a bearing.
-struct Step {
+struct WalkStep {
     /// To the blockers on either side of it, and to the nearest radiance.
     blockers: [isize; 2],
     source: isize,
@@ -83,17 +83,17 @@ struct Step {
 struct Bearing {
     index: usize,
     heading: Vec2,
-    steps: [Step; REACH as usize],
+    steps: [WalkStep; REACH as usize],
     /// The lowest band's radiance, and what each of the others adds to the one below.
     bands: [Vec3; BANDS.len()],
 }
 
-impl Scene<'_> {
+impl LevelInput<'_> {
     #[inline(always)]
     pub fn sweep<S: Simd>(&self, simd: S) -> Swept {
         let bearings: [Bearing; BEARINGS] = std::array::from_fn(|index| self.bearing(index));
         let far = Far::new(self.lit, self.lit.size.y * u32::from(self.has_finer));
-        let mut swept = Swept { light: [(); 4].map(|()| Plane::filled(self.lit, 0.0)), far };
+        let mut swept = Swept { light: [(); 4].map(|()| PaddedMap::filled(self.lit, 0.0)), far };
         // Each band's lower edge: its slope, and the terms of the sky's share above it.
         let edges = BANDS.map(|edge| {
             let (sine, cosine) = edge.sin_cos();
@@ -183,7 +183,7 @@ impl Scene<'_> {
     fn stretch<S: Simd>(
         &self,
         simd: S,
-        steps: &[Step],
+        steps: &[WalkStep],
         blocker: usize,
         source: usize,
         height: Floats<S>,
@@ -212,7 +212,7 @@ impl Scene<'_> {
             // Rounded, so that the axes and diagonals meet texels exactly.
             let at = (pace * metres * count * 1024.0).round() / 1024.0;
             let first = at.floor().as_ivec2();
-            Step {
+            WalkStep {
                 blockers: [first, first + IVec2::AXES[1 - axis]].map(|to| self.blockers.offset(to)),
                 source: self.radiance[0].offset(at.round().as_ivec2()),
                 share: (at - at.floor())[1 - axis],

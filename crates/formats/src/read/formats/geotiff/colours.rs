@@ -102,7 +102,7 @@ fn opacity(tiff: &Tiff, band: usize) -> Result<Vec<u8>, Problem> {
     let is_full = |full: &u16| *full == highest && (tiff.layout.bits != 8 || *full == 255);
     let usual = if tiff.layout.bits == 8 { 255 } else { u32::MAX };
     let full = [1, 255, 32_767, 65_535].into_iter().find(is_full).map_or(usual, u32::from);
-    Ok(levels.into_iter().map(|it| (u32::from(it) * 255 / full) as u8).collect())
+    Ok(levels.into_iter().map(|level| (u32::from(level) * 255 / full) as u8).collect())
 }
 
 /// `classes` gets the values that it holds, if they are few.

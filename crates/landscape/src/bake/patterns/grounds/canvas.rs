@@ -50,16 +50,18 @@ impl Canvas {
         }
     }
 
-    /// `depth` is the texels from the lowest height to the highest, and `gloom` the share of light
+    /// `depth` is the texels from the lowest height to the highest, and `occlusion` the share of light
     /// that the lowest loses.
-    pub fn finish(self, depth: f32, gloom: f32) -> LayerImages {
+    pub fn finish(self, depth: f32, occlusion: f32) -> LayerImages {
         let texture = |texel: &dyn Fn(usize) -> [u8; 4]| Texture {
             size: UVec2::splat(SIDE as u32),
             pixels: (0..SIDE * SIDE).map(texel).collect(),
         };
         let albedo = texture(&|at| {
             srgb::encode(
-                self.colors[at] * STORED_GREY * (1.0 + 2.0 * gloom * (self.heights.0[at] - 0.55)),
+                self.colors[at]
+                    * STORED_GREY
+                    * (1.0 + 2.0 * occlusion * (self.heights.0[at] - 0.55)),
             )
         });
         let relief = texture(&|at| {

@@ -16,7 +16,7 @@ const SUN_SPEED: f64 = 0.8;
 /// Metres.
 const WADED_DEPTH: f32 = 1.1;
 
-pub struct Outlook {
+pub struct ViewState {
     pub flags: PictureArguments,
     pub rig: Rig,
     pub settings: Settings,
@@ -30,7 +30,7 @@ pub struct Outlook {
     before_top: Option<Rig>,
 }
 
-impl Outlook {
+impl ViewState {
     pub fn new(scene: &Scene, flags: PictureArguments, time: f64) -> Result<Self> {
         let (rig, preset) = (first_rig(scene, &flags, time)?, preset(scene, &flags));
         Ok(Self {
@@ -88,13 +88,13 @@ impl Outlook {
     }
 
     pub fn toggle_walk(&mut self, scene: &Scene) {
-        self.rig.toggle_walk(&Footing(Floor(scene)));
+        self.rig.toggle_walk(&WalkingSurface(Floor(scene)));
     }
 
     /// Returns whether anything is moving.
     pub fn advance(&mut self, scene: &Scene, seconds: f64, controls: &Controls) -> bool {
         if self.rig.is_walking() {
-            self.rig.advance(seconds, controls.thrust(), &Footing(Floor(scene)));
+            self.rig.advance(seconds, controls.thrust(), &WalkingSurface(Floor(scene)));
         } else {
             self.rig.advance(seconds, controls.thrust(), &Floor(scene));
         }
@@ -167,9 +167,9 @@ impl Surface for Floor<'_> {
 }
 
 /// What a walker stands on, who swims where the water is too deep to wade.
-struct Footing<'a>(Floor<'a>);
+struct WalkingSurface<'a>(Floor<'a>);
 
-impl Surface for Footing<'_> {
+impl Surface for WalkingSurface<'_> {
     fn grid(&self) -> Grid {
         self.0.grid()
     }
@@ -202,7 +202,8 @@ mod tests {
         options.overrides = keys.map(|it| it.parse::<Override>().unwrap()).into();
         let blueprint = Blueprint::of_raster(raster.unwrap(), &options).unwrap();
         let scene = Scene::build(blueprint, &Silent).unwrap();
-        let found = [10, 40, 64, 104].map(|x| Footing(Floor(&scene)).sample(UVec2::new(x, 64)));
+        let found =
+            [10, 40, 64, 104].map(|x| WalkingSurface(Floor(&scene)).sample(UVec2::new(x, 64)));
         assert_eq!(found, [-WADED_DEPTH, 10.0, -5.0 - WADED_DEPTH, -15.0].map(Some));
     }
 }

@@ -5,7 +5,7 @@ use crate::{Tile, TileId, TileLayout};
 /// One lattice point. Past an edge the ground continues by point reflection, which keeps a plane a
 /// plane, so edges cost no LOD detail and their normals are right.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Reach {
+pub(crate) struct Reflected {
     /// The nearest sample on the grid.
     pub nearest: u32,
     /// The sample reflected through `nearest`, or `nearest` itself on the grid.
@@ -14,7 +14,7 @@ pub(crate) struct Reach {
     stretch: f32,
 }
 
-impl Reach {
+impl Reflected {
     #[inline]
     pub fn new(index: i64, last: u32) -> Self {
         let last = i64::from(last);
@@ -43,7 +43,7 @@ impl Reach {
 
 /// A tile's columns or rows, border included.
 pub(super) struct Axis {
-    pub samples: Vec<Reach>,
+    pub samples: Vec<Reflected>,
     /// The full-detail cell at the middle of each of its cells, which says whether that is a hole.
     pub cells: Vec<u32>,
 }
@@ -60,7 +60,7 @@ impl Axis {
         let indices = (first..first + i64::from(Tile::SIDE)).map(|at| at << level);
         let middle = |index: i64| (index + (1 << level) / 2).clamp(0, i64::from(last) - 1) as u32;
         Self {
-            samples: indices.clone().map(|index| Reach::new(index, last)).collect(),
+            samples: indices.clone().map(|index| Reflected::new(index, last)).collect(),
             cells: indices.take(Tile::SIDE as usize - 1).map(middle).collect(),
         }
     }

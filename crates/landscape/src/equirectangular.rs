@@ -5,7 +5,7 @@ use crate::Camera;
 /// The picture all round a camera: bearing runs across it and elevation up it, at the same number
 /// of pixels to a degree. The camera's target is at its centre, as near as the poles allow.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct AllRound {
+pub struct Equirectangular {
     size: DVec2,
     /// Radians clockwise from −Z and above level, at the picture's centre.
     middle: DVec2,
@@ -13,7 +13,7 @@ pub struct AllRound {
     per_pixel: DVec2,
 }
 
-impl AllRound {
+impl Equirectangular {
     /// For a picture of `size` pixels.
     pub fn new(camera: &Camera, size: DVec2) -> Self {
         use std::f64::consts::{PI, TAU};

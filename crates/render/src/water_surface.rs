@@ -32,7 +32,7 @@ impl Span {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct WaterBody {
+pub(crate) struct WaterSurface {
     pub water: Water,
     /// In XZ.
     pub bounds: Span,
@@ -117,7 +117,7 @@ impl Flooded {
     }
 }
 
-impl WaterBody {
+impl WaterSurface {
     /// `None` if all the ground is above the water.
     pub fn find(water: Water, landscape: &Landscape) -> Option<Self> {
         let terrain = &*landscape.terrain;

@@ -11,22 +11,22 @@ const SLIGHT_MISS: f64 = 0.5;
 
 /// Something that the work went on without.
 #[derive(Clone)]
-pub struct Remark {
+pub struct Warning {
     pub key: String,
     pub text: String,
 }
 
 /// A lake with no hollow is an error, unless it is one of those that are `settled`: then the ground
 /// has changed under it, and may change back.
-pub fn remarks(
+pub fn warnings(
     plan: &Plan,
     grid: Grid,
     fields: &Fields,
     lakes: &[LakeKeys],
     settled: &[LakeKeys],
-) -> Result<Vec<Remark>> {
-    let (mut remarks, mut roads) = (Vec::new(), fields.roads.iter());
-    let mut remark = |key: String, text: String| remarks.push(Remark { key, text });
+) -> Result<Vec<Warning>> {
+    let (mut warnings, mut roads) = (Vec::new(), fields.roads.iter());
+    let mut warning = |key: String, text: String| warnings.push(Warning { key, text });
     for (index, step, _) in plan.listed() {
         let key = format!("terrain.steps.{index}");
         let is_off =
@@ -36,16 +36,19 @@ pub fn remarks(
             && masked.window(&grid).is_none()
         {
             let text = "its shape holds no sample of the terrain, so the step does nothing";
-            remark(format!("{key}.mask"), text.into());
+            warning(format!("{key}.mask"), text.into());
         }
         if let Some(stamp) = step.downcast_ref::<Stamp>()
             && is_off(stamp.centre, stamp.size.length() / 2.0)
         {
-            remark(format!("{key}.at"), "this is off the terrain, so the step does nothing".into());
+            warning(
+                format!("{key}.at"),
+                "this is off the terrain, so the step does nothing".into(),
+            );
         }
         let road = step.is::<Road>().then(|| roads.next()).flatten();
         if let Some(miss) = road.map(|it| it.miss()).filter(|&miss| miss > SLIGHT_MISS) {
-            remark(
+            warning(
                 key,
                 format!(
                     "the road is too short to climb within its grade, so its ends miss the ground by {miss:.1} m; lengthen it, or raise `max_grade`"
@@ -56,8 +59,8 @@ pub fn remarks(
     for (index, (keys, filled)) in lakes.iter().zip(&fields.lakes).enumerate() {
         let key = format!("lakes.{index}");
         match filled {
-            Ok(basin) if keys.level.is_some_and(|it| it.0 > basin.level() + 0.01) => {
-                remark(
+            Ok(basin) if keys.level.is_some_and(|level| level.0 > basin.level() + 0.01) => {
+                warning(
                     format!("{key}.level"),
                     format!(
                         "the hollow spills at {:.2} m, so the lake stands there",
@@ -67,12 +70,12 @@ pub fn remarks(
             }
             Ok(_) => {}
             Err(why) if settled.iter().any(|it| (it.at, it.level) == (keys.at, keys.level)) => {
-                remark(key, format!("the lake is dry: {why}"))
+                warning(key, format!("the lake is dry: {why}"))
             }
             Err(why) => return Err(Problem::key(&key, why)),
         }
     }
     // Each road of a file would say the same.
-    remarks.dedup_by(|later, earlier| later.key == earlier.key);
-    Ok(remarks)
+    warnings.dedup_by(|later, earlier| later.key == earlier.key);
+    Ok(warnings)
 }

@@ -4,10 +4,10 @@ use spirq::entry_point::EntryPoint;
 use spirq::ty::{StructMember, Type};
 use spirq::var::Variable;
 
-use crate::Error;
+use tarnfall_landscape::Error;
 
 /// The engine's own layered material, which declares all that is offered.
-const ENGINE: &[u8] = include_bytes!("../../spirv/interface.spv");
+const ENGINE: &[u8] = include_bytes!("../../../spirv/interface.spv");
 const MAGIC: u32 = 0x0723_0203;
 const HEADER_WORDS: usize = 5;
 const OP_FUNCTION: u32 = 54;
@@ -26,7 +26,11 @@ pub(super) fn check_interface(module: &[u8]) -> Result<Interface, Error> {
         return Err(refuse("it is not a fragment shader"));
     }
     let is_stage = |it: &&Variable| matches!(it, Variable::Input { .. } | Variable::Output { .. });
-    if !engine.vars.iter().filter(is_stage).all(|wanted| own.vars.iter().any(|it| fits(it, wanted)))
+    if !engine
+        .vars
+        .iter()
+        .filter(is_stage)
+        .all(|wanted| own.vars.iter().any(|var| fits(var, wanted)))
     {
         return Err(refuse("its inputs and outputs are not those of a terrain material"));
     }
@@ -34,7 +38,7 @@ pub(super) fn check_interface(module: &[u8]) -> Result<Interface, Error> {
         matches!(it, Variable::SpecConstant { .. })
             || engine.vars.iter().any(|offered| fits(it, offered))
     };
-    if let Some(stranger) = own.vars.iter().find(|it| !is_known(it)) {
+    if let Some(stranger) = own.vars.iter().find(|var| !is_known(var)) {
         let block = stranger.ty().as_struct().and_then(|block| block.name());
         let name = block.or(stranger.name()).unwrap_or("a resource with no name");
         return Err(refuse(&format!(
@@ -66,7 +70,10 @@ fn fits(own: &Variable, offered: &Variable) -> bool {
         && match (own.ty(), offered.ty()) {
             (Type::Struct(own), Type::Struct(offered)) => {
                 own.name == offered.name
-                    && own.members.iter().all(|it| is_padding(it) || offered.members.contains(it))
+                    && own
+                        .members
+                        .iter()
+                        .all(|member| is_padding(member) || offered.members.contains(member))
             }
             (own_type, offered_type) => own_type == offered_type && own.name() == offered.name(),
         }

@@ -110,11 +110,11 @@ pub(crate) fn draw(
         segments.extend(cores);
     }
     for batch in segments.chunks(MOST_SEGMENTS) {
-        let desc =
-            PipelineDesc::new("ink", spirv!("ink.vert"), spirv!("ink.frag")).blend(Blend::Over);
+        let desc = PipelineDesc::new("strokes", spirv!("stroke.vert"), spirv!("stroke.frag"))
+            .blend(Blend::Over);
         let bindings = gbuffer.bindings(context).slice("Segments", recorder.upload(batch)?);
         let draw = recorder.quads(desc, bindings, batch.len() as u32)?;
-        recorder.filter("ink", picture, Load::Keep, draw)?;
+        recorder.filter("strokes", picture, Load::Keep, draw)?;
     }
     Ok(())
 }

@@ -20,7 +20,7 @@ impl Parts {
     pub const NONE: Self = Self { ground: false, shadows: false, ambient: false };
 }
 
-pub(super) struct Maker {
+pub(super) struct TileWorker {
     recipe: Mutex<Arc<Recipe>>,
     /// What each tile's next job makes. Its first makes the ground and the shadows in any case.
     orders: Mutex<HashMap<TileId, Parts>>,
@@ -36,7 +36,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Maker {
+impl TileWorker {
     pub fn new(recipe: &Recipe) -> Self {
         Self { recipe: Mutex::new(Arc::new(recipe.clone())), orders: Mutex::default() }
     }
@@ -59,7 +59,7 @@ impl Maker {
     }
 }
 
-impl Store for Maker {
+impl Store for TileWorker {
     type Key = TileId;
     type Page = Made;
     type Error = Infallible;

@@ -9,7 +9,7 @@ layout(constant_id = 1) const bool IS_WET = false;
 
 layout(location = 0) out vec4 out_color;
 
-vec4 wash_at(vec2 pixel) {
+vec4 fill_at(vec2 pixel) {
     float depth = read_depth(pixel), sky = read_surface(pixel).sky;
     vec3 offset = view_offset(pixel, depth);
     // On water it floats, as lines do.
@@ -30,7 +30,7 @@ void main() {
     vec4 sum = vec4(0.0);
     for (int index = 0; index < SUPERSAMPLING * SUPERSAMPLING; ++index) {
         ivec2 at = ivec2(gl_FragCoord.xy) * SUPERSAMPLING + ivec2(index % SUPERSAMPLING, index / SUPERSAMPLING);
-        sum += wash_at(vec2(at) + 0.5);
+        sum += fill_at(vec2(at) + 0.5);
     }
     out_color = sum / float(SUPERSAMPLING * SUPERSAMPLING);
 }

@@ -1,14 +1,17 @@
+//! A material that a user has compiled. Only this module knows that one must fit the engine's shaders.
+
+mod interface;
+
 use glam::Vec3;
 use tarnfall_terrain::Window;
 
-use super::interface::check_interface;
-use crate::{Error, Landscape, Layers, MaterialKind, Shader, Shading};
+use interface::check_interface;
+use tarnfall_landscape::{Error, Landscape, Layers, MaterialKind, Shader, Shading};
 
 /// A material function compiled by `cargo xtask compile-material`. Only a device can run it, so its
 /// exported colour is that of its layers.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct CustomMaterial {
+pub struct CompiledMaterial {
     module: Vec<u8>,
     uses_layers: bool,
     /// What the function reads as `parameters.values`.
@@ -17,7 +20,7 @@ pub struct CustomMaterial {
     pub layers: Layers,
 }
 
-impl CustomMaterial {
+impl CompiledMaterial {
     /// Fails, saying why, if `module` does not fit the engine's interface.
     pub fn new(module: Vec<u8>, layers: Layers) -> Result<Self, Error> {
         let uses_layers = check_interface(&module)?.has_layers;
@@ -25,10 +28,12 @@ impl CustomMaterial {
     }
 }
 
-impl MaterialKind for CustomMaterial {
+impl MaterialKind for CompiledMaterial {
     fn shading(&self) -> Shading<'_> {
-        let shader = Shader::Compiled(&self.module);
-        Shading { shader, values: self.values, ..self.layers.shading() }
+        let mut shading = self.layers.shading();
+        shading.shader = Shader::Compiled(&self.module);
+        shading.values = self.values;
+        shading
     }
 
     fn albedo(&self, landscape: &Landscape, window: Window) -> Vec<Vec3> {

@@ -23,13 +23,13 @@ const POISSON: [f64; 5] = [0.529_08, 0.865_90, 0.973_11, 0.995_86, 0.999_48];
 /// # Ok::<(), tarnfall_terrain::Error>(())
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Sowing {
+pub struct PointPattern {
     seed: u64,
     /// The least metres between two points.
     gap: f64,
 }
 
-/// One point of a [`Sowing`].
+/// One point of a [`PointPattern`].
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Spot {
@@ -45,7 +45,7 @@ struct Rival {
     bits: u64,
 }
 
-impl Sowing {
+impl PointPattern {
     /// The most points to a hectare.
     pub const MAX_DENSITY: f64 = 1e6;
 

@@ -12,9 +12,9 @@ use crate::targets::GBuffer;
 use crate::{Error, Landscape};
 
 /// Tagged with their colours; `None` if no area is filled.
-struct Washes(Option<Buffer>);
+struct PolygonFills(Option<Buffer>);
 
-impl Derived for Washes {
+impl Derived for PolygonFills {
     fn derive(encoder: &mut Encoder<'_>, landscape: &Landscape) -> Result<Self, Error> {
         let index = AreaIndex::of_fills(landscape.terrain.grid(), &landscape.drawings);
         Ok(Self(index.map(|index| encoder.create_buffer(index.words())).transpose()?))
@@ -31,12 +31,12 @@ pub(crate) fn draw(
     gbuffer: &GBuffer,
     picture: &ImageLayer,
 ) -> Result<(), Error> {
-    let Some(areas) = &recorder.derived::<Washes>()?.0 else { return Ok(()) };
+    let Some(areas) = &recorder.derived::<PolygonFills>()?.0 else { return Ok(()) };
     let is_wet = context.water.is_some() && recorder.landscape.dry_basins.is_none();
     let constants = [context.view.samples_per_pixel, is_wet.into()];
-    let desc =
-        PipelineDesc::new("wash", FULLSCREEN, spirv!("wash.frag")).blend(Blend::Premultiplied);
+    let desc = PipelineDesc::new("polygon fill", FULLSCREEN, spirv!("polygon_fill.frag"))
+        .blend(Blend::Premultiplied);
     let bindings = gbuffer.bindings(context).buffer(binding::AREAS, areas);
     let draw = recorder.fullscreen(desc.constants(&constants), bindings)?;
-    recorder.filter("wash", picture, Load::Keep, draw)
+    recorder.filter("polygon fill", picture, Load::Keep, draw)
 }
