@@ -168,29 +168,77 @@ fn libraries_never_print() {
     }
 }
 
+/// The crates whose modules still import each other in a circle. One that is mended must leave it.
+const CIRCULAR: [&str; 4] = ["gpu", "landscape", "render", "terrain"];
+
+type Imports = BTreeMap<String, BTreeSet<String>>;
+
+/// Without comments and unit tests.
+fn code_of(path: &Path) -> String {
+    let text = fs::read_to_string(path).unwrap_or_default();
+    let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+    Vec::from_iter(code.lines().map(|line| line.split("//").next().unwrap())).join("\n")
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+/// The first name of each path that follows `prefix`, alone or in braces.
+fn names_after<'a>(code: &'a str, prefix: &'a str) -> impl Iterator<Item = &'a str> {
+    code.split(prefix).skip(1).flat_map(|rest| match rest.strip_prefix('{') {
+        Some(list) => {
+            let paths = list.split(';').next().unwrap().split(',');
+            Vec::from_iter(paths.filter_map(|path| words(path).next()))
+        }
+        None => Vec::from_iter(words(rest).next()),
+    })
+}
+
+/// What each module in `folder` imports of the others. A name that the folder's `root` file
+/// re-exports counts for the module that it comes from.
+fn imports_in(folder: &Path, root: &str, prefixes: &[&str]) -> Imports {
+    let root_code = code_of(&folder.join(root));
+    let mut homes = BTreeMap::new();
+    for statement in root_code.split("use ").skip(1) {
+        let mut names = words(statement.split(';').next().unwrap());
+        let module = names.next().unwrap();
+        homes.extend(names.map(|name| (name, module)));
+    }
+    let modules = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let imports_of = |module: PathBuf| {
+        let own = module.file_stem().unwrap().to_str().unwrap().to_owned();
+        let files = sources(&module).into_iter().filter(|file| !file.ends_with("tests.rs"));
+        let code = String::from_iter(files.map(|file| code_of(&file)));
+        let names = prefixes.iter().flat_map(|prefix| names_after(&code, prefix));
+        let used = names.map(|name| *homes.get(name).unwrap_or(&name)).filter(|used| *used != own);
+        let used = used.map(String::from).collect();
+        (own, used)
+    };
+    modules.filter(|module| !module.ends_with(root)).map(imports_of).collect()
+}
+
+/// The modules that are in a circle, or import one.
+fn circles(mut imports: Imports) -> Imports {
+    loop {
+        let is_leaf = |used: &BTreeSet<String>| !used.iter().any(|name| imports.contains_key(name));
+        let Some((leaf, _)) = imports.iter().find(|(_, used)| is_leaf(used)) else {
+            return imports;
+        };
+        imports.remove(&leaf.clone());
+    }
+}
+
 #[test]
 fn modules_import_each_other_in_no_circle() {
-    for (name, prefixes) in [
-        ("app/src", &["crate::"][..]),
-        ("scene/src", &["crate::"]),
-        ("formats/src/read", &["crate::read::", "\nuse super::"]),
-    ] {
-        let mut imports: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
-        for module in fs::read_dir(folder(name)).unwrap().map(|entry| entry.unwrap().path()) {
-            let text = String::from_iter(sources(&module).iter().flat_map(fs::read_to_string));
-            let own = module.file_stem().unwrap().to_str().unwrap();
-            let paths = prefixes.iter().flat_map(|prefix| text.split(prefix).skip(1));
-            let used =
-                paths.filter_map(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_').next());
-            imports.insert(own.into(), used.filter(|it| *it != own).map(String::from).collect());
-        }
-        assert!(imports.values().flatten().count() > 5);
-        // Whatever imports none of the rest can go, until only circles are left.
-        while let Some(leaf) =
-            imports.keys().find(|it| imports[*it].iter().all(|used| !imports.contains_key(used)))
-        {
-            imports.remove(&leaf.clone());
-        }
-        assert!(imports.is_empty(), "{name}: {imports:?}");
+    for entry in fs::read_dir(folder("")).unwrap().map(Result::unwrap) {
+        let (name, source) = (entry.file_name().into_string().unwrap(), entry.path().join("src"));
+        let root = if source.join("lib.rs").exists() { "lib.rs" } else { "main.rs" };
+        let left = circles(imports_in(&source, root, &["crate::"]));
+        assert_eq!(!left.is_empty(), CIRCULAR.contains(&name.as_str()), "{name}: {left:?}");
     }
+    let readers =
+        imports_in(&folder("formats/src/read"), "mod.rs", &["crate::read::", "\nuse super::"]);
+    assert!(readers.values().flatten().count() > 5);
+    assert_eq!(circles(readers), Imports::new());
 }

@@ -48,7 +48,9 @@ pub trait Export {
         reporter: &dyn Reporter,
     ) -> Result<Exported, Error> {
         self.source(reporter).run(|source| match options.map {
-            Some(kind) => maps::write(path, kind, source).map(|()| Exported::Map),
+            Some(kind) => {
+                maps::write(path, Format::extension_of(path), kind, source).map(|()| Exported::Map)
+            }
             None => formats::write(path, options, source),
         })
     }

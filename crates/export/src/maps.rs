@@ -13,7 +13,6 @@ use tarnfall_landscape::{ColorMap, Flat, Lighting, Material, Texture, srgb};
 use tarnfall_terrain::{Heightfield, Map, Sunbeam, Surface, Survey, Window};
 
 use super::strips::{derive, strips};
-use crate::Format;
 use crate::Result;
 use crate::options::MapKind;
 use tarnfall_scene::Scene;
@@ -36,8 +35,8 @@ enum MapFormat {
 }
 
 impl MapFormat {
-    fn of(path: &Path, kind: MapKind) -> Result<Self> {
-        match Format::extension_of(path) {
+    fn of(path: &Path, extension: Option<&str>, kind: MapKind) -> Result<Self> {
+        match extension {
             Some("png") => Ok(Self::Png),
             Some("exr") => Ok(Self::Exr),
             Some("tif")
@@ -124,8 +123,14 @@ pub fn derive_map(
 }
 
 /// One pixel for each sample.
-pub fn write(path: &Path, kind: MapKind, source: &ExportSource<'_>) -> Result<()> {
-    let format = MapFormat::of(path, kind)?;
+/// `extension` is the usual one of the format that `path` asks for.
+pub fn write(
+    path: &Path,
+    extension: Option<&str>,
+    kind: MapKind,
+    source: &ExportSource<'_>,
+) -> Result<()> {
+    let format = MapFormat::of(path, extension, kind)?;
     let outputs = source.blueprint().plan_outputs([path.to_owned()], source.reporter())?;
     outputs.write(path, |path| write_as(path, format, kind, source.scene()?, source.reporter()))
 }

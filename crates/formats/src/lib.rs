@@ -19,6 +19,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod byte_order;
 mod drape;
 mod error;
 mod geo;
@@ -27,10 +28,13 @@ mod model;
 mod ogre;
 mod raster;
 mod read;
+mod scratch;
 mod sidecars;
+mod untouched;
 mod window;
 mod write;
 
+pub use byte_order::ByteOrder;
 pub use drape::Drape;
 pub use error::{Error, Problem};
 pub use geo::{CoordinateSystem, Crop, Georeference, LatLon, Reprojection};
@@ -45,17 +49,19 @@ pub use ogre::{
 };
 pub use raster::{Class, Picture, Raster, Wrap};
 pub use read::{
-    ByteOrder, Encoding, HeightSource, HeightStream, Radiance, RawType, ReadOptions, SparseRaster,
+    Encoding, HeightSource, HeightStream, Radiance, RawType, ReadOptions, SparseRaster,
     decode_picture, files_read, is_picture, parts_of, read_heights, read_picture, read_radiance,
     stream_heights, would_join_tiles,
 };
+pub use scratch::Scratch;
 pub use sidecars::stale_sidecars;
+pub use untouched::is_untouched_picture;
 pub use write::{Glb, GlbMaterial, GlbMesh, GlbPart, GlbTexture, Pose};
 pub use write::{
-    HeightFormat, HeightMetadata, MeshFormat, PictureSize, Quantisation, is_untouched_picture,
-    write_exr_rows, write_heights, write_mesh, write_picture, write_png_rows, write_whole,
+    HeightFormat, HeightMetadata, MeshFormat, PictureSize, Quantisation, write_exr_rows,
+    write_heights, write_mesh, write_picture, write_png_rows, write_whole,
 };
-pub use write::{Pending, PlaneFormat, PlaneWriter, PrintFormat, Scratch, write_print};
+pub use write::{Pending, PlaneFormat, PlaneWriter, PrintFormat, write_print};
 
 /// Hears the share of some work that is done, from 0 to 1, possibly from several threads.
 pub type Progress<'a> = &'a (dyn Fn(f64) + Sync);

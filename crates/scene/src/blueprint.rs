@@ -42,7 +42,6 @@ impl Blueprint {
         reporter: &dyn Reporter,
     ) -> Result<Self, Error> {
         let input = input.as_ref();
-        page_edits_for(options);
         Self::of(
             Origin::open(input, options, reporter)
                 .map_err(|error| Error::in_input(input, error))?,
@@ -51,7 +50,6 @@ impl Blueprint {
 
     /// As a bare height file with these samples would open. Messages call it "the array".
     pub fn of_raster(raster: Raster, options: &LoadOptions) -> Result<Self, Error> {
-        page_edits_for(options);
         let held = Some(Held { raster: raster.into(), is_given: true });
         Self::of(Origin { held, ..Origin::bare("the array".as_ref(), InputKind::Heights, options) })
     }
@@ -242,9 +240,10 @@ impl Blueprint {
 
     /// The draft's brush work, as it lies on the ground that its keys now give.
     pub(crate) fn brushwork(&self) -> Result<Brushwork> {
-        let (work, frame) = (&self.draft.brushwork, self.brush_frame());
+        let (mut work, frame) = (self.draft.brushwork.clone(), self.brush_frame());
+        work.page_to(&self.origin.swap);
         match work.frame.is_some_and(|it| it != frame) {
-            true => self.origin.memo.get("brush work", (work.clone(), frame), |(work, frame)| {
+            true => self.origin.memo.get("brush work", (work, frame), |(work, frame)| {
                 work.in_frame(*frame).within("terrain")
             }),
             false => Ok(work.in_frame(frame)?),
@@ -321,10 +320,6 @@ fn name_overlay(origin: &mut Origin, path: &Path) -> FileName {
     };
     origin.files.choose(&name, path);
     name
-}
-
-fn page_edits_for(options: &LoadOptions) {
-    tarnfall_terrain::page_edits(options.edits(), || Ok(Box::new(tempfile::tempfile()?)));
 }
 
 fn frame_of(keys: &TerrainKeys) -> BrushFrame {

@@ -246,7 +246,12 @@ impl Scene {
         if alike.is_none() {
             keys.planting().plant(&site, &mut landscape)?;
         }
-        let sun = match alike.filter(|it| it.draft().keys.sun == keys.sun) {
+        // Where the sun is not given, it depends on how the camera stands.
+        let has_same_sun = |alike: &&Self| {
+            let old = &alike.draft().keys;
+            old.sun == keys.sun && old.camera.stand == keys.camera.stand
+        };
+        let sun = match alike.filter(has_same_sun) {
             Some(alike) => alike.sun,
             None => keys.sun.path(&site, &landscape.sky, placement.alignment, keys.camera.stand)?,
         };

@@ -145,7 +145,12 @@ fn page() -> Result<String, std::fmt::Error> {
         }
         writeln!(page, "\n## {}\n", title(section))?;
         if !first.path.is_empty() {
-            let places = Vec::from_iter(all.iter().filter(is_same).map(place_text));
+            let mut places = Vec::new();
+            for place in all.iter().filter(is_same).map(place_text) {
+                if !places.contains(&place) {
+                    places.push(place);
+                }
+            }
             let more = if places.len() > 4 { ", and elsewhere" } else { "" };
             writeln!(
                 page,

@@ -79,7 +79,7 @@ pub use steps::{
     apply_steps, apply_steps_to_window,
 };
 pub use surface::{Ray, RayHit, Surface};
-pub use swap::{OpenSwap, SwapFile, edits_in_memory, page_edits};
+pub use swap::{OpenSwap, Swap, SwapFile};
 pub use terrain::Terrain;
 pub use tiles::{
     DerivedMap, Endless, MapCache, MapKey, PyramidBuilder, Resident, Tile, TileFault, TileId,

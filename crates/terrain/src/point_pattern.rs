@@ -16,9 +16,9 @@ const POISSON: [f64; 5] = [0.529_08, 0.865_90, 0.973_11, 0.995_86, 0.999_48];
 /// the weaker goes. So a point depends on its surroundings alone, whichever rectangle is asked for.
 ///
 /// ```
-/// use tarnfall_terrain::{Sowing, glam::DVec2};
+/// use tarnfall_terrain::{PointPattern, glam::DVec2};
 ///
-/// let trees = Sowing::new(7, 300.0)?.within(DVec2::ZERO, DVec2::splat(1000.0));
+/// let trees = PointPattern::new(7, 300.0)?.within(DVec2::ZERO, DVec2::splat(1000.0));
 /// assert!(trees.len().abs_diff(30_000) < 600);
 /// # Ok::<(), tarnfall_terrain::Error>(())
 /// ```

@@ -201,7 +201,7 @@ pub(crate) fn moved<T: Mixable>(
         };
         Vec::from_iter((0..Block::AREA as i32).map(value))
     };
-    let mut new = Sheet::default();
+    let mut new = Sheet::paged(sheet.swap());
     for blocks in Vec::from_iter(blocks).chunks(BAND) {
         for (block, values) in
             blocks.iter().zip(blocks.par_iter().map(|&block| values(block)).collect::<Vec<_>>())

@@ -10,7 +10,7 @@ use bytemuck::{Pod, cast_slice};
 use glam::{IVec2, UVec2};
 
 use crate::error::{Error, require};
-use crate::swap::Swapped;
+use crate::swap::{Swap, Swapped};
 use crate::{Grid, Window};
 
 /// A square of samples that a [`Sheet`] keeps or leaves out as one.
@@ -50,16 +50,33 @@ impl Block {
 /// A value for each sample of a grid, zero wherever nothing was written.
 ///
 /// Clones share their blocks, so a version for undo costs only the blocks that change after it.
-/// See [`page_edits`](crate::page_edits) for their memory.
 #[derive(Clone)]
 pub struct Sheet<T> {
     blocks: Arc<BTreeMap<Block, Values>>,
+    swap: Option<Swap>,
     kind: PhantomData<T>,
 }
 
 type Values = Arc<Swapped<Vec<u64>>>;
 
 impl<T: Pod> Sheet<T> {
+    /// An empty one, whose blocks will be kept within the budget of `swap` if there is one.
+    pub fn paged(swap: Option<&Swap>) -> Self {
+        Self { swap: swap.cloned(), ..Self::default() }
+    }
+
+    /// Keeps its blocks, and those to come, within the budget of `swap`, unless it has one already.
+    pub fn page_to(&mut self, swap: &Swap) {
+        if self.swap.is_none() {
+            self.blocks.values().for_each(|values| values.page_to(swap));
+            self.swap = Some(swap.clone());
+        }
+    }
+
+    pub(crate) fn swap(&self) -> Option<&Swap> {
+        self.swap.as_ref()
+    }
+
     /// Whether it has no block.
     pub fn is_empty(&self) -> bool {
         self.blocks.is_empty()
@@ -140,8 +157,8 @@ impl<T: Pod> Sheet<T> {
         let is_on_a_grid = block.row.max(block.column) <= Grid::MAX_PAGED_SIDE / Block::SIDE;
         require(is_on_a_grid, "block", "within the largest grid")?;
         require(values.len() == Block::AREA, "values", "one for each sample of a block")?;
-        Arc::make_mut(&mut self.blocks)
-            .insert(block, Swapped::new(bytemuck::pod_collect_to_vec(&values)));
+        let values = Swapped::new(bytemuck::pod_collect_to_vec(&values), self.swap.as_ref());
+        Arc::make_mut(&mut self.blocks).insert(block, values);
         Ok(())
     }
 
@@ -201,7 +218,7 @@ pub(crate) fn same_bits<T: Pod>(a: &[T], b: &[T]) -> bool {
 
 impl<T> Default for Sheet<T> {
     fn default() -> Self {
-        Self { blocks: Arc::default(), kind: PhantomData }
+        Self { blocks: Arc::default(), swap: None, kind: PhantomData }
     }
 }
 

@@ -1,19 +1,12 @@
-//! Keeps edited tiles and brush work within a budget, by moving what was used least to a store.
+//! Keeps edited tiles and brush work within a budget, by moving what was used least to a file.
 //!
 //! Versions of terrains and sheets share their parts, and an undo history holds many versions. So
-//! each part pages itself, and the budget is the process's.
+//! each part pages itself, to the [`Swap`] that it was first given to.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
-
-static BUDGET: AtomicU64 = AtomicU64::new(u64::MAX);
-static HELD: AtomicU64 = AtomicU64::new(0);
-/// All that is in memory, from the longest there.
-static QUEUE: Mutex<VecDeque<Weak<dyn Evict>>> = Mutex::new(VecDeque::new());
-static STORE: Mutex<Store> =
-    Mutex::new(Store { open: None, file: None, end: 0, free: BTreeMap::new() });
 
 /// Where edits are paged out to, such as a temporary file.
 pub trait SwapFile: Read + Write + Seek + Send {}
@@ -23,20 +16,61 @@ impl<T: Read + Write + Seek + Send> SwapFile for T {}
 /// Makes the [`SwapFile`], when it is first needed.
 pub type OpenSwap = fn() -> io::Result<Box<dyn SwapFile>>;
 
-/// From now on, keeps about `budget` bytes of this process's edited tiles and brush work in
-/// memory, and the rest in the file that `open` makes. What cannot be written stays in memory.
-pub fn page_edits(budget: u64, open: OpenSwap) {
-    lock(&STORE).open = Some(open);
-    BUDGET.store(budget, Relaxed);
+/// A memory budget for edited tiles and brush work, and the file that takes the rest. Clones share
+/// both. See [`Terrain::page_to`](crate::Terrain::page_to) and [`Sheet::page_to`](crate::Sheet::page_to).
+#[derive(Clone)]
+pub struct Swap(Arc<Account>);
+
+struct Account {
+    budget: u64,
+    held: AtomicU64,
+    /// All that is in memory, from the longest there.
+    queue: Mutex<VecDeque<Weak<dyn Evict>>>,
+    store: Mutex<Store>,
 }
 
-/// Bytes of edited tiles and brush work that this process has in memory.
-pub fn edits_in_memory() -> u64 {
-    HELD.load(Relaxed)
+impl Swap {
+    /// Keeps about `budget` bytes in memory, and the rest in the file that `open` makes. What
+    /// cannot be written stays in memory.
+    pub fn new(budget: u64, open: OpenSwap) -> Self {
+        let store = Mutex::new(Store { open, file: None, end: 0, free: BTreeMap::new() });
+        Self(Arc::new(Account { budget, held: 0.into(), queue: Mutex::default(), store }))
+    }
+
+    /// Bytes of what it pages that are in memory now.
+    pub fn bytes_in_memory(&self) -> u64 {
+        self.0.held.load(Relaxed)
+    }
+
+    /// Lists `part` as in memory, and evicts others until the budget is met.
+    fn admit(&self, part: Weak<dyn Evict>) {
+        let mut queue = lock(&self.0.queue);
+        if queue.len() == queue.capacity() {
+            queue.retain(|part| part.strong_count() > 0);
+            let room = queue.len();
+            queue.reserve(room);
+        }
+        queue.push_back(part);
+        // A part that has been used is passed over once, so two rounds reach them all.
+        for _ in 0..2 * queue.len() {
+            if self.bytes_in_memory() <= self.0.budget {
+                break;
+            }
+            let Some(oldest) = queue.pop_front() else { break };
+            match oldest.upgrade().map_or(Ok(true), |part| part.evict(self)) {
+                Ok(true) => {}
+                Ok(false) => queue.push_back(oldest),
+                Err(_) => {
+                    queue.push_back(oldest);
+                    break;
+                }
+            }
+        }
+    }
 }
 
 struct Store {
-    open: Option<OpenSwap>,
+    open: OpenSwap,
     file: Option<Box<dyn SwapFile>>,
     end: u64,
     /// The starts of the stretches that are no longer used, by their length.
@@ -47,7 +81,7 @@ impl Store {
     fn file_at(&mut self, start: u64) -> io::Result<&mut Box<dyn SwapFile>> {
         let file = match &mut self.file {
             Some(file) => file,
-            absent => absent.insert(self.open.ok_or(io::ErrorKind::NotFound)?()?),
+            absent => absent.insert((self.open)()?),
         };
         file.seek(SeekFrom::Start(start)).map(|_| file)
     }
@@ -71,31 +105,43 @@ pub(crate) trait Bulky: Send + Sync + 'static {
     fn restored(shell: &Self::Shell, bulk: &[u8]) -> Self;
 }
 
-/// A value that never changes, and that may be in the store.
+/// A value that never changes, and that may be in a swap file.
 pub(crate) struct Swapped<T: Bulky> {
     pub shell: T::Shell,
     held: Mutex<Option<Arc<T>>>,
     length: usize,
+    swap: OnceLock<Swap>,
+    /// Its place in the file, once it has been written.
     start: OnceLock<u64>,
     was_used: AtomicBool,
 }
 
 trait Evict: Send + Sync {
     /// False if it has been used since it was last asked, and so stays.
-    fn evict(&self) -> io::Result<bool>;
+    fn evict(&self, swap: &Swap) -> io::Result<bool>;
 }
 
 impl<T: Bulky> Swapped<T> {
-    pub fn new(value: T) -> Arc<Self> {
+    pub fn new(value: T, swap: Option<&Swap>) -> Arc<Self> {
         let swapped = Arc::new(Self {
             shell: value.shell(),
             length: value.bulk_len(),
             held: Mutex::new(Some(Arc::new(value))),
+            swap: OnceLock::new(),
             start: OnceLock::new(),
             was_used: AtomicBool::new(true),
         });
-        swapped.admit();
+        if let Some(swap) = swap {
+            swapped.page_to(swap);
+        }
         swapped
+    }
+
+    /// Does nothing if it has a swap already.
+    pub fn page_to(self: &Arc<Self>, swap: &Swap) {
+        if self.swap.get().is_none() && self.swap.set(swap.clone()).is_ok() {
+            self.enter(swap);
+        }
     }
 
     pub fn get(self: &Arc<Self>) -> Arc<T> {
@@ -104,58 +150,49 @@ impl<T: Bulky> Swapped<T> {
         if let Some(value) = &*held {
             return value.clone();
         }
+        let (swap, &start) =
+            self.swap.get().zip(self.start.get()).expect("only what was written is evicted");
         let mut bulk = vec![0; self.length];
-        let start = self.start.get().copied().unwrap_or_default();
         // As when the system's own swap fails, no right answer is left.
-        let read = lock(&STORE).file_at(start).and_then(|file| file.read_exact(&mut bulk));
+        let read = lock(&swap.0.store).file_at(start).and_then(|file| file.read_exact(&mut bulk));
         read.expect("edits that were paged out cannot be read back");
         let value = held.insert(Arc::new(T::restored(&self.shell, &bulk))).clone();
         drop(held);
-        self.admit();
+        self.enter(swap);
         value
     }
 
-    fn admit(self: &Arc<Self>) {
-        HELD.fetch_add(self.length as u64, Relaxed);
-        let mut queue = lock(&QUEUE);
-        if queue.len() == queue.capacity() {
-            queue.retain(|it| it.strong_count() > 0);
-            let room = queue.len();
-            queue.reserve(room);
-        }
-        queue.push_back(Arc::<Self>::downgrade(self));
-        for _ in 0..2 * queue.len() {
-            let is_over = HELD.load(Relaxed) > BUDGET.load(Relaxed);
-            let Some(oldest) = is_over.then(|| queue.pop_front()).flatten() else { break };
-            let evicted = oldest.upgrade().map_or(Ok(true), |it| it.evict());
-            queue.extend((!matches!(evicted, Ok(true))).then_some(oldest));
-            if evicted.is_err() {
-                break;
-            }
-        }
+    fn enter(self: &Arc<Self>, swap: &Swap) {
+        swap.0.held.fetch_add(self.length as u64, Relaxed);
+        swap.admit(Arc::<Self>::downgrade(self));
     }
 }
 
 impl<T: Bulky> Evict for Swapped<T> {
-    fn evict(&self) -> io::Result<bool> {
+    fn evict(&self, swap: &Swap) -> io::Result<bool> {
         if self.was_used.swap(false, Relaxed) {
             return Ok(false);
         }
         let mut held = lock(&self.held);
         if let Some(value) = held.as_ref().filter(|_| self.start.get().is_none()) {
-            let start = lock(&STORE).put(&value.bulk())?;
+            let start = lock(&swap.0.store).put(&value.bulk())?;
             self.start.get_or_init(|| start);
         }
-        HELD.fetch_sub(held.take().map_or(0, |_| self.length as u64), Relaxed);
+        if held.take().is_some() {
+            swap.0.held.fetch_sub(self.length as u64, Relaxed);
+        }
         Ok(true)
     }
 }
 
 impl<T: Bulky> Drop for Swapped<T> {
     fn drop(&mut self) {
-        HELD.fetch_sub(lock(&self.held).as_ref().map_or(0, |_| self.length as u64), Relaxed);
+        let Some(swap) = self.swap.get() else { return };
+        if lock(&self.held).is_some() {
+            swap.0.held.fetch_sub(self.length as u64, Relaxed);
+        }
         if let Some(&start) = self.start.get() {
-            lock(&STORE).free.entry(self.length).or_default().push(start);
+            lock(&swap.0.store).free.entry(self.length).or_default().push(start);
         }
     }
 }

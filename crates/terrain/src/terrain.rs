@@ -6,7 +6,7 @@ use glam::UVec2;
 
 use crate::error::require;
 use crate::lod::Selector;
-use crate::swap::Swapped;
+use crate::swap::{Swap, Swapped};
 use crate::tiles::{InMemory, TileCache, cast_ray};
 use crate::{
     BatchSizes, Bounds, Chunk, Endless, Error, Grid, Heightfield, LodRequest, Ray, RayHit,
@@ -161,6 +161,18 @@ impl Terrain {
         tiles
     }
 
+    /// Keeps its edited tiles, and those of every version to come, within the budget of `swap`,
+    /// unless it has one already. Without one they all stay in memory.
+    pub fn page_to(&self, swap: &Swap) {
+        let swap = self.cache.swap.get_or_init(|| swap.clone());
+        self.edited.values().for_each(|tile| tile.page_to(swap));
+    }
+
+    /// What it was given by [`Terrain::page_to`].
+    pub fn swap(&self) -> Option<&Swap> {
+        self.cache.swap.get()
+    }
+
     /// The tiles that edits have put in place of its source's.
     pub fn edited_tiles(&self) -> Vec<TileId> {
         self.edited.keys().copied().collect()
@@ -225,7 +237,8 @@ impl Terrain {
     }
 
     pub(crate) fn replace_tiles(&mut self, tiles: Vec<Tile>) {
-        let tiles = tiles.into_iter().map(|tile| (tile.id(), Swapped::new(tile)));
+        let swap = self.cache.swap.get();
+        let tiles = tiles.into_iter().map(|tile| (tile.id(), Swapped::new(tile, swap)));
         Arc::make_mut(&mut self.edited).extend(tiles);
     }
 

@@ -129,7 +129,7 @@ fn a_river_meanders_through_its_points_and_takes_a_width_from_each() {
 #[test]
 fn edits_page_out_within_their_budget_and_come_back_the_same() {
     const BUDGET: u64 = 2 << 20;
-    page_edits(BUDGET, || Ok(Box::new(std::io::Cursor::new(Vec::new()))));
+    let swap = Swap::new(BUDGET, || Ok(Box::new(std::io::Cursor::new(Vec::new()))));
     let base = Heightfield::flat(Grid::new(1025, 1025, DVec2::ONE).unwrap());
     let (mut shaping, mut work) = (Shaping::new(tiled(&base)), Brushwork::default());
     work.sculpt(
@@ -139,13 +139,16 @@ fn edits_page_out_within_their_budget_and_come_back_the_same() {
         Sculpt::Raise,
     )
     .unwrap();
+    work.page_to(&swap);
+    shaping.page_to(&swap);
     let steps = [work.sculpts["a"].clone().shared()];
     shaping.set_steps(&steps).unwrap();
     assert!(shaping.terrain().to_heightfield().unwrap() == shaped(base, &steps).0);
-    // Unpaged, they take 14 MB. Other tests may each hold a tile for a moment.
-    assert!(
-        edits_in_memory() < 2 * BUDGET && shaping.terrain().sample(UVec2::splat(512)) == Some(35.0)
-    );
+    // Unpaged, they take 14 MB.
+    assert!((BUDGET / 2..=BUDGET).contains(&swap.bytes_in_memory()));
+    assert_eq!(shaping.terrain().sample(UVec2::splat(512)), Some(35.0));
+    drop((shaping, work, steps));
+    assert_eq!(swap.bytes_in_memory(), 0);
 }
 
 #[test]

@@ -10,11 +10,9 @@ use std::time::Duration;
 
 use rusqlite::Connection;
 
+use crate::FORMAT_VERSION;
 use crate::Problem;
 use crate::link::{Access, BUSY_TIMEOUT, Link, connect, pragma};
-
-/// The version of the worlds that are written, and the latest that can be read.
-pub const FORMAT_VERSION: u32 = 1;
 
 const APPLICATION_ID: [u8; 4] = *b"TARN";
 

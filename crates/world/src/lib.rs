@@ -35,13 +35,17 @@ mod parts;
 mod sheets;
 mod tile_codec;
 mod tiles;
+mod unfinished;
 mod world;
 mod writer;
 
 pub use contents::{ColorMap, Contents, Layer, LayerTexture};
-pub use database::{FORMAT_VERSION, is_world};
+pub use database::is_world;
 pub use error::{Error, Problem};
 pub use history::History;
 pub use link::Access;
 pub use world::{Saved, World};
 pub use writer::WorldWriter;
+
+/// The version of the worlds that are written, and the latest that can be read.
+pub const FORMAT_VERSION: u32 = 1;

@@ -199,7 +199,10 @@ pub(crate) fn read_json<T: DeserializeOwned>(
     value.ok_or_else(|| Problem::damaged(format!("its `{name}` part is unreadable")))
 }
 
-pub(crate) fn read(connection: &Connection) -> Result<Contents, Problem> {
+pub(crate) fn read(
+    connection: &Connection,
+    swap: Option<&tarnfall_terrain::Swap>,
+) -> Result<Contents, Problem> {
     let manifest: Manifest = read_json(connection, MANIFEST)?;
     let names = parts::list(connection)?.into_keys().collect();
     let mut reader = Reader { connection, names, damaged: BTreeSet::new() };
@@ -237,7 +240,7 @@ pub(crate) fn read(connection: &Connection) -> Result<Contents, Problem> {
         if let Some(name) = part.strip_prefix(ATTACHMENTS) {
             contents.attachments.extend(reader.file(&part)?.map(|bytes| (name.to_owned(), bytes)));
         } else if part.starts_with(sheets::FOLDER) {
-            reader.part(&part, |bytes| sheets::restore(&mut contents, &part, &bytes))?;
+            reader.part(&part, |bytes| sheets::restore(&mut contents, &part, &bytes, swap))?;
         }
     }
     Ok(Contents { damaged: reader.damaged, ..contents })

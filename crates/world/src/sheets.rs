@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tarnfall_terrain::{Block, Sheet};
+use tarnfall_terrain::{Block, Sheet, Swap};
 
 use crate::Contents;
 use crate::packing::Fields;
@@ -67,23 +67,33 @@ fn of<T: Texel>(
 }
 
 /// Adds the part called `part` to its sheet; `None` if it is malformed.
-pub(crate) fn restore(contents: &mut Contents, part: &str, bytes: &[u8]) -> Option<()> {
+pub(crate) fn restore(
+    contents: &mut Contents,
+    part: &str,
+    bytes: &[u8],
+    swap: Option<&Swap>,
+) -> Option<()> {
     let (_, name) = part.strip_prefix(FOLDER)?.split_once('/')?;
     let work = &mut contents.brushwork;
     match name.split_once('/').unwrap_or((name, "")) {
-        ("source", _) => fill(&mut contents.source, bytes),
-        ("under", _) => fill(&mut contents.under, bytes),
-        ("color", _) => fill(&mut work.paint.color, bytes),
-        ("sculpt", name) => fill(&mut work.sculpts.entry(name.into()).or_default().rise, bytes),
-        ("hold", name) => fill(&mut work.sculpts.entry(name.into()).or_default().hold, bytes),
-        ("mask", name) => fill(work.masks.entry(name.into()).or_default(), bytes),
-        ("layer", name) => fill(work.paint.layers.entry(name.into()).or_default(), bytes),
-        ("plants", name) => fill(work.paint.plants.entry(name.into()).or_default(), bytes),
+        ("source", _) => fill(&mut contents.source, bytes, swap),
+        ("under", _) => fill(&mut contents.under, bytes, swap),
+        ("color", _) => fill(&mut work.paint.color, bytes, swap),
+        ("sculpt", name) => {
+            fill(&mut work.sculpts.entry(name.into()).or_default().rise, bytes, swap)
+        }
+        ("hold", name) => fill(&mut work.sculpts.entry(name.into()).or_default().hold, bytes, swap),
+        ("mask", name) => fill(work.masks.entry(name.into()).or_default(), bytes, swap),
+        ("layer", name) => fill(work.paint.layers.entry(name.into()).or_default(), bytes, swap),
+        ("plants", name) => fill(work.paint.plants.entry(name.into()).or_default(), bytes, swap),
         _ => None,
     }
 }
 
-fn fill<T: Texel>(sheet: &mut Sheet<T>, bytes: &[u8]) -> Option<()> {
+fn fill<T: Texel>(sheet: &mut Sheet<T>, bytes: &[u8], swap: Option<&Swap>) -> Option<()> {
+    if let Some(swap) = swap {
+        sheet.page_to(swap);
+    }
     bytes.chunks(8 + Block::AREA * size_of::<T>()).try_for_each(|record| {
         let mut fields = Fields(record);
         let block = Block { column: fields.u32()?, row: fields.u32()? };

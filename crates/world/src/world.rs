@@ -10,7 +10,7 @@ use crate::header::{self, Header};
 use crate::maps::StoredMaps;
 use crate::packing::{Packed, checksum};
 use crate::tiles::{self, StoredTiles};
-use crate::{Access, Contents, Error, Problem, manifest, tile_codec, writer};
+use crate::{Access, Contents, Error, Problem, manifest, tile_codec, unfinished};
 
 /// An open `.tarn` file. Its terrains stay usable after it is dropped.
 pub struct World {
@@ -59,7 +59,7 @@ impl World {
     /// written as its stand-in, so this also mends a damaged world. Whoever has the old file open
     /// for reading goes on reading that.
     pub fn create(path: &Path, terrain: &Terrain, contents: &Contents) -> Result<Self, Error> {
-        let written = writer::write_whole(path, terrain, contents);
+        let written = unfinished::write_whole(path, terrain, contents);
         let database = written.and_then(|()| Database::open(path, Access::Write));
         let database = Arc::new(database.map_err(|problem| problem.in_file(path))?);
         Ok(Self::new(path, database, Access::Write, terrain.clone(), Weak::new()))
@@ -86,13 +86,14 @@ impl World {
         &self.saved
     }
 
-    /// Reads the rest: layers, maps, scene and attachments.
+    /// Reads the rest: layers, maps, scene and attachments. Its sheets are paged as the
+    /// [terrain](Terrain::page_to) is.
     pub fn contents(&self) -> Result<Contents, Error> {
         let read = || {
             let mut connection = self.database.connection();
             // Within a savepoint another process's save cannot come between two parts.
             let unchanging = connection.savepoint()?;
-            manifest::read(&unchanging)
+            manifest::read(&unchanging, self.saved.swap())
         };
         read().map_err(|problem| problem.in_file(&self.path))
     }

@@ -3,10 +3,10 @@
 use glam::UVec2;
 use rayon::prelude::*;
 
-use super::options::ByteOrder;
 use super::reader::{Reading, Samples};
 use super::sample_layout::{Number, Predictor, SampleLayout};
 use super::store::Store;
+use crate::ByteOrder;
 use crate::Problem;
 
 const BYTES_PER_READ: usize = 1 << 18;

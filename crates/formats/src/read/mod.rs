@@ -36,7 +36,7 @@ use std::path::Path;
 
 pub use height_source::{HeightSource, SparseRaster};
 pub use inputs::{files_read, parts_of, would_join_tiles};
-pub use options::{ByteOrder, Encoding, RawType, ReadOptions};
+pub use options::{Encoding, RawType, ReadOptions};
 pub use pictures::{decode_picture, is_picture, read_picture};
 pub use radiance::{Radiance, read_radiance};
 pub use stream::HeightStream;

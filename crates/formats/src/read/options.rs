@@ -1,3 +1,4 @@
+use crate::ByteOrder;
 use glam::UVec2;
 
 use crate::{Crop, Problem};
@@ -78,13 +79,4 @@ pub enum RawType {
     I16,
     /// A four-byte float.
     F32,
-}
-
-/// Which of a sample's bytes comes first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum ByteOrder {
-    /// The lowest.
-    Little,
-    /// The highest.
-    Big,
 }

@@ -1,6 +1,6 @@
 //! From a row's unpacked bytes to its samples.
 
-use super::options::ByteOrder;
+use crate::ByteOrder;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Number {

@@ -5,17 +5,14 @@ mod meshes;
 mod pictures;
 mod planes;
 mod prints;
-mod scratch;
 mod whole;
 
 pub use glb::{Glb, GlbMaterial, GlbMesh, GlbPart, GlbTexture, Pose};
 pub use heights::{HeightFormat, HeightMetadata, Quantisation, write_heights};
 pub use meshes::{MeshFormat, write_mesh};
-pub use pictures::{
-    PictureSize, is_untouched_picture, write_exr_rows, write_picture, write_png_rows,
-};
+pub(crate) use pictures::{CHECKSUM, checksum};
+pub use pictures::{PictureSize, write_exr_rows, write_picture, write_png_rows};
 pub use planes::{PlaneFormat, PlaneWriter};
 pub use prints::{PrintFormat, write_print};
-pub use scratch::Scratch;
 pub(crate) use whole::write_encoded;
 pub use whole::{Pending, write_whole};

@@ -1,7 +1,7 @@
 //! Pictures that arrive a strip at a time, so that no size needs much memory.
 
 use std::collections::VecDeque;
-use std::io::{Cursor, Write};
+use std::io::Write;
 use std::path::Path;
 
 use exr::block::writer::ChunksWriter;
@@ -11,7 +11,7 @@ use exr::prelude::{ChannelDescription, Compression, LineOrder, SampleType};
 use twox_hash::XxHash3_64;
 
 use super::whole::{write_failed, write_whole};
-use crate::{Error, Picture, decode_picture};
+use crate::{Error, Picture};
 
 /// A picture's size, in pixels.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -94,20 +94,9 @@ pub fn write_exr_rows<E: From<Error>>(
 }
 
 /// The keyword of the text by which a PNG that nobody has repainted is known.
-const CHECKSUM: &str = "Tarnfall checksum";
+pub(crate) const CHECKSUM: &str = "Tarnfall checksum";
 
-/// Whether the file at `path` is as [`write_picture`] wrote it, or else has the pixels of `wanted`.
-/// Either way, nothing is lost if that replaces it.
-pub fn is_untouched_picture(path: &Path, wanted: &Picture) -> bool {
-    let Ok(bytes) = std::fs::read(path) else { return false };
-    let Ok(found) = decode_picture(path, &bytes) else { return false };
-    let Ok(reader) = png::Decoder::new(Cursor::new(&bytes)).read_info() else { return false };
-    let mut texts = reader.info().uncompressed_latin1_text.iter();
-    found.pixels == wanted.pixels
-        || texts.any(|chunk| chunk.keyword == CHECKSUM && chunk.text == checksum(&found))
-}
-
-fn checksum(picture: &Picture) -> String {
+pub(crate) fn checksum(picture: &Picture) -> String {
     format!("{:016x}", XxHash3_64::oneshot(picture.pixels.as_flattened()))
 }
 

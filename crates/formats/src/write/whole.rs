@@ -5,7 +5,7 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{self, Path, PathBuf};
 
-use super::scratch::Scratch;
+use crate::Scratch;
 use crate::{Error, Problem};
 
 /// Linux follows no more.

@@ -273,7 +273,7 @@ impl Land {
         mut results: StepCache,
     ) -> Result<Self> {
         let plan = Plan::of(work.blueprint, Some(&ground.chart()))?;
-        let mut source = Sheet::default();
+        let mut source = Sheet::paged(Some(&work.blueprint.origin.swap));
         if !plan.whole().is_empty() && !work.keys().ground.is_generated() {
             source.write(Window::whole(&ground.field.grid(), 0), ground.field.heights())?;
         }

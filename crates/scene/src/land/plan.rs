@@ -22,14 +22,15 @@ pub struct Plan {
     /// For each step, its place in the keys' list, if it has one.
     listed: Vec<Option<usize>>,
     first_live: usize,
+    swap: tarnfall_terrain::Swap,
 }
 
 impl Plan {
     /// Without a `chart` it tells only what kinds of step there are.
     pub fn of(blueprint: &Blueprint, chart: Option<&Chart>) -> Result<Self> {
         let (keys, brushwork) = (&blueprint.draft.keys, blueprint.brushwork()?);
-        let (terrain, mut plan) =
-            (&keys.terrain, Self { steps: Vec::new(), listed: Vec::new(), first_live: 0 });
+        let (terrain, swap) = (&keys.terrain, blueprint.origin.swap.clone());
+        let mut plan = Self { steps: Vec::new(), listed: Vec::new(), first_live: 0, swap };
         for (index, step) in terrain.steps.iter().enumerate().filter(|(_, it)| !it.muted) {
             let table = &format!("terrain.steps.{index}");
             let around = Surroundings {
@@ -160,6 +161,7 @@ impl Plan {
     }
 
     pub fn apply_live(&self, shaping: &mut Shaping) -> Result<Option<Window>> {
+        shaping.page_to(&self.swap);
         shaping.set_steps(self.live()).map_err(|failure| self.blame_live(failure))
     }
 

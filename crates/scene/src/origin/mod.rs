@@ -17,6 +17,8 @@ use memo::Memo;
 pub use stored::Stored;
 pub use unpacked::Attachments;
 
+use tarnfall_terrain::Swap;
+
 use crate::error::{Problem, Result};
 use crate::report::Reporter;
 use crate::schema::Override;
@@ -38,7 +40,7 @@ pub struct LoadOptions {
     /// Vector files to draw, after the scene's own. The overrides can style them.
     pub overlays: Vec<PathBuf>,
     /// Bytes for terrain tiles and their maps. A paged terrain keeps a quarter for its heights,
-    /// and an eighth for edits. That eighth is the whole process's, as the last input opened gives it.
+    /// and an eighth for edits.
     pub memory_budget: Option<u64>,
     /// Opens a world for writing if it can, and keeps frames from waiting for tiles.
     pub is_for_editing: bool,
@@ -54,6 +56,11 @@ impl LoadOptions {
     pub(crate) fn step_cache(&self) -> tarnfall_terrain::StepCache {
         let budget = self.memory_budget.map_or(USUAL_STEP_RESULTS, |bytes| bytes / 8);
         tarnfall_terrain::StepCache::new(budget)
+    }
+
+    /// A new one for edits, with their share of the budget.
+    fn swap(&self) -> Swap {
+        Swap::new(self.edits(), || Ok(Box::new(tempfile::tempfile()?)))
     }
 
     /// Bytes of edited tiles and brush work to keep in memory.
@@ -86,6 +93,8 @@ pub struct Origin {
     pub stored: Option<Arc<Stored>>,
     pub files: Files,
     pub memo: Memo,
+    /// Pages the edits of every scene that is made of it.
+    pub swap: Swap,
     /// Its height file's samples, if they are in memory already.
     pub held: Option<Held>,
 }
@@ -99,7 +108,7 @@ pub struct Held {
 
 impl Origin {
     pub fn open(path: &Path, options: &LoadOptions, reporter: &dyn Reporter) -> Result<Self> {
-        let mut stored = None;
+        let (mut stored, swap) = (None, options.swap());
         let (kind, author, text) = if let Some(text) = path.to_str().and_then(built_in) {
             (InputKind::BuiltIn, Author::None, text.into())
         } else if has_extension(path, "toml") {
@@ -109,20 +118,26 @@ impl Origin {
             if let Some(world) = world_named_in(&text) {
                 let world = Files::new(author.clone(), "", Arc::default()).locate(&world.into())?;
                 let options = LoadOptions { is_for_editing: false, ..options.clone() };
-                stored = Some(Stored::open(&world, &options, reporter)?);
+                stored = Some(Stored::open(&world, &options, &swap, reporter)?);
             }
             (InputKind::SceneFile, author, text)
         } else if !path.exists() {
             return Err(Problem::NoSuchInput);
         } else if has_extension(path, "tarn") || tarnfall_world::is_world(path) {
-            let world = stored.insert(Stored::open(path, options, reporter)?);
+            let world = stored.insert(Stored::open(path, options, &swap, reporter)?);
             (InputKind::World, Author::World, world.text().into())
         } else {
             (InputKind::Heights, Author::None, String::new())
         };
         let held = stored.as_ref().map(|world| world.unpacked.clone()).unwrap_or_default();
         let files = Files::new(author, &text, held);
-        Ok(Self { text, stored: stored.map(Arc::new), files, ..Self::bare(path, kind, options) })
+        Ok(Self {
+            text,
+            stored: stored.map(Arc::new),
+            files,
+            swap,
+            ..Self::bare(path, kind, options)
+        })
     }
 
     /// As its world was stored, with none of the files that the user has named since.
@@ -142,6 +157,7 @@ impl Origin {
             stored,
             files,
             memo,
+            swap: options.swap(),
             held,
         }
     }

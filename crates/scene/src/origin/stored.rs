@@ -20,7 +20,12 @@ pub struct Stored {
 }
 
 impl Stored {
-    pub fn open(path: &Path, options: &LoadOptions, reporter: &dyn Reporter) -> Result<Self> {
+    pub fn open(
+        path: &Path,
+        options: &LoadOptions,
+        swap: &tarnfall_terrain::Swap,
+        reporter: &dyn Reporter,
+    ) -> Result<Self> {
         let open = |access: Access| World::open(path, access, options.tile_cache());
         let writer = match options.is_for_editing.then(|| open(Access::Write)) {
             Some(Err(error)) if matches!(error.problem, Problem::InUse | Problem::ReadOnly) => {
@@ -31,6 +36,7 @@ impl Stored {
         };
         let can_write = writer.is_some();
         let world = writer.map_or_else(|| open(Access::Read), Ok)?;
+        world.terrain().page_to(swap);
         let contents = world.contents().unwrap_or_else(|error| {
             reporter.warn(&format!("{error}; only its ground is shown"));
             Contents::default()

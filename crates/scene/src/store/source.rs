@@ -115,7 +115,7 @@ impl<'a> ExportSource<'a> {
     /// Writes a world. Without `force` it refuses to replace one that holds work from the editor.
     pub fn write_world(&self, path: &Path, force: bool) -> Result<()> {
         if !force {
-            world::spare_edited(path, &self.blueprint.draft)?;
+            world::spare_edited(path, self.blueprint)?;
         }
         match self.given {
             Some(scene) => world::create(path, scene, self.reporter),

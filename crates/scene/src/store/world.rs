@@ -6,7 +6,6 @@ use glam::{DVec2, UVec2};
 use tarnfall_terrain::{Grid, Reach, Sheet, Surface, TileLayout, Window, apply_steps_to_window};
 use tarnfall_world::{Access, World, WorldWriter};
 
-use crate::draft::Draft;
 use crate::error::{Problem, Result, Within};
 use crate::land::{BuildContext, Land, Opened, Plan, SourceInfo, Streamed, readable_in_parts};
 use crate::place::Chart;
@@ -20,13 +19,17 @@ use crate::steps::StepKeys;
 const MOST_HELD: usize = 4097 * 4097;
 const BAND_ROWS: u32 = 128;
 
-/// Fails if a world at `path` holds work that making it again from `draft` would not bring back.
-pub fn spare_edited(path: &Path, draft: &Draft) -> Result<()> {
+/// Fails if a world at `path` holds work that making it again from `blueprint` would not bring back.
+pub fn spare_edited(path: &Path, blueprint: &crate::Blueprint) -> Result<()> {
+    let draft = &blueprint.draft;
     let refuse = |what| Err(Problem::ReplacesWork { path: path.to_owned(), what });
     if path.metadata().map_or(true, |it| it.len() == 0) {
         return Ok(());
     }
-    let old = World::open(path, Access::Read, 0).and_then(|world| world.contents());
+    let old = World::open(path, Access::Read, 0).and_then(|world| {
+        world.terrain().page_to(&blueprint.origin.swap);
+        world.contents()
+    });
     let Some(old) = old.ok().filter(|it| it.damaged.is_empty()) else {
         return refuse("this file cannot be read whole, and may hold brush work");
     };
@@ -120,7 +123,7 @@ fn stream(
     let batches = facts.batch_sizes(&work.keys().ground)?;
     let mut writer = WorldWriter::new(path, TileLayout { grid, batches })?;
     // The world keeps a file's heights under its steps, so that those can be changed later.
-    let mut source = Sheet::default();
+    let mut source = Sheet::paged(Some(&work.blueprint.origin.swap));
     let mut rows_read = 0;
     for north in (0..grid.rows()).step_by(BAND_ROWS as usize) {
         Stage::Writing.reach(work.reporter, f64::from(north) / f64::from(grid.rows()))?;

@@ -62,6 +62,20 @@ impl Brushwork {
         dab_on(sheet, grid, dabs, |dab, patch| dab.paint_weight(u8::MAX * u8::from(adds), patch))
     }
 
+    /// [`Sheet::page_to`] for each of its sheets.
+    pub fn page_to(&mut self, swap: &crate::Swap) {
+        for sculpture in self.sculpts.values_mut() {
+            sculpture.rise.page_to(swap);
+            sculpture.hold.page_to(swap);
+        }
+        for weights in self.masks.values_mut().chain(self.paint.layers.values_mut()) {
+            weights.page_to(swap);
+        }
+        for colors in self.paint.plants.values_mut().chain([&mut self.paint.color]) {
+            colors.page_to(swap);
+        }
+    }
+
     /// Whether no brush has done anything.
     pub fn is_empty(&self) -> bool {
         self.sculpts.is_empty() && self.masks.is_empty() && self.paint == Paint::default()

@@ -76,6 +76,13 @@ impl Shaping {
         Ok(shaping)
     }
 
+    /// Keeps the tiles that its steps change, and the heights under them, within the budget of `swap`.
+    pub fn page_to(&mut self, swap: &crate::Swap) {
+        self.base.page_to(swap);
+        self.terrain.page_to(swap);
+        self.under.page_to(swap);
+    }
+
     /// The ground before the steps.
     pub fn base(&self) -> &Arc<Terrain> {
         &self.base

@@ -13,6 +13,8 @@ pub(crate) struct TileCache {
     root: Arc<Tile>,
     budget: u64,
     state: Mutex<State>,
+    /// For the edited tiles of all the versions that share this cache.
+    pub swap: OnceLock<crate::Swap>,
 }
 
 #[derive(Default)]
@@ -43,7 +45,7 @@ impl TileCache {
             .or_else(|fault| stand_in::from_children(&*source, fault).map(Arc::new))?;
         let mut state = State::default();
         state.note_fault(&root);
-        Ok(Self { source, layout, root, budget, state: Mutex::new(state) })
+        Ok(Self { source, layout, root, budget, state: Mutex::new(state), swap: OnceLock::new() })
     }
 
     pub fn source(&self) -> &dyn TileSource {

@@ -19,7 +19,7 @@ impl Terrain {
     /// [`crate::Survey::heights`] gave can be changed and handed back. NaN makes a hole.
     ///
     /// The result equals a full rebuild, except that a hole keeps the heights that were under it.
-    /// See [`crate::page_edits`] for its memory. It waits for any tile that is paged out, and fails rather than
+    /// See [`Terrain::page_to`] for its memory. It waits for any tile that is paged out, and fails rather than
     /// build on one that could not be loaded.
     pub fn with_heights(&self, window: Window, heights: &[f32]) -> Result<Self, Error> {
         require(window.level == 0, "window", "at level 0")?;

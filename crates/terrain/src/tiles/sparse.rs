@@ -50,10 +50,18 @@ impl Terrain {
         floor: Option<f32>,
         budget: u64,
     ) -> Result<Self, Error> {
-        let Some(floor) = floor else { return Self::paged(Arc::new(source), budget) };
-        let altered = |id| source.load(id).map(Arc::unwrap_or_clone);
-        let tiles = self.edited_tiles().into_iter().map(altered).collect();
-        Self::empty(source.layout(), floor, budget)?.with_tiles(tiles)
+        let terrain = match floor {
+            None => Self::paged(Arc::new(source), budget)?,
+            Some(floor) => {
+                let altered = |id| source.load(id).map(Arc::unwrap_or_clone);
+                let tiles = self.edited_tiles().into_iter().map(altered).collect();
+                Self::empty(source.layout(), floor, budget)?.with_tiles(tiles)?
+            }
+        };
+        if let Some(swap) = self.swap() {
+            terrain.page_to(swap);
+        }
+        Ok(terrain)
     }
 }
 

@@ -2,11 +2,11 @@
 
 use glam::{DAffine2, DMat2, DVec2};
 
+use crate::ByteOrder;
 use crate::geo::{Crs, metres_in};
 use crate::read::description::Description;
 use crate::read::labels::Labels;
 use crate::read::lattice::Lattice;
-use crate::read::options::ByteOrder;
 use crate::read::reader::{Contents, Reader, Request, Role};
 use crate::read::sample_layout::Number;
 use crate::read::source::Source;

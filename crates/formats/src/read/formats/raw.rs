@@ -5,9 +5,10 @@ use std::fmt;
 
 use glam::UVec2;
 
+use crate::ByteOrder;
 use crate::read::description::Description;
 use crate::read::lattice::Lattice;
-use crate::read::options::{ByteOrder, RawType, ReadOptions};
+use crate::read::options::{RawType, ReadOptions};
 use crate::read::reader::{Contents, Evidence, Reader, Request, Role};
 use crate::read::sample_layout::Number;
 use crate::read::source::Source;

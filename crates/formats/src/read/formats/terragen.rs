@@ -2,10 +2,10 @@
 
 use glam::DVec2;
 
+use crate::ByteOrder;
 use crate::geo::Crs;
 use crate::read::description::Description;
 use crate::read::lattice::Lattice;
-use crate::read::options::ByteOrder;
 use crate::read::reader::{Contents, Evidence, Reader, Request, Role};
 use crate::read::sample_layout::Number;
 use crate::read::source::Source;

@@ -10,7 +10,7 @@ use tiff::tags::Tag;
 
 use super::unpack::{Bookmarks, Compression};
 use super::whole_chunks::Shape;
-use crate::read::options::ByteOrder;
+use crate::ByteOrder;
 use crate::read::sample_layout::{Number, Predictor, SampleLayout};
 use crate::read::store::Store;
 use crate::{Problem, limits};

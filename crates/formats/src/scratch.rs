@@ -48,7 +48,7 @@ impl Scratch {
     }
 
     /// An empty file on the same disk as `parent`, with the permissions that one made there gets.
-    pub(super) fn file_in(parent: &Path) -> io::Result<Self> {
+    pub(crate) fn file_in(parent: &Path) -> io::Result<Self> {
         let scratch = Self::name_in(parent)?;
         Self::uninterrupted(|| File::create_new(&scratch.path))?;
         Ok(scratch)
@@ -68,12 +68,12 @@ impl Scratch {
     }
 
     /// Whether the folder that it was made for is itself temporary.
-    pub(super) fn is_nested(&self) -> bool {
+    pub(crate) fn is_nested(&self) -> bool {
         self.is_nested
     }
 
     /// Runs `work` wholly before [`Scratch::abandon_all`] or wholly after it.
-    pub(super) fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    pub(crate) fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
         let _registry = registry();
         work()
     }
