@@ -23,7 +23,8 @@ def validator():
 
 
 def test_the_schema_takes_every_scene_of_the_project(validator):
-    scenes = [*ROOT.glob("crates/scene/assets/*.toml"), *ROOT.glob("examples/**/*.toml")]
+    folders = ["crates/scene/assets", "examples", "tests/fixtures/a8e2e6f"]
+    scenes = [path for folder in folders for path in (ROOT / folder).rglob("*.toml")]
     assert len(scenes) > 8
     for path in scenes:
         validator.validate(tomllib.loads(path.read_text(encoding="utf-8")))

@@ -199,6 +199,8 @@ def test_guesses_are_logged(caplog):
 
 
 def test_long_work_lets_other_threads_run_and_stops_at_ctrl_c():
+    # A shell's background job starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     is_shaping = threading.Event()
 
     def interrupt():

@@ -47,9 +47,9 @@ impl Landscape {
     pub fn stand(&self, index: usize, min: DVec2, max: DVec2) -> Stand {
         let Some(scatter) = self.planting.scatters.get(index) else { return Stand::default() };
         let pattern = Scatter::pattern(scatter.seed, scatter.model.name());
-        let sowing = PointPattern::new(pattern, scatter.density);
+        let points = PointPattern::new(pattern, scatter.density);
         let half = self.terrain.grid().extent() / 2.0;
-        let spots = sowing.map(|it| it.within(min.max(-half), max.min(half))).unwrap_or_default();
+        let spots = points.map(|it| it.within(min.max(-half), max.min(half))).unwrap_or_default();
         if spots.is_empty() {
             return Stand::default();
         }

@@ -2,7 +2,9 @@
 
 import re
 
-_FLAG = re.compile(r"(?<![^\s`(])--([a-z][a-z-]*[a-z])(?: (-?\d[\d.,x]*\d|\d|fill|ft|big|[uif]\d+)\b)?")
+_FLAG = re.compile(
+    r"(?<![^\s`(])--([a-z][a-z-]*[a-z])(?: (-?\d[\d.,x]*\d|\d|fill|ft|big|[uif]\d+)\b)?"
+)
 _OTHERWISE_NAMED = {
     "color-map": "a picture to Scene.drape",
     "force": "force=True",
