@@ -100,7 +100,7 @@ pub(crate) fn checksum(picture: &Picture) -> String {
     format!("{:016x}", XxHash3_64::oneshot(picture.pixels.as_flattened()))
 }
 
-/// Writes a PNG with alpha, and a checksum for [`is_untouched_picture`].
+/// Writes a PNG with alpha, and a checksum for [`is_untouched_picture`](crate::is_untouched_picture).
 pub fn write_picture(path: &Path, picture: &Picture) -> Result<(), Error> {
     write_whole(path, |file| {
         let mut encoder = png::Encoder::new(file, picture.width, picture.height);
