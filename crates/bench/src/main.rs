@@ -32,7 +32,7 @@ use land::Land;
 use peers::Peers;
 use rows::{ROWS, Row};
 
-/// Samples on a side, at the size that the targets are set for and at ten times the area.
+/// Samples on a side, at the size of the comparison with peers and at ten times the area.
 const SIDES: [u32; 2] = [2049, 6481];
 
 #[derive(Parser)]

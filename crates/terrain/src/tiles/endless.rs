@@ -170,8 +170,7 @@ impl TileSource for Endless {
         }
         let origin = (id.origin() >> id.level).as_ivec2() - Tile::BORDER as i32;
         let window = Window { level: id.level as i32, origin, size: UVec2::splat(Tile::SIDE) };
-        let heights =
-            self.heights(window).map_err(|error| TileFault::new(id, error))?.texels;
+        let heights = self.heights(window).map_err(|error| TileFault::new(id, error))?.texels;
         let nodes = TileNodes::estimated(&self.layout, id, &heights, self.residual(id));
         Ok(Arc::new(Tile::new(&self.layout, id, Samples { heights, ..Samples::default() }, nodes)))
     }

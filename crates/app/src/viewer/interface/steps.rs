@@ -64,7 +64,7 @@ pub fn show(ui: &mut Ui, desk: &mut UiContext<'_>, form: &mut Form) {
             let mut change = ui.horizontal(|ui| row(ui, step, is_selected, place, count)).inner;
             if is_selected {
                 change = name(ui, step).or(change);
-                own_keys(ui, editor, form, place);
+                own_keys(ui, editor, form, place, &[]);
                 let mask =
                     CollapsingHeader::new("Mask").show(ui, |ui| mask(ui, editor, form, place));
                 tools.is_mask_open |= mask.body_returned.is_some();
@@ -104,10 +104,10 @@ pub fn show(ui: &mut Ui, desk: &mut UiContext<'_>, form: &mut Form) {
     }
 }
 
-/// Those of the kind of the step at `place`.
-pub fn own_keys(ui: &mut Ui, editor: &mut Editor, form: &mut Form, place: usize) {
+/// Those of the kind of the step at `place`, but for the `skipped` ones.
+pub fn own_keys(ui: &mut Ui, editor: &mut Editor, form: &mut Form, place: usize, skipped: &[&str]) {
     let section = editor.draft.keys.terrain.steps[place].kind.section();
-    form.section(ui, editor, &format!("terrain.steps.{place}"), section, &[]);
+    form.section(ui, editor, &format!("terrain.steps.{place}"), section, skipped);
 }
 
 fn mask(ui: &mut Ui, editor: &mut Editor, form: &mut Form, place: usize) -> Option<Change> {

@@ -119,7 +119,8 @@ fn step_in_hand(ui: &mut Ui, desk: &mut UiContext<'_>, form: &mut Form) -> bool 
     let Some(place) = tools.selected.filter(is_own).filter(|_| tools.sketched().is_empty()) else {
         return false;
     };
-    steps::own_keys(ui, editor, form, place);
+    // The tool itself gives the shape, which leaves this small space to the sliders.
+    steps::own_keys(ui, editor, form, place, &["points", "widths", "file"]);
     let step = &mut editor.draft.keys.terrain.steps[place];
     match (&mut step.kind, &mut step.mask) {
         (StepKind::River(river), _) => tools.river_width = river.width.into(),
