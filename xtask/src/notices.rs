@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::dist::output_of;
-use crate::{cargo, target_folder};
+use crate::{cargo, target_folder, workspace_root};
 
 /// Parts of the names of files that hold licences, those of bundled fonts and C code too.
 const NAMES: [&str; 7] =
@@ -36,6 +36,8 @@ pub fn of(package: &str) -> Result<String> {
          ships none, the standard text of its licence applies.\n\n{}\n",
         Vec::from_iter(lines).join("\n")
     );
+    let epsg = fs::read_to_string(workspace_root().join("crates/formats/data/NOTICE-EPSG.txt"))?;
+    users_by_text.entry(epsg.trim().into()).or_default().insert("tarnfall-formats".into());
     for (text, users) in users_by_text {
         write!(notices, "\n{:=<79}\n{}\n\n{text}\n", "", Vec::from_iter(users).join(", "))?;
     }

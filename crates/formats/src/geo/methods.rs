@@ -94,6 +94,46 @@ pub(crate) struct Parameters {
     pub northing: Option<f64>,
 }
 
+/// What a parameter measures.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Quantity {
+    Angle,
+    Length,
+    Ratio,
+}
+
+impl Parameters {
+    /// `value` gives the one of a name, as [`plain`] leaves it, in degrees or metres.
+    pub(super) fn by_name(value: impl Fn(&str, Quantity) -> Option<f64>) -> Self {
+        let find = |names: &str, quantity| names.split(' ').find_map(|name| value(name, quantity));
+        let angle = |names: &str| find(names, Quantity::Angle);
+        let length = |names: &str| find(names, Quantity::Length);
+        let natural = angle("latitudeofnaturalorigin");
+        let origin = angle(
+            "latitudeoforigin latitudeofcenter latitudeoffalseorigin latitudeofprojectioncentre",
+        );
+        let scales = "scalefactor scalefactoratnaturalorigin scalefactoroninitialline \
+        scalefactoratprojectioncentre scalefactoronpseudostandardparallel ellipsoidscalingfactor";
+        Parameters {
+            latitude: origin.or(natural),
+            longitude: angle(
+                "centralmeridian longitudeofcenter longitudeofnaturalorigin longitudeoffalseorigin \
+            longitudeofprojectioncentre longitudeoforigin",
+            ),
+            first_parallel: angle(
+                "standardparallel1 latitudeof1ststandardparallel latitudeofstandardparallel",
+            )
+            .or(origin.and(natural)),
+            second_parallel: angle("standardparallel2 latitudeof2ndstandardparallel"),
+            scale: find(scales, Quantity::Ratio),
+            azimuth: angle("azimuth azimuthofinitialline azimuthatprojectioncentre"),
+            skew: angle("rectifiedgridangle anglefromrectifiedtoskewgrid xyplanerotation"),
+            easting: length("falseeasting eastingatfalseorigin eastingatprojectioncentre"),
+            northing: length("falsenorthing northingatfalseorigin northingatprojectioncentre"),
+        }
+    }
+}
+
 /// A method with every number settled, and 0 for those that it does not use, so that two spellings
 /// of one projection compare alike.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -7,6 +7,7 @@ mod arcinfo;
 mod crop;
 mod crs;
 mod datums;
+mod epsg;
 mod from_keys;
 mod georeference;
 mod keys;

@@ -55,6 +55,16 @@ pub(super) const REVERSED_AXES: DMat2 = DMat2::from_cols(DVec2::NEG_X, DVec2::NE
 /// Southings and then westings, as in the old Czechoslovak grid.
 pub(super) const KROVAK_AXES: DMat2 = DMat2::from_cols(DVec2::NEG_Y, DVec2::NEG_X);
 
+/// Those that point in `directions`, such as "west south". Files put eastings first whatever the
+/// system's order, but keep the order of any other axes.
+pub(super) fn axes_towards(directions: &str) -> DMat2 {
+    match directions {
+        "west south" => REVERSED_AXES,
+        "south west" => KROVAK_AXES,
+        _ => DMat2::IDENTITY,
+    }
+}
+
 impl System {
     pub fn new(kind: Kind, unit: f64, datum: Datum) -> Self {
         Self { kind, unit, datum, axes: DMat2::IDENTITY, code: None, height_unit: None }

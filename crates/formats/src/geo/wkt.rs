@@ -5,8 +5,10 @@
 
 use glam::DMat2;
 
-use super::methods::{Method, Parameters, Projection};
-use super::system::{Datum, Ellipsoid, KROVAK_AXES, Kind, REVERSED_AXES, Shift, System};
+use super::methods::{Method, Parameters, Projection, Quantity};
+use super::system::{
+    Datum, Ellipsoid, KROVAK_AXES, Kind, REVERSED_AXES, Shift, System, axes_towards,
+};
 use super::units::{degrees_in_radians, plain, tidy_metres};
 use super::wkt_tree::{Node, with_tree};
 use super::{datums, proj_string};
@@ -34,11 +36,6 @@ pub(super) fn parse(text: &str) -> Option<System> {
         system.height_unit = stated.map(tidy_metres);
         Some(system)
     })
-}
-
-/// Metres in the unit of a vertical system, alone or in a compound one.
-pub(super) fn height_unit(text: &str) -> Option<f64> {
-    with_tree(text, |root| root.find(VERTICAL)?.unit().map(tidy_metres))
 }
 
 fn geographic(node: &Node<'_>) -> System {
@@ -116,46 +113,18 @@ fn projected(node: &Node<'_>) -> System {
 
 /// A parameter with no unit of its own has `degrees` or `metres` in each of its units.
 fn parameters(node: &Node<'_>, degrees: f64, metres: f64) -> Parameters {
-    let find = |names: &str| {
-        let is_named = |it: &&Node<'_>| names.split(' ').any(|name| name == plain(it.name()));
-        node.all("PARAMETER").find(is_named)
-    };
-    let angle = |names: &str| {
-        find(names)
-            .and_then(|it| Some(it.number()? * it.unit().map_or(degrees, degrees_in_radians)))
-    };
-    let length =
-        |names: &str| find(names).and_then(|it| Some(it.number()? * it.unit().unwrap_or(metres)));
-    let natural = angle("latitudeofnaturalorigin");
-    let origin =
-        angle("latitudeoforigin latitudeofcenter latitudeoffalseorigin latitudeofprojectioncentre");
-    let scales = "scalefactor scalefactoratnaturalorigin scalefactoroninitialline \
-        scalefactoratprojectioncentre scalefactoronpseudostandardparallel ellipsoidscalingfactor";
-    Parameters {
-        latitude: origin.or(natural),
-        longitude: angle(
-            "centralmeridian longitudeofcenter longitudeofnaturalorigin longitudeoffalseorigin \
-            longitudeofprojectioncentre longitudeoforigin",
-        ),
-        first_parallel: angle(
-            "standardparallel1 latitudeof1ststandardparallel latitudeofstandardparallel",
-        )
-        .or(origin.and(natural)),
-        second_parallel: angle("standardparallel2 latitudeof2ndstandardparallel"),
-        scale: find(scales).and_then(Node::number),
-        azimuth: angle("azimuth azimuthofinitialline azimuthatprojectioncentre"),
-        skew: angle("rectifiedgridangle anglefromrectifiedtoskewgrid xyplanerotation"),
-        easting: length("falseeasting eastingatfalseorigin eastingatprojectioncentre"),
-        northing: length("falsenorthing northingatfalseorigin northingatprojectioncentre"),
-    }
+    Parameters::by_name(|name, quantity| {
+        let stated = node.all("PARAMETER").find(|parameter| plain(parameter.name()) == name)?;
+        let unit = match quantity {
+            Quantity::Angle => stated.unit().map_or(degrees, degrees_in_radians),
+            Quantity::Length => stated.unit().unwrap_or(metres),
+            Quantity::Ratio => 1.0,
+        };
+        Some(stated.number()? * unit)
+    })
 }
 
-/// Files put eastings first whatever the system's order, but keep the order of any other axes.
 fn axes(node: &Node<'_>) -> DMat2 {
     let direction = |axis: &Node<'_>| axis.words.get(1).map(|word| plain(word)).unwrap_or_default();
-    match &Vec::from_iter(node.all("AXIS").take(2).map(direction)).join(" ")[..] {
-        "west south" => REVERSED_AXES,
-        "south west" => KROVAK_AXES,
-        _ => DMat2::IDENTITY,
-    }
+    axes_towards(&Vec::from_iter(node.all("AXIS").take(2).map(direction)).join(" "))
 }
