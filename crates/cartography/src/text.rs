@@ -1,14 +1,22 @@
 //! Plain text as outlines. Nothing in it is markup; only a line feed does anything.
 
+use std::cell::RefCell;
+
 use glam::Vec2;
-use harfrust::{Direction, ShapeOptions, ShaperData, ShaperInstance, UnicodeBuffer};
-use skrifa::instance::{LocationRef, Size};
+use parley::{
+    FontFamily, FontVariations, GlyphRun, Layout, LayoutContext, PositionedLayoutItem,
+    StyleProperty,
+};
+use skrifa::instance::{LocationRef, NormalizedCoord, Size};
 use skrifa::outline::{DrawSettings, OutlinePen};
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 use tiny_skia::{Path, PathBuilder};
-use unicode_bidi::BidiInfo;
 
-use crate::fonts::{Font, is_unprintable};
+use crate::fonts::{Fonts, is_unprintable};
+
+thread_local! {
+    static TYPESETTER: RefCell<(Fonts, LayoutContext<()>)> = RefCell::default();
+}
 
 /// In ems: Inter's capitals, and from one line to the next.
 const CAP_HEIGHT: f32 = 0.727;
@@ -30,21 +38,7 @@ pub struct Text {
 
 impl Text {
     pub fn new(text: &str, em: f32, weight: f32) -> Self {
-        // What no font has would be drawn as a box.
-        let is_kept =
-            |own: &char| matches!(own, '\n' | '\t') || !(own.is_control() || is_unprintable(*own));
-        let text = String::from_iter(text.trim().chars().take(MOST_CHARACTERS).filter(is_kept));
-        let text = text.trim().replace('\t', " ");
-        let mut pen = GlyphPen { path: PathBuilder::new(), origin: Vec2::ZERO, scale: 1.0 };
-        let mut size = Vec2::ZERO;
-        for (row, line) in text.lines().enumerate() {
-            let mut at = Vec2::new(0.0, em * (CAP_HEIGHT + LEADING * row as f32));
-            for run in runs(line) {
-                run.font.read(|font| pen.write(font, &run, em, weight, &mut at));
-            }
-            size = size.max(at);
-        }
-        Self { outlines: pen.path.finish(), size, em }
+        Self::in_lines(text, em, weight, None)
     }
 
     /// Smaller if need be, so that it is at most `width` across.
@@ -57,55 +51,54 @@ impl Text {
         }
     }
 
-    /// Broken at spaces into lines of at most `width`.
+    /// The same, but first broken into lines wherever its language allows.
     pub fn wrapped(text: &str, em: f32, weight: f32, width: f32) -> Self {
-        let per_character =
-            Self::new(&text.replace('\n', " "), em, weight).size.x / text.chars().count() as f32;
-        let (room, mut broken, mut used) =
-            ((0.97 * width / per_character) as usize, String::new(), 0);
-        for word in text.split_inclusive([' ', '\n']) {
-            if used > 0 && used + word.trim_end().chars().count() > room {
-                (broken, used) = (broken.trim_end().to_owned() + "\n", 0);
-            }
-            broken.push_str(word);
-            used = if word.ends_with('\n') { 0 } else { used + word.chars().count() };
+        let full = Self::in_lines(text, em, weight, Some(width));
+        if full.size.x <= width {
+            full
+        } else {
+            Self::in_lines(text, em * width.max(1.0) / full.size.x, weight, Some(width))
         }
-        Self::fitted(&broken, em, weight, width)
     }
-}
 
-/// Characters that share a font and a direction.
-struct Run {
-    text: String,
-    font: Font,
-    is_leftward: bool,
-}
-
-/// From left to right.
-fn runs(line: &str) -> Vec<Run> {
-    let (bidi, mut all) = (BidiInfo::new(line, None), Vec::new());
-    for paragraph in &bidi.paragraphs {
-        let (levels, ranges) = bidi.visual_runs(paragraph, paragraph.range.clone());
-        for range in ranges {
-            let (is_leftward, mut runs) = (levels[range.start].is_rtl(), Vec::<Run>::new());
-            for character in line[range].chars() {
-                let is_own = character.is_alphanumeric() && Font::Inter.has(character);
-                let current = runs.last().map(|run| run.font);
-                let kept = current.filter(|font| !is_own && font.has(character));
-                let font =
-                    kept.or_else(|| Font::with(character)).or(current).unwrap_or(Font::Inter);
-                match runs.last_mut().filter(|run| run.font == font) {
-                    Some(run) => run.text.push(character),
-                    None => runs.push(Run { text: character.into(), font, is_leftward }),
+    fn in_lines(text: &str, em: f32, weight: f32, width: Option<f32>) -> Self {
+        let mut layout = layout(&printable(text), em, weight);
+        layout.break_all_lines(width);
+        let mut pen = GlyphPen { path: PathBuilder::new(), origin: Vec2::ZERO, scale: 1.0 };
+        let mut base = 0.0;
+        for (row, line) in layout.lines().enumerate() {
+            base = em * (CAP_HEIGHT + LEADING * row as f32);
+            for item in line.items() {
+                if let PositionedLayoutItem::GlyphRun(run) = item {
+                    pen.write(&run, base);
                 }
             }
-            if is_leftward {
-                runs.reverse();
-            }
-            all.extend(runs);
         }
+        let outlines = pen.path.finish();
+        let size = if outlines.is_some() { Vec2::new(layout.width(), base) } else { Vec2::ZERO };
+        Self { outlines, size, em }
     }
-    all
+}
+
+/// Without what no font has, which would be drawn as a box.
+fn printable(text: &str) -> String {
+    let is_kept =
+        |own: &char| matches!(own, '\n' | '\t') || !(own.is_control() || is_unprintable(*own));
+    let text = String::from_iter(text.trim().chars().take(MOST_CHARACTERS).filter(is_kept));
+    text.trim().replace('\t', " ")
+}
+
+fn layout(text: &str, em: f32, weight: f32) -> Layout<()> {
+    TYPESETTER.with_borrow_mut(|(fonts, layouts)| {
+        let families = fonts.families_for(text);
+        let variations = format!("'wght' {weight}, 'opsz' {}", 0.75 * em);
+        let mut builder = layouts.ranged_builder(&mut fonts.context, text, 1.0, false);
+        builder.push_default(StyleProperty::FontFamily(FontFamily::Source(families.into())));
+        builder.push_default(StyleProperty::FontSize(em));
+        builder
+            .push_default(StyleProperty::FontVariations(FontVariations::Source(variations.into())));
+        builder.build(text)
+    })
 }
 
 /// From a font's units, which run upwards, to the page's.
@@ -116,29 +109,23 @@ struct GlyphPen {
 }
 
 impl GlyphPen {
-    /// Moves `at` on to the run's end.
-    fn write(&mut self, font: &FontRef<'_>, run: &Run, em: f32, weight: f32, at: &mut Vec2) {
-        let instance =
-            ShaperInstance::from_variations(font, [("wght", weight), ("opsz", 0.75 * em)]);
-        let (data, mut buffer) = (ShaperData::new(font), UnicodeBuffer::new());
-        let shaper = data.shaper(font).instance(Some(&instance)).build();
-        buffer.push_str(&run.text);
-        buffer.set_direction(if run.is_leftward {
-            Direction::RightToLeft
-        } else {
-            Direction::LeftToRight
-        });
-        buffer.guess_segment_properties();
-        let (shaped, glyphs) = (shaper.shape(buffer, ShapeOptions::new()), font.outline_glyphs());
-        self.scale = em / shaper.units_per_em().max(1) as f32;
-        for (info, place) in shaped.glyph_infos().iter().zip(shaped.glyph_positions()) {
-            self.origin =
-                *at + Vec2::new(place.x_offset as f32, -place.y_offset as f32) * self.scale;
-            let settings =
-                DrawSettings::unhinted(Size::unscaled(), LocationRef::new(instance.coords()));
+    /// `base` is the Y of its line.
+    fn write(&mut self, glyphs: &GlyphRun<'_, ()>, base: f32) {
+        let run = glyphs.run();
+        let Ok(font) = FontRef::from_index(run.font().data.data(), run.font().index) else {
+            return;
+        };
+        let coordinates = run.normalized_coords().iter();
+        let coordinates =
+            Vec::from_iter(coordinates.map(|own| NormalizedCoord::from_bits(own.to_bits())));
+        let units = font.metrics(Size::unscaled(), LocationRef::default()).units_per_em;
+        self.scale = run.font_size() / f32::from(units.max(1));
+        let outlines = font.outline_glyphs();
+        for glyph in glyphs.positioned_glyphs() {
+            self.origin = Vec2::new(glyph.x, base + glyph.y - glyphs.baseline());
+            let settings = DrawSettings::unhinted(Size::unscaled(), LocationRef::new(&coordinates));
             // A glyph that is damaged is left out.
-            _ = glyphs.get(GlyphId::new(info.glyph_id)).map(|glyph| glyph.draw(settings, self));
-            at.x += place.x_advance as f32 * self.scale;
+            _ = outlines.get(GlyphId::new(glyph.id)).map(|outline| outline.draw(settings, self));
         }
     }
 
@@ -202,8 +189,12 @@ mod tests {
 
     #[test]
     fn text_that_runs_leftwards_is_put_in_order() {
-        let runs = runs("Mount חרמון 2");
-        assert!(runs[0].text.starts_with("Mount") && runs[1].text == "2");
-        assert!(runs[2..].iter().all(|run| run.is_leftward));
+        let text = "Mount חרמון 2";
+        let mut layout = layout(text, 20.0, REGULAR);
+        layout.break_all_lines(None);
+        let line = layout.get(0).unwrap();
+        let runs = Vec::from_iter(line.runs().map(|run| (&text[run.text_range()], run.is_rtl())));
+        assert!(runs[0].0.starts_with("Mount") && runs[1].0 == "2");
+        assert!(runs[2..].iter().all(|(_, is_leftward)| *is_leftward) && runs.len() > 2);
     }
 }
