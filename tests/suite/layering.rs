@@ -8,7 +8,7 @@ use std::process::Command;
 use serde_json::Value;
 
 /// Each package, and the workspace crates and guarded libraries that it may depend on.
-const ALLOWED: [(&str, &[&str]); 18] = [
+const ALLOWED: [(&str, &[&str]); 19] = [
     (
         "tarnfall-python",
         &[
@@ -46,6 +46,10 @@ const ALLOWED: [(&str, &[&str]); 18] = [
     ),
     ("tarnfall-terrain", &[]),
     ("tarnfall-formats", &["tarnfall-terrain", "image", "tiff"]),
+    (
+        "tarnfall-ogre",
+        &["tarnfall-formats", "tarnfall-landscape", "tarnfall-terrain", "tarnfall-world"],
+    ),
     ("tarnfall-paging", &[]),
     ("tarnfall-world", &["tarnfall-formats", "tarnfall-paging", "tarnfall-terrain", "rusqlite"]),
     ("tarnfall-gpu", &["ash", "ash-window", "gpu-allocator"]),
@@ -60,6 +64,7 @@ const ALLOWED: [(&str, &[&str]); 18] = [
             "tarnfall-cartography",
             "tarnfall-formats",
             "tarnfall-landscape",
+            "tarnfall-ogre",
             "tarnfall-terrain",
             "tarnfall-vector",
             "tarnfall-world",
@@ -145,6 +150,7 @@ fn libraries_never_print() {
     for name in [
         "terrain",
         "formats",
+        "ogre",
         "paging",
         "world",
         "landscape",
@@ -169,7 +175,7 @@ fn libraries_never_print() {
 }
 
 /// The crates whose modules still import each other in a circle. One that is mended must leave it.
-const CIRCULAR: [&str; 4] = ["gpu", "landscape", "render", "terrain"];
+const CIRCULAR: [&str; 1] = ["render"];
 
 type Imports = BTreeMap<String, BTreeSet<String>>;
 

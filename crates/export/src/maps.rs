@@ -10,7 +10,7 @@ use tarnfall_formats::{
     write_png_rows,
 };
 use tarnfall_landscape::{ColorMap, Flat, Lighting, Material, Texture, srgb};
-use tarnfall_terrain::{Heightfield, Map, Sunbeam, Surface, Survey, Window};
+use tarnfall_terrain::{Grid, Heightfield, Map, Sunbeam, Surface, Survey, Window};
 
 use super::strips::{derive, strips};
 use crate::Result;
@@ -109,7 +109,7 @@ pub fn derive_map(
 ) -> Result<Map<Vec3>, Error> {
     scene.blueprint().blaming(|| {
         let grid = whole_grid(scene)?;
-        Heightfield::require_room(grid.columns(), grid.rows())?;
+        Grid::require_room(grid.columns(), grid.rows())?;
         memory::require("mapping", grid, size_of::<Vec3>() as u64)?;
         let (whole, mut values) =
             (Window::whole(&grid, 0), Vec::with_capacity(grid.sample_count()));
@@ -177,7 +177,7 @@ fn write_as(
         }),
         MapFormat::Exr => write_exr_rows(path, size, || Ok(next_strip()?.map(bytemuck::cast_vec))),
         MapFormat::GeoTiff => {
-            Heightfield::require_room(grid.columns(), grid.rows())?;
+            Grid::require_room(grid.columns(), grid.rows())?;
             memory::require("mapping", grid, size_of::<f32>() as u64)?;
             let mut values = Vec::with_capacity(grid.sample_count());
             while let Some(strip) = next_strip()? {
@@ -192,7 +192,7 @@ fn write_as(
     }
 }
 
-pub fn whole_grid(scene: &Scene) -> Result<tarnfall_terrain::Grid> {
+pub fn whole_grid(scene: &Scene) -> Result<Grid> {
     let advice = "an endless terrain has no whole map, and is written only as a .tarn world; give it a `size` instead";
     let refusal = || Problem::Unsuited(advice.into());
     scene.ground().as_endless().is_none().then(|| scene.ground().grid()).ok_or_else(refusal)

@@ -20,6 +20,7 @@
 //! ```
 
 mod byte_order;
+mod channels;
 mod drape;
 mod error;
 mod geo;
@@ -35,6 +36,7 @@ mod window;
 mod write;
 
 pub use byte_order::ByteOrder;
+pub use channels::PictureChannels;
 pub use drape::Drape;
 pub use error::{Error, Problem};
 pub use geo::{CoordinateSystem, Crop, Georeference, LatLon, Reprojection};

@@ -185,7 +185,8 @@ impl Picture {
         Self::new(size, pixels.collect())
     }
 
-    pub(crate) fn size(&self) -> UVec2 {
+    /// Pixels across and down.
+    pub fn size(&self) -> UVec2 {
         UVec2::new(self.width, self.height)
     }
 }

@@ -1,31 +1,29 @@
 use std::collections::BTreeMap;
 use std::mem::ManuallyDrop;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use ash::{khr, vk};
 use gpu_allocator::AllocationSizes;
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 
-use crate::adapter::{self, Adapter};
+use crate::adapter::Adapter;
 use crate::instance::{Instance, lock};
 use crate::pipeline_cache::PipelineCache;
-use crate::surface::Surface;
-use crate::{Census, DeviceInfo, Error, Queue, Sampler, Swapchain, Window};
+use crate::{DeviceInfo, Error, Sampler};
 
 const MEMORY_BLOCK_BYTES: u64 = 8 << 20;
 
-/// Which device to open, and how.
-#[derive(Debug, Clone, Default)]
+/// What a device holds at one moment, from [`Device::census`].
+#[derive(Debug, Clone, PartialEq, Eq, Default)]
 #[non_exhaustive]
-pub struct DeviceOptions {
-    /// Part of the device's name, in any letter case. Without it a real GPU is preferred.
-    pub name: Option<String>,
-    /// Turns every message of the validation layer into an [`Error::Validation`], and fills what a
-    /// pass discards with NaN, as a real GPU may.
-    pub validation: bool,
-    /// A folder that keeps compiled pipelines for later runs. It is written when the queue is dropped.
-    pub pipeline_cache: Option<PathBuf>,
+pub struct Census {
+    /// Live Vulkan objects by the name of their type, such as "ImageView".
+    pub objects: BTreeMap<&'static str, usize>,
+    /// Bytes that images and buffers take.
+    pub used_bytes: u64,
+    /// Bytes taken from the driver, in blocks that hold those.
+    pub reserved_bytes: u64,
 }
 
 /// A shared handle to a Vulkan device, from which resources are made.
@@ -43,37 +41,18 @@ pub(crate) struct Shared {
 }
 
 impl Device {
-    /// Opens a device with no window, and returns its one queue.
-    pub fn headless(options: &DeviceOptions) -> Result<Queue, Error> {
-        let instance = Arc::new(Instance::new(options.validation, &[])?);
-        Self::open(&instance, options, None)
-    }
-
-    /// Opens a device that can show `window`, and returns its one queue and the swapchain.
-    pub fn windowed(
-        options: &DeviceOptions,
-        window: Arc<dyn Window>,
-    ) -> Result<(Queue, Swapchain), Error> {
-        let instance =
-            Arc::new(Instance::new(options.validation, &Surface::extensions(&*window)?)?);
-        let surface = Surface::new(instance.clone(), window)?;
-        let queue = Self::open(&instance, options, Some(&surface))?;
-        let swapchain = Swapchain::new(queue.device().clone(), surface);
-        Ok((queue, swapchain))
-    }
-
     /// What the device is, and what it can do.
     pub fn info(&self) -> &DeviceInfo {
         &self.0.adapter.info
     }
 
-    /// Whether [`DeviceOptions::pipeline_cache`] had nothing for it, so that its driver has probably
+    /// Whether [`DeviceOptions::pipeline_cache`](crate::DeviceOptions::pipeline_cache) had nothing for it, so that its driver has probably
     /// never compiled these pipelines.
     pub fn is_first_run(&self) -> bool {
         self.0.pipelines.is_new()
     }
 
-    /// Its live objects and its memory. What a submission used counts until [`Queue::wait`].
+    /// Its live objects and its memory. What a submission used counts until [`Queue::wait`](crate::Queue::wait).
     pub fn census(&self) -> Census {
         let memory = lock(&self.0.allocator).generate_report();
         Census {
@@ -81,25 +60,6 @@ impl Device {
             used_bytes: memory.total_allocated_bytes,
             reserved_bytes: memory.total_capacity_bytes,
         }
-    }
-
-    fn open(
-        instance: &Arc<Instance>,
-        options: &DeviceOptions,
-        surface: Option<&Surface>,
-    ) -> Result<Queue, Error> {
-        adapter::open_best(instance, options.name.as_deref(), surface, |adapter| {
-            if adapter.info.is_software {
-                keep_freed_memory();
-            }
-            let raw = create_logical_device(instance, &adapter, surface.is_some())?;
-            Queue::new(Self::from_raw(
-                instance.clone(),
-                adapter,
-                raw,
-                options.pipeline_cache.as_deref(),
-            )?)
-        })
     }
 
     pub(crate) fn from_raw(
@@ -147,13 +107,6 @@ impl Device {
     pub(crate) fn sampler(&self, sampler: Sampler) -> vk::Sampler {
         self.0.samplers[sampler.index()]
     }
-}
-
-/// A software device frees its bins after each pass. glibc would hand those tens of MiB back and
-/// fault them in again, but it keeps twice as much as the largest block that it has seen freed, up to
-/// 32 MiB: see `M_MMAP_THRESHOLD` in mallopt(3). The block is never touched.
-fn keep_freed_memory() {
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
 }
 
 pub(crate) fn create_logical_device(

@@ -38,8 +38,37 @@ pub(crate) struct ImageUse<'a> {
     pub usage: Usage,
 }
 
+impl Queue {
+    /// Starts a submission. Blocks only while two earlier ones are unfinished.
+    pub fn begin(&mut self) -> Result<Encoder<'_>, Error> {
+        let recording = self.next_recording()?;
+        Ok(Encoder::new(self, recording))
+    }
+
+    /// The same for one whose draws touch no pixel, so that the driver compiles their pipelines
+    /// before they are needed. Uploads and clears take effect.
+    pub fn rehearse(&mut self) -> Result<Encoder<'_>, Error> {
+        let mut encoder = self.begin()?;
+        encoder.is_rehearsal = true;
+        Ok(encoder)
+    }
+
+    /// Waits for all work, then gives `use_texels` the bytes of a layer, row by row from the top.
+    pub fn read<T>(
+        &mut self,
+        layer: &ImageLayer,
+        use_texels: impl FnOnce(&[u8]) -> T,
+    ) -> Result<T, Error> {
+        let mut encoder = self.begin()?;
+        let buffer = encoder.copy_to_host(layer)?;
+        let submission = encoder.submit()?;
+        self.wait(submission)?;
+        Ok(use_texels(buffer.mapped()))
+    }
+}
+
 impl<'q> Encoder<'q> {
-    pub(crate) fn new(queue: &'q mut Queue, recording: Recording) -> Self {
+    fn new(queue: &'q mut Queue, recording: Recording) -> Self {
         Self { queue, recording, is_rehearsal: false, touched: HashMap::new() }
     }
 

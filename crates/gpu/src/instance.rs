@@ -32,8 +32,6 @@ impl Instance {
             .iter()
             .find(|window_extension| !has_extension(&offered, window_extension))
         {
-            // With no driver at all, the loader offers none either.
-            crate::adapter::open_best(&Self::new(false, &[])?, None, None, Ok)?;
             return Err(Error::NoWindowSupport(missing.to_string_lossy().into_owned()));
         }
         let mut extensions = Vec::from_iter(

@@ -1,6 +1,5 @@
 //! Owns Vulkan objects, and counts them.
 
-use std::collections::BTreeMap;
 use std::ops::Deref;
 
 use ash::prelude::VkResult;
@@ -8,18 +7,6 @@ use ash::{khr, vk};
 
 use crate::instance::lock;
 use crate::{Device, Error};
-
-/// What a device holds at one moment, from [`Device::census`].
-#[derive(Debug, Clone, PartialEq, Eq, Default)]
-#[non_exhaustive]
-pub struct Census {
-    /// Live Vulkan objects by the name of their type, such as "ImageView".
-    pub objects: BTreeMap<&'static str, usize>,
-    /// Bytes that images and buffers take.
-    pub used_bytes: u64,
-    /// Bytes taken from the driver, in blocks that hold those.
-    pub reserved_bytes: u64,
-}
 
 pub(crate) trait Object: Copy {
     const KIND: &'static str;

@@ -6,7 +6,7 @@ use ash::vk;
 
 use crate::objects::Owned;
 use crate::recording::Recording;
-use crate::{Device, Encoder, Error, ImageLayer};
+use crate::{Device, Error, PassTime};
 
 /// The CPU may record one frame while the device draws this many.
 const MAX_IN_FLIGHT: usize = 2;
@@ -14,16 +14,6 @@ const MAX_IN_FLIGHT: usize = 2;
 /// A point on the queue's timeline.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
 pub struct Submission(u64);
-
-/// The device's time in the passes of one name.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct PassTime {
-    /// The name the passes were given.
-    pub name: String,
-    /// Their total, in milliseconds.
-    pub milliseconds: f64,
-}
 
 /// The device's one queue. Work runs in the order it was recorded.
 pub struct Queue {
@@ -77,20 +67,6 @@ impl Queue {
         &self.device
     }
 
-    /// Starts a submission. Blocks only while two earlier ones are unfinished.
-    pub fn begin(&mut self) -> Result<Encoder<'_>, Error> {
-        let recording = self.next_recording()?;
-        Ok(Encoder::new(self, recording))
-    }
-
-    /// The same for one whose draws touch no pixel, so that the driver compiles their pipelines
-    /// before they are needed. Uploads and clears take effect.
-    pub fn rehearse(&mut self) -> Result<Encoder<'_>, Error> {
-        let mut encoder = self.begin()?;
-        encoder.is_rehearsal = true;
-        Ok(encoder)
-    }
-
     pub(crate) fn next_recording(&mut self) -> Result<Recording, Error> {
         if self.in_flight.len() >= MAX_IN_FLIGHT {
             self.wait(self.in_flight[0].submission)?;
@@ -120,19 +96,6 @@ impl Queue {
     /// The passes of the last submission known to have finished; empty without timestamps.
     pub fn pass_times(&self) -> &[PassTime] {
         &self.pass_times
-    }
-
-    /// Waits for all work, then gives `use_texels` the bytes of a layer, row by row from the top.
-    pub fn read<T>(
-        &mut self,
-        layer: &ImageLayer,
-        use_texels: impl FnOnce(&[u8]) -> T,
-    ) -> Result<T, Error> {
-        let mut encoder = self.begin()?;
-        let buffer = encoder.copy_to_host(layer)?;
-        let submission = encoder.submit()?;
-        self.wait(submission)?;
-        Ok(use_texels(buffer.mapped()))
     }
 
     pub(crate) fn submit(
@@ -186,7 +149,8 @@ impl Queue {
     /// not cover that unless a submission waits for it.
     fn settle_acquire(&mut self) -> Result<(), Error> {
         if self.acquired.is_some() {
-            self.begin()?.submit()?;
+            let empty = self.next_recording()?;
+            self.submit(empty, None)?;
         }
         Ok(())
     }

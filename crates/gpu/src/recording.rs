@@ -8,12 +8,22 @@ use ash::vk;
 use crate::buffer::UploadArena;
 use crate::objects::Owned;
 use crate::reflect::{DESCRIPTORS_PER_STAGE, STAGES};
-use crate::{Device, Error, PassTime};
+use crate::{Device, Error};
 
 /// What comes after this many marks in one submission is not timed.
 const MAX_MARKS: u32 = 1024;
 const SETS_PER_POOL: u32 = 64;
 const DESCRIPTORS_PER_SET: u32 = DESCRIPTORS_PER_STAGE * STAGES.len() as u32;
+
+/// The device's time in the passes of one name.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct PassTime {
+    /// The name the passes were given.
+    pub name: String,
+    /// Their total, in milliseconds.
+    pub milliseconds: f64,
+}
 
 pub(crate) struct Recording {
     device: Device,

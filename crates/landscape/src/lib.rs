@@ -17,19 +17,24 @@
 //! ```
 
 pub mod bake;
+mod draping;
 mod drawing;
 mod equirectangular;
 mod error;
 mod frame;
 mod lake;
 mod landscape;
+mod layer_images;
 mod layers;
-mod material;
+mod materials;
 mod model;
+mod patterns;
 mod planting;
 mod settings;
+mod shading;
 mod sky;
 pub mod srgb;
+mod stands;
 mod texture;
 mod water;
 mod water_bodies;
@@ -41,15 +46,18 @@ pub use equirectangular::Equirectangular;
 pub use error::Error;
 pub use frame::{Camera, Frame, Light};
 pub use lake::Lake;
-pub use landscape::{KeptMaps, Landscape, Plinth};
-pub use layers::{CloseUp, GroundKind, Layer, LayerImages, LayerTexture, Layers, Tint};
-pub use material::*;
+pub use landscape::{Comparable, KeptMaps, Landscape, Material, MaterialKind, Plinth};
+pub use layer_images::{GroundKind, LayerImages};
+pub use layers::{CloseUp, ColorMap, Layer, LayerTexture, Layers, Tint};
+pub use materials::{Flat, HeightRamp, MacroDetail, RampStop};
 pub use model::{
     Finish, Impostor, Level, Measures, Mipmaps, Model, Part, Shape, Sides, Species, Vertex, Wrap,
 };
-pub use planting::{Habitat, Instance, Object, Planting, Rule, Scatter, Stand, Vegetation};
+pub use planting::{Habitat, Instance, Object, Planting, Rule, Scatter};
 pub use settings::{Background, Channel, Reflection, Settings};
+pub use shading::{Shader, ShaderBlock, ShaderImage, Shading};
 pub use sky::{Atmosphere, Clouds, Haze, ImageSky, Night, Panorama, Sky, SkyImage, Sun};
+pub use stands::{Stand, Vegetation};
 pub use texture::{Coding, Texture};
 pub use water::{ParticleMode, Water, WaterTexture, Waterfall};
 pub use water_bodies::WaterBody;

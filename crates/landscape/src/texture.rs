@@ -3,6 +3,9 @@ use glam::{DVec2, UVec2};
 use crate::Error;
 use crate::error::require;
 
+/// Half floats end at 65,504; a device may turn more into infinity.
+pub const HALF_MAX: f32 = 60_000.0;
+
 /// An image with 8 bits a channel.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Texture {

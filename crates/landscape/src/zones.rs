@@ -142,6 +142,22 @@ impl Zones {
 }
 
 impl Layers {
+    /// The [natural](Layers::natural) layers of high country: lush, with shingle in place of sand, and
+    /// snow that clings to steep faces.
+    pub fn alpine(zones: &Zones, grid: &Grid) -> Self {
+        let mut layers = Self::natural(&Zones { dryness: 0.1, ..*zones }, grid);
+        for snow in layers.layers.iter_mut().filter(|layer| layer.cover.name == "snow") {
+            snow.cover.slope.to *= 1.18;
+        }
+        for shore in layers.layers.iter_mut().filter(|layer| layer.cover.name == "sand") {
+            let mut shingle = Layer::new(LayerTexture::Generated(GroundKind::Scree), grid);
+            shingle.cover.name = "shingle".into();
+            shingle.cover.mask = shore.cover.mask.clone();
+            *shore = shingle;
+        }
+        layers
+    }
+
     /// Heath, grass, forest, scree, crags, cliffs, sand and snow, in that order.
     pub fn natural(zones: &Zones, grid: &Grid) -> Self {
         use GroundKind::*;

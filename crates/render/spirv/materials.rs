@@ -1,6 +1,5 @@
 // Written by `cargo xtask compile-shaders`.
 [
-    ("alpine", include_bytes!("alpine_terrain.frag.spv"), include_bytes!("alpine_ground.frag.spv")),
     ("color_map_on_layers", include_bytes!("color_map_on_layers_terrain.frag.spv"), include_bytes!("color_map_on_layers_ground.frag.spv")),
     ("color_map", include_bytes!("color_map_terrain.frag.spv"), include_bytes!("color_map_ground.frag.spv")),
     ("flat", include_bytes!("flat_terrain.frag.spv"), include_bytes!("flat_ground.frag.spv")),

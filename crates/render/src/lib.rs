@@ -56,11 +56,10 @@ pub use renderer::{Geometry, Renderer};
 pub use still::{SrgbImage, Still, StillStats, render_image};
 pub use tarnfall_gpu::Extent;
 pub use tarnfall_landscape::{
-    Alpine, Atmosphere, Background, Camera, Channel, Clip, Clouds, Coding, ColorMap, Drawing,
-    Figure, Flat, Frame, GroundKind, Haze, HeightRamp, ImageSky, KeptMaps, Lake, Landscape, Layer,
-    LayerImages, LayerTexture, Layers, Light, MacroDetail, Mark, Material, MaterialKind, Night,
-    Panorama, ParticleMode, Pen, Plinth, RampStop, Reflection, Settings, Shader, ShaderBlock,
-    ShaderImage, Shading, Sky, SkyImage, Sun, Texture, Tint, Water, WaterTexture, Waterfall, Zones,
-    srgb,
+    Atmosphere, Background, Camera, Channel, Clip, Clouds, Coding, ColorMap, Drawing, Figure, Flat,
+    Frame, GroundKind, Haze, HeightRamp, ImageSky, KeptMaps, Lake, Landscape, Layer, LayerImages,
+    LayerTexture, Layers, Light, MacroDetail, Mark, Material, MaterialKind, Night, Panorama,
+    ParticleMode, Pen, Plinth, RampStop, Reflection, Settings, Shader, ShaderBlock, ShaderImage,
+    Shading, Sky, SkyImage, Sun, Texture, Tint, Water, WaterTexture, Waterfall, Zones, srgb,
 };
 pub use tarnfall_terrain::Alignment;

@@ -119,23 +119,18 @@ impl Flooded {
 
 impl WaterSurface {
     /// `None` if all the ground is above the water.
-    pub fn find(water: Water, landscape: &Landscape) -> Option<Self> {
-        let terrain = &*landscape.terrain;
+    pub fn find(landscape: &Landscape) -> Option<Self> {
+        let (terrain, water) = (&*landscape.terrain, landscape.water?);
         Some(Self::of(water, landscape, Flooded::under(terrain.root_tile(), terrain, water.level)?))
     }
 
     /// Adds what an edit within `changed` has flooded to the `known` body, if any.
-    pub fn grown(
-        known: Option<Self>,
-        water: Water,
-        landscape: &Landscape,
-        changed: Window,
-    ) -> Option<Self> {
-        let terrain = &*landscape.terrain;
+    pub fn grown(known: Option<Self>, landscape: &Landscape, changed: Window) -> Option<Self> {
+        let (terrain, water) = (&*landscape.terrain, landscape.water?);
         if changed.size.as_u64vec2().element_product()
             > u64::from(Tile::CELLS << SURVEYED_LEVELS).pow(2)
         {
-            return Self::find(water, landscape);
+            return Self::find(landscape);
         }
         let parts = known.and_then(|it| it.flooded).into_iter().chain(Flooded::within(
             changed,
@@ -143,6 +138,11 @@ impl WaterSurface {
             water.level,
         ));
         Some(Self::of(water, landscape, parts.reduce(Flooded::merged)?))
+    }
+
+    /// Other water in the same place.
+    pub fn with_water(self, water: Water) -> Self {
+        Self { water, probe: self.probe.with_y(water.level + PROBE_HEIGHT), ..self }
     }
 
     fn of(water: Water, landscape: &Landscape, flooded: Flooded) -> Self {

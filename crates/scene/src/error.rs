@@ -208,3 +208,13 @@ impl<T, E: Into<Problem>> Within<T> for Result<T, E> {
         self.map_err(|error| error.into().within(table))
     }
 }
+
+impl From<tarnfall_ogre::Error> for Problem {
+    fn from(error: tarnfall_ogre::Error) -> Self {
+        match error {
+            tarnfall_ogre::Error::File(error) => error.into(),
+            tarnfall_ogre::Error::Terrain(error) => error.into(),
+            tarnfall_ogre::Error::Landscape(error) => error.into(),
+        }
+    }
+}

@@ -1,29 +1,26 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use glam::{UVec2, Vec3Swizzles};
-use tarnfall_landscape::{Camera, Frame, Haze, KeptMaps, Landscape, Settings};
-use tarnfall_terrain::{Alignment, Placement, Surface, Terrain, Window};
+use glam::UVec2;
+use tarnfall_landscape::{Camera, Frame, Landscape, Settings};
+use tarnfall_terrain::{Placement, Surface, Terrain, Window};
 
 use crate::blueprint::Blueprint;
 use crate::camera::{CameraKeys, CameraPath, Stance, Subject};
-use crate::courses;
 use crate::draft::Draft;
 use crate::error::{Error, Problem, Result, Within};
 use crate::exaggeration::Stretch;
 use crate::guess;
-use crate::land::{BuildContext, Land, Warning};
-use crate::lights::Lights;
+use crate::land::{BuildContext, Land};
 use crate::look::{SunPath, waterfalls};
 use crate::origin::LoadOptions;
-use crate::overlays::Annotations;
 use crate::place::Chart;
-use crate::planting::objects;
 use crate::quality::{Quality, RenderKeys};
 use crate::report::{Reporter, Silent};
 use crate::scene_keys::SceneKeys;
 use crate::schema::LandSize;
 use crate::shapes::VectorSource;
+use crate::stages::{Earlier, Stages};
 
 /// The picture that [`Scene::frame_at`] frames land for, in pixels.
 const USUAL_SIZE: UVec2 = UVec2::new(1280, 720);
@@ -35,12 +32,8 @@ const USUAL_SIZE: UVec2 = UVec2::new(1280, 720);
 pub struct Scene {
     pub(crate) blueprint: Blueprint,
     pub(crate) land: Land,
-    landscape: Landscape,
-    pub(crate) annotations: Arc<Annotations>,
-    sun: SunPath,
-    lights: Lights,
+    pub(crate) stages: Stages,
     usual_camera: OnceLock<CameraPath>,
-    warnings: Vec<Warning>,
 }
 
 /// A scene after an edit.
@@ -67,13 +60,6 @@ impl Scene {
         blueprint.blaming(|| Self::make(BuildContext::to_draw(&blueprint, reporter), true))
     }
 
-    /// Whether [`Scene::revised`] would take no longer than a frame or two.
-    pub fn is_quick_to_become(&self, draft: &Draft) -> bool {
-        draft.keys.look() == self.draft().keys.look()
-            && draft.keys.planting() == self.draft().keys.planting()
-            && self.land.follows_quickly(&self.blueprint.with_draft(draft.clone()))
-    }
-
     /// The scene of `blueprint`, which has the same input. Only what its draft changes is made again.
     pub fn revised(
         &self,
@@ -84,15 +70,15 @@ impl Scene {
             check(&blueprint.draft)?;
             blueprint.origin.files.inherit(&self.blueprint.origin.files);
             let (work, mut land) = (BuildContext::to_draw(blueprint, reporter), self.land.clone());
-            let alike = self.is_quick_to_become(&blueprint.draft).then_some(self);
             let changed = land.follow(work)?;
-            Ok(Revision { scene: Self::round(land, work, Some(self), alike, changed)?, changed })
+            let earlier = Earlier { stages: &self.stages, changed };
+            Ok(Revision { scene: Self::around(land, work, Some(earlier))?, changed })
         })
     }
 
     /// What stays put.
     pub fn landscape(&self) -> &Landscape {
-        &self.landscape
+        &self.stages.landscape
     }
 
     /// What changes, at `time` seconds: through the scene's own camera, at `high` quality unless it
@@ -110,8 +96,8 @@ impl Scene {
     pub fn frame(&self, camera: Camera, time: f64, settings: Settings) -> Frame {
         let mut frame = Frame::new(camera);
         frame.time = time;
-        frame.sun = self.sun.at(time, 0.0);
-        frame.lights = self.lights.at(time, &self.landscape);
+        frame.sun = self.stages.sun.at(time, 0.0);
+        frame.lights = self.stages.lights.at(time, &self.stages.landscape);
         frame.settings = settings;
         frame
     }
@@ -158,7 +144,7 @@ impl Scene {
 
     /// The sun's way across the sky.
     pub fn sun(&self) -> SunPath {
-        self.sun
+        self.stages.sun
     }
 
     /// Finds places on the terrain.
@@ -218,97 +204,23 @@ impl Scene {
         {
             blueprint.draft.keys.terrain.setting.exaggerate = Some(factor);
         }
-        Self::round(land, BuildContext { blueprint: &blueprint, ..work }, None, None, None)
+        Self::around(land, BuildContext { blueprint: &blueprint, ..work }, None)
     }
 
     /// Fails as a picture through its own camera would.
     pub(crate) fn require_drawable(&self) -> Result<()> {
         self.camera_path(&self.draft().keys.camera, USUAL_SIZE).map_err(|error| error.problem)?;
-        Ok(self.landscape.check()?)
+        Ok(self.stages.landscape.check()?)
     }
 
-    /// Builds the rest round `land`. It was edited from the scene `before`, which is also `alike` if
-    /// it has the same look but for the `changed` samples.
-    fn round(
-        land: Land,
-        work: BuildContext<'_>,
-        before: Option<&Self>,
-        alike: Option<&Self>,
-        changed: Option<Window>,
-    ) -> Result<Self> {
-        let Blueprint { draft: Draft { keys, .. }, origin, .. } = work.blueprint;
-        let (site, placement) = (land.site(work), work.blueprint.placement(&land.facts.contents));
-        let stretch = Stretch { factor: site.exaggeration, placement };
-        let mut landscape = match alike {
-            Some(alike) => alike.landscape.clone(),
-            None => stretch.look(keys.look().landscape(&site, land.is_endless())?),
-        };
-        if alike.is_none() {
-            keys.planting().plant(&site, &mut landscape)?;
-        }
-        // Where the sun is not given, it depends on how the camera stands.
-        let has_same_sun = |alike: &&Self| {
-            let old = &alike.draft().keys;
-            old.sun == keys.sun && old.camera.stand == keys.camera.stand
-        };
-        let sun = match alike.filter(has_same_sun) {
-            Some(alike) => alike.sun,
-            None => keys.sun.path(&site, &landscape.sky, placement.alignment, keys.camera.stand)?,
-        };
-        let earlier = alike.map(|alike| (&alike.landscape.terrain, changed));
-        landscape.terrain =
-            stretch.terrain(land.shaped(), earlier, origin.options.tile_cache() / 2)?;
-        landscape.paint = work.blueprint.brushwork()?.paint;
-        if let Some((from, to)) =
-            Some((land.original().shaped().grid(), land.shaped().grid())).filter(|it| it.0 != it.1)
-        {
-            landscape.paint = landscape.paint.moved(&from, &to)?;
-        }
-        let chart = Chart::new(land.shaped().grid(), land.facts.contents.georeference.as_ref());
-        if alike.is_none() {
-            landscape.clip = work.blueprint.clip(&chart, work.reporter)?.map(Arc::new);
-        }
-        landscape.planting.objects = objects(&keys.objects, &site, &landscape)?;
-        let annotations =
-            match alike.filter(|it| it.draft().keys.annotations() == keys.annotations()) {
-                Some(alike) => alike.annotations.clone(),
-                None => Arc::new(keys.annotations().annotate(
-                    &site,
-                    &chart,
-                    &landscape,
-                    placement.position.xz(),
-                )?),
-            };
-        landscape.drawings = annotations.drawings.clone();
-        drop(site);
-        let settled = before
-            .map(|it| it.draft().keys.lakes.clone())
-            .or_else(|| Some(work.blueprint.stored_keys()?.lakes));
-        let warnings = courses::lay(&mut landscape, &land, work, &settled.unwrap_or_default())?;
-        let is_new = |warning: &&Warning| {
-            before.is_none_or(|before| before.warnings.iter().all(|old| old.key != warning.key))
-        };
-        warnings.iter().filter(is_new).for_each(|warning| work.warn(warning));
-        landscape.waterfalls = waterfalls(&keys.waterfalls, &keys.terrain)?;
-        // The maps of endless land would grow its world without end.
-        let stored = origin.stored.as_ref().filter(|_| !land.is_endless());
-        landscape.kept_maps = stored.map(|stored| KeptMaps(stored.maps.clone()));
-        if let Some(budget) = origin.options.memory_budget {
-            let is_paged = !land.shaped().is_held_whole();
-            landscape.tile_memory = budget
-                - if is_paged { origin.options.tile_cache() + origin.options.edits() } else { 0 };
-        }
-        stretch.courses(&mut landscape);
-        stand_up(&mut landscape, placement.alignment);
-        let lights =
-            keys.lighting().lights(&landscape, &chart, stretch, !origin.options.is_for_editing)?;
-        let (blueprint, usual_camera) = (work.blueprint.clone(), OnceLock::new());
-        Ok(Self { blueprint, land, landscape, annotations, sun, lights, usual_camera, warnings })
+    fn around(land: Land, work: BuildContext<'_>, earlier: Option<Earlier<'_>>) -> Result<Self> {
+        let stages = Stages::run(&land, work, earlier)?;
+        Ok(Self { blueprint: work.blueprint.clone(), land, stages, usual_camera: OnceLock::new() })
     }
 
     fn subject(&self) -> Subject<'_> {
         Subject {
-            landscape: &self.landscape,
+            landscape: &self.stages.landscape,
             sample: &self.land.fitted,
             stretch: self.stretch(),
             chart: self.chart(),
@@ -324,16 +236,4 @@ pub(crate) fn check(Draft { keys, .. }: &Draft) -> Result<()> {
     keys.planting().check()?;
     keys.camera.check()?;
     keys.lighting().check()
-}
-
-/// A wall loses all that must lie level.
-fn stand_up(landscape: &mut Landscape, alignment: Alignment) {
-    landscape.alignment = alignment;
-    if alignment == Alignment::Xz {
-        return;
-    }
-    (landscape.plinth, landscape.haze, landscape.water) = (None, Haze::NONE, None);
-    (landscape.waterfalls, landscape.rivers, landscape.lakes, landscape.planting) =
-        Default::default();
-    (landscape.drawings, landscape.clip) = Default::default();
 }

@@ -93,5 +93,5 @@ impl Site<'_> {
 }
 
 pub fn texture_of(picture: Picture) -> Result<Texture> {
-    Ok(Texture::new(UVec2::new(picture.width, picture.height), picture.pixels)?)
+    Ok(Texture::new(picture.size(), picture.pixels)?)
 }

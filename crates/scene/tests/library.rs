@@ -103,7 +103,6 @@ fn an_edit_remakes_only_what_depends_on_it() {
     ] {
         let ((key, value), mut draft) = (change.split_once('=').unwrap(), scene.draft().clone());
         draft.set(key, value.parse::<toml::Value>().unwrap()).unwrap();
-        assert_eq!(scene.is_quick_to_become(&draft), keeps_look, "{change}");
         let blueprint = scene.blueprint().with_draft(draft);
         let revised = scene.revised(&blueprint, &Silent).unwrap().scene;
         assert_eq!(
@@ -111,6 +110,9 @@ fn an_edit_remakes_only_what_depends_on_it() {
             keeps_ground,
             "{change}"
         );
+
+        let [old, new] = [&scene, &revised].map(|own| own.landscape().material.kind());
+        assert_eq!(std::ptr::addr_eq(old, new), keeps_look, "{change}");
 
         let rebuilt = Scene::build(blueprint, &Silent).unwrap();
         let parts = |it: &Scene| {

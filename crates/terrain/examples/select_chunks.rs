@@ -39,7 +39,7 @@ fn vertices_of(chunk: &Chunk, terrain: &Terrain) -> Vec<Vec3> {
     let side = chunk.cells + 1;
     let place = |index: u32| {
         let vertex = UVec2::new(index % side, index / side);
-        let height = chunk.vertex_height(terrain, vertex).expect("the vertex is in the chunk");
+        let height = terrain.vertex_height(chunk, vertex).expect("the vertex is in the chunk");
         terrain.grid().point_of(chunk.origin + (vertex << chunk.level), height).as_vec3()
     };
     let surface: Vec<Vec3> = (0..side * side).map(place).collect();

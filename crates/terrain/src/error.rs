@@ -1,4 +1,4 @@
-use crate::Grid;
+use crate::TileId;
 
 /// Why a terrain could not be built or shaped.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -6,9 +6,8 @@ use crate::Grid;
 pub enum Error {
     /// The grid has fewer than two samples on a side, or more than the limits allow.
     #[error(
-        "a {columns} × {rows} grid is out of range: each side needs 2 to {} samples, and the \
-         whole at most 16385 × 16385",
-        Grid::MAX_SIDE
+        "a {columns} × {rows} grid is out of range: each side needs 2 to 131073 samples, and the \
+         whole at most 16385 × 16385"
     )]
     GridSize {
         /// Samples from west to east.
@@ -46,7 +45,7 @@ pub enum Error {
     },
     /// A lake has nothing to fill.
     #[error(transparent)]
-    Lake(#[from] crate::NoHollow),
+    Lake(#[from] NoHollow),
     /// The caller stopped the work.
     #[error("the work was cancelled")]
     Cancelled,
@@ -61,7 +60,47 @@ pub enum Error {
     NoValidSamples,
     /// A tile that is needed as it was stored could not be had.
     #[error(transparent)]
-    Tile(#[from] crate::TileFault),
+    Tile(#[from] TileFault),
+}
+
+/// Why a [`Lake`](crate::Lake) cannot be filled.
+#[derive(Debug, Clone, Copy, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NoHollow {
+    /// Its place is off the grid, or on no-data.
+    #[error("there is no ground there; move the lake")]
+    NoGround,
+    /// Water would run off from its place.
+    #[error(
+        "there is no hollow there, so water would run off; move the lake, or dig a hollow for it"
+    )]
+    Drains,
+    /// Its level is no higher than the ground, whose lowest height nearby is given in metres.
+    #[error(
+        "the hollow's floor is at {0:.2} m, so a lake at this level would be dry; raise the level"
+    )]
+    Dry(f64),
+    /// The search gave up.
+    #[error("the hollow is over 8,000 samples across; give the lake a lower `level`")]
+    TooLarge,
+}
+
+/// Why a tile could not be loaded.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("tile {tile} (level/column/row) {cause}")]
+#[non_exhaustive]
+pub struct TileFault {
+    /// Which.
+    pub tile: TileId,
+    /// What is wrong, worded to follow its name: "fails its checksum".
+    pub cause: String,
+}
+
+impl TileFault {
+    /// `cause` is worded to follow the tile's name.
+    pub fn new(tile: TileId, cause: impl ToString) -> Self {
+        Self { tile, cause: cause.to_string() }
+    }
 }
 
 pub(crate) fn require(

@@ -1,6 +1,5 @@
 use glam::{DVec2, DVec3, UVec2};
 
-use crate::Heightfield;
 use crate::error::{Error, require, require_length};
 
 /// Where a terrain's samples stand: a regular lattice centred on the origin, row 0 to the north.
@@ -13,16 +12,25 @@ pub struct Grid {
 impl Grid {
     /// Most samples on one side of a grid that is held whole.
     pub const MAX_SIDE: u32 = 131_073;
-    /// Most samples in a grid that is held whole.
-    pub const MAX_SAMPLES: u64 = Heightfield::MAX_SAMPLES;
+    /// Most samples in a grid that is held whole: 1 GiB of heights. Larger terrains are paged.
+    pub const MAX_SAMPLES: u64 = 16_385 * 16_385;
     /// Most samples on one side of a paged grid. Sample coordinates stay exact in `f32`.
     pub const MAX_PAGED_SIDE: u32 = (1 << 23) + 1;
 
     /// A grid of `columns` × `rows` samples, `cell` metres apart in X and Z, that a
-    /// [`Heightfield`] can hold.
+    /// [`Heightfield`](crate::Heightfield) can hold.
     pub fn new(columns: u32, rows: u32, cell: DVec2) -> Result<Self, Error> {
-        Heightfield::require_room(columns, rows)?;
+        Self::require_room(columns, rows)?;
         Self::paged(columns, rows, cell)
+    }
+
+    /// Fails unless `columns` × `rows` samples can be held whole.
+    pub fn require_room(columns: u32, rows: u32) -> Result<(), Error> {
+        let sides = 2..=Self::MAX_SIDE;
+        let samples = u64::from(columns) * u64::from(rows);
+        let fits =
+            sides.contains(&columns) && sides.contains(&rows) && samples <= Self::MAX_SAMPLES;
+        fits.then_some(()).ok_or(Error::GridSize { columns, rows })
     }
 
     /// Like [`Grid::new`], but for a terrain that is never in memory all at once.

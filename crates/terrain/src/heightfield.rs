@@ -1,8 +1,8 @@
 use glam::{DVec2, UVec2};
 use rayon::prelude::*;
 
-use crate::tiles::Reflected;
-use crate::{Error, Grid, Surface, voids};
+use crate::reflection::Reflected;
+use crate::{Error, Grid, Patch, Surface, voids};
 
 /// Heights in metres on a [`Grid`], row by row from the north. NaN marks no-data.
 #[derive(Debug, Clone, PartialEq)]
@@ -26,19 +26,7 @@ pub struct Statistics {
 }
 
 impl Heightfield {
-    /// Most samples in all: 1 GiB of heights. Larger terrains are paged.
-    pub const MAX_SAMPLES: u64 = 16_385 * 16_385;
-
-    /// Fails unless `columns` × `rows` samples can be held whole.
-    pub fn require_room(columns: u32, rows: u32) -> Result<(), Error> {
-        let sides = 2..=Grid::MAX_SIDE;
-        let samples = u64::from(columns) * u64::from(rows);
-        let fits =
-            sides.contains(&columns) && sides.contains(&rows) && samples <= Self::MAX_SAMPLES;
-        fits.then_some(()).ok_or(Error::GridSize { columns, rows })
-    }
-
-    /// A field at height 0. Check a [`Grid::paged`] with [`Heightfield::require_room`] first.
+    /// A field at height 0. Check a [`Grid::paged`] with [`Grid::require_room`] first.
     pub fn flat(grid: Grid) -> Self {
         let heights = vec![0.0; grid.sample_count()];
         Self { grid, heights }
@@ -46,7 +34,7 @@ impl Heightfield {
 
     /// Takes `heights` in metres, row by row from the north. Infinities become no-data.
     pub fn new(grid: Grid, mut heights: Vec<f32>) -> Result<Self, Error> {
-        Self::require_room(grid.columns(), grid.rows())?;
+        Grid::require_room(grid.columns(), grid.rows())?;
         let (expected, found) = (grid.sample_count(), heights.len());
         if expected != found {
             return Err(Error::SampleCount { expected, found });
@@ -76,7 +64,7 @@ impl Heightfield {
 
     /// Replaces each height with `new_height(xz, old)`, in metres, on all cores.
     pub fn reshape(&mut self, new_height: impl Fn(DVec2, f64) -> f64 + Sync) {
-        crate::Patch::from(self).reshape(new_height);
+        Patch::from(self).reshape(new_height);
     }
 
     /// Range and mean of the samples that have data.
@@ -155,6 +143,12 @@ impl Heightfield {
             let heights = self.row(row as usize);
             across.height(|column| heights[column as usize])
         })
+    }
+}
+
+impl<'a> From<&'a mut Heightfield> for Patch<'a, f32> {
+    fn from(field: &'a mut Heightfield) -> Self {
+        Self::whole(field.grid, field.rows_mut())
     }
 }
 

@@ -18,18 +18,22 @@ mod bezier;
 mod brush;
 mod corridor;
 mod derived;
+mod endless;
 mod erosion;
 mod error;
 mod float;
 mod grid;
 mod heightfield;
 mod lake;
+mod layout;
 mod lod;
 mod mesh;
 mod noise;
 mod patch;
 mod placement;
 mod point_pattern;
+mod reach;
+mod reflection;
 mod regions;
 mod resample;
 mod river;
@@ -37,51 +41,55 @@ mod road;
 mod rows;
 mod scatter;
 mod sheet;
+mod simplex;
 mod spline;
 mod steps;
 mod surface;
 mod swap;
 mod terraces;
 mod terrain;
+mod tile_id;
 mod tiles;
 mod voids;
+mod window;
 
 pub use bezier::{BezierPath, NearestPoint};
 pub use brush::{Brush, BrushFrame, Brushwork, Dab, Paint, Sculpt, Sculpture, Stroke};
 pub use derived::{
-    Ambient, Band, BlendMap, Cover, CoverLayer, CoverMap, Daylight, Dome, Footprint, Map, Mixing,
-    Penumbra, Sunbeam, Survey, Window,
+    Ambient, Band, BlendMap, Cover, CoverLayer, CoverMap, Daylight, Dome, Mixing, Penumbra, Sunbeam,
 };
 pub use derived::{Area, Mask, Sites};
+pub use endless::Endless;
 pub use erosion::{Erosion, ErosionMaps};
-pub use error::Error;
+pub use error::{Error, NoHollow, TileFault};
 pub use glam;
 pub use grid::{Bounds, Grid};
 pub use heightfield::{Heightfield, Statistics};
-pub use lake::{Basin, Lake, NoHollow};
+pub use lake::{Basin, Lake};
+pub use layout::{BatchSizes, TileLayout};
 pub use lod::{
-    BatchSizes, Chunk, Frustum, Horizon, LodNode, LodRequest, Plane, Selection, Shore, Side,
-    TileNeed, TileNodes, Viewpoint, chunk_index_range, chunk_indices,
+    Chunk, Frustum, Horizon, LodNode, LodRequest, Plane, Selection, Shore, Side, TileNeed,
+    TileNodes, Viewpoint, chunk_index_range, chunk_indices,
 };
 pub use mesh::{AdaptiveMesh, Mesh, MeshLimits, Topology};
 pub use noise::{Fade, Gullies, Noise, NoiseStyle};
 pub use patch::Patch;
 pub use placement::{Alignment, Placement};
 pub use point_pattern::{PointPattern, Spot};
+pub use reach::Reach;
 pub use regions::Region;
 pub use river::{Fall, River, RiverCourse, Station};
 pub use road::{Road, RoadCourse};
 pub use scatter::smooth as noise_at;
 pub use sheet::{Block, Sheet};
 pub use steps::{
-    Bowl, Carve, Dunes, Field, Fields, FilledLake, Heights, Lakes, Level, Masked, Reach, Shaping,
+    Bowl, Carve, Dunes, Field, Fields, FilledLake, Heights, Lakes, Level, Masked, Shaping,
     SharedStep, Stamp, StampBlend, Step, StepCache, StepContext, StepError, Terrace, Weighting,
     apply_steps, apply_steps_to_window,
 };
 pub use surface::{Ray, RayHit, Surface};
 pub use swap::{OpenSwap, Swap, SwapFile};
-pub use terrain::Terrain;
-pub use tiles::{
-    DerivedMap, Endless, MapCache, MapKey, PyramidBuilder, Resident, Tile, TileFault, TileId,
-    TileLayout, TileParts, TileSource,
-};
+pub use terrain::{DerivedMap, Footprint, MapCache, MapKey, Resident, Survey, Terrain};
+pub use tile_id::TileId;
+pub use tiles::{PyramidBuilder, Tile, TileParts, TileSource};
+pub use window::{Map, Window};

@@ -2,7 +2,7 @@ use glam::{DVec2, I64Vec2, UVec2};
 
 use crate::error::{Error, require};
 use crate::rows::for_each_row;
-use crate::{Grid, Heightfield, Surface, Window};
+use crate::{Grid, Window};
 
 /// Borrowed values for a rectangle of a [`Grid`]'s samples, for an edit to change.
 ///
@@ -29,6 +29,12 @@ impl<'a, T> Patch<'a, T> {
         let width = window.size.x as usize;
         let rows = values.chunks_mut(width.max(1)).collect();
         Ok(Self { grid, origin: window.origin.as_i64vec2(), width, rows, is_endless: false })
+    }
+
+    /// Takes all the `rows` of `grid`.
+    pub(crate) fn whole(grid: Grid, rows: Vec<&'a mut [T]>) -> Self {
+        let width = grid.columns() as usize;
+        Self { grid, origin: I64Vec2::ZERO, width, rows, is_endless: false }
     }
 
     /// One with no values, on which a step only checks its own.
@@ -98,20 +104,6 @@ impl Patch<'_, f32> {
                 .for_each(|(row, heights)| work(row, heights));
         } else {
             for_each_row(self.rows_mut(span), &work);
-        }
-    }
-}
-
-impl<'a> From<&'a mut Heightfield> for Patch<'a, f32> {
-    fn from(field: &'a mut Heightfield) -> Self {
-        let grid = field.grid();
-        let rows = field.rows_mut();
-        Self {
-            grid,
-            origin: I64Vec2::ZERO,
-            width: grid.columns() as usize,
-            rows,
-            is_endless: false,
         }
     }
 }

@@ -1,8 +1,6 @@
-//! Coarse views of all the ground, and which parts of them hang together.
+//! Which parts of a map hang together.
 
-use glam::{IVec2, UVec2};
-
-use crate::{Map, Surface, Survey, Terrain, Window};
+use crate::Map;
 
 /// Texels of a map that are connected, corners included, and that all pass one test.
 #[derive(Debug, Clone, PartialEq)]
@@ -12,21 +10,6 @@ pub struct Region {
     pub texels: Vec<u32>,
     /// Whether any lies on the map's edge.
     pub reaches_edge: bool,
-}
-
-impl Terrain {
-    /// All its heights at the finest level that has at most `most_cells` on a side.
-    pub fn overview(&self, most_cells: u32) -> Map<f32> {
-        Survey::new(self).heights(Window::overview(self.grid().cells(), most_cells))
-    }
-}
-
-impl Window {
-    /// The samples of a grid of `cells`, at the finest level that has at most `most_cells` a side.
-    pub fn overview(cells: UVec2, most_cells: u32) -> Self {
-        let level = cells.max_element().div_ceil(most_cells.max(1)).next_power_of_two().ilog2();
-        Self { level: level as i32, origin: IVec2::ZERO, size: (cells >> level) + 1 }
-    }
 }
 
 impl Map<f32> {

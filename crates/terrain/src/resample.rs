@@ -75,7 +75,7 @@ impl Taps {
 impl Grid {
     /// A grid of `size` samples with the same corners.
     pub fn resampled(&self, size: UVec2) -> Result<Self, Error> {
-        Heightfield::require_room(size.x, size.y)?;
+        Grid::require_room(size.x, size.y)?;
         Self::new(size.x, size.y, self.extent() / (size - 1).as_dvec2())
     }
 }

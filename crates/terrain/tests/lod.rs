@@ -34,7 +34,7 @@ fn for_drawn(terrain: &Terrain, chunks: &[Chunk], mut visit: impl FnMut(UVec2, f
         {
             let local = (at - chunk.origin).as_dvec2() / f64::from(1 << chunk.level);
             let corner = |x, z| {
-                f64::from(chunk.vertex_height(terrain, local.as_uvec2() + uvec2(x, z)).unwrap())
+                f64::from(terrain.vertex_height(chunk, local.as_uvec2() + uvec2(x, z)).unwrap())
             };
             let DVec2 { x: u, y: v } = local.fract();
             let height = if u + v <= 1.0 {
@@ -151,7 +151,7 @@ fn a_skirt_is_needed_wherever_an_edge_that_faces_the_eye_stands_above_its_neighb
                 let vertex = axis * chunk.cells + (UVec2::ONE - axis) * step;
                 let at = chunk.origin + (vertex << chunk.level);
                 let Some(neighbour) = chunk_at(&chunks, at) else { continue };
-                let own = f64::from(chunk.vertex_height(&terrain, vertex).unwrap());
+                let own = f64::from(terrain.vertex_height(chunk, vertex).unwrap());
                 let gap = own - drawn[(at.y * 512 + at.x) as usize];
                 let is_beyond = (from - at.as_dvec2()).dot(axis.as_dvec2()) > 0.0;
                 let (higher, side, gap) =

@@ -113,6 +113,7 @@ impl InputArguments {
         mut options: LoadOptions,
         reporter: &dyn Reporter,
     ) -> Result<Blueprint, Error> {
+        options.is_built_once = !options.is_for_editing;
         options.overrides.clone_from(&self.overrides);
         options.overlays = self.overlays.0.iter().map(|(file, _)| file.clone()).collect();
         let input = self.input.as_deref().unwrap_or("lake".as_ref());

@@ -1,7 +1,7 @@
 //! A scene being edited. It knows nothing of windows.
 //!
-//! Tools and panels change only the [`Draft`]. The scene follows it: at once for curves and brush
-//! work, and in the background for the rest.
+//! Tools and panels change only the [`Draft`]. The scene follows it on another thread, which may
+//! have to read tiles. A quick change still shows in the same frame.
 
 mod handles;
 mod keys;
@@ -24,7 +24,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use tarnfall_scene::{Blueprint, Draft, InputKind, Reporter, Revision, Scene};
-use tarnfall_terrain::Window;
+use tarnfall_terrain::{Dab, Sculpt, Window};
 use tarnfall_world::History;
 
 pub use handles::{OwnedHandle, Owner};
@@ -44,6 +44,10 @@ const HISTORY_BYTES: usize = 256 << 20;
 const BYTES_PER_CHARACTER: usize = 12;
 /// A rebuild that is younger may finish though it is outdated, so that a slider shows its effect.
 const GRACE_PERIOD: Duration = Duration::from_millis(600);
+/// How long a frame waits for a rebuild that it has started.
+const FRAME_WAIT: Duration = Duration::from_millis(40);
+/// A rebuild that is younger shows no progress, which would only flicker.
+const UNSEEN_AGE: Duration = Duration::from_millis(200);
 
 pub struct Editor {
     /// What the user wants.
@@ -60,6 +64,10 @@ pub struct Editor {
     /// Knows the scene's text as it is now, to place errors in.
     blueprint: Blueprint,
     rebuild: Option<Rebuild>,
+    /// Dabs that are not yet in the draft, since they must read the ground first.
+    sculpting: Vec<(Vec<Dab>, Sculpt)>,
+    /// Whether a gesture ends as soon as they are.
+    is_gesture_ending: bool,
     update: Option<Update>,
     saving: Saving,
     recovery: Recovery,
@@ -70,6 +78,8 @@ pub struct Editor {
 
 struct Rebuild {
     draft: Draft,
+    /// How many entries of the editor's `sculpting` it adds to that.
+    sculpted: usize,
     task: Task<Result<Revision>>,
 }
 
@@ -109,6 +119,8 @@ impl Editor {
             watch: Watch::of(&blueprint, input, options),
             problem: None,
             rebuild: None,
+            sculpting: Vec::new(),
+            is_gesture_ending: false,
             reloading: None,
             update: None,
             scene: Arc::new(scene),
@@ -118,19 +130,13 @@ impl Editor {
         })
     }
 
-    /// Brings the scene up to the draft, and collects background work. It does not wait.
+    /// Brings the scene up to the draft, and collects background work. It waits a moment at most.
     pub fn catch_up(&mut self) {
         self.reload_if_changed();
-        if let Some(Rebuild { draft, task }) = self.rebuild.take_if(|it| it.task.is_finished()) {
-            let is_wanted = draft == self.draft && !task.is_cancelled();
-            match task.wait() {
-                Err(_) if !is_wanted => {}
-                revision => self.take(revision),
-            }
-        }
+        self.collect_rebuild();
         match &self.rebuild {
             Some(it) if it.draft != self.draft && it.task.age() > GRACE_PERIOD => it.task.cancel(),
-            None if self.draft != *self.scene.draft() => self.revise(),
+            None if !self.is_caught_up() => self.revise(),
             _ => {}
         }
         self.finish_reload();
@@ -140,12 +146,20 @@ impl Editor {
     }
 
     pub fn is_caught_up(&self) -> bool {
-        self.rebuild.is_none() && self.draft == *self.scene.draft()
+        self.rebuild.is_none() && self.sculpting.is_empty() && self.draft == *self.scene.draft()
+    }
+
+    /// Has `dabs` shape the ground, unless that is about to be replaced.
+    fn sculpt(&mut self, dabs: Vec<Dab>, tool: Sculpt) {
+        if self.draft == *self.scene.draft() {
+            self.sculpting.push((dabs, tool));
+        }
     }
 
     /// The share done of a rebuild in the background, if there is one.
     pub fn rebuild_share(&self) -> Option<f32> {
-        self.rebuild.as_ref().map(|rebuild| rebuild.task.share_done())
+        let task = &self.rebuild.as_ref()?.task;
+        (task.age() > UNSEEN_AGE).then(|| task.share_done())
     }
 
     /// Goes back to the scene that is on screen.
@@ -164,7 +178,8 @@ impl Editor {
 
     /// Makes all that has changed since the last call one step to undo.
     pub fn end_gesture(&mut self) {
-        if self.draft == self.committed {
+        self.is_gesture_ending = !self.sculpting.is_empty();
+        if self.is_gesture_ending || self.draft == self.committed {
             return;
         }
         let before = std::mem::replace(&mut self.committed, self.draft.clone());
@@ -191,6 +206,7 @@ impl Editor {
     }
 
     fn travel(&mut self, way: fn(&mut History<Draft>, &mut Draft) -> bool) {
+        self.drop_sculpting();
         self.end_gesture();
         way(&mut self.history, &mut self.committed);
         self.draft = self.committed.clone();
@@ -198,14 +214,47 @@ impl Editor {
     }
 
     fn revise(&mut self) {
-        let (scene, blueprint) =
-            (self.scene.clone(), self.blueprint.with_draft(self.draft.clone()));
-        if scene.is_quick_to_become(&self.draft) {
-            return self.take(scene.revised(&blueprint, &self.news).map_err(Into::into));
+        let scene = self.scene.clone();
+        let mut blueprint = self.blueprint.with_draft(self.draft.clone());
+        // Dabs act on the ground of the scene's own draft, so any other change goes first.
+        let is_own = self.draft == *scene.draft();
+        let sculpting = if is_own { self.sculpting.clone() } else { Vec::new() };
+        let sculpted = sculpting.len();
+        let task = Task::start(&self.news, move |reporter| {
+            for (dabs, tool) in &sculpting {
+                scene.sculpt(&mut blueprint.draft, dabs, *tool)?;
+            }
+            Ok(scene.revised(&blueprint, reporter)?)
+        });
+        task.finishes_within(FRAME_WAIT);
+        self.rebuild = Some(Rebuild { draft: self.draft.clone(), sculpted, task });
+        self.collect_rebuild();
+    }
+
+    fn collect_rebuild(&mut self) {
+        let finished = self.rebuild.take_if(|rebuild| rebuild.task.is_finished());
+        let Some(Rebuild { draft, sculpted, task }) = finished else { return };
+        let is_wanted = draft == self.draft && !task.is_cancelled();
+        let revision = task.wait();
+        if !is_wanted && (revision.is_err() || sculpted > 0) {
+            return;
         }
-        let task =
-            Task::start(&self.news, move |reporter| Ok(scene.revised(&blueprint, reporter)?));
-        self.rebuild = Some(Rebuild { draft: self.draft.clone(), task });
+        self.take(revision);
+        if sculpted > 0 {
+            self.sculpting.drain(..sculpted.min(self.sculpting.len()));
+            self.draft = self.scene.draft().clone();
+            if self.is_gesture_ending {
+                self.end_gesture();
+            }
+        }
+    }
+
+    /// Gives up the dabs that are not yet in the draft.
+    fn drop_sculpting(&mut self) {
+        self.sculpting.clear();
+        if let Some(rebuild) = self.rebuild.as_ref().filter(|rebuild| rebuild.sculpted > 0) {
+            rebuild.task.cancel();
+        }
     }
 
     fn take(&mut self, revision: Result<Revision>) {
@@ -228,6 +277,7 @@ impl Editor {
         if self.committed == self.draft && self.draft != *self.scene.draft() {
             self.history.undo(&mut self.committed);
         }
+        self.drop_sculpting();
         self.recovery.spare_the_old_file();
         (self.draft, self.reloading) = (self.scene.draft().clone(), None);
     }

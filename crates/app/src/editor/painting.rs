@@ -78,10 +78,7 @@ impl Tools {
             (Tool::Smooth, _) => Sculpt::Smooth,
             _ => return self.paint(editor, &dabs, !is_shifted),
         };
-        // Ground that is about to be replaced is not what the user would be sculpting.
-        if editor.is_caught_up() {
-            editor.scene.sculpt(&mut editor.draft, &dabs, sculpt)?;
-        }
+        editor.sculpt(dabs, sculpt);
         Ok(())
     }
 

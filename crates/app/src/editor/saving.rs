@@ -55,7 +55,7 @@ impl Saving {
 
 impl Editor {
     pub fn has_unsaved_work(&self) -> bool {
-        self.draft != self.saving.saved
+        self.draft != self.saving.saved || !self.sculpting.is_empty()
     }
 
     pub fn is_saving(&self) -> bool {

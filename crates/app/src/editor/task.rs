@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -44,6 +45,8 @@ impl Reporter for Messages {
 
 pub struct Task<T> {
     thread: JoinHandle<T>,
+    /// Nothing is sent: it hangs up when the work ends, however that does.
+    running: Receiver<()>,
     state: Arc<State>,
     started: Instant,
 }
@@ -80,7 +83,12 @@ impl<T: Send + 'static> Task<T> {
     ) -> Self {
         let state = Arc::new(State { messages: messages.clone(), ..State::default() });
         let shared = state.clone();
-        Self { thread: thread::spawn(move || work(&*shared)), state, started: Instant::now() }
+        let (sender, running) = mpsc::channel();
+        let thread = thread::spawn(move || {
+            let _sender = sender;
+            work(&*shared)
+        });
+        Self { thread, running, state, started: Instant::now() }
     }
 
     /// From 0 to 1.
@@ -101,7 +109,12 @@ impl<T: Send + 'static> Task<T> {
     }
 
     pub fn is_finished(&self) -> bool {
-        self.thread.is_finished()
+        self.finishes_within(Duration::ZERO)
+    }
+
+    /// Waits no longer than that.
+    pub fn finishes_within(&self, time: Duration) -> bool {
+        self.running.recv_timeout(time) == Err(RecvTimeoutError::Disconnected)
     }
 
     pub fn wait(self) -> T {

@@ -3,21 +3,17 @@
 //! write a renderer.
 
 mod lighting;
-mod patterns;
 mod recipe;
 mod stains;
 
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 
+pub use crate::patterns::{PATTERN_PERIOD, Pattern};
 pub use crate::sky::{FACES, Face, Illumination, SkyLight, SkyModel, SkyTexels};
+pub use crate::texture::HALF_MAX;
 pub use lighting::{AmbientMaps, COLOR_LEVELS, Lighting, SUN_IN_REFERENCE, ShadowMaps};
-pub(crate) use patterns::ground_images;
-pub use patterns::{PATTERN_PERIOD, Pattern};
 pub use recipe::{GroundMaps, Mips, Recipe, slopes_of};
-
-/// Half floats end at 65,504; a device may turn more into infinity.
-pub const HALF_MAX: f32 = 60_000.0;
 
 fn halves(mut values: Vec<f32>) -> Vec<f16> {
     values.iter_mut().for_each(|value| *value = value.clamp(-HALF_MAX, HALF_MAX));

@@ -2,7 +2,6 @@
 
 mod areas;
 mod clip;
-mod draping;
 
 use glam::DVec2;
 

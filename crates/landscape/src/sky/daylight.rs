@@ -7,7 +7,7 @@ use half::f16;
 
 use super::scattering::Air;
 use super::{Illumination, SkyLight, night};
-use crate::bake::HALF_MAX;
+use crate::texture::HALF_MAX;
 use crate::{Atmosphere, Sun};
 
 const VIEW: UVec2 = Illumination::VIEW;

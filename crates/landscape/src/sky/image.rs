@@ -7,8 +7,8 @@ use half::f16;
 use rayon::prelude::*;
 
 use super::{FACES, Face};
-use crate::bake::HALF_MAX;
 use crate::error::require;
+use crate::texture::HALF_MAX;
 use crate::texture::require_filled;
 use crate::{Error, Texture, srgb};
 

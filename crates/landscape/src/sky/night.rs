@@ -5,7 +5,7 @@ use half::f16;
 
 use super::image::resample;
 use super::{Night, SkyImage, SkyTexels};
-use crate::bake::HALF_MAX;
+use crate::texture::HALF_MAX;
 
 const ZENITH: Vec3 = Vec3::new(0.003, 0.0058, 0.018);
 const HORIZON: Vec3 = Vec3::new(0.022, 0.05, 0.115);

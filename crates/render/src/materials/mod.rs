@@ -60,11 +60,6 @@ impl DeviceMaterial {
             water_level: landscape.water_level(),
             ..bytemuck::Zeroable::zeroed()
         };
-        if let Some(zones) = shading.zones {
-            (uniform.tree_line, uniform.snow_line) =
-                (zones.tree_line as f32, zones.snow_line as f32);
-            uniform.cliff_slope = zones.cliff_slope();
-        }
         let (map, coding) = (shading.color_map, shading.color_map_coding);
         if let Some(map) = map {
             let stored = srgb::encode(map.outside).map(|level| f32::from(level) / 255.0);

@@ -1,5 +1,6 @@
 //! The renderer's state, and its entry points.
 
+mod sea;
 mod update;
 
 use glam::Vec3Swizzles;
@@ -19,6 +20,7 @@ use crate::tiles::StreamingMode;
 use crate::view::{Bend, Region, View, ViewKind, is_ground_opaque, size_of_extent};
 use crate::water_surface::WaterSurface;
 use crate::{Channel, Error, Frame, Landscape, Still};
+use sea::Sea;
 
 /// How much the main view drew.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -44,7 +46,7 @@ impl Geometry {
 /// Submit every encoder that it has recorded into: it remembers what it uploaded.
 pub struct Renderer {
     pub(crate) landscape: Landscape,
-    water_surface: Option<WaterSurface>,
+    sea: Sea,
     environment: Environment,
     ground: GroundResources,
     pub(crate) instances: Instances,
@@ -98,7 +100,7 @@ impl Renderer {
         landscape.check()?;
         let mut encoder = queue.begin()?;
         let renderer = Self {
-            water_surface: landscape.water.and_then(|water| WaterSurface::find(water, &landscape)),
+            sea: Sea::find(&landscape),
             environment: Environment::new(&mut encoder, &landscape)?,
             ground: GroundResources::new(&mut encoder, &landscape)?,
             instances: Instances::new(&landscape),
@@ -120,6 +122,7 @@ impl Renderer {
         size: Extent,
         target: &ImageLayer,
     ) -> Result<Geometry, Error> {
+        self.sea.poll();
         let view = self.main_view(frame, size)?;
         let exposure =
             self.expose(encoder, frame, view, StreamingMode::NonBlocking, Wanted::Picture)?;
@@ -143,7 +146,7 @@ impl Renderer {
 
     /// Whether everything that the last frame asked for has arrived.
     pub fn is_settled(&self) -> bool {
-        self.ground.pool.is_settled() && self.instances.is_settled()
+        self.ground.pool.is_settled() && self.instances.is_settled() && self.sea.is_settled()
     }
 
     /// Whether a still needed more than [`Landscape::tile_memory`], so that coarser ground stood in.
@@ -166,6 +169,7 @@ impl Renderer {
         size: Extent,
     ) -> Result<Still<'a>, Error> {
         self.last_drawn = None;
+        self.sea.wait();
         Still::new(self, queue, frame, size)
     }
 
@@ -208,7 +212,7 @@ impl Renderer {
         let (eye, mut lakes) = (frame.camera.eye, self.landscape.lakes.iter().enumerate());
         let dived =
             lakes.find(|(_, it)| eye.y < it.water.level - CLEARANCE && it.basin.covers(eye.xz()));
-        let mut body = dived.map(WaterSurface::of_lake).or(self.water_surface)?;
+        let mut body = dived.map(WaterSurface::of_lake).or(self.sea.surface)?;
         if (eye.y - body.water.level).abs() < CLEARANCE {
             body.water.level = eye.y - CLEARANCE;
         }

@@ -6,14 +6,13 @@ use tarnfall_terrain::{Surface, Window};
 use super::Renderer;
 use crate::recorder::Change;
 use crate::skybox::Skybox;
-use crate::water_surface::WaterSurface;
 use crate::{Error, Landscape};
 
 impl Renderer {
     /// Draws `landscape` from now on. If its terrain is an edit of the last, `changed` holds all
     /// the samples that differ; without it they are found tile by tile.
     ///
-    /// New heights show in this frame. Shadows and layers follow in the background, for only the
+    /// New heights show in this frame. Shadows, layers and the sea's reach follow in the background, for only the
     /// ground that is affected, until [`Renderer::is_settled`].
     pub fn update(
         &mut self,
@@ -40,14 +39,11 @@ impl Renderer {
             self.environment.skybox = Skybox::new(encoder, &new.sky)?;
         }
         let is_same_water = is_version && new.water == old.water && new.plinth == old.plinth;
-        self.water_surface = match (new.water, changed) {
-            (None, _) => None,
-            (Some(water), _) if !is_same_water => WaterSurface::find(water, new),
-            (Some(water), Some(changed)) => {
-                WaterSurface::grown(self.water_surface, water, new, changed)
-            }
-            (Some(_), None) => self.water_surface,
-        };
+        if !is_same_water {
+            self.sea.start_again(new);
+        } else if let Some(changed) = changed {
+            self.sea.grow(new, changed);
+        }
         (self.landscape, self.last_drawn) = (landscape, None);
         Ok(())
     }

@@ -3,7 +3,6 @@
 mod endless;
 mod facts;
 mod ground;
-mod ogre_pages;
 mod plan;
 mod relief;
 mod source;
@@ -16,7 +15,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use tarnfall_terrain::{
-    Erosion, ErosionMaps, Fields, Heightfield, River, Road, Shaping, SharedStep, Sheet, Step,
+    Erosion, ErosionMaps, Fields, Grid, Heightfield, River, Road, Shaping, SharedStep, Sheet, Step,
     StepCache, Surface, Terrain, Window,
 };
 
@@ -68,13 +67,6 @@ impl Land {
         Self::with_steps(work)?.resampled(work)
     }
 
-    /// Whether [`Land::follow`] would only touch the ground near curves, shapes and brushes.
-    pub fn follows_quickly(&self, blueprint: &Blueprint) -> bool {
-        self.original.is_none()
-            && self.source_keys == blueprint.draft.keys.terrain.source_keys()
-            && self.plan(blueprint).is_ok_and(|it| it.whole() == self.whole)
-    }
-
     /// Becomes the land of `work`. If that was quick, it returns the samples that changed.
     pub fn follow(&mut self, work: BuildContext<'_>) -> Result<Option<Window>> {
         if self.source_keys != work.keys().source_keys() {
@@ -118,7 +110,7 @@ impl Land {
             return Err(Problem::Unsuited(advice.into()));
         }
         let grid = self.shaped().grid();
-        Heightfield::require_room(grid.columns(), grid.rows())?;
+        Grid::require_room(grid.columns(), grid.rows())?;
         memory::require("exporting", grid, HEIGHT_BYTES + later)?;
         Ok(WholeGround { field: self.shaped().to_heightfield()?, facts: self.facts.clone() })
     }
@@ -321,7 +313,7 @@ impl Land {
     /// The ground before any step, if there is room to apply `steps` to it.
     fn start(&self, steps: &[SharedStep]) -> Result<WholeGround> {
         let grid = self.shaping.base().grid();
-        Heightfield::require_room(grid.columns(), grid.rows()).map_err(|error| {
+        Grid::require_room(grid.columns(), grid.rows()).map_err(|error| {
             Problem::Unsuited(format!(
                 "a step that changes all the ground must hold it all, but {error}"
             ))

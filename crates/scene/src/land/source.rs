@@ -11,7 +11,6 @@ use tarnfall_formats::{
 use tarnfall_terrain::{Grid, Heightfield, Map, Surface, Terrain, TileLayout};
 
 use super::facts::SourceInfo;
-use super::ogre_pages;
 use super::relief::{Probes, scale_for_relief};
 use super::work::BuildContext;
 use crate::blueprint::Blueprint;
@@ -297,7 +296,13 @@ fn settle(
     let mut facts =
         SourceInfo { nodata: header.nodata, has_altitudes, ..SourceInfo::scaled_by(height_scale) };
     if header.is_ogre {
-        ogre_pages::read_into(&mut facts, path, work.reporter)?;
+        let surface = tarnfall_ogre::read_surface(path)?;
+        if let others @ 1.. = surface.unplaced_pages {
+            let why = "not named by a slot as terrain_0000ffff.dat is";
+            note(work, path, &format!("left out {others} more, {why}"));
+        }
+        facts.contents = surface.contents;
+        facts.batches = surface.batches;
     }
     // A stated cell size overrules coordinates whose units were only guessed.
     facts.contents.georeference =

@@ -23,28 +23,28 @@ use crate::terrain_keys::SettingKeys;
 /// All the keys that [`LookKeys::landscape`] can read. While these and the site stay the same, so
 /// does its result.
 #[derive(PartialEq)]
-pub(crate) struct LookKeys<'a> {
-    pub material: Option<&'a MaterialKeys>,
-    pub sky: Option<&'a SkyKeys>,
-    pub air: &'a AirKeys,
-    pub water: Option<&'a WaterKeys>,
-    pub setting: &'a SettingKeys,
+pub(crate) struct LookKeys {
+    pub material: Option<MaterialKeys>,
+    pub sky: Option<SkyKeys>,
+    pub air: AirKeys,
+    pub water: Option<WaterKeys>,
+    pub setting: SettingKeys,
     /// Whether a colour, or nothing, is behind it in place of the sky.
     pub is_on_paper: bool,
 }
 
-impl LookKeys<'_> {
+impl LookKeys {
     pub fn landscape(&self, site: &Site<'_>, is_endless: bool) -> Result<Landscape> {
         let (material, sky) = rayon::join(
-            || self.material.unwrap_or(&MaterialKeys::default()).material(site),
-            || self.sky.unwrap_or(&SkyKeys::default()).sky(site),
+            || self.material.as_ref().unwrap_or(&MaterialKeys::default()).material(site),
+            || self.sky.as_ref().unwrap_or(&SkyKeys::default()).sky(site),
         );
         let mut landscape = Landscape::with_material(site.terrain.clone(), material?);
         landscape.sky = sky?;
         // Plain ground is for measuring, and gets no scenery that was not asked for.
         let is_scenic = landscape.material.get::<Flat>().is_none();
         let mut has_dry_edge = true;
-        if let Some(keys) = self.water {
+        if let Some(keys) = &self.water {
             let coast = Coast::survey(site.terrain, keys.level.0);
             let level = landscape.water.insert(keys.water(site.terrain, &coast, is_scenic)).level;
             if keys.inland == Some(false) && !is_endless {
@@ -61,7 +61,7 @@ impl LookKeys<'_> {
                 // Ground that fades into the sky would have a fringe of it on paper.
                 let has_air = !matches!(landscape.sky, Sky::Color(_));
                 let is_model = (is_scenic && is_by_day) || (self.is_on_paper && has_air);
-                self.air.surround(&mut landscape, self.setting, is_model && has_dry_edge);
+                self.air.surround(&mut landscape, &self.setting, is_model && has_dry_edge);
             }
         }
         Ok(landscape)

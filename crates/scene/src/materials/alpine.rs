@@ -1,4 +1,7 @@
-use tarnfall_landscape::{Alpine, Material};
+use std::sync::Arc;
+
+use tarnfall_landscape::{Layers, Material};
+use tarnfall_terrain::Surface;
 
 use super::kind::MakesMaterial;
 use super::layers::ZoneKeys;
@@ -7,7 +10,7 @@ use crate::schema::macros::keys;
 use crate::site::Site;
 
 keys! {
-    /// Meadow, forest, rock and snow from noise alone, with no maps to derive.
+    /// The layers of high country: meadow, forest, rock and snow, with shingle on the shore.
     #[serde(default)]
     pub struct AlpineKeys {
         /// Where they lie.
@@ -18,13 +21,7 @@ keys! {
 
 impl MakesMaterial for AlpineKeys {
     fn material(&self, site: &Site<'_>) -> Result<Material> {
-        let mut zones = self.zones.applied_to(site.zones());
-        let factor = site.exaggeration;
-        if factor != 1.0 {
-            (zones.tree_line, zones.snow_line) =
-                (zones.tree_line * factor, zones.snow_line * factor);
-            zones.cliff_angle = (zones.cliff_angle.to_radians().tan() * factor).atan().to_degrees();
-        }
-        Ok(Material::of(Alpine(zones)))
+        let layers = Layers::alpine(&self.zones.applied_to(site.zones()), &site.terrain.grid());
+        Ok(Material::Layers(Arc::new(layers)))
     }
 }

@@ -2,7 +2,6 @@
 
 mod blame;
 mod files;
-mod memo;
 pub mod names;
 mod stored;
 mod unpacked;
@@ -13,13 +12,13 @@ use std::sync::Arc;
 
 use files::Author;
 pub use files::{FileKind, Files, StoredCopy, strings_in};
-use memo::Memo;
 pub use stored::Stored;
 pub use unpacked::Attachments;
 
 use tarnfall_terrain::Swap;
 
 use crate::error::{Problem, Result};
+use crate::memo::Memo;
 use crate::report::Reporter;
 use crate::schema::Override;
 use crate::schema::values::FileName;
@@ -44,6 +43,8 @@ pub struct LoadOptions {
     pub memory_budget: Option<u64>,
     /// Opens a world for writing if it can, and keeps frames from waiting for tiles.
     pub is_for_editing: bool,
+    /// Promises that its scene will not be revised, so that no step's result is kept for that.
+    pub is_built_once: bool,
 }
 
 impl LoadOptions {
@@ -55,7 +56,7 @@ impl LoadOptions {
     /// An empty one, within its share of the budget.
     pub(crate) fn step_cache(&self) -> tarnfall_terrain::StepCache {
         let budget = self.memory_budget.map_or(USUAL_STEP_RESULTS, |bytes| bytes / 8);
-        tarnfall_terrain::StepCache::new(budget)
+        tarnfall_terrain::StepCache::new(if self.is_built_once { 0 } else { budget })
     }
 
     /// A new one for edits, with their share of the budget.

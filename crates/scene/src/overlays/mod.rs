@@ -37,20 +37,20 @@ pub(crate) struct Annotations {
 
 /// All the keys that [`Annotations`] depend on.
 #[derive(PartialEq)]
-pub(crate) struct AnnotationKeys<'a> {
-    pub overlays: &'a [OverlayKeys],
-    pub labels: &'a [LabelKeys],
+pub(crate) struct AnnotationKeys {
+    pub overlays: Vec<OverlayKeys>,
+    pub labels: Vec<LabelKeys>,
     /// The track that the camera flies along.
-    pub followed: Option<&'a FileName>,
+    pub followed: Option<FileName>,
 }
 
-impl AnnotationKeys<'_> {
+impl AnnotationKeys {
     /// Fails as [`AnnotationKeys::annotate`] would, with no heights needed.
     pub fn check(&self, origin: &Origin, chart: &Chart) -> Result<()> {
         for index in 0..self.overlays.len() {
             self.overlay(index, origin, chart, &Silent)?;
         }
-        (0..).zip(self.labels).try_for_each(|(index, keys)| keys.locate(index, chart).map(drop))
+        (0..).zip(&self.labels).try_for_each(|(index, keys)| keys.locate(index, chart).map(drop))
     }
 
     /// `centre` is where the terrain's stands in the world.
@@ -109,7 +109,8 @@ impl AnnotationKeys<'_> {
         chart: &Chart,
         reporter: &'a dyn Reporter,
     ) -> Result<Overlay<'a>> {
-        let followed = self.overlays.iter().position(|keys| Some(&keys.file) == self.followed);
+        let followed =
+            self.overlays.iter().position(|keys| Some(&keys.file) == self.followed.as_ref());
         let turn = match followed {
             Some(followed) if index == followed => 0,
             Some(followed) if index < followed => index + 1,

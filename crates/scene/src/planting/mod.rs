@@ -21,19 +21,19 @@ const MOST_OBJECTS: usize = 100_000;
 
 /// The keys that decide a landscape's scatters, beside those of its look.
 #[derive(PartialEq)]
-pub(crate) struct PlantingKeys<'a> {
-    pub vegetation: Option<&'a VegetationKeys>,
-    pub scatter: &'a [ScatterKeys],
-    pub material: Option<&'a MaterialKeys>,
+pub(crate) struct PlantingKeys {
+    pub vegetation: Option<VegetationKeys>,
+    pub scatter: Vec<ScatterKeys>,
+    pub material: Option<MaterialKeys>,
 }
 
-impl PlantingKeys<'_> {
+impl PlantingKeys {
     /// What can be refused before the ground is made.
     pub fn check(&self) -> Result<()> {
         if self.scatter.len() > MOST_SCATTERS {
             return Err(Problem::key("scatter", "a scene may have at most 64 scatters"));
         }
-        if let Some(keys) = self.vegetation {
+        if let Some(keys) = &self.vegetation {
             let factors = [("density", keys.density), ("shrubs", keys.shrubs)];
             let factors = [factors, [("boulders", keys.boulders), ("grass", keys.grass)]];
             if let Some((key, _)) =
@@ -52,8 +52,8 @@ impl PlantingKeys<'_> {
     }
 
     pub fn plant(&self, site: &Site<'_>, landscape: &mut Landscape) -> Result<()> {
-        if let Some(keys) = self.vegetation {
-            let zones = self.material.unwrap_or(&Default::default()).zones(site);
+        if let Some(keys) = &self.vegetation {
+            let zones = self.material.as_ref().unwrap_or(&Default::default()).zones(site);
             let vegetation = keys.applied_to(Vegetation::new(zones));
             set(&mut landscape.planting.wind, keys.wind);
             vegetation.plant(landscape);

@@ -46,7 +46,7 @@ pub struct SheetMap<'a> {
 impl Scene {
     /// Its own, and those of its overlays, in the order in which they choose their places.
     pub fn labels(&self) -> &[Label] {
-        &self.annotations.labels
+        &self.stages.annotations.labels
     }
 
     /// What its `[page]` asks for.
@@ -63,9 +63,11 @@ impl Scene {
         furniture.scale_bar = keys.scale_bar.unwrap_or(keys.is_titled());
         furniture.north_arrow = keys.north_arrow.unwrap_or(keys.is_titled());
         if keys.legend.unwrap_or(keys.is_titled() && !self.draft().keys.camera.panorama) {
-            furniture.legend =
-                [self.blueprint.blaming(|| self.classes())?, self.annotations.legend.clone()]
-                    .concat();
+            furniture.legend = [
+                self.blueprint.blaming(|| self.classes())?,
+                self.stages.annotations.legend.clone(),
+            ]
+            .concat();
         }
         Ok(furniture)
     }

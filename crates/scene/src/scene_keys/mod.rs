@@ -141,27 +141,30 @@ impl SceneKeys {
         Ok(tables::write(self)?.files.into_iter().collect())
     }
 
-    pub(crate) fn look(&self) -> LookKeys<'_> {
+    pub(crate) fn look(&self) -> LookKeys {
         LookKeys {
-            material: self.material.as_ref(),
-            sky: self.sky.as_ref(),
-            air: &self.air,
-            water: self.water.as_ref(),
-            setting: &self.terrain.setting,
+            material: self.material.clone(),
+            sky: self.sky.clone(),
+            air: self.air.clone(),
+            water: self.water.clone(),
+            setting: self.terrain.setting.clone(),
             is_on_paper: self.page.background.is_some_and(|own| own.0 != Background::Sky),
         }
     }
 
-    pub(crate) fn planting(&self) -> PlantingKeys<'_> {
-        let (vegetation, material) = (self.vegetation.as_ref(), self.material.as_ref());
-        PlantingKeys { vegetation, scatter: &self.scatter, material }
+    pub(crate) fn planting(&self) -> PlantingKeys {
+        PlantingKeys {
+            vegetation: self.vegetation.clone(),
+            scatter: self.scatter.clone(),
+            material: self.material.clone(),
+        }
     }
 
-    pub(crate) fn annotations(&self) -> AnnotationKeys<'_> {
+    pub(crate) fn annotations(&self) -> AnnotationKeys {
         AnnotationKeys {
-            overlays: &self.overlays,
-            labels: &self.labels,
-            followed: self.camera.follow.as_ref(),
+            overlays: self.overlays.clone(),
+            labels: self.labels.clone(),
+            followed: self.camera.follow.clone(),
         }
     }
 

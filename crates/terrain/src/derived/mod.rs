@@ -14,9 +14,7 @@ mod penumbra;
 mod sites;
 mod skylight;
 mod sunlight;
-mod survey;
 mod weights;
-mod window;
 
 use crate::float::larger;
 pub use ambient::{Ambient, Daylight, Dome};
@@ -26,10 +24,8 @@ pub use cover::{Cover, CoverLayer, Mixing};
 pub use mask::{Band, Mask};
 pub use penumbra::{Penumbra, Sunbeam};
 pub use sites::Sites;
-pub use survey::{Footprint, Survey};
 pub(crate) use weights::CURVATURE_REACH;
 pub use weights::CoverMap;
-pub use window::{Map, Window};
 
 /// From a share of 0 to 1; anything else is clamped.
 #[inline(always)]

@@ -4,7 +4,7 @@ use glam::IVec2;
 
 use super::mask::Readings;
 use super::weights::Terms;
-use crate::noise::speckle;
+use crate::simplex::speckle;
 use crate::{BlendMap, Grid, Map, Mask, Sheet, Window};
 
 /// Metres that stand for a cell in the noise, so that its patches are the same on any grid.

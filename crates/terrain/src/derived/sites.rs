@@ -3,7 +3,7 @@
 use glam::{DVec2, FloatExt, IVec2, Vec2};
 
 use super::mask::Readings;
-use crate::noise::speckle;
+use crate::simplex::speckle;
 use crate::surface::height_in_cell;
 use crate::{Grid, Mask, Surface, Survey, Window};
 

@@ -3,9 +3,9 @@
 use fearless_simd::{Level, dispatch};
 use glam::IVec2;
 
-use super::survey::NO_GROUND;
 use super::to_byte;
 use crate::float::larger;
+use crate::terrain::NO_GROUND;
 use crate::{Map, Surface, Survey, Window};
 
 /// Texels to the places probed for a horizon.

@@ -7,8 +7,8 @@
 use fearless_simd::{Level, dispatch};
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
-use super::survey::NO_GROUND;
 use crate::float::{larger, smaller};
+use crate::terrain::NO_GROUND;
 use crate::{Map, Penumbra, Sunbeam, Surface, Survey, Window};
 
 /// Texels that one level looks towards the sun before the next takes over.

@@ -3,10 +3,10 @@
 use fearless_simd::{Level, dispatch};
 use glam::{IVec2, Vec3};
 
-use super::survey::NEIGHBOURS;
 use super::to_byte;
 use crate::float::larger;
-use crate::noise::speckle;
+use crate::simplex::speckle;
+use crate::terrain::NEIGHBOURS;
 use crate::{Cover, Grid, Map, Mask, Mixing, Surface, Survey, Window};
 
 /// Cells to the ground that curvature is measured against.

@@ -8,7 +8,7 @@ use glam::{DVec2, IVec2};
 pub use basin::Basin;
 use flood::{Flood, Sample};
 
-use crate::error::{Error, require_offset};
+use crate::error::{Error, NoHollow, require_offset};
 use crate::{Grid, Surface, Window};
 
 /// The levels at which a hollow is searched, each only if it is too large for the one before.
@@ -42,28 +42,6 @@ pub struct Lake {
     pub at: DVec2,
     /// The water's height in metres. Without it, or if it would run off, it is where the hollow spills.
     pub level: Option<f64>,
-}
-
-/// Why a [`Lake`] cannot be filled.
-#[derive(Debug, Clone, Copy, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum NoHollow {
-    /// Its place is off the grid, or on no-data.
-    #[error("there is no ground there; move the lake")]
-    NoGround,
-    /// Water would run off from its place.
-    #[error(
-        "there is no hollow there, so water would run off; move the lake, or dig a hollow for it"
-    )]
-    Drains,
-    /// Its level is no higher than the ground, whose lowest height nearby is given in metres.
-    #[error(
-        "the hollow's floor is at {0:.2} m, so a lake at this level would be dry; raise the level"
-    )]
-    Dry(f64),
-    /// The search gave up.
-    #[error("the hollow is over 8,000 samples across; give the lake a lower `level`")]
-    TooLarge,
 }
 
 /// The water as it stood when it overtopped a sill.

@@ -5,10 +5,12 @@ use std::ops::RangeInclusive;
 use fearless_simd::{Level, dispatch};
 use glam::{IVec2, UVec2};
 
+use crate::LodNode;
 use crate::float::{larger, positive, smaller};
-use crate::{LodNode, Tile};
+use crate::tile_id::TILE_CELLS;
+use crate::tile_id::sample_index;
 
-const ROW: usize = Tile::CELLS as usize + 1;
+const ROW: usize = TILE_CELLS as usize + 1;
 
 /// A tile's heights, of which those up to `last` count.
 pub(super) struct Gauge<'a> {
@@ -19,8 +21,7 @@ pub(super) struct Gauge<'a> {
 impl Gauge<'_> {
     /// Widens the range of each of `nodes`, which are squares of `span` cells, to its samples.
     pub fn ranges(&self, span: u32, nodes: &mut [LodNode]) {
-        for (rows, nodes) in
-            self.spans(span, 1).zip(nodes.chunks_mut((Tile::CELLS / span) as usize))
+        for (rows, nodes) in self.spans(span, 1).zip(nodes.chunks_mut((TILE_CELLS / span) as usize))
         {
             let (mut lowest, mut highest) = ([f32::MAX; ROW], [f32::MIN; ROW]);
             for row in rows {
@@ -54,8 +55,7 @@ impl Gauge<'_> {
         let per_sample = 1.0 / stride as f32;
         let across: [f32; ROW] = std::array::from_fn(|at| (at - west_of(at)) as f32 * per_sample);
         let [mut start, mut fall, mut twist] = [[0.0_f32; ROW]; 3];
-        for (rows, nodes) in
-            self.spans(span, 1).zip(nodes.chunks_mut((Tile::CELLS / span) as usize))
+        for (rows, nodes) in self.spans(span, 1).zip(nodes.chunks_mut((TILE_CELLS / span) as usize))
         {
             // As bits, which have the gaps' order. Floats get a masked store, which is slow on AMD.
             let mut greatest = [0_u32; ROW];
@@ -95,6 +95,6 @@ impl Gauge<'_> {
 
     #[inline(always)]
     fn row(&self, row: usize) -> &[f32] {
-        &self.heights[Tile::index(IVec2::new(0, row as i32))..][..ROW]
+        &self.heights[sample_index(IVec2::new(0, row as i32))..][..ROW]
     }
 }

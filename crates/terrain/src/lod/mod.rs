@@ -14,7 +14,7 @@ mod select;
 mod tree;
 mod viewpoint;
 
-pub use chunk::{BatchSizes, Chunk, Side, chunk_index_range, chunk_indices};
+pub use chunk::{Chunk, Side, chunk_index_range, chunk_indices};
 pub use horizon::Horizon;
 pub use nodes::{LodNode, TileNodes};
 pub(crate) use select::Selector;

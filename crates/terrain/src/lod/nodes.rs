@@ -11,13 +11,14 @@ use glam::UVec2;
 
 use super::gaps::Gauge;
 use crate::error::{Error, require};
-use crate::{BatchSizes, Tile, TileId, TileLayout};
+use crate::tile_id::TILE_CELLS;
+use crate::{BatchSizes, TileId, TileLayout};
 
 /// A parent's error is raised to at least this many times its children's, which leaves every
 /// level a stretch of distance to morph over.
 const MIN_ERROR_GROWTH: f32 = 1.1;
 /// Levels above its own that a tile has nodes for.
-const LEVELS_ABOVE: u32 = Tile::CELLS.ilog2();
+const LEVELS_ABOVE: u32 = TILE_CELLS.ilog2();
 
 /// What selection knows of a square of ground, in metres.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -45,7 +46,7 @@ impl LodNode {
     }
 }
 
-/// The LOD nodes of one tile; see [`Tile::nodes`].
+/// The LOD nodes of one tile; see [`Tile::nodes`](crate::Tile::nodes).
 #[derive(Debug, Clone, PartialEq)]
 pub struct TileNodes {
     tile: TileId,
@@ -202,25 +203,25 @@ impl TileNodes {
 
     /// Cells of the tile on a side of one node of `level`.
     fn span(&self, level: u32) -> u32 {
-        (self.batches.extent(level) >> self.tile.level).min(Tile::CELLS)
+        (self.batches.extent(level) >> self.tile.level).min(TILE_CELLS)
     }
 
     /// Where `level` lies in `nodes`.
     fn places(&self, level: u32) -> Range<usize> {
-        let count = |level: u32| (Tile::CELLS / self.span(level)).pow(2) as usize;
+        let count = |level: u32| (TILE_CELLS / self.span(level)).pow(2) as usize;
         let start = (self.tile.level..level).map(count).sum();
         start..start + count(level)
     }
 
     fn offset(&self, span: u32, sample: UVec2) -> usize {
         let at = ((sample - self.tile.origin()) >> self.tile.level) / span;
-        (at.y * (Tile::CELLS / span) + at.x) as usize
+        (at.y * (TILE_CELLS / span) + at.x) as usize
     }
 
     /// The grid sample at the north-west corner of each node of `level`.
     fn origins(&self, level: u32) -> impl Iterator<Item = UVec2> + use<> {
         let (tile, span) = (self.tile, self.span(level));
-        let side = Tile::CELLS / span;
+        let side = TILE_CELLS / span;
         (0..side * side).map(move |index| {
             tile.origin() + ((UVec2::new(index % side, index / side) * span) << tile.level)
         })

@@ -8,7 +8,8 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::horizon::Horizon;
 use super::seams::drop_needless_skirts;
 use super::tree::NodeId;
-use crate::{Bounds, Chunk, Frustum, LodNode, Tile, TileId, TileLayout, TileNodes, Viewpoint};
+use crate::tile_id::TILE_CELLS;
+use crate::{Bounds, Chunk, Frustum, LodNode, TileId, TileLayout, TileNodes, Viewpoint};
 
 /// Children start to morph into their parent once this share of its error is allowed.
 const MORPH_START: f64 = 0.6;
@@ -74,7 +75,7 @@ pub struct Selection {
     /// Front to back. They cover all that is visible, whether final or not.
     pub chunks: Vec<Chunk>,
     /// Each once, whether it is in memory or not. Load these and their ancestors, and hold their
-    /// [`Tile::nodes`] for as long as they are named.
+    /// [`Tile::nodes`](crate::Tile::nodes) for as long as they are named.
     pub needs: Vec<TileNeed>,
     /// False if the nodes of a tile in `needs` were not in memory, so that the error bound may not
     /// hold. Select again once more have been loaded.
@@ -299,7 +300,7 @@ impl<'a> Selector<'a> {
 
     /// The level of the finest tile that covers a whole node.
     fn covering_level(&self, id: NodeId) -> u32 {
-        self.tree.batches.extent(id.level).div_ceil(Tile::CELLS).ilog2()
+        self.tree.batches.extent(id.level).div_ceil(TILE_CELLS).ilog2()
     }
 
     /// The error at which a node would split just as its normals became too coarse.

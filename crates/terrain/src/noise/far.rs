@@ -5,7 +5,7 @@
 use fearless_simd::{Level, dispatch, prelude::*};
 use glam::{DVec2, FloatExt};
 
-use super::lanes::{Lattice, derive_seed, simplex_in_cell};
+use crate::simplex::{Lattice, derive_seed, simplex_in_cell};
 use crate::{Fade, Noise, NoiseStyle};
 
 /// Points evaluated together: a multiple of the widest vector.

@@ -3,8 +3,8 @@ use glam::DVec2;
 use rayon::prelude::*;
 
 use super::far::FarNoise;
-use super::lanes::{Floats, derive_seed, ease, padded, saturate, simplex};
 use crate::error::{Error, require, require_length, require_offset};
+use crate::simplex::{Floats, derive_seed, ease, padded, saturate, simplex};
 use crate::{Heightfield, Patch, Reach, Step, StepContext};
 
 /// The character of a [`Noise`].

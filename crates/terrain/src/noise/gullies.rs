@@ -1,9 +1,9 @@
 use fearless_simd::{Level, dispatch, prelude::*};
 use rayon::prelude::*;
 
-use super::lanes::{Floats, Lattice, RANDOM_UNIT, derive_seed, ease, padded, saturate};
 use crate::error::{Error, require, require_length, require_offset};
 use crate::rows::for_each_row;
+use crate::simplex::{Floats, Lattice, RANDOM_UNIT, derive_seed, ease, padded, saturate};
 use crate::{Heightfield, Reach, Step, StepContext, Surface};
 
 /// Ribs and gullies that run down the slopes: noise whose stripes follow the fall line.

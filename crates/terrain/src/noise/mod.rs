@@ -7,12 +7,9 @@
 mod far;
 mod fractal;
 mod gullies;
-mod lanes;
-mod speckle;
 
 pub use fractal::{Fade, Noise, NoiseStyle};
 pub use gullies::Gullies;
-pub(crate) use speckle::speckle;
 
 #[cfg(test)]
 mod tests {

@@ -8,10 +8,11 @@ use rayon::prelude::*;
 use super::step::{AnyEq, blocks_under};
 use crate::derived::CURVATURE_REACH;
 use crate::patch::Span;
+use crate::reflection::Reflected;
 use crate::rows::for_each_row;
 use crate::{
     BatchSizes, BlendMap, Block, Error, Fields, Grid, Map, Mask, Patch, Reach, SharedStep, Sheet,
-    Step, StepContext, Surface, Survey, Terrain, Window, tiles,
+    Step, StepContext, Surface, Survey, Terrain, Window,
 };
 
 /// Rows whose weights are worked out at once.
@@ -243,8 +244,8 @@ fn by_bands(window: Window, shares: impl Fn(Window) -> Vec<f32> + Sync) -> Vec<f
 fn continued(rows: &[&mut [f32]], held: Span, window: Window) -> Map<f32> {
     let (start, last) = (window.origin - held.first.as_ivec2(), held.size() - 1);
     let reach = |axis: usize, at: u32| match last[axis] {
-        0 => tiles::Reflected::new(0, 0),
-        last => tiles::Reflected::new(i64::from(start[axis]) + i64::from(at), last),
+        0 => Reflected::new(0, 0),
+        last => Reflected::new(i64::from(start[axis]) + i64::from(at), last),
     };
     let columns = Vec::from_iter((0..window.size.x).map(|at| reach(0, at)));
     let row = |at: u32| {

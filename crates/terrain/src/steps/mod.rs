@@ -25,5 +25,5 @@ pub use pipeline::{StepCache, StepError, apply_steps, apply_steps_to_window};
 pub use shaping::Shaping;
 pub use stamp::{Stamp, StampBlend};
 pub(crate) use step::blocks_near;
-pub use step::{Heights, Reach, SharedStep, Step, StepContext};
+pub use step::{Heights, SharedStep, Step, StepContext};
 pub use terrace::Terrace;

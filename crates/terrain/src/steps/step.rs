@@ -10,7 +10,7 @@ use glam::DVec2;
 
 use crate::error::require;
 use crate::patch::Span;
-use crate::{Block, Error, Fields, Grid, Heightfield, Masked, Patch, Surface, Window};
+use crate::{Block, Error, Fields, Grid, Heightfield, Masked, Patch, Reach, Surface, Window};
 
 /// The most blocks that one step may change: all of the largest grid that can be held whole.
 const MOST_BLOCKS: usize = 257 * 257;
@@ -101,17 +101,6 @@ pub trait Step: AnyEq + Debug + Send + Sync {
 /// A step of any type. Two are equal if they have one type and equal values.
 pub type SharedStep = Arc<dyn Step>;
 
-/// How far away the ground that a step reads may lie.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reach {
-    /// A sample's new height follows from its own place and height.
-    Sample,
-    /// It reads the ground up to this many cells away.
-    Cells(u16),
-    /// It may read any of the ground.
-    Terrain,
-}
-
 /// What a running step reads and writes.
 #[non_exhaustive]
 pub struct StepContext<'a> {
@@ -132,15 +121,6 @@ pub enum Heights<'a> {
 }
 
 impl Reach {
-    /// In cells; `None` for all the terrain.
-    pub fn cells(self) -> Option<u16> {
-        match self {
-            Self::Sample => Some(0),
-            Self::Cells(cells) => Some(cells),
-            Self::Terrain => None,
-        }
-    }
-
     /// That of `steps` in a row, each of which reads what the last one made.
     pub fn of_all<'a>(steps: impl IntoIterator<Item = &'a SharedStep>) -> Self {
         let mut reaches = steps.into_iter().map(|step| step.reach().cells());

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::Axis;
 use super::draft::{Draft, Rows};
-use super::reflection::Axis;
 use crate::{Tile, TileId, TileLayout, TileNodes};
 
 pub(super) struct Cutter {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::Axis;
 use super::Samples;
-use super::reflection::Axis;
 use crate::{Tile, TileId, TileLayout};
 
 const SIDE: usize = Tile::SIDE as usize;

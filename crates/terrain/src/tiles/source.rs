@@ -1,8 +1,9 @@
+use std::any::Any;
 use std::sync::Arc;
 
 use super::cutter::Cutter;
 use super::draft::Rows;
-use crate::{Endless, Error, Heightfield, Tile, TileId, TileLayout};
+use crate::{Error, Heightfield, Tile, TileFault, TileId, TileLayout};
 
 /// Where a terrain's tiles come from. It must give the same contents every time.
 pub trait TileSource: Send + Sync {
@@ -18,31 +19,13 @@ pub trait TileSource: Send + Sync {
     }
 
     /// Itself, if it is a generator, so that a store can keep its steps in place of its tiles.
-    fn as_endless(&self) -> Option<&Endless> {
+    fn generator(&self) -> Option<&dyn Any> {
         None
     }
 
     /// The metres at which its tiles lie, if they are all holes, so that a store need keep none.
     fn empty_floor(&self) -> Option<f32> {
         None
-    }
-}
-
-/// Why a tile could not be loaded.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("tile {tile} (level/column/row) {cause}")]
-#[non_exhaustive]
-pub struct TileFault {
-    /// Which.
-    pub tile: TileId,
-    /// What is wrong, worded to follow its name: "fails its checksum".
-    pub cause: String,
-}
-
-impl TileFault {
-    /// `cause` is worded to follow the tile's name.
-    pub fn new(tile: TileId, cause: impl ToString) -> Self {
-        Self { tile, cause: cause.to_string() }
     }
 }
 

@@ -16,12 +16,7 @@ pub fn palette(ui: &mut Ui, desk: &mut UiContext<'_>) {
     let Some(layers) = scene.landscape().material.layers() else {
         ui.label(RichText::new("This material has no layers to paint.").weak());
         if ui.button("Use natural layers").clicked() {
-            let material = &mut desk.editor.draft.keys.material;
-            let mut keys = LayersKeys::default();
-            if let Some(MaterialKeys::Alpine(old)) = material {
-                keys.zones = old.zones.clone();
-            }
-            *material = Some(MaterialKeys::Layers(keys));
+            desk.editor.draft.keys.material = Some(MaterialKeys::Layers(LayersKeys::default()));
         }
         return;
     };

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
 use super::Chance;
-use crate::bake::{Pattern, ground_images};
+use crate::patterns::{Pattern, ground_images};
 use crate::{Finish, GroundKind, Level, Mipmaps, Part, Shape, Vertex};
 
 /// Quads along an edge of the cube that it is blown up from, and the error in metres.

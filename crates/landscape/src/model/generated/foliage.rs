@@ -7,7 +7,7 @@ use fastrand::Rng;
 use glam::{UVec2, Vec2, Vec3, vec2, vec3};
 
 use super::Chance;
-use crate::bake::Pattern;
+use crate::patterns::Pattern;
 use crate::{Finish, Mipmaps, Sides, Texture, srgb};
 
 /// Mean albedos.

@@ -1,18 +1,15 @@
 //! Builds the `layers` material: which image and channels feed each input, and where layers lie.
 
-mod channels;
 mod keys;
 mod mask;
-mod ogre;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use tarnfall_formats::Picture;
+use tarnfall_formats::{Picture, PictureChannels};
 use tarnfall_landscape::{Layer, LayerImages, LayerTexture, Layers, Material};
 use tarnfall_terrain::Surface;
 
-use channels::{Input, packed};
 pub use keys::*;
 pub use mask::*;
 
@@ -20,7 +17,7 @@ use super::compiled::CompiledMaterial;
 use super::kind::MakesMaterial;
 use crate::error::{Problem, Result};
 use crate::origin::{FileKind, read_small};
-use crate::site::Site;
+use crate::site::{Site, texture_of};
 
 impl MakesMaterial for LayersKeys {
     fn material(&self, site: &Site<'_>) -> Result<Material> {
@@ -53,14 +50,14 @@ impl LayersKeys {
             let layers = self.layers.iter().enumerate().map(|(at, keys)| builder.layer(at, keys));
             Layers::new(layers.collect::<Result<_>>()?)
         } else if !site.contents.layers.is_empty() {
-            ogre::layers(site)?
+            tarnfall_ogre::layers(site.contents, &site.terrain.grid(), &|text| site.warn(text))?
         } else {
             Layers::natural(&self.zones.applied_to(site.zones()), &site.terrain.grid())
         };
         layers = self.applied_to(layers);
         layers.color_map = match &self.color_map {
             Some(name) => Some(Arc::new(site.color_map(name)?)),
-            None => ogre::color_map(site.contents)?,
+            None => tarnfall_ogre::color_map(site.contents)?,
         };
         Ok(layers)
     }
@@ -107,16 +104,25 @@ impl Builder<'_> {
             Some(kind) => LayerTexture::Generated(kind.into()),
             None if !has_images => LayerTexture::Plain,
             None => {
-                let green = if keys.green_is_down && normal.is_some() { u8::MAX } else { 0 };
-                let relief = packed([(normal, 0), (height, 2)], LayerImages::LEVEL, green)?;
-                let colors = packed([(albedo, 0), (specular, 3)], [188, 188, 188, 255], 0)?;
-                LayerTexture::Images(Arc::new(LayerImages::new(colors, Some(relief))))
+                let flips_green = keys.green_is_down && normal.is_some();
+                let mut relief = Picture::packed([(normal, 0), (height, 2)], LayerImages::LEVEL);
+                if flips_green {
+                    relief.pixels.iter_mut().for_each(|pixel| pixel[1] = u8::MAX - pixel[1]);
+                }
+                let colors = Picture::packed([(albedo, 0), (specular, 3)], [188, 188, 188, 255]);
+                let images = LayerImages::new(texture_of(colors)?, Some(texture_of(relief)?));
+                LayerTexture::Images(Arc::new(images))
             }
         })
     }
 
     /// `usual` are the channels of a file that is given without any.
-    fn input(&mut self, key: &str, keys: &Option<InputKeys>, usual: &str) -> Result<Option<Input>> {
+    fn input(
+        &mut self,
+        key: &str,
+        keys: &Option<InputKeys>,
+        usual: &str,
+    ) -> Result<Option<PictureChannels>> {
         let Some((file, letters)) = keys.as_ref().map(|keys| keys.parts(usual)) else {
             return Ok(None);
         };
@@ -139,7 +145,7 @@ impl Builder<'_> {
         if !self.pictures.contains_key(file.as_str()) {
             self.pictures.insert(file.as_str().into(), Arc::new(self.site.picture(file)?));
         }
-        Ok(Some(Input { picture: self.pictures[file.as_str()].clone(), channels }))
+        Ok(Some(PictureChannels { picture: self.pictures[file.as_str()].clone(), channels }))
     }
 
     fn refusal(&self, key: &str, problem: &str) -> Problem {

@@ -1,7 +1,7 @@
 //! Coarse heights that keep thin walls, which taking every second sample would lose.
 
-use crate::derived::survey::NO_GROUND;
 use crate::float::{larger, smaller};
+use crate::terrain::NO_GROUND;
 use crate::{Map, Survey, Window};
 
 impl Survey<'_> {

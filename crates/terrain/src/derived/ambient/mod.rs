@@ -15,8 +15,8 @@ mod walk;
 use fearless_simd::{Level, dispatch};
 use glam::{IVec2, Vec3};
 
-use super::survey::NEIGHBOURS;
 use crate::float::positive;
+use crate::terrain::NEIGHBOURS;
 use crate::{Map, Sunbeam, Surface, Survey, Window};
 pub use dome::Dome;
 use plane::PaddedMap;

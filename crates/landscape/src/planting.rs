@@ -1,0 +1,194 @@
+//! What stands on the ground, and where.
+
+use std::f32::consts::PI;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+use tarnfall_terrain::{Cover, Mask, PointPattern};
+
+use crate::error::require;
+use crate::{Error, GroundKind, Model, Species, Zones};
+
+/// The most times over that one scatter's models may cover the ground.
+const MOST_OVERLAP: f64 = 50.0;
+
+/// All that stands on a landscape. The default is nothing.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Planting {
+    /// Models that are strewn by rules; see also [`Vegetation`](crate::Vegetation).
+    pub scatters: Vec<Scatter>,
+    /// Models that are placed one by one. Natural scatters keep clear of them.
+    pub objects: Vec<Object>,
+    /// Multiplies how far plants sway; 1 by default.
+    pub wind: f32,
+}
+
+/// One model, strewn over the ground. Where each instance stands depends on place and seed alone.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Scatter {
+    /// What is strewn.
+    pub model: Arc<Model>,
+    /// Instances to a hectare of map, where its share is 1.
+    pub density: f64,
+    /// Chooses the places. Different models get different ones from the same seed.
+    pub seed: u64,
+    /// Its share at each place, before any paint.
+    pub rule: Rule,
+    /// The sizes of instances, as multiples of the model's.
+    pub scale: RangeInclusive<f32>,
+    /// Whether it may stand under the lake, the sea and rivers.
+    pub in_water: bool,
+}
+
+/// Where a [`Scatter`] lies.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Rule {
+    /// By a mask, whose `layer` is one of the material's.
+    Mask(Mask),
+    /// Where its species would grow.
+    Natural(Arc<Habitat>),
+}
+
+/// What a [`Vegetation`](crate::Vegetation)'s scatters read the land by.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Habitat {
+    pub(crate) zones: Zones,
+    pub(crate) seed: u64,
+    /// Of conifers, broadleaves and palms.
+    pub(crate) mixture: [f32; 3],
+    pub(crate) cover: Cover,
+    /// For each of its layers.
+    pub(crate) grounds: Vec<Option<GroundKind>>,
+}
+
+/// One model in one place.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Object {
+    /// What stands there.
+    pub model: Arc<Model>,
+    /// How it stands.
+    pub instance: Instance,
+}
+
+/// How one copy of a model stands.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Instance {
+    /// Of the model's origin, in metres.
+    pub position: DVec3,
+    /// Degrees clockwise from above.
+    pub rotation: f32,
+    /// Multiplies the model's size.
+    pub scale: f32,
+    /// Metres by which it is drawn below `position`, so that its foot does not overhang a slope.
+    pub sunk: f32,
+    /// Multiplies its colour.
+    pub tint: Vec3,
+    /// From 0, in the open, to 1, in a closed stand of its like.
+    pub crowding: f32,
+    /// From 0 to 1, at random. With distance, the lowest give way first.
+    pub rank: f32,
+    /// Which of the model's shapes it has.
+    pub shape: u32,
+}
+
+impl Default for Planting {
+    fn default() -> Self {
+        Self { scatters: Vec::new(), objects: Vec::new(), wind: 1.0 }
+    }
+}
+
+impl Planting {
+    /// Whether nothing stands anywhere.
+    pub fn is_empty(&self) -> bool {
+        self.scatters.is_empty() && self.objects.is_empty()
+    }
+
+    /// Fails, naming the field, if one is out of range.
+    pub fn check(&self) -> Result<(), Error> {
+        require((0.0..=100.0).contains(&self.wind), "wind", "from 0 to 100")?;
+        self.objects.iter().try_for_each(Object::check)?;
+        self.scatters.iter().try_for_each(Scatter::check)
+    }
+}
+
+impl Scatter {
+    /// `density` to a hectare on all dry ground, in the sizes that suit `model`.
+    pub fn new(model: Arc<Model>, density: f64) -> Self {
+        let scale = match model.species() {
+            Some(Species::Boulder) => 0.2..=1.7,
+            Some(Species::Shrub | Species::Grass) => 0.6..=1.35,
+            Some(_) => 0.65..=1.2,
+            None => 0.8..=1.2,
+        };
+        Self {
+            model,
+            density,
+            seed: Self::USUAL_SEED,
+            rule: Rule::Mask(Mask::default()),
+            scale,
+            in_water: false,
+        }
+    }
+
+    /// Fails, naming the field, if one is out of range.
+    pub fn check(&self) -> Result<(), Error> {
+        let (least, most) = (*self.scale.start(), *self.scale.end());
+        require(1e-4 <= least && least <= most && most <= 1e4, "scale", "from 0.0001 to 10,000")?;
+        let fits = (0.0..=PointPattern::MAX_DENSITY).contains(&self.density);
+        require(fits, "density", "from 0 to 1,000,000 to a hectare")?;
+        let requirement =
+            "lower, or `scale` smaller: the models may cover the ground 50 times at most";
+        require(self.overlap() <= MOST_OVERLAP, "density", requirement)
+    }
+
+    /// Metres across a middling instance, or to its top if that is more.
+    pub fn size(&self) -> f32 {
+        self.model.measures().size * self.middling_scale()
+    }
+
+    /// How many times its instances cover the ground, where its share is 1.
+    pub fn overlap(&self) -> f64 {
+        let radius = self.model.measures().radius * self.middling_scale();
+        self.density * 1e-4 * f64::from(PI * radius * radius)
+    }
+
+    fn middling_scale(&self) -> f32 {
+        0.5 * (self.scale.start() + self.scale.end())
+    }
+}
+
+impl Object {
+    /// Fails, naming the field, if one is out of range.
+    pub fn check(&self) -> Result<(), Error> {
+        let Instance { position, rotation, scale, shape, .. } = self.instance;
+        require(position.is_finite() && rotation.is_finite(), "position", "finite")?;
+        require((shape as usize) < self.model.shape_count(), "shape", "one of the model's")?;
+        require((1e-4..=1e4).contains(&scale), "scale", "from 0.0001 to 10,000")
+    }
+
+    /// Metres from its axis to its outline, seen from above.
+    pub fn radius(&self) -> f64 {
+        f64::from(self.model.measures().radius * self.instance.scale)
+    }
+}
+
+impl Instance {
+    /// A model's first shape, as it is, with its origin at `position`.
+    pub fn at(position: DVec3) -> Self {
+        Self {
+            position,
+            rotation: 0.0,
+            scale: 1.0,
+            sunk: 0.0,
+            tint: Vec3::ONE,
+            crowding: 0.0,
+            rank: 1.0,
+            shape: 0,
+        }
+    }
+}

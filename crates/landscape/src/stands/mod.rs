@@ -1,0 +1,9 @@
+//! Finds where the instances of a landscape's planting stand.
+
+mod canopy;
+mod habitat;
+mod instances;
+mod vegetation;
+
+pub use instances::Stand;
+pub use vegetation::Vegetation;

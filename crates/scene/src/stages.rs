@@ -1,0 +1,134 @@
+//! Builds all that lies round a land. Each slow stage is a memoised function of the inputs that it
+//! is listed with, so an edit runs only those that it reaches.
+
+use std::sync::Arc;
+
+use glam::Vec3Swizzles;
+use tarnfall_landscape::{KeptMaps, Landscape};
+use tarnfall_terrain::{Surface, Terrain, Window};
+
+use crate::courses;
+use crate::error::Result;
+use crate::exaggeration::Stretch;
+use crate::land::{BuildContext, Land, Warning};
+use crate::lights::Lights;
+use crate::look::{LakeKeys, SunPath, waterfalls};
+use crate::memo::{Memo, Version};
+use crate::overlays::Annotations;
+use crate::planting::objects;
+
+/// What the stages made.
+pub struct Stages {
+    pub landscape: Landscape,
+    pub annotations: Arc<Annotations>,
+    pub sun: SunPath,
+    pub lights: Lights,
+    /// The material, sky, air, sea and scatters, on the fitted ground.
+    look: Arc<Landscape>,
+    lakes: Vec<LakeKeys>,
+    warnings: Vec<Warning>,
+    memo: Memo,
+}
+
+/// The stages of the scene before an edit.
+#[derive(Clone, Copy)]
+pub struct Earlier<'a> {
+    pub stages: &'a Stages,
+    /// The samples whose heights have changed since.
+    pub changed: Option<Window>,
+}
+
+impl Stages {
+    pub fn run(land: &Land, work: BuildContext<'_>, earlier: Option<Earlier<'_>>) -> Result<Self> {
+        let blueprint = work.blueprint;
+        let keys = &blueprint.draft.keys;
+        let memo = earlier.map(|earlier| earlier.stages.memo.fork()).unwrap_or_default();
+        let site = land.site(work);
+        let chart = land.facts.chart(land.shaped().grid());
+        let placement = blueprint.placement(&land.facts.contents);
+        let stretch = Stretch { factor: site.exaggeration, placement };
+
+        let input = (Version(land.fitted.clone()), keys.look(), keys.planting());
+        let look = memo.get("look", input, |(_, look, planting)| {
+            let mut landscape = stretch.look(look.landscape(&site, land.is_endless())?);
+            planting.plant(&site, &mut landscape)?;
+            landscape.clip = blueprint.clip(&chart, work.reporter)?.map(Arc::new);
+            Ok(Arc::new(landscape))
+        })?;
+        let input = (Version(look.clone()), keys.sun.clone(), keys.camera.stand);
+        let sun = memo.get("sun", input, |(look, sun, observer)| {
+            sun.path(&site, &look.0.sky, placement.alignment, *observer)
+        })?;
+
+        let mut landscape = Landscape::clone(&look);
+        let drawn = earlier.and_then(|earlier| earlier.drawn_under(&look));
+        let cache = blueprint.options().tile_cache() / 2;
+        landscape.terrain = stretch.terrain(land.shaped(), drawn, cache)?;
+        lay_paint(&mut landscape, land, work)?;
+        landscape.planting.objects = objects(&keys.objects, &site, &landscape)?;
+
+        let input = (Version(look.clone()), keys.annotations());
+        let annotations = memo.get("annotations", input, |(_, keys)| {
+            keys.annotate(&site, &chart, &landscape, placement.position.xz()).map(Arc::new)
+        })?;
+        landscape.drawings = annotations.drawings.clone();
+
+        let warnings = lay_courses(&mut landscape, land, work, earlier)?;
+        landscape.waterfalls = waterfalls(&keys.waterfalls, &keys.terrain)?;
+        stretch.courses(&mut landscape);
+        set_storage(&mut landscape, land, work);
+        landscape.align(placement.alignment);
+        let may_wait = !blueprint.options().is_for_editing;
+        let lights = keys.lighting().lights(&landscape, &chart, stretch, may_wait)?;
+        let lakes = keys.lakes.clone();
+        Ok(Self { landscape, annotations, sun, lights, look, lakes, warnings, memo })
+    }
+}
+
+impl<'a> Earlier<'a> {
+    /// Its ground as it was drawn and what has changed since, if that was under the same `look`.
+    fn drawn_under(self, look: &Arc<Landscape>) -> Option<(&'a Arc<Terrain>, Option<Window>)> {
+        let drawn = &self.stages.landscape.terrain;
+        Arc::ptr_eq(&self.stages.look, look).then_some((drawn, self.changed))
+    }
+}
+
+fn lay_paint(landscape: &mut Landscape, land: &Land, work: BuildContext<'_>) -> Result<()> {
+    landscape.paint = work.blueprint.brushwork()?.paint;
+    let (painted_on, drawn_on) = (land.original().shaped().grid(), land.shaped().grid());
+    if painted_on != drawn_on {
+        landscape.paint = landscape.paint.moved(&painted_on, &drawn_on)?;
+    }
+    Ok(())
+}
+
+/// Gives only the warnings that the `earlier` scene did not, but returns all.
+fn lay_courses(
+    landscape: &mut Landscape,
+    land: &Land,
+    work: BuildContext<'_>,
+    earlier: Option<Earlier<'_>>,
+) -> Result<Vec<Warning>> {
+    let settled_lakes = match earlier {
+        Some(earlier) => earlier.stages.lakes.clone(),
+        None => work.blueprint.stored_keys().map(|keys| keys.lakes).unwrap_or_default(),
+    };
+    let warnings = courses::lay(landscape, land, work, &settled_lakes)?;
+    let given = earlier.map_or(&[][..], |earlier| &earlier.stages.warnings);
+    for warning in warnings.iter().filter(|new| given.iter().all(|old| old.key != new.key)) {
+        work.warn(warning);
+    }
+    Ok(warnings)
+}
+
+/// Says where its maps are kept, and how much memory its tiles may take.
+fn set_storage(landscape: &mut Landscape, land: &Land, work: BuildContext<'_>) {
+    let origin = &work.blueprint.origin;
+    // The maps of endless land would grow its world without end.
+    let stored = origin.stored.as_ref().filter(|_| !land.is_endless());
+    landscape.kept_maps = stored.map(|stored| KeptMaps(stored.maps.clone()));
+    if let Some(budget) = origin.options.memory_budget {
+        let for_paging = origin.options.tile_cache() + origin.options.edits();
+        landscape.tile_memory = budget - if land.shaped().is_held_whole() { 0 } else { for_paging };
+    }
+}
