@@ -26,11 +26,13 @@ out float gl_ClipDistance[1];
 void main() {
     vec2 corner = sprite_corner();
     Station station = stations[sprite_index() + uint(corner.y > 0.0)];
-    float across = corner.x * station.half_width * 1.1;
+    // A stream that is narrower than a pixel is drawn wider and fainter, so that it does not break up.
+    float half_width = max(station.half_width, 0.8 * pixel_size_at(river.source + station.position));
+    float across = corner.x * half_width * 1.1;
     vec3 position = river.source + station.position + vec3(-station.heading.y, 0.0, station.heading.x) * across;
     position_and_depth = vec4(position, station.depth);
     flow = vec4(corner.x, across / river.pattern_size, station.run, station.whiteness);
-    lie = vec4(station.heading, station.grade, station.presence);
+    lie = vec4(station.heading, station.grade, station.presence * station.half_width / half_width);
     gl_Position = view_project_over_ground(position);
     gl_ClipDistance[0] = position.y - view.clip_height;
 }

@@ -32,6 +32,8 @@ const STILLS: [Picture; 17] = [
     },
     Picture { name: "island", scene: "island", flags: "--size 1280x720" },
     Picture { name: "alps", scene: "alps", flags: "--size 1280x720" },
+    Picture { name: "canyon", scene: "canyon", flags: "--size 1280x720" },
+    Picture { name: "fjord", scene: "fjord", flags: "--size 1280x720" },
     Picture { name: "forest", scene: "forest", flags: "--size 1280x720" },
     Picture { name: "forest-50m", scene: "forest", flags: "--stand-at 60,420,50 --heading 0" },
     Picture {
@@ -69,7 +71,7 @@ const STILLS: [Picture; 17] = [
     Picture {
         name: "contours",
         scene: "alps",
-        flags: "--eye 700,7500,6200 --target 500,2200,1800 --set sun.elevation=35 \
+        flags: "--eye 2500,7800,7200 --target 500,2200,2300 --set sun.elevation=35 \
          --set material.shader=examples/contours.spv --set material.values=[50]",
     },
 ];

@@ -7,6 +7,7 @@ mod forest;
 mod jobs;
 mod lakes;
 mod land;
+mod landforms;
 mod large;
 mod light;
 mod maps;

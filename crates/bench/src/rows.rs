@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::clock::Cost;
 use crate::land::Land;
 use crate::peers::Peer;
-use crate::{jobs, pictures, reading};
+use crate::{jobs, landforms, pictures, reading};
 
 pub struct Row {
     /// Picks it on the command line.
@@ -15,7 +15,7 @@ pub struct Row {
     pub peer: Option<Peer>,
 }
 
-pub const ROWS: [Row; 17] = [
+pub const ROWS: [Row; 21] = [
     Row {
         name: "quadtree",
         work: "Quadtree and LOD errors",
@@ -95,6 +95,17 @@ pub const ROWS: [Row; 17] = [
         peer: Some(Peer::Pydelatin),
     },
     Row { name: "erosion", work: "Erosion, at half the side", job: jobs::erosion, peer: None },
+    Row {
+        name: "uplift",
+        work: "A range, at a quarter of the side",
+        job: landforms::uplift,
+        peer: Some(Peer::Fastscapelib),
+    },
+    Row { name: "glacier", work: "Glaciers on that range", job: landforms::glacier, peer: None },
+    Row { name: "talus", work: "Its talus", job: landforms::talus, peer: None },
+    Row {
+        name: "streams", work: "Its streams, from 0.2 km²", job: landforms::streams, peer: None
+    },
     Row {
         name: "geotiff",
         work: "Deflated GeoTIFF to raw heights, whole process",

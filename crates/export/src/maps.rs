@@ -274,13 +274,21 @@ fn source<'a>(
             Box::new(move |window| lighting.on_ground(landscape, window))
         }
         MapKind::Composite => Box::new(|window| landscape.composite(window)),
-        MapKind::Flow | MapKind::Sediment | MapKind::Scree => {
+        MapKind::Flow | MapKind::Sediment | MapKind::Scree | MapKind::Ice | MapKind::Hardness => {
             let maps = scene.erosion_maps(reporter)?;
             let measures = match kind {
                 MapKind::Flow => maps.flow(),
                 MapKind::Sediment => maps.sediment(),
+                MapKind::Ice => maps.ice(),
+                MapKind::Hardness => maps.hardness(),
                 _ => maps.scree(),
             };
+            if measures.is_empty() {
+                let step = if kind == MapKind::Ice { "glacier" } else { "strata" };
+                return Err(Problem::Unsuited(format!(
+                    "this map needs a `{step}` step that has an effect"
+                )));
+            }
             // Floats hold the measures themselves.
             let values = match (format, kind) {
                 (MapFormat::Png, MapKind::Flow) => maps
@@ -289,7 +297,7 @@ fn source<'a>(
                     .iter()
                     .map(|&weight| f32::from(weight) / 255.0)
                     .collect(),
-                (MapFormat::Png, _) => {
+                (MapFormat::Png, _) if kind != MapKind::Hardness => {
                     let deposit = Deposit::of(measures);
                     let white = deposit.white;
                     reporter.note(&format!("the thickness is {white:.2} m × (level / 255)²"));

@@ -84,6 +84,10 @@ choices! {
         Sediment = "sediment",
         /// Metres of rubble that erosion left below cliffs.
         Scree = "scree",
+        /// Metres of ice that a glacier had.
+        Ice = "ice",
+        /// From 0 to 1: how hard the bed of rock at the surface is.
+        Hardness = "hardness",
     }
 }
 

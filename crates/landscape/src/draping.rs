@@ -63,8 +63,7 @@ impl Landscape {
 
     /// A point of the ground, or of the water if that stands over it.
     pub fn afloat(&self, point: DVec3) -> DVec3 {
-        let level = f64::from(self.water_over(point.xz())) * self.terrain.exaggeration();
-        point.with_y(point.y.max(level))
+        self.water_level_at(point.xz()).map_or(point, |level| point.with_y(point.y.max(level)))
     }
 }
 

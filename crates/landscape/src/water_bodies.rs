@@ -1,7 +1,7 @@
 //! The one list of still water, which every part asks where water stands.
 
 use glam::{DVec2, IVec2};
-use tarnfall_terrain::{Basin, Grid, Map, Surface, Window};
+use tarnfall_terrain::{Basin, Grid, Map, RiverCourse, Surface, Window};
 
 use crate::{Landscape, Water};
 
@@ -54,20 +54,22 @@ impl WaterBody<'_> {
     /// Calls `visit` with the index of each of `heights` that it lies over.
     pub(crate) fn for_each_submerged(&self, heights: &Map<f32>, mut visit: impl FnMut(usize)) {
         let window = heights.window();
-        if matches!(self.extent, Extent::Basin(_)) && !self.window().overlaps(&window) {
-            return;
-        }
+        let stride = window.stride();
+        let size = window.size.as_dvec2();
+        let [first, last] = self.corners().map(|corner| {
+            let texel = self.grid.sample_at(corner) / stride - window.origin.as_dvec2();
+            texel.ceil().clamp(DVec2::ZERO, size).as_usizevec2()
+        });
         let level = self.water.level as f32;
-        let width = window.size.x as usize;
-        for (index, _) in heights.texels().iter().enumerate().filter(|(_, height)| **height < level)
-        {
-            let position = || {
-                let texel =
-                    window.origin + IVec2::new((index % width) as i32, (index / width) as i32);
-                self.grid.position_of(texel.as_dvec2() * window.stride())
-            };
-            if matches!(self.extent, Extent::Open(None)) || self.covers(position()) {
-                visit(index);
+        for row in first.y..last.y {
+            for column in first.x..last.x {
+                let index = row * window.size.x as usize + column;
+                let texel = window.origin + IVec2::new(column as i32, row as i32);
+                if heights.texels()[index] < level
+                    && self.covers(self.grid.position_of(texel.as_dvec2() * stride))
+                {
+                    visit(index);
+                }
             }
         }
     }
@@ -82,13 +84,36 @@ impl Landscape {
         sea.chain(lakes).map(move |(water, extent)| WaterBody { water, grid, extent })
     }
 
+    /// Its rivers, but for dry beds.
+    pub fn running_rivers(&self) -> impl Iterator<Item = &std::sync::Arc<RiverCourse>> {
+        self.rivers.iter().filter(|river| !river.is_dry())
+    }
+
     /// The height in metres of the highest body that covers an XZ position. The ground there may be higher.
     pub fn water_level_at(&self, position: DVec2) -> Option<f64> {
         let covering = self.water_bodies().filter(|body| body.covers(position));
         covering.map(|body| body.water.level).reduce(f64::max)
     }
 
-    /// The same, or the height of a river that runs over the position if that is more.
+    /// The true height of the still water over each of `positions`; far below everything where it is dry.
+    pub(crate) fn waters_over(&self, positions: &[DVec2]) -> Vec<f32> {
+        let least = positions.iter().copied().fold(DVec2::MAX, DVec2::min);
+        let most = positions.iter().copied().fold(DVec2::MIN, DVec2::max);
+        let mut levels = vec![-1e30_f32; positions.len()];
+        for body in self.water_bodies() {
+            let [first, last] = body.corners();
+            if first.cmpgt(most).any() || last.cmplt(least).any() {
+                continue;
+            }
+            let own = (body.water.level / self.terrain.exaggeration()) as f32;
+            for (level, _) in levels.iter_mut().zip(positions).filter(|(_, at)| body.covers(**at)) {
+                *level = level.max(own);
+            }
+        }
+        levels
+    }
+
+    /// [`Landscape::water_level_at`], or the height of a river that runs over the position if that is more.
     pub fn water_surface_at(&self, position: DVec2) -> Option<f64> {
         let rivers = self.rivers.iter().filter_map(|river| river.level_at(position));
         rivers.chain(self.water_level_at(position)).reduce(f64::max)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tarnfall_formats::{Raster, files_read, is_model, model_files};
 use tarnfall_landscape::Clip;
-use tarnfall_terrain::{BrushFrame, Brushwork, Placement};
+use tarnfall_terrain::{BrushFrame, Brushwork, Grid, Placement};
 use tarnfall_world::{Contents, World};
 
 use crate::draft::Draft;
@@ -31,10 +31,12 @@ pub struct Blueprint {
     /// Whether building it looks for a sea, unless `water.inland` is set. At first only a bare height file does.
     pub finds_sea: bool,
     pub(crate) origin: Arc<Origin>,
+    /// For a preview: the true grid, and the coarse one that it is built on.
+    pub(crate) regridding: Option<[Grid; 2]>,
 }
 
 impl Blueprint {
-    /// `input` is `lake`, `island`, `alps`, `forest`, `tarn` or `new`, or else a scene file, a height file, an Ogre
+    /// `input` is `lake`, `island`, `alps`, `forest`, `tarn`, `canyon`, `fjord` or `new`, or else a scene file, a height file, an Ogre
     /// page, a folder of tiles or pages, or a world.
     pub fn open(
         input: impl AsRef<Path>,
@@ -60,10 +62,15 @@ impl Blueprint {
             Vec::from_iter(options.overlays.iter().map(|path| name_overlay(&mut origin, path)));
         let keys = SceneKeys::parse(&origin.text, &overlays, &options.overrides)
             .map_err(|problem| origin.blame(problem))?;
+        let keys = origin.carried_over(keys);
         let brushwork = origin.stored.as_ref().map(|stored| stored.contents.brushwork.clone());
         let draft = Draft { keys, brushwork: brushwork.unwrap_or_default() };
-        let mut blueprint =
-            Self { draft, finds_sea: origin.kind == InputKind::Heights, origin: Arc::new(origin) };
+        let mut blueprint = Self {
+            draft,
+            finds_sea: origin.kind == InputKind::Heights,
+            origin: Arc::new(origin),
+            regridding: None,
+        };
         if blueprint.origin.stored.is_some() {
             blueprint.settle_names().map_err(|problem| blueprint.origin.blame(problem))?;
         }
@@ -145,7 +152,7 @@ impl Blueprint {
 
     /// The same input with another draft.
     pub fn with_draft(&self, draft: Draft) -> Self {
-        Self { draft, finds_sea: self.finds_sea, origin: self.origin.clone() }
+        Self { draft, finds_sea: self.finds_sea, origin: self.origin.clone(), regridding: None }
     }
 
     /// The input, as it was given.
@@ -165,7 +172,7 @@ impl Blueprint {
 
     /// The keys as the input itself has them, unless they make sense only with the overrides.
     pub fn own_keys(&self) -> Option<SceneKeys> {
-        self.origin.text.parse().ok()
+        Some(self.origin.carried_over(self.origin.text.parse().ok()?))
     }
 
     /// The input's world, once, if [`LoadOptions::is_for_editing`] could open it for writing.
@@ -240,6 +247,18 @@ impl Blueprint {
 
     /// The draft's brush work, as it lies on the ground that its keys now give.
     pub(crate) fn brushwork(&self) -> Result<Brushwork> {
+        let work = self.brushwork_on_true_grid()?;
+        let Some(grids) = self.regridding else { return Ok(work) };
+        self.origin.memo.get("coarse brush work", (work, grids), |(work, grids)| {
+            let [from, to] =
+                grids.map(|grid| BrushFrame { grid: Some(grid), scale: 1.0, offset: 0.0 });
+            let mut work = work.clone();
+            work.frame = Some(from);
+            Ok(work.in_frame(to)?)
+        })
+    }
+
+    fn brushwork_on_true_grid(&self) -> Result<Brushwork> {
         let (mut work, frame) = (self.draft.brushwork.clone(), self.brush_frame());
         work.page_to(&self.origin.swap);
         match work.frame.is_some_and(|it| it != frame) {
@@ -252,7 +271,7 @@ impl Blueprint {
 
     /// The keys that its world was stored with, if it has one.
     pub(crate) fn stored_keys(&self) -> Option<SceneKeys> {
-        self.origin.stored.as_ref()?.text().parse().ok()
+        self.origin.stored.as_ref()?.keys().ok()
     }
 
     fn brush_frame(&self) -> BrushFrame {

@@ -22,12 +22,25 @@ pub fn lay(
 ) -> Result<Vec<Warning>> {
     let (plan, mut fields) = (land.plan(work.blueprint)?, land.courses(work)?);
     let (keys, site) = (&work.blueprint.draft.keys.lakes, land.site(work));
-    let mut warnings = warnings(&plan, land.original().shaped().grid(), &fields, keys, settled)?;
+    let mut warnings = warnings(
+        &plan,
+        land.original().shaped().grid(),
+        &fields,
+        &land.idle_steps(&plan),
+        keys,
+        settled,
+    )?;
     let filled = keys
         .iter()
         .zip(&fields.lakes)
         .filter_map(|(keys, basin)| Some((keys, basin.clone().ok()?)));
     landscape.lakes = filled.map(|(keys, basin)| keys.lake(basin, &site)).collect::<Result<_>>()?;
+    // A pond that one of `[[lakes]]` names has that one's level and look.
+    for pond in land.ponds(work)? {
+        if !fields.lakes.iter().flatten().any(|named| named.covers(pond.deepest().xz())) {
+            landscape.lakes.push(LakeKeys::at(pond.middle().into()).lake(pond.clone(), &site)?);
+        }
+    }
 
     // It passes under a road, as through a culvert.
     let is_buried = |station: &Station| {
@@ -38,8 +51,12 @@ pub fn lay(
             && !fields.roads.iter().any(|road| road.is_near(at))
     };
     let places = plan.listed().filter(|(_, step, _)| step.is::<River>());
-    for (river, (index, ..)) in
-        fields.rivers.iter_mut().zip(places).filter(|_| plan.may_bury_a_river())
+    for (river, (index, ..)) in fields
+        .rivers
+        .iter_mut()
+        .filter(|river| river.is_drawn())
+        .zip(places)
+        .filter(|_| plan.may_bury_a_river())
     {
         if let Some(dammed) = river.dammed(is_buried) {
             let text = "a later step buries the river, so its water ends there; move the river after that step".into();

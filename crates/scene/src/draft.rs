@@ -2,6 +2,8 @@
 
 use tarnfall_terrain::Brushwork;
 
+use crate::look::LakeKeys;
+use crate::place::Place;
 use crate::scene_keys::SceneKeys;
 use crate::schema::LandSize;
 use crate::schema::values::FileName;
@@ -119,6 +121,26 @@ impl Draft {
         }
     }
 
+    /// The place of the last `uplift` that has a painted mask, which is added if there is none.
+    pub fn painted_uplift(&mut self) -> usize {
+        let is_it = |step: &StepKeys| {
+            let is_painted = step.mask.as_ref().is_some_and(|mask| mask.painted == Some(true));
+            matches!(step.kind, StepKind::Uplift(_)) && is_painted && !step.muted
+        };
+        self.keys.terrain.steps.iter().rposition(is_it).unwrap_or_else(|| {
+            let place = self.add_step(StepKind::Uplift(Default::default()));
+            self.keys.terrain.steps[place].mask.get_or_insert_default().painted = Some(true);
+            place
+        })
+    }
+
+    /// Adds a lake that brims at a place, and returns its own place in the list. The ground stays as it is.
+    pub fn add_lake(&mut self, at: Place) -> usize {
+        let keeps_sill = self.keys.terrain.is_eroded().then_some(false);
+        self.keys.lakes.push(LakeKeys { keeps_sill, ..LakeKeys::at(at) });
+        self.keys.lakes.len() - 1
+    }
+
     /// Moves a river after any brush work, which would otherwise bury it, and returns its new place.
     pub fn surface_river(&mut self, place: usize) -> usize {
         let later = self.keys.terrain.steps.get_mut(place..).unwrap_or_default();
@@ -133,6 +155,9 @@ impl Draft {
 
     /// Moves to the end the steps that must follow a new one of `role`, and returns its place.
     fn make_way_for(&mut self, role: Role) -> usize {
+        if role == Role::Bedrock {
+            return 0;
+        }
         let steps = &mut self.keys.terrain.steps;
         // One that was put before the land's last step was meant to be weathered by that.
         let first = if role == Role::Land {

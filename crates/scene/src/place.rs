@@ -46,6 +46,10 @@ pub struct Chart {
 }
 
 impl Chart {
+    pub(crate) fn grid(&self) -> Grid {
+        self.grid
+    }
+
     pub(crate) fn new(grid: Grid, georeference: Option<&Georeference>) -> Self {
         Self { grid, georeference: georeference.cloned() }
     }

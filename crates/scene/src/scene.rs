@@ -76,6 +76,14 @@ impl Scene {
         })
     }
 
+    /// A coarse scene that is like what [`Scene::revised`] would give, if that would take long.
+    pub fn preview(&self, blueprint: &Blueprint) -> Option<Self> {
+        let (grid, mut coarse) = (self.land.preview_grid(blueprint)?, blueprint.clone());
+        coarse.regridding = Some([self.land.original().shaped().grid(), grid]);
+        let work = BuildContext::to_draw(&coarse, &Silent);
+        Self::around(self.land.preview(work, grid).ok()?, work, None).ok()
+    }
+
     /// What stays put.
     pub fn landscape(&self) -> &Landscape {
         &self.stages.landscape

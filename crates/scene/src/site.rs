@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::UVec2;
 use tarnfall_formats::{Drape, Picture};
-use tarnfall_landscape::{ColorMap, Texture, Zones};
+use tarnfall_landscape::{ColorMap, Layers, Texture, Zones};
 use tarnfall_terrain::{ErosionMaps, Surface, Terrain};
 use tarnfall_world::Contents;
 
@@ -23,6 +23,8 @@ pub struct Site<'a> {
     pub contents: &'a Contents,
     /// Whether the ground was read from a file, and not generated.
     pub is_real: bool,
+    /// Whether a step has laid beds of rock.
+    pub has_strata: bool,
     /// By which the ground will be stretched upwards. A shader that reads heights must allow for it.
     pub exaggeration: f64,
     /// In metres.
@@ -59,6 +61,14 @@ impl Site<'_> {
             (zones.cliff_angle, zones.plainness) = (42.0, 0.0);
         }
         if self.is_real { zones.on_real_land(self.terrain, latitude.is_some()) } else { zones }
+    }
+
+    /// Natural `layers`, whose rock shows any strata.
+    pub fn with_beds(&self, layers: Layers) -> Result<Layers> {
+        if !self.has_strata {
+            return Ok(layers);
+        }
+        Ok(layers.with_hard_beds((self.erosion_maps)()?.hardness_weights()?.into()))
     }
 
     pub fn picture(&self, name: &FileName) -> Result<Picture> {

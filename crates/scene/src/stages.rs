@@ -125,7 +125,10 @@ fn lay_courses(
 fn set_storage(landscape: &mut Landscape, land: &Land, work: BuildContext<'_>) {
     let origin = &work.blueprint.origin;
     // The maps of endless land would grow its world without end.
-    let stored = origin.stored.as_ref().filter(|_| !land.is_endless());
+    let stored = origin
+        .stored
+        .as_ref()
+        .filter(|_| !land.is_endless() && work.blueprint.regridding.is_none());
     landscape.kept_maps = stored.map(|stored| KeptMaps(stored.maps.clone()));
     if let Some(budget) = origin.options.memory_budget {
         let for_paging = origin.options.tile_cache() + origin.options.edits();

@@ -134,6 +134,12 @@ impl TerrainKeys {
         SourceKeys(self.ground.clone(), self.reading.clone(), self.scale.clone())
     }
 
+    pub(crate) fn is_eroded(&self) -> bool {
+        self.steps
+            .iter()
+            .any(|step| matches!(step.kind, crate::steps::StepKind::Erode(_)) && !step.muted)
+    }
+
     /// That of generated ground, if its keys give one.
     pub(crate) fn generated_grid(&self) -> Option<Grid> {
         let List([columns, rows]) =

@@ -118,6 +118,11 @@ impl Sections {
         self.positions.iter().map(move |&centre| (centre, radius))
     }
 
+    /// Whether an XZ position is within the rectangle round all that is within reach.
+    pub fn may_reach(&self, position: DVec2) -> bool {
+        position.cmpge(self.bounds[0]).all() && position.cmple(self.bounds[1]).all()
+    }
+
     /// The samples of `grid` within reach.
     pub fn span(&self, grid: &Grid) -> Option<Span> {
         let [least, most] = self.bounds;

@@ -131,6 +131,10 @@ impl Heightfield {
         &self.heights[row * columns..][..columns]
     }
 
+    pub(crate) fn heights_mut(&mut self) -> &mut [f32] {
+        &mut self.heights
+    }
+
     pub(crate) fn rows_mut(&mut self) -> Vec<&mut [f32]> {
         self.heights.chunks_mut(self.grid.columns() as usize).collect()
     }

@@ -22,16 +22,20 @@ mod endless;
 mod erosion;
 mod error;
 mod float;
+mod glacier;
 mod grid;
 mod heightfield;
+mod hydrology;
 mod lake;
 mod layout;
+mod legs;
 mod lod;
 mod mesh;
 mod noise;
 mod patch;
 mod placement;
 mod point_pattern;
+mod raster;
 mod reach;
 mod reflection;
 mod regions;
@@ -44,10 +48,13 @@ mod sheet;
 mod simplex;
 mod spline;
 mod steps;
+mod strata;
+mod streams;
 mod surface;
 mod swap;
 mod terraces;
 mod terrain;
+mod thread;
 mod tile_id;
 mod tiles;
 mod voids;
@@ -60,8 +67,9 @@ pub use derived::{
 };
 pub use derived::{Area, Mask, Sites};
 pub use endless::Endless;
-pub use erosion::{Erosion, ErosionMaps};
+pub use erosion::{Erosion, ErosionMaps, Talus, Uplift};
 pub use error::{Error, NoHollow, TileFault};
+pub use glacier::Glacier;
 pub use glam;
 pub use grid::{Bounds, Grid};
 pub use heightfield::{Heightfield, Statistics};
@@ -78,15 +86,17 @@ pub use placement::{Alignment, Placement};
 pub use point_pattern::{PointPattern, Spot};
 pub use reach::Reach;
 pub use regions::Region;
-pub use river::{Fall, River, RiverCourse, Station};
+pub use river::{Bends, Fall, River, RiverCourse, Station};
 pub use road::{Road, RoadCourse};
 pub use scatter::smooth as noise_at;
 pub use sheet::{Block, Sheet};
 pub use steps::{
-    Bowl, Carve, Dunes, Field, Fields, FilledLake, Heights, Lakes, Level, Masked, Shaping,
-    SharedStep, Stamp, StampBlend, Step, StepCache, StepContext, StepError, Terrace, Weighting,
-    apply_steps, apply_steps_to_window,
+    Blur, Bowl, Carve, Curve, Dunes, Field, Fields, FilledLake, Heights, Lakes, Level, Masked,
+    Shaping, SharedStep, Stamp, StampBlend, Step, StepCache, StepContext, StepError, Terrace,
+    Volcano, Weighting, apply_steps, apply_steps_to_window,
 };
+pub use strata::Strata;
+pub use streams::Streams;
 pub use surface::{Ray, RayHit, Surface};
 pub use swap::{OpenSwap, Swap, SwapFile};
 pub use terrain::{DerivedMap, Footprint, MapCache, MapKey, Resident, Survey, Terrain};

@@ -29,6 +29,10 @@ pub struct Contents {
     pub under: Sheet<f32>,
     /// Heights in metres before any step, if they were read from a file and a step changes them all.
     pub source: Sheet<f32>,
+    /// The rivers and ponds that steps found, as [`Fields::waters_to_numbers`](tarnfall_terrain::Fields::waters_to_numbers) gives them.
+    pub waters: Option<Arc<[f64]>>,
+    /// Which steps made its heights. In edition 0 rivers had even bends, and erosion knew nothing of lakes.
+    pub edition: u32,
     /// The files that the scene refers to, by the names that it uses. A name may be any text, so
     /// do not use one as a path unchecked.
     pub attachments: BTreeMap<String, Arc<[u8]>>,

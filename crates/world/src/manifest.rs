@@ -20,6 +20,7 @@ const MANIFEST: &str = "manifest";
 const GEOREFERENCE: &str = "georeference";
 const SCENE: &str = "scene";
 const COLOR_MAP: &str = "color-map";
+const WATERS: &str = "waters";
 const ATTACHMENTS: &str = "attachments/";
 
 const MEANINGS: [(OgreMeaning, &str); 4] = [
@@ -47,6 +48,8 @@ struct Manifest {
     layers: Vec<LayerEntry>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     edited: bool,
+    #[serde(default)]
+    edition: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     brush_frame: Option<Frame>,
 }
@@ -138,6 +141,7 @@ impl Manifest {
             elements: contents.elements.iter().map(element).collect::<Result<_, Problem>>()?,
             layers: contents.layers.iter().map(layer).collect(),
             edited: contents.is_edited,
+            edition: contents.edition,
             brush_frame: contents.brushwork.frame.map(Frame::of),
         })
     }
@@ -157,6 +161,12 @@ pub(crate) fn store(
     }
     if let Some(scene) = &contents.scene {
         parts.insert(SCENE.into(), scene.as_bytes().into());
+    }
+    if let Some(numbers) = &contents.waters {
+        parts.insert(
+            WATERS.into(),
+            numbers.iter().flat_map(|number| number.to_le_bytes()).collect(),
+        );
     }
     if let Some(map) = &contents.color_map {
         if map.pixels.len() as u64 != map.size.as_u64vec2().element_product() {
@@ -209,6 +219,10 @@ pub(crate) fn read(
     let mut contents = Contents {
         placement: Placement { position: manifest.position.into(), alignment: manifest.alignment },
         is_edited: manifest.edited,
+        edition: manifest.edition,
+        waters: reader.part(WATERS, |bytes| {
+            Some(bytes.as_chunks().0.iter().copied().map(f64::from_le_bytes).collect())
+        })?,
         georeference: reader
             .part(GEOREFERENCE, |it| Georeference::from_text(str::from_utf8(&it).ok()?).ok())?,
         scene: reader.part(SCENE, |bytes| String::from_utf8(bytes).ok())?,

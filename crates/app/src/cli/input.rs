@@ -15,7 +15,7 @@ use super::values;
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Input")]
 pub struct InputArguments {
-    /// `lake` (the default), `island`, `alps`, `forest`, `tarn`, `new`, a scene .toml, a height file, an Ogre page, a folder or zip of tiles, a folder of pages, or a .tarn world
+    /// `lake` (the default), `island`, `alps`, `forest`, `tarn`, `canyon`, `fjord`, `new`, a scene .toml, a height file, an Ogre page, a folder or zip of tiles, a folder of pages, or a .tarn world
     #[arg(help_heading = None)]
     pub input: Option<PathBuf>,
     /// Metres between samples

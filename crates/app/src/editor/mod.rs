@@ -19,7 +19,7 @@ mod tool;
 mod tools;
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -54,6 +54,8 @@ pub struct Editor {
     pub draft: Draft,
     /// The last draft that could be built.
     pub scene: Arc<Scene>,
+    /// A coarse scene that is shown in its place while a slow one is built.
+    preview: Option<Arc<Scene>>,
     /// Why the last change was refused. It stays until the next one works.
     pub problem: Option<String>,
     /// Things to tell the user once.
@@ -81,6 +83,13 @@ struct Rebuild {
     /// How many entries of the editor's `sculpting` it adds to that.
     sculpted: usize,
     task: Task<Result<Revision>>,
+    preview: Arc<OnceLock<Arc<Scene>>>,
+}
+
+impl Rebuild {
+    fn has_had_its_turn(&self) -> bool {
+        self.preview.get().is_some() || self.task.age() > GRACE_PERIOD
+    }
 }
 
 /// The scene has changed since it was last drawn.
@@ -117,6 +126,7 @@ impl Editor {
             history: History::new(HISTORY_BYTES),
             recovery: Recovery::of(&blueprint, recovery_folder),
             watch: Watch::of(&blueprint, input, options),
+            preview: None,
             problem: None,
             rebuild: None,
             sculpting: Vec::new(),
@@ -135,8 +145,11 @@ impl Editor {
         self.reload_if_changed();
         self.collect_rebuild();
         match &self.rebuild {
-            Some(it) if it.draft != self.draft && it.task.age() > GRACE_PERIOD => it.task.cancel(),
+            Some(rebuild) if rebuild.draft != self.draft && rebuild.has_had_its_turn() => {
+                rebuild.task.cancel()
+            }
             None if !self.is_caught_up() => self.revise(),
+            None => self.show_preview(None),
             _ => {}
         }
         self.finish_reload();
@@ -166,6 +179,11 @@ impl Editor {
     pub fn cancel_rebuild(&mut self) {
         self.rebuild.iter().for_each(|rebuild| rebuild.task.cancel());
         self.withdraw();
+    }
+
+    /// The scene, or its preview while that is newer.
+    pub fn shown(&self) -> &Scene {
+        self.preview.as_deref().unwrap_or(&self.scene)
     }
 
     pub fn has_update(&self) -> bool {
@@ -220,20 +238,28 @@ impl Editor {
         let is_own = self.draft == *scene.draft();
         let sculpting = if is_own { self.sculpting.clone() } else { Vec::new() };
         let sculpted = sculpting.len();
+        let preview = Arc::new(OnceLock::new());
+        let slot = preview.clone();
         let task = Task::start(&self.news, move |reporter| {
+            if let Some(coarse) = scene.preview(&blueprint) {
+                slot.get_or_init(|| Arc::new(coarse));
+            }
             for (dabs, tool) in &sculpting {
                 scene.sculpt(&mut blueprint.draft, dabs, *tool)?;
             }
             Ok(scene.revised(&blueprint, reporter)?)
         });
         task.finishes_within(FRAME_WAIT);
-        self.rebuild = Some(Rebuild { draft: self.draft.clone(), sculpted, task });
+        self.rebuild = Some(Rebuild { draft: self.draft.clone(), sculpted, task, preview });
         self.collect_rebuild();
     }
 
     fn collect_rebuild(&mut self) {
+        if let Some(preview) = self.rebuild.as_ref().and_then(|rebuild| rebuild.preview.get()) {
+            self.show_preview(Some(preview.clone()));
+        }
         let finished = self.rebuild.take_if(|rebuild| rebuild.task.is_finished());
-        let Some(Rebuild { draft, sculpted, task }) = finished else { return };
+        let Some(Rebuild { draft, sculpted, task, .. }) = finished else { return };
         let is_wanted = draft == self.draft && !task.is_cancelled();
         let revision = task.wait();
         if !is_wanted && (revision.is_err() || sculpted > 0) {
@@ -246,6 +272,13 @@ impl Editor {
             if self.is_gesture_ending {
                 self.end_gesture();
             }
+        }
+    }
+
+    fn show_preview(&mut self, preview: Option<Arc<Scene>>) {
+        if self.preview.as_ref().map(Arc::as_ptr) != preview.as_ref().map(Arc::as_ptr) {
+            self.preview = preview;
+            self.update = Some(Update { heights: None });
         }
     }
 
@@ -262,8 +295,9 @@ impl Editor {
             Ok(Revision { scene, changed }) => {
                 let earlier = self.update.take().and_then(|update| update.heights);
                 let heights = earlier.into_iter().chain(changed).reduce(Window::union);
-                (self.scene, self.update, self.problem) =
-                    (Arc::new(scene), Some(Update { heights }), None);
+                self.scene = Arc::new(scene);
+                self.update = Some(Update { heights });
+                (self.problem, self.preview) = (None, None);
             }
             Err(error) => {
                 self.complain(&error);

@@ -1,7 +1,7 @@
 //! A brush's stroke, and what its dabs do to the draft.
 
 use anyhow::Result;
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec3, Vec3Swizzles};
 use tarnfall_terrain::{Brush, Dab, Sculpt, Stroke};
 
 use super::{Editor, Tool, Tools, planting};
@@ -13,7 +13,7 @@ pub struct Painting {
     stroke: Stroke,
     dabs: Vec<Dab>,
     start: DVec3,
-    cursor: DVec2,
+    cursor: DVec3,
     /// Seconds since the last dab.
     dwell: f64,
     is_shifted: bool,
@@ -33,23 +33,28 @@ impl Painting {
             dabs: stroke.move_to(start.xz())?,
             stroke,
             start,
-            cursor: start.xz(),
+            cursor: start,
             dwell: 0.0,
             is_shifted,
         })
     }
 
-    pub fn move_to(&mut self, at: DVec2) -> Result<()> {
-        self.dabs.extend(self.stroke.move_to(at)?);
+    pub fn move_to(&mut self, at: DVec3) -> Result<()> {
+        self.dabs.extend(self.stroke.move_to(at.xz())?);
         self.cursor = at;
         Ok(())
+    }
+
+    /// Where it began, and where it is now.
+    pub fn ends(&self) -> [DVec3; 2] {
+        [self.start, self.cursor]
     }
 
     /// `seconds` have passed since the last call.
     pub fn take(&mut self, brush: Brush, seconds: f64) -> Result<Dabs> {
         self.dwell = if self.dabs.is_empty() { self.dwell + seconds } else { 0.0 };
         while self.dwell * DWELL_RATE >= 1.0 {
-            self.dabs.push(brush.dab(self.cursor)?);
+            self.dabs.push(brush.dab(self.cursor.xz())?);
             self.dwell -= DWELL_RATE.recip();
         }
         Ok(Dabs {
@@ -61,8 +66,16 @@ impl Painting {
 }
 
 impl Tools {
+    /// An even slope between the ends of a stroke.
+    pub(super) fn lay_ramp(&self, editor: &mut Editor, [from, to]: [DVec3; 2]) -> Result<()> {
+        let mut stroke = Stroke::new(self.brush)?;
+        let dabs = [stroke.move_to(from.xz())?, stroke.move_to(to.xz())?].concat();
+        editor.sculpt(dabs, Sculpt::Ramp { from, to });
+        Ok(())
+    }
+
     pub(super) fn lay_down(
-        &self,
+        &mut self,
         editor: &mut Editor,
         Dabs { dabs, start, is_shifted }: Dabs,
     ) -> Result<()> {
@@ -76,13 +89,14 @@ impl Tools {
                 Sculpt::Noise { seed: is_shifted.into(), wavelength: 0.7 * self.brush.radius }
             }
             (Tool::Smooth, _) => Sculpt::Smooth,
+            (Tool::Erode, _) => Sculpt::Erode,
             _ => return self.paint(editor, &dabs, !is_shifted),
         };
         editor.sculpt(dabs, sculpt);
         Ok(())
     }
 
-    fn paint(&self, editor: &mut Editor, dabs: &[Dab], adds: bool) -> Result<()> {
+    fn paint(&mut self, editor: &mut Editor, dabs: &[Dab], adds: bool) -> Result<()> {
         let (grid, [red, green, blue]) =
             (editor.scene.take_up_brushwork(&mut editor.draft)?, self.color);
         let paint = &mut editor.draft.brushwork.paint;
@@ -95,6 +109,9 @@ impl Tools {
                 planting::brush(&mut editor.draft, &editor.scene, grid, &self.model, dabs, adds)?
             }
             _ => {
+                if self.tool() == Tool::Range {
+                    self.selected = Some(editor.draft.painted_uplift());
+                }
                 let place = self.step_to_mask(editor)?;
                 let name = editor.draft.name_of_step(place).unwrap_or_default();
                 editor.draft.keys.terrain.steps[place].mask.get_or_insert_default().painted =

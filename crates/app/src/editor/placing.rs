@@ -35,11 +35,8 @@ impl Tools {
         let deepest = Lake::new(at.xz()).fill(&**scene.ground()).context("no lake")?.deepest().xz();
         let is_there =
             |keys: &LakeKeys| scene.locate(keys.at).is_some_and(|it| it.distance(deepest) < 0.1);
-        let lakes = &mut draft.keys.lakes;
-        self.lake = Some(lakes.iter().position(is_there).unwrap_or_else(|| {
-            lakes.push(LakeKeys::at(place_at(deepest)));
-            lakes.len() - 1
-        }));
+        let known = draft.keys.lakes.iter().position(is_there);
+        self.lake = Some(known.unwrap_or_else(|| draft.add_lake(place_at(deepest))));
         Ok(())
     }
 

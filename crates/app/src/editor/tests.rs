@@ -218,3 +218,36 @@ fn a_change_to_the_file_joins_the_work_in_the_window() {
     bench.until(|editor| editor.scene.landscape().water.is_some());
     assert_eq!(bench.editor.scene.draft().keys.sun.azimuth.map(f64::from), Some(12.0));
 }
+
+#[test]
+fn a_painted_range_shows_coarsely_first_and_is_one_step_to_undo() {
+    let mut bench = Bench::new("terrain = { size = [513, 513], cell_size = 8 }");
+    bench.tools.pick(Tool::Range);
+    bench.drag(&[[-600.0, 0.0], [0.0, 100.0], [600.0, 0.0]]);
+    let top = |scene: &Scene| scene.ground().bounds().max.y;
+    assert!((top(&bench.editor.scene) - 512.0).abs() < 10.0 && bench.height(0.0, 1500.0) == 0.0);
+    assert_eq!(bench.editor.shown().ground().grid().columns(), 513);
+
+    let mut higher = bench.editor.scene.blueprint().clone();
+    higher.draft.set("terrain.steps.0.height", 700).unwrap();
+    let preview = bench.editor.scene.preview(&higher).unwrap();
+    assert!(preview.ground().grid().columns() == 257 && (top(&preview) - 700.0).abs() < 10.0);
+    assert_eq!(preview.ground().height_at(dvec2(0.0, 1500.0)), Some(0.0));
+
+    bench.editor.undo();
+    bench.settle();
+    assert!(top(&bench.editor.scene) == 0.0 && !bench.editor.can_undo());
+}
+
+#[test]
+fn a_ramp_joins_the_ends_of_its_drag() {
+    let mut bench = Bench::new(SLOPE);
+    let middle = bench.height(-100.0, 0.0).midpoint(bench.height(100.0, 0.0));
+    bench.tools.pick(Tool::Ramp);
+    bench.tools.brush.strength = 1.0;
+    bench.drag(&[[-100.0, 0.0], [0.0, 60.0], [100.0, 0.0]]);
+    assert!((bench.height(0.0, 0.0) - middle).abs() < 0.1 && middle > 5.0);
+    bench.editor.undo();
+    bench.settle();
+    assert!(bench.height(0.0, 0.0) == 0.0 && !bench.editor.can_undo());
+}

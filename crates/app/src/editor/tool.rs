@@ -10,6 +10,10 @@ pub enum Tool {
     Smooth,
     Flatten,
     Noise,
+    Erode,
+    Ramp,
+    /// Paints where an `uplift` raises a range.
+    Range,
     Layer,
     Colour,
     River,
@@ -42,12 +46,26 @@ impl Tool {
             StepKind::Road(_) => Some(Self::Road),
             StepKind::Level(_) => Some(Self::Pad),
             StepKind::Stamp(_) => Some(Self::Stamp),
+            StepKind::Uplift(_) => Some(Self::Range),
             _ => None,
         }
     }
 
     pub fn is_brush(self) -> bool {
         use Tool::*;
-        matches!(self, Raise | Lower | Smooth | Flatten | Noise | Layer | Colour | Plant)
+        matches!(
+            self,
+            Raise
+                | Lower
+                | Smooth
+                | Flatten
+                | Noise
+                | Erode
+                | Ramp
+                | Range
+                | Layer
+                | Colour
+                | Plant
+        )
     }
 }

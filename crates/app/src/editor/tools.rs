@@ -155,6 +155,12 @@ impl Tools {
         self.gesture.is_some()
     }
 
+    /// The ends of the ramp that is being drawn.
+    pub fn ramp(&self) -> Option<[DVec3; 2]> {
+        let Some(Gesture::Stroke(painting)) = &self.gesture else { return None };
+        (self.tool == Tool::Ramp).then(|| painting.ends())
+    }
+
     /// The points of the curve being drawn.
     pub fn sketched(&self) -> &[DVec3] {
         self.sketch.as_ref().map_or(&[], |sketch| &sketch.points)
@@ -223,7 +229,7 @@ impl Tools {
             return Ok(());
         };
         match (&mut self.gesture, &mut self.sketch) {
-            (Some(Gesture::Stroke(painting)), _) => painting.move_to(at.xz())?,
+            (Some(Gesture::Stroke(painting)), _) => painting.move_to(at)?,
             (Some(Gesture::Grip(grip)), _) => grip.drag_to(&mut editor.draft, at.xz()),
             (Some(Gesture::Drag(handle)), _) => {
                 handle.move_to(editor, at.xz());
@@ -249,6 +255,10 @@ impl Tools {
     pub fn release(&mut self, editor: &mut Editor, on_screen: DVec2) -> Result<()> {
         let applied = self.apply(editor, 0.0);
         match self.gesture.take() {
+            Some(Gesture::Stroke(painting)) if self.tool == Tool::Ramp => {
+                self.finish();
+                self.lay_ramp(editor, painting.ends())?;
+            }
             Some(Gesture::Sketch { start, .. }) if start.distance(on_screen) < CLICK_SLACK => {}
             Some(_) => drop(self.finish()),
             None => {}
@@ -262,7 +272,7 @@ impl Tools {
     pub fn apply(&mut self, editor: &mut Editor, seconds: f64) -> Result<()> {
         let Some(Gesture::Stroke(painting)) = &mut self.gesture else { return Ok(()) };
         let dabs = painting.take(self.brush, seconds)?;
-        self.lay_down(editor, dabs)
+        if self.tool == Tool::Ramp { Ok(()) } else { self.lay_down(editor, dabs) }
     }
 
     /// Deletes what was last touched with the tool in hand.

@@ -34,13 +34,16 @@ pub const HELP: [[&str; 2]; 19] = [
     ["Esc", "put the tool down, then quit"],
 ];
 
-pub const TOOL_KEYS: [(Tool, KeyCode); 18] = [
+pub const TOOL_KEYS: [(Tool, KeyCode); 21] = [
     (Tool::Look, KeyCode::KeyV),
+    (Tool::Range, KeyCode::Semicolon),
     (Tool::Raise, KeyCode::KeyB),
     (Tool::Lower, KeyCode::KeyX),
     (Tool::Smooth, KeyCode::KeyM),
     (Tool::Flatten, KeyCode::KeyT),
     (Tool::Noise, KeyCode::KeyN),
+    (Tool::Erode, KeyCode::Quote),
+    (Tool::Ramp, KeyCode::Slash),
     (Tool::Lake, KeyCode::Digit7),
     (Tool::River, KeyCode::KeyI),
     (Tool::Road, KeyCode::Digit8),
@@ -274,6 +277,9 @@ pub fn letter_of(key: KeyCode) -> String {
         .replace("Digit", "")
         .replace("Minus", "-")
         .replace("Equal", "=")
+        .replace("Semicolon", ";")
+        .replace("Quote", "'")
+        .replace("Slash", "/")
 }
 
 fn action_of(key: KeyCode) -> Option<Action> {

@@ -141,9 +141,9 @@ impl Session {
             (self.take_opened().or_else(|| self.editor.take_update()), self.tools.shown_mask());
         let is_other_mask = std::mem::replace(&mut self.shown_mask, mask) != mask;
         if let Some(update) = update.or(is_other_mask.then_some(Update { heights: None })) {
-            let mut landscape = self.editor.scene.landscape().clone();
+            let mut landscape = self.editor.shown().landscape().clone();
             landscape.highlight =
-                mask.and_then(|place| self.editor.scene.mask_of(place)).map(Into::into);
+                mask.and_then(|place| self.editor.shown().mask_of(place)).map(Into::into);
             self.screen.update(&landscape, &update)?;
             self.view_state.follow(&self.editor.scene);
             self.last_change = Instant::now();

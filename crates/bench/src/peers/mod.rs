@@ -22,6 +22,7 @@ pub enum Peer {
     Simdnoise,
     Pydelatin,
     Gdal,
+    Fastscapelib,
 }
 
 impl Peer {
@@ -31,6 +32,7 @@ impl Peer {
             Self::Simdnoise => "simdnoise",
             Self::Pydelatin => "pydelatin",
             Self::Gdal => "GDAL",
+            Self::Fastscapelib => "fastscapelib",
         }
     }
 }
@@ -54,6 +56,7 @@ impl Peers {
             Peer::Simdnoise => simdnoise(land),
             Peer::Pydelatin => pydelatin(&self.python, land),
             Peer::Gdal => gdal(land),
+            Peer::Fastscapelib => fastscapelib(&self.python, land),
         }
     }
 }
@@ -81,6 +84,17 @@ fn pydelatin(python: &Path, land: &Land) -> Result<Option<Cost>> {
     let figures = json_from(command.args([MESH_ERROR.to_string(), land.runs.to_string()]))?;
     let triangles = Some(number(&figures, "triangles")? as u64);
     Ok(Some(Cost { triangles, ..Cost::of_milliseconds(number(&figures, "wall_ms")?)? }))
+}
+
+fn fastscapelib(python: &Path, land: &Land) -> Result<Option<Cost>> {
+    if output_of(Command::new(python).args(["-c", "import fastscapelib"])).is_err() {
+        return Ok(None);
+    }
+    let (mut command, grid) = (Command::new(python), crate::landforms::grid(land)?);
+    command.args(["-c", include_str!("stream_power.py")]);
+    let figures =
+        json_from(command.args([grid.columns().to_string(), grid.cell_size().x.to_string()]))?;
+    Cost::of_milliseconds(number(&figures, "wall_ms")?).map(Some)
 }
 
 fn gdal(land: &Land) -> Result<Option<Cost>> {

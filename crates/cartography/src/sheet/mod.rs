@@ -206,12 +206,19 @@ impl<'a> Sheet<'a> {
         let to_page = |place: DVec2| (to_pixel(place) / unit).as_vec2();
         let map = Area::at((corner / unit).as_vec2(), (layout.map.as_dvec2() / unit).as_vec2());
         for river in &landscape.rivers {
-            for pair in
-                river.stations().windows(2).filter(|it| landscape.shows(it[0].position.xz()))
-            {
-                let width = (2.0 * pair[0].half_width / pixel / unit).max(1.0) as f32;
+            // A dry bed is dashed, as on a topographic map.
+            let is_inked = |metres: f64| !river.is_dry() || (metres / (pixel * unit)) % 7.0 < 4.0;
+            let is_drawn = |pair: &&[tarnfall_terrain::Station]| {
+                landscape.shows(pair[0].position.xz())
+                    && is_inked(pair[0].distance)
+                    && pair[0].standing < 1.0
+            };
+            for pair in river.stations().windows(2).filter(is_drawn) {
+                // Brooks that are too narrow for the scale still show which is the larger.
+                let least = (0.35 * pair[0].half_width.sqrt()).clamp(0.5, 2.0);
+                let width = (2.0 * pair[0].half_width / pixel / unit).max(least) as f32;
                 artwork.line(
-                    &[&pair[0], &pair[1]].map(|it| to_page(it.position.xz())),
+                    &[&pair[0], &pair[1]].map(|station| to_page(station.position.xz())),
                     width,
                     SHORE,
                 );

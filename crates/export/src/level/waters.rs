@@ -168,7 +168,7 @@ pub fn roads(landscape: &Landscape) -> Vec<Spline> {
 }
 
 fn river_stretches(landscape: &Landscape) -> impl Iterator<Item = &[Station]> {
-    let rivers = landscape.rivers.iter().map(|river| river.stations());
+    let rivers = landscape.running_rivers().map(|river| river.stations());
     rivers.flat_map(|stations| landscape.stretches_shown(stations, |station| station.position.xz()))
 }
 
@@ -176,7 +176,9 @@ fn river_stretches(landscape: &Landscape) -> impl Iterator<Item = &[Station]> {
 pub fn surfaces(landscape: &Landscape) -> Vec<(&'static str, GlbPart<'static>)> {
     let overhang = landscape.terrain.grid().cell_size().min_element() / 2.0;
     let banks = |it: &Station| {
-        let aside = (it.heading.perp() * (it.half_width + overhang)).extend(0.0).xzy();
+        let aside = (it.heading.perp() * (it.half_width + overhang.min(0.5 * it.half_width)))
+            .extend(0.0)
+            .xzy();
         [it.position - aside, it.position + aside].map(|it| it.as_vec3())
     };
     let rivers = river_stretches(landscape).map(|stations| {

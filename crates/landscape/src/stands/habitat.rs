@@ -82,9 +82,10 @@ impl Habitat {
         let under_cliffs = seeks_cliffs.then(|| under_cliffs(survey, sites, cell, cliff));
         let Zones { tree_line, snow_line, relief, .. } = self.zones;
         let belt = (snow_line - tree_line).abs().min(0.4 * relief).max(1e-3) as f32;
+        let waters = landscape.waters_over(&sites.positions);
         let plot = |at: usize| {
             let (altitude, wet) = (sites.altitude[at], wetness[at]);
-            let water = landscape.water_over(sites.positions[at]);
+            let water = waters[at];
             let soil = sites.slope[at].smoothstep(cliff, 0.85 * cliff) * wet.smoothstep(0.9, 0.6);
             let mut plot = Plot {
                 position: sites.positions[at],

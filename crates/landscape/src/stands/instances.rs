@@ -89,11 +89,6 @@ impl Landscape {
         Stand { instances, footprint: grounds.survey.into_footprint() }
     }
 
-    /// The true height of the lake or sea over a place; far below everything where it is dry.
-    pub(crate) fn water_over(&self, position: DVec2) -> f32 {
-        self.water_level_at(position).map_or(-1e30, |it| (it / self.terrain.exaggeration()) as f32)
-    }
-
     /// The rise over run of the ground as it is drawn, up to a limit.
     fn steepness(&self, sites: &Sites, at: usize) -> f32 {
         (sites.slope[at].to_radians().tan() * self.terrain.exaggeration() as f32).min(1.3)
@@ -218,9 +213,9 @@ impl<'a> Grounds<'a> {
         let paved = self
             .sites
             .read(|at| roads.iter().map(|(_, map)| f32::from(map.texels()[at]) / 255.0).sum());
+        let waters = landscape.waters_over(&self.sites.positions);
         for (at, growth) in growths.iter_mut().enumerate() {
-            let (altitude, water) =
-                (self.sites.altitude[at], landscape.water_over(self.sites.positions[at]));
+            let (altitude, water) = (self.sites.altitude[at], waters[at]);
             let is_dry = altitude > water && (self.wetness[at] < RIVER_BED || is_washed);
             if is_washed {
                 // Floods leave stones along the water's edge, and a few in midstream.

@@ -69,7 +69,7 @@ pub(super) fn mouths(
         is_level && basin.is_none_or(|basin| basin.is_near(it.position.xz()))
     };
     let mut legs = Vec::new();
-    for stations in landscape.rivers.iter().map(|river| river.stations()) {
+    for stations in landscape.running_rivers().map(|river| river.stations()) {
         let length = stations[stations.len() - 1].distance;
         for run in stations.chunk_by(|a, b| is_met(a) && is_met(b)).filter(|run| run.len() > 1) {
             let count = LEGS_PER_MOUTH.min(run.len() - 1);
@@ -83,7 +83,12 @@ pub(super) fn mouths(
         }
     }
     legs.retain(|leg| leg.strengths != Vec2::ZERO);
-    legs.truncate(MOST_LEGS);
+    // Of a whole network's mouths, those that look largest.
+    if legs.len() > MOST_LEGS {
+        let remoteness = |leg: &Mouth| leg.from.length() / leg.half_width;
+        legs.sort_by(|one, other| remoteness(one).total_cmp(&remoteness(other)));
+        legs.truncate(MOST_LEGS);
+    }
     legs
 }
 
@@ -105,7 +110,7 @@ struct Strips(Vec<Strip>);
 
 impl Derived for Strips {
     fn derive(encoder: &mut Encoder<'_>, landscape: &Landscape) -> Result<Self, Error> {
-        let strips = landscape.rivers.iter().map(|course| Strip::new(encoder, course));
+        let strips = landscape.running_rivers().map(|course| Strip::new(encoder, course));
         Ok(Self(strips.collect::<Result<_, _>>()?))
     }
 
@@ -144,12 +149,14 @@ pub(super) fn draw(
 impl Strip {
     fn new(encoder: &mut Encoder<'_>, course: &Arc<RiverCourse>) -> Result<Self, Error> {
         let (stations, last) = (course.stations(), course.stations().len() - 1);
-        let width = 2.0 * stations.iter().map(|station| station.half_width).fold(0.0, f64::max);
+        let widths = || stations.iter().map(|station| 2.0 * station.half_width);
+        let (widest, width) =
+            (widths().fold(0.0, f64::max), widths().sum::<f64>() / stations.len() as f64);
         let (pattern_size, even_speed) =
             (PATTERN_WIDTHS * width, EVEN_SPEED * (width / 8.0).sqrt());
-        let (spacing, mut run) = (stations[1].distance - stations[0].distance, 0.0);
+        let mut run = 0.0;
         let on_device = |(index, station): (usize, &Station)| {
-            run += spacing
+            run += (station.distance - stations[index.saturating_sub(1)].distance)
                 / pattern_size
                 / (station.speed / even_speed).clamp(STRETCHES[0], STRETCHES[1]);
             let [before, after] =
@@ -158,8 +165,8 @@ impl Strip {
                 position: (station.position - stations[0].position).as_vec3(),
                 half_width: station.half_width as f32,
                 heading: station.heading.as_vec2(),
-                grade: ((before.position.y - after.position.y) / (after.distance - before.distance))
-                    as f32,
+                grade: ((before.position.y - after.position.y)
+                    / (after.distance - before.distance).max(1e-9)) as f32,
                 whiteness: station.whiteness as f32,
                 run: run as f32,
                 depth: station.depth as f32,
@@ -174,8 +181,8 @@ impl Strip {
             stations: encoder
                 .create_buffer(&Vec::from_iter(stations.iter().enumerate().map(on_device)))?,
             bounds: Bounds {
-                min: positions().fold(DVec3::MAX, DVec3::min) - width,
-                max: positions().fold(DVec3::MIN, DVec3::max) + width,
+                min: positions().fold(DVec3::MAX, DVec3::min) - widest,
+                max: positions().fold(DVec3::MIN, DVec3::max) + widest,
             },
             course: course.clone(),
             pattern_size,

@@ -110,5 +110,10 @@ fn absent_from<'a, T: PartialEq>(
     known: &'a [Arc<T>],
     all: &'a [Arc<T>],
 ) -> impl Iterator<Item = &'a Arc<T>> {
-    all.iter().filter(|own| !known.iter().any(|it| Arc::ptr_eq(it, own) || it == *own))
+    let are_same = |one: &Arc<T>, other: &Arc<T>| Arc::ptr_eq(one, other) || one == other;
+    // A network's thousands of streams come first, and mostly stay.
+    let shared = known.iter().zip(all).take_while(|(one, other)| are_same(one, other)).count();
+    all[shared..]
+        .iter()
+        .filter(move |own| !known[shared..].iter().any(|other| are_same(other, own)))
 }

@@ -36,6 +36,14 @@ impl SourceInfo {
         Chart::new(grid, self.contents.georeference.as_ref())
     }
 
+    /// For the same ground on another grid.
+    pub fn regridded(&self, old: Grid, new: Grid) -> Self {
+        let (mut facts, cells) = (self.clone(), old.cells().as_dvec2() / new.cells().as_dvec2());
+        facts.contents.georeference =
+            facts.contents.georeference.map(|place| place.with_cells_of(cells));
+        facts
+    }
+
     pub fn metadata(&self) -> HeightMetadata {
         let mut metadata = HeightMetadata::default();
         (metadata.nodata, metadata.georeference) =

@@ -67,7 +67,7 @@ impl WholeGround {
         let plan = Plan::of(work.blueprint, Some(&ground.chart()))?;
         let fields = plan.apply_all(&mut ground.field, work.shaping())?;
         let lakes = &work.blueprint.draft.keys.lakes;
-        warnings(&plan, ground.field.grid(), &fields, lakes, &[])?
+        warnings(&plan, ground.field.grid(), &fields, &plan.idle(&fields, false), lakes, &[])?
             .iter()
             .for_each(|it| work.warn(it));
         match work.keys().setting.resample {
@@ -92,7 +92,7 @@ impl WholeGround {
         List(size): List<u32, 2>,
         later: u64,
     ) -> Result<Self> {
-        let (old, mut facts) = (terrain.grid(), facts.clone());
+        let old = terrain.grid();
         let new =
             old.resampled(size.into()).map_err(|error| Problem::key("terrain.resample", error))?;
         if terrain.as_endless().is_some() {
@@ -102,10 +102,7 @@ impl WholeGround {
             ));
         }
         memory::require("resampling to", new, HEIGHT_BYTES + later)?;
-        let place = &mut facts.contents.georeference;
-        *place = place
-            .take()
-            .map(|it| it.with_cells_of(old.cells().as_dvec2() / new.cells().as_dvec2()));
+        let facts = facts.regridded(old, new);
         Ok(Self { field: terrain.resampled(size.into())?, facts })
     }
 }

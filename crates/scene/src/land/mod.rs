@@ -2,8 +2,10 @@
 
 mod endless;
 mod facts;
+mod fields;
 mod ground;
 mod plan;
+mod preview;
 mod relief;
 mod source;
 mod stored;
@@ -15,8 +17,8 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use tarnfall_terrain::{
-    Erosion, ErosionMaps, Fields, Grid, Heightfield, River, Road, Shaping, SharedStep, Sheet, Step,
-    StepCache, Surface, Terrain, Window,
+    Basin, Fields, Grid, Heightfield, Shaping, SharedStep, Sheet, Step, StepCache, Strata, Surface,
+    Terrain, Window,
 };
 
 pub use facts::SourceInfo;
@@ -36,8 +38,6 @@ use crate::memory;
 use crate::site::Site;
 use crate::terrain_keys::{NoData, SourceKeys};
 
-/// Erosion takes 4 GB at this many samples.
-const MOST_MAPPED: usize = 8193 * 8193;
 /// Of all the levels of tiles, with their borders.
 const TILE_BYTES_PER_SAMPLE: u64 = 6;
 
@@ -56,6 +56,10 @@ pub struct Land {
     filled: Filled,
     /// Of the whole steps. A world does not keep them.
     fields: Arc<OnceLock<Fields>>,
+    /// Its ponds, filled on the base.
+    ponds: Arc<OnceLock<Vec<Arc<Basin>>>>,
+    /// The rivers and ponds of the same steps, if a world kept them.
+    stored_waters: Option<Arc<Fields>>,
     /// Of the same steps, once they have been run.
     results: Option<StepCache>,
     /// If it has been resampled, the land that has the steps.
@@ -98,6 +102,11 @@ impl Land {
         self.shaping.terrain()
     }
 
+    /// Whether one of the steps that made its base is a `T`.
+    fn has_whole<T: Step>(&self) -> bool {
+        self.whole.iter().any(|step| step.is::<T>())
+    }
+
     pub fn is_endless(&self) -> bool {
         self.shaped().as_endless().is_some()
     }
@@ -120,51 +129,13 @@ impl Land {
             terrain: &self.fitted,
             contents: &self.facts.contents,
             is_real: !work.keys().ground.is_generated(),
+            has_strata: self.original().has_whole::<Strata>(),
             exaggeration: work.keys().setting.exaggeration(),
             water_level: work.blueprint.draft.keys.water_level(),
             erosion_maps: Box::new(move || self.original().erosion_maps(work)),
             origin: &work.blueprint.origin,
             reporter: work.reporter,
         }
-    }
-
-    /// Its rivers, roads and lakes.
-    pub fn courses(&self, work: BuildContext<'_>) -> Result<Fields> {
-        let (land, grid) = (self.original(), self.shaped().grid());
-        let mut all = land.shaping.fields();
-        if land.whole.iter().any(|step| step.is::<River>() || step.is::<Road>()) {
-            let earlier = land.fields(work)?;
-            all.rivers.splice(..0, earlier.rivers.iter().cloned());
-            all.roads.splice(..0, earlier.roads.iter().cloned());
-        }
-        if self.original.is_some() {
-            all.rivers.iter_mut().for_each(|river| *river = Arc::new(river.on_grid(grid)));
-            all.roads.iter_mut().for_each(|road| *road = Arc::new(road.on_grid(grid)));
-        }
-        Ok(all)
-    }
-
-    /// Those of the last `erode` step; without one, the flow over the ground as it is.
-    pub fn erosion_maps(&self, work: BuildContext<'_>) -> Result<Arc<ErosionMaps>> {
-        let grid = self.shaping.base().grid();
-        let is_eroded = self.whole.iter().any(|step| step.is::<Erosion>());
-        let fields = is_eroded.then(|| self.fields(work)).transpose()?;
-        if let Some(maps) = fields.and_then(|fields| ErosionMaps::from_fields(fields, grid)) {
-            return Ok(maps.into());
-        }
-        let (base, mut still) = (self.shaping.base(), Erosion::new(0));
-        if base.grid().sample_count() > MOST_MAPPED {
-            return Err(Problem::Unsuited(
-                "flow can be mapped on at most 8193 × 8193 samples".into(),
-            ));
-        }
-        still.strength = 0.0;
-        memory::require(
-            "mapping the flow over",
-            base.grid(),
-            HEIGHT_BYTES + still.bytes_per_sample(),
-        )?;
-        Ok(Arc::new(still.apply_with_progress(&mut base.to_heightfield()?, work.shaping())?))
     }
 
     fn with_steps(work: BuildContext<'_>) -> Result<Self> {
@@ -228,6 +199,8 @@ impl Land {
             source: Sheet::default(),
             filled: Filled::default(),
             fields: Arc::default(),
+            ponds: Arc::default(),
+            stored_waters: None,
             results: None,
             original: None,
             source_keys,
@@ -326,15 +299,5 @@ impl Land {
             false => Heightfield::new(grid, self.source.read(Window::whole(&grid, 0)))?,
         };
         Ok(WholeGround { field, facts: self.facts.clone() })
-    }
-
-    fn fields(&self, work: BuildContext<'_>) -> Result<&Fields> {
-        if let Some(known) = self.fields.get() {
-            return Ok(known);
-        }
-        let mut field = self.start(&self.whole)?.field;
-        let fields = tarnfall_terrain::apply_steps(&self.whole, &mut field, work.shaping())
-            .map_err(|error| error.error)?;
-        Ok(self.fields.get_or_init(|| fields))
     }
 }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use tarnfall_terrain::{
     Fields, Heightfield, Lake, Lakes, River, Road, Shaping, SharedStep, Stamp, Step, StepCache,
-    StepError, Window, apply_steps,
+    StepError, Streams, Window, apply_steps,
 };
 
 use crate::blueprint::Blueprint;
@@ -31,12 +31,25 @@ impl Plan {
         let (keys, brushwork) = (&blueprint.draft.keys, blueprint.brushwork()?);
         let (terrain, swap) = (&keys.terrain, blueprint.origin.swap.clone());
         let mut plan = Self { steps: Vec::new(), listed: Vec::new(), first_live: 0, swap };
+        let lakes = named_lakes(blueprint, chart)?;
+        let (scale, offset) = (terrain.scale.factor(), terrain.scale.height_offset.0);
+        let kept_lakes_at = |index: usize| {
+            let is_unscaled = terrain.rescale_place().is_some_and(|place| index < place);
+            let kept =
+                lakes.iter().zip(&keys.lakes).filter(|(_, keys)| keys.keeps_sill != Some(false));
+            let mut kept = Vec::from_iter(kept.map(|(lake, _)| *lake));
+            for level in kept.iter_mut().flat_map(|lake| &mut lake.level).filter(|_| is_unscaled) {
+                *level = (*level - offset) / scale;
+            }
+            kept
+        };
         for (index, step) in terrain.steps.iter().enumerate().filter(|(_, it)| !it.muted) {
             let table = &format!("terrain.steps.{index}");
             let around = Surroundings {
                 name: "",
                 places: Places { chart, origin: &blueprint.origin, table },
                 water_level: keys.water_level(),
+                kept_lakes: &kept_lakes_at(index),
                 brushwork: &brushwork,
                 material: keys.material.as_ref(),
                 is_real: !terrain.ground.is_generated(),
@@ -46,7 +59,6 @@ impl Plan {
             plan.listed.resize(plan.steps.len(), Some(index));
         }
         if let Some(place) = terrain.rescale_place() {
-            let (scale, offset) = (terrain.scale.factor(), terrain.scale.height_offset.0);
             let place = plan.listed.partition_point(|&listed| listed < Some(place));
             plan.insert(place, Rescale { scale, offset }.shared());
         }
@@ -59,43 +71,25 @@ impl Plan {
         let first = plan.steps.iter().zip(&plan.listed).take(1).filter(makes_land).count();
         plan.first_live =
             plan.steps.iter().rposition(|step| !step.is_local()).map_or(first, |last| last + 1);
-        plan.add_lakes(blueprint, chart).map(|()| plan)
+        plan.add_lakes(&lakes);
+        Ok(plan)
     }
 
     /// The rivers need the lakes as they are before them, and the picture as they are in the end.
-    fn add_lakes(&mut self, blueprint: &Blueprint, chart: Option<&Chart>) -> Result<()> {
-        let all = &blueprint.draft.keys.lakes;
-        if all.len() > MOST_LAKES {
-            return Err(Problem::key("lakes", "a scene may have at most 1,000 lakes"));
-        }
-        let mut lakes = Vec::new();
-        for (index, keys) in all.iter().enumerate() {
-            let places =
-                Places { chart, origin: &blueprint.origin, table: &format!("lakes.{index}") };
-            if keys.look.inland.is_some() {
-                return Err(places.refusal(
-                    "inland",
-                    "a lake fills only its own hollow; this key is for [water]",
-                ));
-            }
-            let mut lake = Lake::new(places.locate("at", keys.at)?);
-            lake.level = keys.level.map(f64::from);
-            lakes.push(lake);
-        }
+    fn add_lakes(&mut self, lakes: &[Lake]) {
         if lakes.is_empty() {
-            return Ok(());
+            return;
         }
         let is_river = |step: &SharedStep| step.is::<River>();
         let live = self.live().iter().position(is_river).map(|at| self.first_live + at);
         let last =
             live.is_none_or(|at| at < self.first_of_last_courses()).then_some(self.steps.len());
-        let whole = self.whole().iter().position(is_river);
+        let whole = self.whole().iter().position(|step| is_river(step) || step.is::<Streams>());
         [last, live, whole]
             .into_iter()
             .flatten()
-            .for_each(|place| self.insert(place, Lakes(lakes.clone()).shared()));
+            .for_each(|place| self.insert(place, Lakes(lakes.to_vec()).shared()));
         self.first_live += usize::from(whole.is_some());
-        Ok(())
     }
 
     fn insert(&mut self, place: usize, step: SharedStep) {
@@ -126,6 +120,16 @@ impl Plan {
         all.filter_map(|(at, (listed, step))| {
             Some(((*listed)?, step, at.checked_sub(self.first_live)))
         })
+    }
+
+    /// The place in the keys' list of each step that `fields` say did nothing, and the likely cause. They
+    /// are those of its live steps, or else of a list that begins as its own does.
+    pub fn idle(&self, fields: &Fields, are_live: bool) -> Vec<(usize, &'static str)> {
+        let first = if are_live { self.first_live } else { 0 };
+        let idle = |place: &usize| {
+            Some(((*self.listed.get(first + place)?)?, self.steps[first + place].why_idle()?))
+        };
+        fields.idle_steps.iter().filter_map(idle).collect()
     }
 
     /// Up to the last that changes all the ground.
@@ -175,4 +179,23 @@ impl Plan {
         let listed = self.listed.iter().take(failure.index + 1).flatten().last().unwrap_or(&0);
         Problem::from(failure.error).within(&format!("terrain.steps.{listed}"))
     }
+}
+
+fn named_lakes(blueprint: &Blueprint, chart: Option<&Chart>) -> Result<Vec<Lake>> {
+    let all = &blueprint.draft.keys.lakes;
+    if all.len() > MOST_LAKES {
+        return Err(Problem::key("lakes", "a scene may have at most 1,000 lakes"));
+    }
+    let mut lakes = Vec::new();
+    for (index, keys) in all.iter().enumerate() {
+        let places = Places { chart, origin: &blueprint.origin, table: &format!("lakes.{index}") };
+        if keys.look.inland.is_some() {
+            return Err(places
+                .refusal("inland", "a lake fills only its own hollow; this key is for [water]"));
+        }
+        let mut lake = Lake::new(places.locate("at", keys.at)?);
+        lake.level = keys.level.map(f64::from);
+        lakes.push(lake);
+    }
+    Ok(lakes)
 }

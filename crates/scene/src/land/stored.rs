@@ -1,6 +1,6 @@
 //! Land that comes from a world, or goes into one.
 
-use tarnfall_terrain::{Grid, Heightfield, Shaping, Sheet, Surface, Terrain};
+use tarnfall_terrain::{Fields, Grid, Heightfield, Shaping, Sheet, Surface, Terrain};
 use tarnfall_world::Contents;
 
 use super::{BuildContext, Filled, Land, Plan, SourceInfo, WholeGround, endless};
@@ -18,6 +18,7 @@ impl Land {
         let mut contents = self.facts.contents.clone();
         contents.under = self.shaping.under().clone();
         contents.source = self.source.clone();
+        contents.waters = self.waters_to_store();
         contents
     }
 
@@ -60,7 +61,7 @@ impl Land {
     /// The world as it was stored, whatever the draft says now.
     pub(super) fn resume(work: BuildContext<'_>, stored: &Stored) -> Result<Self> {
         let contents = &stored.contents;
-        let draft = Draft { keys: stored.text().parse()?, brushwork: contents.brushwork.clone() };
+        let draft = Draft { keys: stored.keys()?, brushwork: contents.brushwork.clone() };
         let origin = work.blueprint.origin.as_stored(stored).into();
         let blueprint = Blueprint { origin, ..work.blueprint.with_draft(draft) };
         let chart = Chart::new(stored.terrain.grid(), contents.georeference.as_ref());
@@ -80,7 +81,12 @@ impl Land {
             ..SourceInfo::scaled_by(keys.scale.factor())
         };
         let land = Self::new(keys.source_keys(), plan.whole(), facts, shaping);
-        Self { source: contents.source.clone(), ..land }.with_sample(&plan)
+        let waters = contents
+            .waters
+            .as_ref()
+            .and_then(|own| Fields::with_waters(own, stored.terrain.grid()));
+        Self { source: contents.source.clone(), stored_waters: waters.map(Into::into), ..land }
+            .with_sample(&plan)
     }
 
     /// A stored world under the keys that scale any input.

@@ -1,6 +1,6 @@
 //! Says what the steps and the lakes could not do as they were asked.
 
-use tarnfall_terrain::{Fields, Grid, Masked, Road, Stamp};
+use tarnfall_terrain::{Erosion, Fields, Grid, Masked, Road, Stamp, Strata, Talus, Uplift};
 
 use super::Plan;
 use crate::error::{Problem, Result};
@@ -16,12 +16,13 @@ pub struct Warning {
     pub text: String,
 }
 
-/// A lake with no hollow is an error, unless it is one of those that are `settled`: then the ground
+/// `idle` are the places of the steps that did nothing, with the causes. A lake with no hollow is an error, unless it is one of those that are `settled`: then the ground
 /// has changed under it, and may change back.
 pub fn warnings(
     plan: &Plan,
     grid: Grid,
     fields: &Fields,
+    idle: &[(usize, &str)],
     lakes: &[LakeKeys],
     settled: &[LakeKeys],
 ) -> Result<Vec<Warning>> {
@@ -45,6 +46,13 @@ pub fn warnings(
                 format!("{key}.at"),
                 "this is off the terrain, so the step does nothing".into(),
             );
+        }
+        let wears_beds = |(later, step, _): (usize, &tarnfall_terrain::SharedStep, _)| {
+            later > index && (step.is::<Erosion>() || step.is::<Uplift>() || step.is::<Talus>())
+        };
+        if step.is::<Strata>() && !plan.listed().any(wears_beds) {
+            let text = "it only colours the rock; put `erode`, `uplift` or `talus` after it to shape the land";
+            warning(key.clone(), text.into());
         }
         let road = step.is::<Road>().then(|| roads.next()).flatten();
         if let Some(miss) = road.map(|it| it.miss()).filter(|&miss| miss > SLIGHT_MISS) {
@@ -73,6 +81,12 @@ pub fn warnings(
                 warning(key, format!("the lake is dry: {why}"))
             }
             Err(why) => return Err(Problem::key(&key, why)),
+        }
+    }
+    for (index, why) in idle {
+        let key = format!("terrain.steps.{index}");
+        if !warnings.iter().any(|known| known.key.starts_with(&format!("{key}."))) {
+            warnings.push(Warning { key, text: format!("the step does nothing: {why}") });
         }
     }
     // Each road of a file would say the same.

@@ -24,6 +24,10 @@ keys! {
         /// Of its surface.
         #[key(unit = "m", slider = LandSize::heights, fitted = "where it spills")]
         pub level: Option<Number>,
+        /// Whether `erode` leaves the hollow that is there closed. The editor gives false on land that is
+        /// eroded already, so that the land stays as it is.
+        #[key(default = true)]
+        pub keeps_sill: Option<bool>,
         /// Its `level` is not read.
         #[key(except = &["inland"])]
         #[serde(serialize_with = "without_level")]
@@ -40,7 +44,7 @@ fn without_level<S: Serializer>(look: &WaterKeys, to: S) -> Result<S::Ok, S::Err
 impl LakeKeys {
     /// One that brims.
     pub fn at(at: Place) -> Self {
-        Self { at, level: None, look: WaterKeys::default() }
+        Self { at, level: None, keeps_sill: None, look: WaterKeys::default() }
     }
 
     pub(crate) fn lake(&self, basin: Arc<Basin>, site: &Site<'_>) -> Result<Lake> {

@@ -20,6 +20,7 @@ use tarnfall_terrain::Swap;
 use crate::error::{Problem, Result};
 use crate::memo::Memo;
 use crate::report::Reporter;
+use crate::scene_keys::SceneKeys;
 use crate::schema::Override;
 use crate::schema::values::FileName;
 
@@ -74,7 +75,7 @@ impl LoadOptions {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum InputKind {
-    /// `lake`, `island`, `alps`, `forest`, `tarn` or `new`.
+    /// `lake`, `island`, `alps`, `forest`, `tarn`, `canyon`, `fjord` or `new`.
     BuiltIn,
     /// A `.toml`.
     SceneFile,
@@ -163,6 +164,14 @@ impl Origin {
         }
     }
 
+    /// `keys` with what its world's edition meant by them, if it has a world.
+    pub fn carried_over(&self, keys: SceneKeys) -> SceneKeys {
+        match &self.stored {
+            Some(stored) => keys.carried_over_from(stored.contents.edition),
+            None => keys,
+        }
+    }
+
     pub fn name(&self) -> String {
         self.path.display().to_string()
     }
@@ -213,6 +222,8 @@ fn built_in(name: &str) -> Option<&'static str> {
         "alps" => Some(include_str!("../../assets/alps.toml")),
         "forest" => Some(include_str!("../../assets/forest.toml")),
         "tarn" => Some(include_str!("../../assets/tarn.toml")),
+        "canyon" => Some(include_str!("../../assets/canyon.toml")),
+        "fjord" => Some(include_str!("../../assets/fjord.toml")),
         "new" => Some(include_str!("../../assets/new.toml")),
         _ => None,
     }

@@ -8,6 +8,7 @@ use super::LoadOptions;
 use super::unpacked::Unpacked;
 use crate::error::Result;
 use crate::report::Reporter;
+use crate::scene_keys::SceneKeys;
 
 /// A world as it was when it was opened.
 pub struct Stored {
@@ -57,6 +58,10 @@ impl Stored {
     /// That of its scene.
     pub fn text(&self) -> &str {
         self.contents.scene.as_deref().unwrap_or_default()
+    }
+
+    pub fn keys(&self) -> Result<SceneKeys> {
+        Ok(self.text().parse::<SceneKeys>()?.carried_over_from(self.contents.edition))
     }
 
     pub fn take_writer(&self) -> Option<World> {

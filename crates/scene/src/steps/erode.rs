@@ -9,8 +9,9 @@ use crate::schema::macros::keys;
 use crate::schema::values::{Number, Positive};
 
 keys! {
-    /// Streams cut branching valleys and lay flood plains, and cliffs crumble to scree. A deep or steep
-    /// basin with a level rim survives. It takes 60 bytes a sample while it runs.
+    /// Streams cut branching valleys and lay flood plains, and cliffs crumble to scree. A gorge drains each
+    /// basin, unless one of `[[lakes]]` lies in it. No top is raised, and nothing is cut below the lowest
+    /// ground. It takes 70 bytes a sample while it runs.
     #[serde(default)]
     #[sets(Erosion, usually = usual())]
     pub struct ErodeKeys {
@@ -39,8 +40,10 @@ fn usual() -> Erosion {
 }
 
 impl MakesStep for ErodeKeys {
-    fn steps(&self, _: &Surroundings<'_>) -> Result<Vec<SharedStep>> {
-        Ok(vec![self.applied_to(usual()).shared()])
+    fn steps(&self, around: &Surroundings<'_>) -> Result<Vec<SharedStep>> {
+        let mut erosion = self.applied_to(usual());
+        erosion.lakes = around.kept_lakes.to_vec();
+        Ok(vec![erosion.shared()])
     }
 
     fn begin(&mut self, beginning: Beginning) -> bool {

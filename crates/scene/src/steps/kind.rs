@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use tarnfall_terrain::{Brushwork, SharedStep};
+use tarnfall_terrain::{Brushwork, Grid, Lake, SharedStep};
 
 use crate::error::Result;
 use crate::handles::{EditingMap, Handle, Part};
@@ -21,6 +21,11 @@ pub trait MakesStep {
 
     fn role(&self) -> Role {
         Role::Land
+    }
+
+    /// Whether it is made for finished ground, so that generated ground is scaled before it.
+    fn is_in_metres(&self) -> bool {
+        self.role() >= Role::Pad
     }
 
     /// The dots by which it is moved and shaped on the map.
@@ -45,6 +50,8 @@ pub trait MakesStep {
 /// What a kind of step is for, which decides where a new one goes among the others.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
+    /// It lies under all the land, so it comes first.
+    Bedrock,
     /// It shapes all the land.
     Land,
     /// It shapes one place, and later steps may weather it.
@@ -64,12 +71,21 @@ pub struct Surroundings<'a> {
     pub places: Places<'a>,
     /// In metres.
     pub water_level: Option<f64>,
+    /// Those whose hollows erosion must leave closed, in the step's own units.
+    pub kept_lakes: &'a [Lake],
     /// As it lies on this ground.
     pub brushwork: &'a Brushwork,
     pub material: Option<&'a MaterialKeys>,
     /// Whether the ground was read from a file.
     pub is_real: bool,
     pub origin: &'a Arc<Origin>,
+}
+
+impl Surroundings<'_> {
+    /// `None` before the ground is known.
+    pub fn grid(&self) -> Option<Grid> {
+        self.places.chart.map(|chart| chart.grid())
+    }
 }
 
 /// What a new step's first values suit.

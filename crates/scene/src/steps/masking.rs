@@ -4,8 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use tarnfall_terrain::{
-    BlendMap, Erosion, ErosionMaps, Error, Fields, Masked, Paint, SharedStep, Step, Surface,
-    Survey, Terrain, Weighting, Window,
+    BlendMap, ErosionMaps, Error, Fields, Masked, Paint, SharedStep, Step, Surface, Survey,
+    Terrain, Weighting, Window,
 };
 use tarnfall_world::Contents;
 
@@ -125,6 +125,7 @@ impl FromGround {
             terrain: ground,
             contents: &Contents::default(),
             is_real: layer.is_real,
+            has_strata: fields.strata.is_some(),
             exaggeration: 1.0,
             water_level: layer.water_level,
             erosion_maps: Box::new(|| Ok(erosion_maps(ground, fields)?)),
@@ -160,10 +161,5 @@ impl FromGround {
 
 /// Those of the last erosion; without one, the flow over the ground as it is.
 fn erosion_maps(ground: &Terrain, fields: &Fields) -> Result<Arc<ErosionMaps>, Error> {
-    if let Some(maps) = ErosionMaps::from_fields(fields, ground.grid()) {
-        return Ok(maps.into());
-    }
-    let mut still = Erosion::new(0);
-    still.strength = 0.0;
-    Ok(still.apply(&mut ground.to_heightfield()?)?.into())
+    ErosionMaps::from_fields(fields, ground.grid(), || ground.to_heightfield()).map(Arc::new)
 }

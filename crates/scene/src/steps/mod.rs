@@ -1,9 +1,12 @@
 //! `[[terrain.steps]]`. Each kind is one module, and one entry of the list here.
 
+pub mod blur;
 pub mod bowl;
 pub mod carve;
+pub mod curve;
 pub mod dunes;
 pub mod erode;
+pub mod glacier;
 pub mod gullies;
 mod kind;
 pub mod level;
@@ -14,7 +17,12 @@ pub mod road;
 pub mod scale;
 pub mod sculpt;
 pub mod stamp;
+pub mod strata;
+pub mod streams;
+pub mod talus;
 pub mod terrace;
+pub mod uplift;
+pub mod volcano;
 
 use tarnfall_terrain::SharedStep;
 
@@ -30,8 +38,16 @@ kinds! {
     pub enum StepKind as dyn MakesStep {
         "noise" => Noise(noise::NoiseKeys),
         "erode" => Erode(erode::ErodeKeys),
+        "uplift" => Uplift(uplift::UpliftKeys),
+        "strata" => Strata(strata::StrataKeys),
+        "talus" => Talus(talus::TalusKeys),
+        "glacier" => Glacier(glacier::GlacierKeys),
+        "streams" => Streams(streams::StreamsKeys),
         "gullies" => Gullies(gullies::GullyKeys),
         "bowl" => Bowl(bowl::BowlKeys),
+        "curve" => Curve(curve::CurveKeys),
+        "blur" => Blur(blur::BlurKeys),
+        "volcano" => Volcano(volcano::VolcanoKeys),
         "terrace" => Terrace(terrace::TerraceKeys),
         "dunes" => Dunes(dunes::DuneKeys),
         "scale" => Scale(scale::ScaleStepKeys),
@@ -83,7 +99,7 @@ impl StepKeys {
 
     /// Whether it is made for finished ground, so that generated ground is scaled before it.
     pub(crate) fn is_in_metres(&self) -> bool {
-        self.role() >= Role::Pad || matches!(self.kind, StepKind::Sculpt(_))
+        self.kind.inner().is_in_metres()
     }
 
     pub(crate) fn is_river(&self) -> bool {

@@ -1,14 +1,14 @@
 //! `kind = "river"`.
 
 use glam::DVec2;
-use tarnfall_terrain::{River, SharedStep, Step};
+use tarnfall_terrain::{Bends, River, SharedStep, Step};
 
 use super::kind::{MakesStep, Role, Surroundings};
 use crate::error::Result;
 use crate::handles::{EditingMap, Handle, Part, to_centimetres};
 use crate::place::Place;
 use crate::schema::Scale;
-use crate::schema::macros::keys;
+use crate::schema::macros::{choices, keys};
 use crate::schema::values::{Positive, Share};
 use crate::shapes::VectorFileKeys;
 
@@ -39,6 +39,11 @@ keys! {
         pub depth: Option<Positive> => depth,
         /// It winds between its points, where the ground is gentle. The editor gives 0.5.
         pub meander: Option<Share> => meander,
+        /// The shape of its meanders: loops that lean and differ, or a regular wave.
+        #[key(default = "wild")]
+        pub bends: Option<BendsKey> => bends,
+        /// Leaves its points for the lowest way near them, which is the valley that it was meant for.
+        pub snap: Option<bool> => snap,
         /// Bars and bays in its banks, a spring at its source, and a dry end that dwindles away. The
         /// editor gives 0.7.
         pub roughness: Option<Share> => roughness,
@@ -46,6 +51,8 @@ keys! {
         pub seed: Option<u64> => seed,
     }
 }
+
+choices!(pub enum BendsKey as Bends { Wild = "wild", Even = "even", });
 
 impl RiverKeys {
     /// One that winds between uneven banks, `width` metres apart.

@@ -36,6 +36,9 @@ impl Step for Rescale {
 
     fn run(&self, context: &mut StepContext<'_>) -> Result<(), Error> {
         context.heights.patch().reshape(|_, old| old * self.scale + self.offset);
+        for level in context.fields.ponds.iter_mut().flat_map(|pond| &mut pond.level) {
+            *level = *level * self.scale + self.offset;
+        }
         Ok(())
     }
 }

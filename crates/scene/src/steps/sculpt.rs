@@ -18,6 +18,10 @@ impl MakesStep for SculptKeys {
         Ok(vec![around.brushwork.sculpts.get(around.name).cloned().unwrap_or_default().shared()])
     }
 
+    fn is_in_metres(&self) -> bool {
+        true
+    }
+
     fn role(&self) -> Role {
         Role::Feature
     }

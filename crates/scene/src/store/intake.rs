@@ -63,6 +63,7 @@ impl Scene {
         }
         contents.placement = blueprint.placement(&contents);
         contents.scene = Some(draft.keys.to_text()?);
+        contents.edition = crate::scene_keys::SceneKeys::EDITION;
         contents.brushwork = draft.brushwork;
         Ok(contents)
     }

@@ -1,9 +1,11 @@
-use glam::{FloatExt, UVec2};
+use glam::{DVec2, DVec3, FloatExt, UVec2, Vec3Swizzles};
 
 use super::Dab;
 use super::smooth::Smoothed;
-use crate::error::{Error, require_length, require_offset};
-use crate::{Grid, Patch, Window, scatter};
+use crate::error::{Error, require, require_length, require_offset};
+use crate::patch::Span;
+use crate::spline::approach;
+use crate::{Erosion, Grid, Heightfield, Patch, Window, scatter};
 
 /// What a dab at full strength adds or takes, as a share of its radius.
 const RISE: f64 = 0.1;
@@ -31,6 +33,36 @@ pub enum Sculpt {
         /// Metres between the largest features.
         wavelength: f64,
     },
+    /// Cuts gullies and drains hollows, as [`Erosion`] does to all the land.
+    Erode,
+    /// Draws the ground to an even slope between two points, and level beyond them.
+    Ramp {
+        /// In metres.
+        from: DVec3,
+        /// In metres.
+        to: DVec3,
+    },
+}
+
+impl Sculpt {
+    /// Whether what it does depends on the ground round each sample.
+    pub(super) fn reads_ground(self) -> bool {
+        matches!(self, Self::Smooth | Self::Erode)
+    }
+
+    /// For one that replaces the ground: its height in metres at any XZ position.
+    pub(super) fn target(self) -> Result<Option<impl Fn(DVec2) -> f64 + Sync>, Error> {
+        let (from, to) = match self {
+            Self::Flatten { height } => (DVec3::Y * height, DVec3::Y * height),
+            Self::Ramp { from, to } => (from, to),
+            _ => return Ok(None),
+        };
+        [from, to]
+            .iter()
+            .flat_map(DVec3::to_array)
+            .try_for_each(|metres| require_offset(metres, "height"))?;
+        Ok(Some(move |position| from.y.lerp(to.y, approach(from.xz(), to.xz(), position).0)))
+    }
 }
 
 impl Dab {
@@ -43,7 +75,7 @@ impl Dab {
 
     /// Changes the heights of `patch`, in metres. No-data stays no-data.
     ///
-    /// [`Sculpt::Smooth`] fails unless `patch` holds all of [`Dab::reads`]. The other tools work on
+    /// [`Sculpt::Smooth`] and [`Sculpt::Erode`] fail unless `patch` holds all of [`Dab::reads`]. The other tools work on
     /// any part.
     pub fn sculpt(&self, tool: Sculpt, patch: &mut Patch<f32>) -> Result<(), Error> {
         let (grid, radius) = (patch.grid(), self.brush.radius);
@@ -56,9 +88,17 @@ impl Dab {
                     self.draw(patch, |sample, _| smoothed.at(sample));
                 }
             }
-            Sculpt::Flatten { height } => {
-                require_offset(height, "height")?;
-                self.draw(patch, |_, _| height);
+            Sculpt::Erode => {
+                if let Some(span) = self.span(&grid) {
+                    let eroded = eroded(patch, span, radius)?;
+                    let index = |at: UVec2| (at.y * span.size().x + at.x) as usize;
+                    self.draw(patch, |sample, _| eroded[index(sample - span.first)].into());
+                }
+            }
+            Sculpt::Flatten { .. } | Sculpt::Ramp { .. } => {
+                if let Some(target) = tool.target()? {
+                    self.draw(patch, |sample, _| target(grid.position_of(sample.as_dvec2())));
+                }
             }
             Sculpt::Noise { seed, wavelength } => {
                 require_length(wavelength, "wavelength")?;
@@ -86,4 +126,18 @@ impl Dab {
             }
         });
     }
+}
+
+/// The heights of `span` after a short erosion, with valleys that suit a brush of `radius` metres.
+fn eroded(patch: &mut Patch<f32>, span: Span, radius: f64) -> Result<Vec<f32>, Error> {
+    require(patch.part_of(span) == Some(span), "patch", "all that the dab reads")?;
+    let heights = Vec::from_iter(patch.rows_mut(span).into_iter().flatten().map(|height| *height));
+    if span.size().min_element() < 2 || heights.iter().all(|height| height.is_nan()) {
+        return Ok(heights);
+    }
+    let grid = Grid::new(span.size().x, span.size().y, patch.grid().cell_size())?;
+    let mut field = Heightfield::new(grid, heights)?;
+    Erosion { strength: 0.4, valley_spacing: Some(0.7 * radius), ..Erosion::new(0) }
+        .apply(&mut field)?;
+    Ok(field.into_heights())
 }

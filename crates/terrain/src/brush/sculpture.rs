@@ -1,8 +1,9 @@
 use std::collections::BTreeSet;
 
+use glam::{DVec2, UVec2};
+
 use super::work::{bounded, dab_on};
 use super::{Dab, Sculpt};
-use crate::error::require_offset;
 use crate::{Block, Error, Grid, Patch, Reach, Sheet, Step, StepContext, Window};
 
 /// Flattened this far, ground counts as wholly flat, which a soft brush would never quite reach.
@@ -22,7 +23,7 @@ pub struct Sculpture {
 
 impl Sculpture {
     /// Adds what `dabs` do. `heights` gives a window of the ground as this sculpture leaves it, in
-    /// metres; only smoothing asks for that.
+    /// metres; only smoothing and eroding ask for that.
     pub fn add(
         &mut self,
         grid: Grid,
@@ -33,11 +34,10 @@ impl Sculpture {
         let Some(window) = bounded(dabs.iter().filter_map(|dab| dab.reads(&grid, tool)))? else {
             return Ok(());
         };
-        if let Sculpt::Flatten { height } = tool {
-            require_offset(height, "height")?;
-            return self.flatten(grid, dabs, height as f32, window);
+        if let Some(target) = tool.target()? {
+            return self.flatten(grid, dabs, target, window);
         }
-        let old = if tool == Sculpt::Smooth { heights(window)? } else { vec![0.0; window.area()] };
+        let old = if tool.reads_ground() { heights(window)? } else { vec![0.0; window.area()] };
         let mut new = old.clone();
         let mut patch = Patch::new(grid, window, &mut new)?;
         dabs.iter().try_for_each(|dab| dab.sculpt(tool, &mut patch))?;
@@ -75,7 +75,7 @@ impl Sculpture {
         &mut self,
         grid: Grid,
         dabs: &[Dab],
-        height: f32,
+        target: impl Fn(DVec2) -> f64,
         window: Window,
     ) -> Result<(), Error> {
         let mut shares = Sheet::default();
@@ -85,7 +85,11 @@ impl Sculpture {
             });
         })?;
         let (mut rises, mut holds) = (self.rise.read(window), self.hold.read(window));
-        for ((rise, hold), share) in rises.iter_mut().zip(&mut holds).zip(shares.read(window)) {
+        let work = rises.iter_mut().zip(&mut holds).zip(shares.read(window));
+        for (index, ((rise, hold), share)) in (0..).zip(work) {
+            let within = UVec2::new(index % window.size.x, index / window.size.x);
+            let height =
+                target(grid.position_of(window.origin.as_dvec2() + within.as_dvec2())) as f32;
             let held = *hold + (1.0 - *hold) * share;
             // What is left of the ground beneath goes, and the height that was aimed at takes its place.
             let last = if share > 0.0 && held >= FULL_HOLD { 1.0 - held } else { 0.0 };
@@ -107,6 +111,10 @@ impl Step for Sculpture {
     fn run(&self, context: &mut StepContext<'_>) -> Result<(), Error> {
         self.shape(&mut context.heights.patch());
         Ok(())
+    }
+
+    fn why_idle(&self) -> Option<&'static str> {
+        None
     }
 
     fn is_local(&self) -> bool {

@@ -1,14 +1,13 @@
 //! Rivers drop their load where they slacken, as fans and flood plains.
 
-use super::SHALLOW;
-use super::drainage::Drainage;
-use super::flood::fill_hollows;
-use super::land::{Land, Stream};
+use super::land::{Land, Purpose, hillside_slope};
 use super::progress::Progress;
-use super::raster::Raster;
 use super::slide::Slide;
 use crate::Error;
 use crate::float::positive;
+use crate::hydrology::Drainage;
+use crate::hydrology::Flood;
+use crate::raster::Raster;
 
 /// Each flood finds new courses over what the last one left.
 const FLOODS: usize = 8;
@@ -19,22 +18,24 @@ const SETTLING: f32 = 0.2;
 /// A fan's slope, relative to the hillsides'.
 const FAN_SLOPE: f32 = 0.25;
 
-/// Lays `load` times the usual sediment on `ground`, and gives its thickness.
+/// Lays `load` times the usual sediment on `ground`, and gives its thickness. What reaches the
+/// samples where `water` is 1 is lost.
 pub(super) fn lay(
     land: &Land,
     ground: &mut Raster,
+    water: &Raster,
     load: f32,
     progress: &mut Progress,
 ) -> Result<Raster, Error> {
-    if load == 0.0 {
+    if load == 0.0 || ground.size.min_element() < 2 * super::land::LEAST_SIDE {
         return Ok(Raster::filled(ground.size, 0.0));
     }
     // Deposits are smooth, so a coarse grid holds them, and they spread over it sooner.
     let rock = ground.halved().halved();
-    let (size, spacing, sea) = (rock.size, land.spacing(rock.size), land.sea);
+    let (size, spacing, water) = (rock.size, land.spacing(rock.size), water.halved().halved());
     let slope = rock.steepness(spacing);
     let hillside = hillside_slope(&slope);
-    let tilt = (land.noise(size, Stream::Meanders, 5.0, 2)?)
+    let tilt = (land.noise(size, Purpose::Meanders, 5.0, 2)?)
         .combined(&slope.blurred(4), |noise, slope| (1.0 + noise) * positive(slope) * 0.03);
 
     let mut drainage = Drainage::new(size, spacing);
@@ -42,14 +43,18 @@ pub(super) fn lay(
     let spreading = Slide { spacing, repose: FAN_SLOPE * hillside, rounds: 12 };
     for flood in 0..FLOODS {
         progress.reach(flood as f32 / (FLOODS + 2) as f32)?;
-        fill_hollows(&mut surface, sea, (SHALLOW * land.vigour).min(land.most_silted), &tilt);
+        let flood = Flood::new(&surface, |at| water.values[at] > 0.0);
+        flood.silt(&mut surface, 1.0, &tilt);
+        flood.breach(&mut surface);
         drainage.route(&surface);
         let dropped = settle(&drainage, &surface, YIELD_CELLS * load, 0.5 * hillside).softened();
         surface.combine(&dropped, |height, dropped| height + dropped);
         loose.combine(&dropped, |loose, dropped| loose + dropped);
         spreading.run(&mut surface, &mut loose);
         // The water takes away what reaches it.
-        surface.combine(&rock, |height, rock| if rock > sea { height } else { rock });
+        surface.combine(&rock, |height, rock| height - rock);
+        surface.combine(&water, |gain, water| if water > 0.0 { 0.0 } else { gain });
+        surface.combine(&rock, |gain, rock| rock + gain);
     }
 
     // The deposit's own level is carried on under the valley's sides, or it would climb them.
@@ -59,13 +64,6 @@ pub(super) fn lay(
     let level = spread(&surface.combined(&weight, |height, weight| height * weight))
         .combined(&spread(&weight), |sum, weight| sum / weight);
     Ok(land.bury(ground, level, &thickness.softened(), 0.1 * hillside))
-}
-
-/// The mean slope weighted by itself, so that plains and seas do not count.
-fn hillside_slope(slope: &Raster) -> f32 {
-    let slopes = || slope.values.iter().map(|&slope| f64::from(slope));
-    let weighted = slopes().map(|slope| slope * slope).sum::<f64>() / slopes().sum::<f64>();
-    (weighted as f32).max(1e-9)
 }
 
 /// What one flood leaves on each sample, up to `most`.

@@ -3,72 +3,121 @@
 //! Heights run from 1 to 2 over the relief, where `f32` is evenly precise. Distances are in cells
 //! of the grid at hand.
 
-use glam::{DVec2, FloatExt, USizeVec2, Vec2};
+use glam::{DVec2, USizeVec2, Vec2};
 
-use super::Erosion;
-use super::raster::Raster;
+use crate::raster::Raster;
+use crate::rows::for_each_row;
+use crate::strata::Beds;
 use crate::{Error, Grid, Heightfield, Noise, Surface};
 
-/// Cells from the shore over which raised ground eases down to it.
-const SHORE_CELLS: f32 = 12.0;
+/// A grid with fewer samples than this on a side has no room for a valley.
+pub(crate) const LEAST_SIDE: usize = 12;
+/// The most cells by which a coarser grid's ground is bent.
+const WARP_CELLS: f32 = 2.2;
 
-pub(super) struct Land {
+#[derive(Clone, Copy)]
+pub(crate) struct Land {
     pub seed: u64,
     pub size: USizeVec2,
     /// Metres across.
     pub extent: DVec2,
+    /// Metres at a height of 1.
+    pub lowest: f64,
     /// Metres in one unit of height.
     pub relief: f64,
-    pub has_relief: bool,
     /// The height of the water, at which all ground under it is held. Without water it is 0, which
     /// no ground comes near.
     pub sea: f32,
-    pub strength: f32,
-    /// The strength up to 1, for effects that fade in but must not overshoot.
-    pub vigour: f32,
-    /// No deeper hollow silts up, as a share of the relief.
-    pub most_silted: f32,
 }
 
 /// What a noise is for. Each has its own seed.
 #[derive(Clone, Copy)]
-pub(super) enum Stream {
+pub(crate) enum Purpose {
     Bumps,
-    Softness,
+    Hardness,
     WarpX,
     WarpZ,
     Crags,
     Meanders,
+    Cones,
 }
 
 impl Land {
-    /// Also gives the heights in its units, with a membrane over no-data.
-    pub fn of(field: &Heightfield, erosion: &Erosion) -> Result<(Self, Raster), Error> {
+    /// Also gives the heights in its units, with a membrane over no-data. `sea` is in metres.
+    pub fn of(field: &Heightfield, seed: u64, sea: Option<f64>) -> Result<(Self, Raster), Error> {
         let (grid, range) = (field.grid(), field.statistics()?);
-        let base = erosion.base_level.filter(|&level| level >= range.min.into());
-        let lowest = base.unwrap_or(range.min.into());
-        let has_relief = f64::from(range.max) > lowest;
-        let relief = if has_relief { f64::from(range.max) - lowest } else { 1.0 };
-        let scaled =
-            |&height: &f32| (1.0 + (f64::from(height) - lowest) / relief).clamp(1.0, 2.0) as f32;
-        let mut heights = Heightfield::new(grid, field.heights().iter().map(scaled).collect())?;
-        if range.nodata_count > 0 {
-            heights.fill_voids()?;
-        }
-        let size = USizeVec2::new(grid.columns() as usize, grid.rows() as usize);
+        let sea = sea.filter(|&level| level >= range.min.into());
+        let lowest = sea.unwrap_or(range.min.into());
+        let relief = Some(f64::from(range.max) - lowest).filter(|&relief| relief > 0.0);
         let land = Self {
-            seed: erosion.seed,
-            size,
+            seed,
+            size: USizeVec2::new(grid.columns() as usize, grid.rows() as usize),
             extent: grid.extent(),
-            relief,
-            has_relief,
-            sea: if base.is_some() { 1.0 } else { 0.0 },
-            strength: erosion.strength as f32,
-            most_silted: f32::INFINITY,
-            vigour: erosion.strength.min(1.0) as f32,
+            lowest,
+            relief: relief.unwrap_or(1.0),
+            sea: if sea.is_some() { 1.0 } else { 0.0 },
         };
-        let heights = Raster { size, values: heights.into_heights() };
-        Ok((land, heights.mapped(|height| height.max(1.0))))
+        Ok((land, land.heights_of(field)))
+    }
+
+    /// In its units, with a membrane over no-data. At least one sample has data.
+    pub fn heights_of(&self, field: &Heightfield) -> Raster {
+        let mut heights = Raster::from_rows(self.size, |row, values| {
+            for (value, &metres) in values.iter_mut().zip(field.row(row)) {
+                *value = self.height_of(metres.into()).clamp(1.0, 2.0);
+            }
+        });
+        crate::voids::fill(&mut heights.values, self.size.x);
+        heights
+    }
+
+    pub fn height_of(&self, metres: f64) -> f32 {
+        (1.0 + (metres - self.lowest) / self.relief) as f32
+    }
+
+    pub fn metres_of(&self, height: f32) -> f64 {
+        self.lowest + (f64::from(height) - 1.0) * self.relief
+    }
+
+    /// `ground`, which is on its own grid, after `change` of each XZ position and height, all in metres.
+    pub fn through(&self, mut ground: Raster, change: impl Fn(DVec2, f64) -> f64 + Sync) -> Raster {
+        ground.change_rows(&|row, heights| {
+            for (column, height) in heights.iter_mut().enumerate() {
+                *height =
+                    self.height_of(change(self.position_of(column, row), self.metres_of(*height)));
+            }
+        });
+        ground
+    }
+
+    /// Gives `field` the `new` heights where they differ from the `old`. With `beds` they are even heights.
+    pub fn write_changes(
+        &self,
+        field: &mut Heightfield,
+        old: &Raster,
+        new: &Raster,
+        beds: Option<&Beds>,
+    ) {
+        for_each_row(field.rows_mut(), &|row, heights| {
+            let pairs = old.row(row).iter().zip(new.row(row));
+            for (column, (height, (old, new))) in heights.iter_mut().zip(pairs).enumerate() {
+                if new != old && height.is_finite() {
+                    let metres = self.metres_of(*new);
+                    let metres = beds
+                        .map_or(metres, |beds| beds.to_true(self.position_of(column, row), metres));
+                    *height = (metres as f32).clamp(f32::MIN, f32::MAX);
+                }
+            }
+        });
+    }
+
+    /// In metres.
+    pub fn position_of(&self, column: usize, row: usize) -> DVec2 {
+        (USizeVec2::new(column, row).as_dvec2() / (self.size - 1).as_dvec2() - 0.5) * self.extent
+    }
+
+    pub fn has_room(&self) -> bool {
+        self.size.min_element() >= LEAST_SIDE
     }
 
     /// Metres across a square of the same area as a cell of a grid of `size`.
@@ -87,28 +136,42 @@ impl Land {
         (self.cell(size) / self.relief).clamp(1e-9, 1e9) as f32
     }
 
+    /// The sizes of grids over it, each twice as fine as the last, from cells of at most about `coarsest`
+    /// metres to its own. All but the last are the same whatever its own is, which makes a step's result
+    /// alike at any resolution.
+    pub fn levels(&self, coarsest: f64) -> Vec<USizeVec2> {
+        let shape = self.extent / self.extent.max_element();
+        let sizes = (4..16).map(|power| (shape * f64::from(1 << power)).round().as_usizevec2() + 1);
+        let is_useful = |size: &USizeVec2| {
+            size.min_element() >= LEAST_SIDE
+                && self.cell(*size) <= coarsest * std::f64::consts::SQRT_2
+                && 2 * size.element_product() <= self.size.element_product()
+        };
+        sizes.filter(is_useful).chain([self.size]).collect()
+    }
+
     /// Noise within ±1 whose largest features are `cells` apart. Each size has its own.
     pub fn noise(
         &self,
         size: USizeVec2,
-        stream: Stream,
+        purpose: Purpose,
         cells: f64,
         octaves: u32,
     ) -> Result<Raster, Error> {
         let grid = Grid::new(size.x as u32, size.y as u32, self.spacing(size).as_dvec2())?;
-        let salt = (size.x as u64) << 40 | (stream as u64) << 32;
+        let salt = (size.x as u64) << 40 | (purpose as u64) << 32;
         let mut field = Heightfield::flat(grid);
         Noise { octaves, gain: 0.7, ..Noise::new(self.seed ^ salt, 1.0, cells) }
             .apply(&mut field)?;
         Ok(Raster { size, values: field.into_heights() })
     }
 
-    /// Adds `change` to the dry part of `ground`, which stays dry.
-    pub fn add(&self, ground: &mut Raster, change: &Raster) {
-        let sea = self.sea;
-        ground.combine(change, move |height, change| {
-            if height > sea { (height + change).max(sea + f32::EPSILON) } else { height }
-        });
+    /// `coarse` on a grid of `size`, bent a little, which takes its valleys off its own lattice.
+    pub fn refined(&self, coarse: &Raster, size: USizeVec2) -> Result<Raster, Error> {
+        let shifts = |purpose| {
+            self.noise(size, purpose, 12.0, 2).map(|own| own.mapped(|noise| noise * WARP_CELLS))
+        };
+        Ok(coarse.resized(size).warped(&[shifts(Purpose::WarpX)?, shifts(Purpose::WarpZ)?]))
     }
 
     /// Lays on `ground` a deposit found on a coarser grid, and gives its thickness. The rock keeps
@@ -132,33 +195,11 @@ impl Land {
         ground.combine(&cover, |rock, cover| rock + cover);
         cover
     }
+}
 
-    /// Eases what was added near the water, which would else end in a step.
-    pub fn keep_shore(&self, ground: &mut Raster, original: &Raster) {
-        if self.sea < 1.0 {
-            return;
-        }
-        let mut inland =
-            original.clone().mapped(|height| if height > self.sea { 1.0 } else { 0.0 });
-        let width = inland.size.x;
-        let (straight, diagonal) = (1.0 / SHORE_CELLS, std::f32::consts::SQRT_2 / SHORE_CELLS);
-        // A chamfer distance: one sweep from the north-west, and one with the array turned round.
-        for _ in 0..2 {
-            let values = &mut inland.values[..];
-            for row in 1..ground.size.y {
-                for at in row * width + 1..(row + 1) * width - 1 {
-                    let side = values[at - 1].min(values[at - width]) + straight;
-                    let corner = values[at - width - 1].min(values[at - width + 1]) + diagonal;
-                    if side.min(corner) < values[at] {
-                        values[at] = side.min(corner);
-                    }
-                }
-            }
-            values.reverse();
-        }
-        let excess = ground.clone().combined(original, |new, old| (new - old).max(0.0));
-        let excess =
-            excess.combined(&inland, |excess, inland| excess * (1.0 - inland.smoothstep(0.0, 1.0)));
-        ground.combine(&excess, |height, excess| height - excess);
-    }
+/// The mean of `slope` weighted by itself, so that plains and seas do not count.
+pub(super) fn hillside_slope(slope: &Raster) -> f32 {
+    let slopes = || slope.values.iter().map(|&slope| f64::from(slope));
+    let weighted = slopes().map(|slope| slope * slope).sum::<f64>() / slopes().sum::<f64>();
+    (weighted as f32).max(1e-9)
 }

@@ -5,8 +5,8 @@ use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::raster::Raster;
 use crate::float::{larger, positive, smaller};
+use crate::raster::Raster;
 
 pub(super) struct Slide {
     pub spacing: Vec2,

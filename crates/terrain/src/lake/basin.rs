@@ -23,6 +23,7 @@ pub struct Basin {
     spill: Option<DVec2>,
     /// Texels to the nearest that is under water, up to one past `SHORE`.
     gaps: Map<u8>,
+    corners: [DVec2; 2],
     searched: Vec<Window>,
 }
 
@@ -71,6 +72,8 @@ impl Basin {
             area: count * (grid.cell_size() * window.stride()).element_product(),
             spill: sill.map(|at| flood.position_of(at)),
             searched: flood.searched(),
+            corners: [gaps.window.origin, gaps.window.end() - 1]
+                .map(|at| grid.position_of(at.as_dvec2() * window.stride())),
             gaps,
         }
     }
@@ -84,6 +87,11 @@ impl Basin {
     /// The water's height, in metres.
     pub fn level(&self) -> f64 {
         self.level
+    }
+
+    /// The lake that fills it.
+    pub fn lake(&self) -> super::Lake {
+        super::Lake { at: self.deepest.xz(), level: Some(self.level) }
     }
 
     /// The lowest point of its bed, in metres.
@@ -107,11 +115,13 @@ impl Basin {
     }
 
     /// Whether ground at an XZ position is under its water, if it is below its level.
+    #[inline]
     pub fn covers(&self, position: DVec2) -> bool {
         self.gap(position) <= 1
     }
 
     /// Whether an XZ position is in it, or within a few cells of it.
+    #[inline]
     pub fn is_near(&self, position: DVec2) -> bool {
         self.gap(position) <= SHORE
     }
@@ -128,9 +138,7 @@ impl Basin {
 
     /// The least and the greatest XZ position that is near it, in metres.
     pub fn corners(&self) -> [DVec2; 2] {
-        let window = self.gaps.window;
-        [window.origin, window.end() - 1]
-            .map(|at| self.grid.position_of(at.as_dvec2() * window.stride()))
+        self.corners
     }
 
     /// XZ positions about `spacing` metres apart, along the way that its overflow takes over
@@ -186,7 +194,12 @@ impl Basin {
         self.searched.iter().any(|it| it.overlaps(changed))
     }
 
+    #[inline]
     fn gap(&self, position: DVec2) -> u8 {
+        // Land may have many lakes, and most places are far from each.
+        if position.cmplt(self.corners[0]).any() || position.cmpgt(self.corners[1]).any() {
+            return SHORE + 1;
+        }
         let texel = self.grid.sample_at(position) / f64::from(1 << self.gaps.window.level);
         self.gaps.get(texel.round().as_ivec2()).unwrap_or(SHORE + 1)
     }

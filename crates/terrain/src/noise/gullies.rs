@@ -64,6 +64,10 @@ impl Step for Gullies {
         self.apply(context.heights.whole()?)
     }
 
+    fn why_idle(&self) -> Option<&'static str> {
+        Some("the ground is level, or `wavelength` is under 4 cells")
+    }
+
     fn bytes_per_sample(&self) -> u64 {
         8
     }

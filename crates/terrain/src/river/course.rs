@@ -3,7 +3,7 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3, FloatExt, Vec3Swizzles};
 
 use super::curve::Line;
-use super::{Channel, Fall, falls, levels, valley};
+use super::{Bends, Channel, Fall, falls, levels, valley};
 use crate::corridor::{Section, Sections, blank_map};
 use crate::error::{Error, require};
 use crate::patch::Span;
@@ -19,6 +19,9 @@ const SPEEDS: [f64; 2] = [0.3, 12.0];
 const BREAKING_SLOPES: [f64; 2] = [0.03, 0.6];
 /// Widths over which a river and the sea mingle. In a lake it is half as many.
 const MINGLING: f64 = 1.5;
+
+/// The wetness of a bed with no water in it.
+const DRY_BED: f64 = 0.8;
 
 /// One cross-section of a river.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -43,6 +46,35 @@ pub struct Station {
     pub standing: f64,
 }
 
+impl Station {
+    /// One at a source. Lengths are metres.
+    pub(crate) fn calm(position: DVec3, heading: DVec2, half_width: f64, depth: f64) -> Self {
+        Self {
+            position,
+            heading,
+            distance: 0.0,
+            half_width,
+            depth,
+            speed: SPEEDS[0],
+            whiteness: 0.0,
+            standing: 0.0,
+        }
+    }
+
+    /// Takes the speed and the foam that it has `run` metres on from `before`, in a river `width` metres across.
+    pub(crate) fn flow_on_from(&mut self, before: &Self, run: f64, width: f64) {
+        // What is left of something that dies away over so many widths.
+        let left_after = |widths: f64| (-run / (widths * width)).exp();
+        let slope = (before.position.y - self.position.y) / run;
+        let settled =
+            (self.depth.powf(2.0 / 3.0) * slope.sqrt() / ROUGHNESS).clamp(SPEEDS[0], SPEEDS[1]);
+        self.speed = settled.lerp(before.speed, left_after(0.7));
+        let [calm, white] = BREAKING_SLOPES;
+        self.whiteness =
+            ease((slope - calm) / (white - calm)).max(before.whiteness * left_after(0.8));
+    }
+}
+
 /// Where a [`River`](crate::River) runs over one ground, and how it shapes it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct RiverCourse {
@@ -52,6 +84,7 @@ pub struct RiverCourse {
     falls: Vec<Fall>,
     sections: Sections,
     reaches_water: bool,
+    is_dry: bool,
     /// Those that it meets.
     lakes: Vec<Arc<Basin>>,
 }
@@ -75,21 +108,78 @@ impl RiverCourse {
             grid: ground.grid(),
             channel,
             lakes: lakes.iter().filter(is_met).cloned().collect(),
-            falls: falls::find(&stations, line.spacing, &channel),
+            falls: falls::find(&stations, |_| channel.depth.max(0.5 * channel.width)),
             sections: Sections::new(stations.iter().zip(reaches).map(section), line.spacing),
             stations,
             reaches_water: line.reaches_water,
+            is_dry: false,
         }
     }
 
-    /// At least two, evenly spaced in XZ from source to mouth: a sixth of the width or half a cell
-    /// apart, whichever is more. The last few may lie in the lake, at its level.
+    /// A course whose bed is already in the ground, as those of [`Streams`](crate::Streams) are.
+    /// `stations` are at least two.
+    pub(crate) fn of_stream(grid: Grid, stations: Vec<Station>, is_dry: bool) -> Self {
+        let (mouth, cell) = (stations[stations.len() - 1], grid.cell_size().max_element());
+        let section = |&Station { position, half_width, depth, whiteness, .. }: &Station| {
+            let reach = 4.0 * half_width + cell;
+            (position.xz(), Section { level: position.y, half_width, depth, whiteness, reach })
+        };
+        let spacing =
+            stations.windows(2).map(|pair| pair[1].distance - pair[0].distance).fold(0.0, f64::max);
+        let channel = Channel {
+            width: 2.0 * mouth.half_width,
+            depth: mouth.depth,
+            cell: 0.0,
+            water_level: f64::NEG_INFINITY,
+            seed: 0,
+            meander: 0.0,
+            roughness: 0.0,
+            bends: Bends::Wild,
+        };
+        // A drop within one cell may be only the grid's doing.
+        let least_drop = |lip: &Station| lip.half_width.max(cell);
+        Self {
+            grid,
+            channel,
+            falls: if is_dry { Vec::new() } else { falls::find(&stations, least_drop) },
+            sections: Sections::new(stations.iter().map(section), spacing),
+            reaches_water: mouth.standing > 0.5,
+            lakes: Vec::new(),
+            stations,
+            is_dry,
+        }
+    }
+
+    /// The same line with its water in the bed that `ground` already has there.
+    pub fn in_bed_of(&self, ground: &impl Surface) -> Self {
+        let (mut stations, mut level) = (self.stations.clone(), f64::MAX);
+        for station in &mut stations {
+            let bed = ground.height_at(station.position.xz());
+            level = level.min(bed.map_or(level.min(station.position.y), |bed| bed + station.depth));
+            station.position.y = level.max(self.channel.water_level);
+        }
+        Self::of_stream(self.grid, stations, self.is_dry)
+    }
+
+    /// Whether a [`River`](crate::River) planned it, and it was not found in the ground.
+    pub fn is_drawn(&self) -> bool {
+        self.channel.cell > 0.0
+    }
+
+    /// Whether it is only a bed. Its stations then say where water would run.
+    pub fn is_dry(&self) -> bool {
+        self.is_dry
+    }
+
+    /// At least two, from source to mouth. A drawn river's are evenly spaced in XZ: a sixth of the width or
+    /// half a cell apart, whichever is more. The last few may lie in the lake, at its level.
     pub fn stations(&self) -> &[Station] {
         &self.stations
     }
 
     /// The height of its water in metres at an XZ position, if it runs there.
     pub fn level_at(&self, position: DVec2) -> Option<f64> {
+        (!self.is_dry && self.sections.may_reach(position)).then_some(())?;
         let nearest = |ends: &[Station]| {
             let (share, square) = approach(ends[0].position.xz(), ends[1].position.xz(), position);
             let is_between_banks = square.sqrt() <= ends[0].half_width.max(ends[1].half_width);
@@ -149,10 +239,15 @@ impl RiverCourse {
         window: Window,
     ) -> Result<Map<u8>, Error> {
         let mut map = blank_map(window)?;
-        for Self { sections, grid, channel, .. } in rivers {
+        for Self { sections, grid, channel, is_dry, .. } in rivers {
+            let texel = grid.cell_size().max_element() * window.stride();
             sections.raise(grid, &mut map, |place| {
-                let damp = channel.bank_width() + channel.width * (0.3 + place.section.whiteness);
-                1.0 - ease(place.inland() / damp)
+                let Section { half_width, whiteness, .. } = place.section;
+                let damp =
+                    (0.4 * half_width).max(channel.cell) + 2.0 * half_width * (0.3 + whiteness);
+                // A stream that is narrower than a texel is spread over it.
+                let share = ((half_width + damp) / texel).min(if *is_dry { DRY_BED } else { 1.0 });
+                share * (1.0 - ease(place.inland() / damp.max(texel - half_width)))
             });
         }
         Ok(map)
@@ -206,9 +301,7 @@ fn stations(
     width_near: impl Fn(DVec2) -> Option<f64>,
 ) -> Vec<Station> {
     let (standing, last) = (standing(line, levels, channel), levels.len() - 1);
-    let (mut speed, mut whiteness) = (SPEEDS[0], 0.0_f64);
-    // What is left, one station on, of something that dies away over so many widths.
-    let left_after = |widths: f64| (-line.spacing / (widths * channel.width)).exp();
+    let mut before = None;
     let station = |(index, (at, &level)): (usize, (&DVec2, &f64))| {
         let distance = index as f64 * line.spacing;
         let widths = distance / channel.width;
@@ -224,25 +317,16 @@ fn stations(
         let swell = 1.0 + 0.3 * scatter::smooth(channel.seed, DVec2::new(widths / 5.0, 0.0));
         let depth = channel.depth * grown;
 
-        let slope = (levels[index.saturating_sub(1)] - level) / line.spacing;
-        let settled =
-            (depth.powf(2.0 / 3.0) * slope.sqrt() / ROUGHNESS).clamp(SPEEDS[0], SPEEDS[1]);
-        speed = settled.lerp(speed, left_after(0.7));
-        let [calm, white] = BREAKING_SLOPES;
-        whiteness = ease((slope - calm) / (white - calm)).max(whiteness * left_after(0.8));
-        Station {
-            position: DVec3::new(at.x, level, at.y),
-            heading: line.heading(index),
-            distance,
-            half_width: (width_near(*at)
-                .map_or(0.5 * channel.width * grown * swell, |it| 0.5 * it)
-                * dwindled)
-                .max(channel.cell),
-            standing: ease(standing[index]),
-            depth,
-            speed,
-            whiteness,
+        let half_width =
+            width_near(*at).map_or(0.5 * channel.width * grown * swell, |own| 0.5 * own);
+        let half_width = (half_width * dwindled).max(channel.cell);
+        let mut station =
+            Station::calm(DVec3::new(at.x, level, at.y), line.heading(index), half_width, depth);
+        (station.distance, station.standing) = (distance, ease(standing[index]));
+        if let Some(before) = &before {
+            station.flow_on_from(before, line.spacing, channel.width);
         }
+        *before.insert(station)
     };
     line.positions.iter().zip(levels).enumerate().map(station).collect()
 }

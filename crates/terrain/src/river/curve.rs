@@ -4,13 +4,17 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::{Channel, bends};
+use super::{Bends, Channel, ease_freedom, even_bends, meandered};
 use crate::error::{Error, require};
+use crate::scatter::ease;
 use crate::spline::{self, spline};
+use crate::thread::Knot;
 use crate::{Basin, Surface};
 
 /// How far a river that ends dry may run on to a shore, as a share of its length.
 const MOST_RUN_ON: f64 = 0.5;
+/// Water runs straight down a slope as steep as this.
+const STRAIGHT_SLOPE: f64 = 0.45;
 /// Widths that it runs into standing water.
 const MOUTH_WIDTHS: f64 = 2.0;
 
@@ -53,7 +57,11 @@ impl Line {
         let wanted = (channel.width / 6.0).max(channel.cell / 2.0);
         let (mut positions, mut spacing) = spline::stations(&spline(points), wanted);
         if channel.meander > 0.0 {
-            let bent = bends::meandering(points, &positions, spacing, channel, lakes, ground);
+            let rooms = rooms(&positions, spacing, channel, lakes, ground);
+            let bent = match channel.bends {
+                Bends::Wild => wild_bends(points, &positions, &rooms, channel, ground),
+                Bends::Even => even_bends::meandering(points, &positions, spacing, channel, &rooms),
+            };
             (positions, spacing) = spline::stations(&bent, wanted);
         }
 
@@ -124,6 +132,59 @@ impl Line {
             Some(shore + way * channel.width)
         })
     }
+}
+
+/// For each of `positions`, which are `spacing` metres apart, from 0 to 1: how far the ground lets it bend.
+fn rooms(
+    positions: &[DVec2],
+    spacing: f64,
+    channel: &Channel,
+    lakes: &[Arc<Basin>],
+    ground: &impl Surface,
+) -> Vec<f64> {
+    let (last, width) = (positions.len() - 1, channel.width);
+    let room = |index: usize| {
+        let (at, heading) = (positions[index], spline::heading(positions, index));
+        let rise =
+            |way: DVec2| Some((ground.height_at(at + way)? - ground.height_at(at - way)?).abs());
+        let slope =
+            rise(heading * 2.0 * width)?.max(rise(heading.perp() * 2.0 * width)?) / (4.0 * width);
+        let is_free = index > 0 && index < last && !lakes.iter().any(|lake| lake.covers(at));
+        is_free.then(|| 1.0 - ease(slope / STRAIGHT_SLOPE))
+    };
+    let mut rooms = Vec::from_iter((0..=last).map(|index| room(index).unwrap_or(0.0)));
+    // A bend opens and closes gradually.
+    for _ in 0..2 {
+        for index in 1..=last {
+            rooms[index] = rooms[index].min(rooms[index - 1] + spacing / (4.0 * width));
+        }
+        rooms.reverse();
+    }
+    rooms
+}
+
+/// The line of `positions` after its bends have grown. It still passes through `points`.
+fn wild_bends(
+    points: &[DVec2],
+    positions: &[DVec2],
+    rooms: &[f64],
+    channel: &Channel,
+    ground: &impl Surface,
+) -> Vec<DVec2> {
+    let knot = |(&position, &room): (&DVec2, &f64)| {
+        let is_pinned = points.iter().any(|point| point.distance(position) < channel.width);
+        let height = ground.height_at(position).unwrap_or_default();
+        Knot {
+            position,
+            width: channel.width,
+            height,
+            freedom: if is_pinned { 0.0 } else { ease(room) },
+        }
+    };
+    let mut knots = Vec::from_iter(positions.iter().zip(rooms).map(knot));
+    ease_freedom(&mut knots);
+    let bent = meandered(&knots, channel.meander, channel.seed, ground);
+    spline(&Vec::from_iter(bent.iter().map(|knot| knot.position)))
 }
 
 /// The level of the lake over ground that is `height` metres high at `position`.

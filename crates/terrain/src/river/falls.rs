@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use glam::DVec3;
 
-use super::{Channel, Station};
+use super::Station;
 use crate::BezierPath;
 
 /// The slope from which water falls rather than runs: 39°.
@@ -24,15 +24,16 @@ pub struct Fall {
     pub stations: Range<usize>,
 }
 
-pub(super) fn find(stations: &[Station], spacing: f64, channel: &Channel) -> Vec<Fall> {
-    let is_steep =
-        |a: &Station, b: &Station| a.position.y - b.position.y >= FALLING_SLOPE * spacing;
-    let least_drop = channel.depth.max(0.5 * channel.width);
+/// Each drops by more metres than `least_drop` gives for its lip.
+pub(super) fn find(stations: &[Station], least_drop: impl Fn(&Station) -> f64) -> Vec<Fall> {
+    let is_steep = |a: &Station, b: &Station| {
+        a.position.y - b.position.y >= FALLING_SLOPE * (b.distance - a.distance)
+    };
     let mut end = 0;
     let fall = |run: &[Station]| {
         end += run.len();
         let (lip, foot) = (run[0].position, run[run.len() - 1].position);
-        (lip.y - foot.y > least_drop).then_some(())?;
+        (lip.y - foot.y > least_drop(&run[0])).then_some(())?;
         let (width, stations) = (2.0 * run[0].half_width, end - run.len()..end);
         Some(Fall { lip, foot, width, path: path_down(run)?, stations })
     };

@@ -1,10 +1,12 @@
 //! Rivers from one curve: a bed that only descends, its valley, and the water in it.
 
-mod bends;
 mod course;
 mod curve;
+mod even_bends;
 mod falls;
 mod levels;
+mod meanders;
+mod snap;
 mod valley;
 
 use std::sync::Arc;
@@ -16,6 +18,7 @@ use crate::scatter::ease;
 use crate::{Basin, Heightfield, Surface, spline};
 pub use course::{RiverCourse, Station};
 pub use falls::Fall;
+pub(crate) use meanders::{ease_freedom, meandered};
 
 /// A river through points in XZ. Its bed is found from the ground.
 ///
@@ -43,6 +46,20 @@ pub struct River {
     /// From 0, an even channel, to 1: bars and bays, a spring at its source, and a dry end that
     /// dwindles away.
     pub roughness: f64,
+    /// The shape of its meanders.
+    pub bends: Bends,
+    /// Whether it leaves its points for the lowest way near them.
+    pub snap: bool,
+}
+
+/// The shape of a [`River`]'s meanders.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Bends {
+    /// Loops that lean and differ, as a real river's do.
+    #[default]
+    Wild,
+    /// A regular wave, as of a canal in a park.
+    Even,
 }
 
 impl River {
@@ -57,6 +74,8 @@ impl River {
             widths: Vec::new(),
             meander: 0.0,
             roughness: 0.0,
+            bends: Bends::Wild,
+            snap: false,
         }
     }
 
@@ -80,7 +99,7 @@ impl River {
         lakes: &[Arc<Basin>],
     ) -> Result<RiverCourse, Error> {
         let cell = ground.grid().cell_size().max_element();
-        let points = spline::distinct(&self.points, cell)?;
+        let mut points = spline::distinct(&self.points, cell)?;
         require(
             [0, self.points.len()].contains(&self.widths.len()),
             "widths",
@@ -103,7 +122,11 @@ impl River {
             seed: self.seed,
             meander: self.meander,
             roughness: self.roughness,
+            bends: self.bends,
         };
+        if self.snap {
+            points = snap::in_valley(&points, channel.width, ground);
+        }
         let line = curve::Line::through(&points, &channel, lakes, ground)?;
         let met = Vec::from_iter(line.in_lake.iter().flatten());
         require(
@@ -137,6 +160,7 @@ struct Channel {
     seed: u64,
     meander: f64,
     roughness: f64,
+    bends: Bends,
 }
 
 impl Channel {

@@ -69,6 +69,10 @@ impl Step for Road {
         context.fit_and_run(self)
     }
 
+    fn why_idle(&self) -> Option<&'static str> {
+        None
+    }
+
     fn fit(&self, ground: &dyn Surface, fields: &mut Fields) -> Result<Option<SharedStep>, Error> {
         let course = Arc::new(self.plan(&ground)?);
         fields.roads.push(course.clone());
@@ -105,6 +109,10 @@ impl Step for Lakes {
 
     fn run(&self, context: &mut StepContext<'_>) -> Result<(), Error> {
         context.fit_and_run(self)
+    }
+
+    fn why_idle(&self) -> Option<&'static str> {
+        None
     }
 
     fn fit(&self, ground: &dyn Surface, fields: &mut Fields) -> Result<Option<SharedStep>, Error> {

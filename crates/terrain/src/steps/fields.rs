@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::{Basin, Error, RiverCourse, RoadCourse};
+use crate::{Basin, Error, Lake, RiverCourse, RoadCourse, Strata};
 
 /// The name of a value that a step gives to every sample. Any crate can name one of its own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,6 +16,14 @@ impl Field {
     pub const SEDIMENT: Self = Self("sediment");
     /// Metres of rubble below cliffs.
     pub const SCREE: Self = Self("scree");
+    /// From 0 to 1: how hard the bed of [`Strata`] at the surface is.
+    pub const HARDNESS: Self = Self("hardness");
+    /// Metres of ice that lay on the sample, at the ice's greatest.
+    pub const ICE: Self = Self("ice");
+    /// Its velocity eastwards, where 1 is the speed in the middle of its glacier.
+    pub const ICE_FLOW_X: Self = Self("ice flow x");
+    /// The same southwards.
+    pub const ICE_FLOW_Z: Self = Self("ice flow z");
 }
 
 /// The ground that a lake covers, or why it covers none.
@@ -31,6 +39,12 @@ pub struct Fields {
     pub roads: Vec<Arc<RoadCourse>>,
     /// Those of the last [`Lakes`](crate::Lakes).
     pub lakes: Vec<FilledLake>,
+    /// The lakes that steps have made or found, which nobody named.
+    pub ponds: Vec<Lake>,
+    /// The beds of the last [`Strata`].
+    pub strata: Option<Strata>,
+    /// The places in their list of the steps that did nothing.
+    pub idle_steps: Vec<usize>,
     samples: BTreeMap<Field, Arc<Vec<f32>>>,
 }
 
@@ -38,6 +52,11 @@ impl Fields {
     /// What the last step to write `field` gave: a value for each sample, row by row from the north.
     pub fn get(&self, field: Field) -> Option<&Arc<Vec<f32>>> {
         self.samples.get(&field)
+    }
+
+    /// Forgets a `field` that no longer holds.
+    pub fn remove(&mut self, field: Field) {
+        self.samples.remove(&field);
     }
 
     /// Replaces all of `field`.

@@ -94,6 +94,12 @@ impl Step for Masked {
         self.step.feature_radius()
     }
 
+    fn why_idle(&self) -> Option<&'static str> {
+        let is_painted_out = self.paint.as_ref().is_some_and(Sheet::is_empty);
+        let why = "it has no effect where its mask lets it act";
+        self.step.why_idle().filter(|_| !is_painted_out).map(|_| why)
+    }
+
     fn cost(&self) -> f32 {
         self.step.cost()
     }
@@ -169,6 +175,11 @@ impl Masked {
         let tiled = Arc::new(Terrain::new(old.clone(), BatchSizes::default())?);
         let shares = self.shares(&tiled, context.fields, window)?;
         drop(tiled);
+        if self.step.reads_mask() {
+            drop(old);
+            context.mask = Some(shares);
+            return self.step.run(context);
+        }
         self.step.run(context)?;
         let width = window.size.x as usize;
         for_each_row(context.heights.whole()?.rows_mut(), &|row, new| {

@@ -3,6 +3,8 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use twox_hash::XxHash3_64;
+
 use crate::{
     Error, Fields, Grid, Heightfield, Heights, Map, Patch, Reach, SharedStep, StepContext, Window,
 };
@@ -84,14 +86,23 @@ impl StepCache {
         let first = self.entries.len();
         let total: f32 = steps[first..].iter().map(|step| step.cost()).sum();
         let mut done = 0.0;
+        let digest = |field: &Heightfield, fields: &Fields| {
+            (XxHash3_64::oneshot(bytemuck::cast_slice(field.heights())), fields.rivers.len())
+        };
+        let mut before = digest(field, &fields);
         for (index, step) in steps.iter().enumerate().skip(first) {
             let progress = &mut |share: f32| progress((done + share * step.cost()) / total);
             if progress(0.0).is_break() {
                 return Err(StepError { index, error: Error::Cancelled });
             }
             let heights = Heights::Whole(field);
-            step.run(&mut StepContext { heights, fields: &mut fields, progress })
+            step.run(&mut StepContext { heights, fields: &mut fields, mask: None, progress })
                 .map_err(|error| StepError { index, error })?;
+            let after = digest(field, &fields);
+            if after == before && step.why_idle().is_some() {
+                fields.idle_steps.push(index);
+            }
+            before = after;
             done += step.cost();
             let has_room = self.make_room(step.cost(), size_of_val(field.heights()) as u64);
             let result = has_room.then(|| Arc::new((field.clone(), fields.clone())));

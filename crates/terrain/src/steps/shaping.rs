@@ -100,7 +100,20 @@ impl Shaping {
 
     /// What its steps leave besides heights: their rivers, roads and lakes.
     pub fn fields(&self) -> Fields {
-        fields_after(&self.steps)
+        let (mut fields, grid) = (fields_after(&self.steps), self.base.grid());
+        let is_idle = |step: &FittedStep| {
+            let is_nowhere = step.fitted.footprint(&grid).is_ok_and(|own| own.is_empty());
+            is_nowhere && step.given.why_idle().is_some()
+        };
+        // A river or a road that has been fitted lies on the ground.
+        let unfitted = self
+            .steps
+            .iter()
+            .enumerate()
+            .filter(|(_, step)| Arc::ptr_eq(&step.given, &step.fitted));
+        fields.idle_steps =
+            unfitted.filter(|(_, step)| is_idle(step)).map(|(index, _)| index).collect();
+        fields
     }
 
     /// The heights of `window`, which is at level 0, after only its first `count` steps.

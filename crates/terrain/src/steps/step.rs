@@ -51,6 +51,12 @@ pub trait Step: AnyEq + Debug + Send + Sync {
     /// the patch is empty.
     fn run(&self, context: &mut StepContext<'_>) -> Result<(), Error>;
 
+    /// Whether it takes a mask as its [`StepContext::mask`], and is not blended by it afterwards. Such a
+    /// step reaches all the [`Reach::Terrain`].
+    fn reads_mask(&self) -> bool {
+        false
+    }
+
     /// Whether it changes only the ground in its [`footprint`](Step::footprint).
     fn is_local(&self) -> bool {
         false
@@ -77,6 +83,11 @@ pub trait Step: AnyEq + Debug + Send + Sync {
     /// estimates its errors there separately.
     fn feature_radius(&self) -> Option<f64> {
         None
+    }
+
+    /// The likely cause, if it should change no height and lay no river; `None` if that is no surprise.
+    fn why_idle(&self) -> Option<&'static str> {
+        Some("its values leave this ground as it is")
     }
 
     /// Its time, where a noise step's is 1.
@@ -108,6 +119,8 @@ pub struct StepContext<'a> {
     pub heights: Heights<'a>,
     /// What earlier steps left. On a patch there is nothing, and what is written is not kept.
     pub fields: &'a mut Fields,
+    /// From 0 to 1 for each sample, if the step [reads a mask](Step::reads_mask) and has one.
+    pub mask: Option<Vec<f32>>,
     /// Hears the share that is done, and may break to cancel.
     pub progress: &'a mut dyn FnMut(f32) -> ControlFlow<()>,
 }
@@ -183,6 +196,7 @@ impl dyn Step {
         self.run(&mut StepContext {
             heights: Heights::Part(patch.reborrow()),
             fields: &mut Fields::default(),
+            mask: None,
             progress: &mut |_| ControlFlow::Continue(()),
         })
     }

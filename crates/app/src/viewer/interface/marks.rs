@@ -130,6 +130,9 @@ pub fn draw(context: &Context, desk: &UiContext<'_>) {
         let radius = if Some(owned) == hovered { 7.0 } else { usual_radius };
         dot(owned.handle.position, radius, if is_in_hand { ACCENT } else { Color32::WHITE });
     }
+    if let Some([from, to]) = tools.ramp() {
+        (0..=16).for_each(|step| dot(from.lerp(to, f64::from(step) / 16.0).xz(), 3.0, ACCENT));
+    }
     tools.sketched().iter().take(2).for_each(|it| dot(it.xz(), 5.0, ACCENT));
 }
 

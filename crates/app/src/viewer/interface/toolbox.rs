@@ -12,7 +12,7 @@ use super::{UiContext, layers, planting, steps, water};
 use crate::editor::{Outline, Tool, Tools};
 use crate::viewer::controls::{Action, TOOL_KEYS, Use, letter_of};
 
-const COLUMNS: usize = 6;
+const COLUMNS: usize = 7;
 /// In points.
 const SETTINGS_HEIGHT: f32 = 166.0;
 
@@ -24,7 +24,7 @@ pub fn show(ui: &mut Ui, desk: &mut UiContext<'_>, form: &mut Form) {
             for &(tool, key) in row {
                 let button = Button::selectable(
                     desk.tools.tool() == tool,
-                    RichText::new(format!("{tool:?}")).size(11.5),
+                    RichText::new(format!("{tool:?}")).size(10.5),
                 );
                 if ui.add_sized(vec2(width, 22.0), button).on_hover_text(letter_of(key)).clicked() {
                     desk.tools.pick(tool);
@@ -185,6 +185,8 @@ fn hint(tools: &Tools) -> &'static str {
     match tools.tool() {
         Tool::Look => "Drag to look, W A S D to move, Z to walk. Tab hides this panel.",
         Tool::Raise | Tool::Lower => "Shift does the opposite. Right drag looks round.",
+        Tool::Range => "Paint where a range rises, and rivers cut it. Shift rubs out.",
+        Tool::Ramp => "Drag from one end to the other, and let go.",
         Tool::Plant => "Shift clears. Right drag looks round.",
         Tool::Object => {
             "Click to place. Drag its dot to move it, Shift+drag to turn it; Ctrl+click deletes it."
@@ -193,7 +195,7 @@ fn hint(tools: &Tools) -> &'static str {
             "Levels to the height where the stroke begins."
         }
         Tool::Layer | Tool::Colour => "Shift rubs out. Right drag looks round.",
-        Tool::Smooth | Tool::Noise | Tool::Flatten => {
+        Tool::Smooth | Tool::Noise | Tool::Erode | Tool::Flatten => {
             "[ and ] change the size. Right drag looks round."
         }
         Tool::River | Tool::Road => {

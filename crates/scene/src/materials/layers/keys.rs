@@ -122,6 +122,8 @@ choices!(
         Flow = "flow",
         Sediment = "sediment",
         Scree = "scree",
+        Ice = "ice",
+        Hardness = "hardness",
     }
 );
 choices! {

@@ -57,7 +57,8 @@ keys! {
         /// used at up to 8 texels a cell.
         #[key(replaces = &["erosion"])]
         pub blend: Option<InputKeys>,
-        /// What the last `erode` step left. Without one, only the flow is mapped.
+        /// What the steps left: streams, sediment, scree, the ice of a `glacier` or the hard beds of `strata`.
+        /// Without such steps, only the flow is mapped.
         #[key(replaces = &["blend"])]
         pub erosion: Option<ErosionMapKey>,
         /// The weight of the material's layer of this name.
@@ -263,6 +264,8 @@ impl ErosionMapKey {
             Self::Flow => maps.flow_weights(),
             Self::Sediment => maps.sediment_weights(),
             Self::Scree => maps.scree_weights(),
+            Self::Ice => maps.ice_weights(),
+            Self::Hardness => maps.hardness_weights(),
         }
     }
 }

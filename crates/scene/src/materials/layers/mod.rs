@@ -52,7 +52,10 @@ impl LayersKeys {
         } else if !site.contents.layers.is_empty() {
             tarnfall_ogre::layers(site.contents, &site.terrain.grid(), &|text| site.warn(text))?
         } else {
-            Layers::natural(&self.zones.applied_to(site.zones()), &site.terrain.grid())
+            site.with_beds(Layers::natural(
+                &self.zones.applied_to(site.zones()),
+                &site.terrain.grid(),
+            ))?
         };
         layers = self.applied_to(layers);
         layers.color_map = match &self.color_map {

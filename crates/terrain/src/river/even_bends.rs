@@ -1,47 +1,26 @@
-//! Swings a river's line from side to side, where the ground leaves it room.
+//! Swings a river's line from side to side in a regular wave.
 
 use std::f64::consts::PI;
-use std::sync::Arc;
 
 use glam::{DVec2, FloatExt};
 
 use super::Channel;
 use crate::scatter::{self, ease};
-use crate::{Basin, Surface, spline};
+use crate::spline;
 
 /// In widths of the river: the length of one bend, and the widest swing.
 const BEND: f64 = 5.5;
 const SWING: f64 = 2.6;
-/// Water runs straight down a slope as steep as this.
-const STRAIGHT_SLOPE: f64 = 0.45;
 
-/// `positions`, which are `spacing` metres apart, each moved aside. It still passes through `points`.
+/// `positions`, which are `spacing` metres apart, each moved aside as far as its `rooms` let it. It still passes through `points`.
 pub(super) fn meandering(
     points: &[DVec2],
     positions: &[DVec2],
     spacing: f64,
     channel: &Channel,
-    lakes: &[Arc<Basin>],
-    ground: &impl Surface,
+    rooms: &[f64],
 ) -> Vec<DVec2> {
     let (last, width) = (positions.len() - 1, channel.width);
-    let room = |index: usize| {
-        let (at, heading) = (positions[index], spline::heading(positions, index));
-        let rise =
-            |way: DVec2| Some((ground.height_at(at + way)? - ground.height_at(at - way)?).abs());
-        let slope =
-            rise(heading * 2.0 * width)?.max(rise(heading.perp() * 2.0 * width)?) / (4.0 * width);
-        let is_free = index > 0 && index < last && !lakes.iter().any(|lake| lake.covers(at));
-        is_free.then(|| 1.0 - ease(slope / STRAIGHT_SLOPE))
-    };
-    let mut rooms = Vec::from_iter((0..=last).map(|index| room(index).unwrap_or(0.0)));
-    // A bend opens and closes gradually.
-    for _ in 0..2 {
-        for index in 1..=last {
-            rooms[index] = rooms[index].min(rooms[index - 1] + spacing / (4.0 * width));
-        }
-        rooms.reverse();
-    }
     let (mut moved, mut from, mut bends) = (positions.to_vec(), 0, 0.0);
     for (number, point) in points.iter().enumerate().skip(1) {
         let is_there = |index: &usize| positions[*index].distance(*point) <= spacing;

@@ -1,9 +1,6 @@
 //! What erosion promises: the same bits anywhere, land that drains, and water and voids untouched.
 
-use std::ops::ControlFlow;
-
-use tarnfall_terrain::glam::{DVec2, dvec2};
-use tarnfall_terrain::*;
+use super::*;
 
 fn hills(columns: u32, rows: u32, cell: DVec2) -> Heightfield {
     let mut field = Heightfield::flat(Grid::new(columns, rows, cell).unwrap());
@@ -21,11 +18,6 @@ fn eroded(field: &Heightfield, adjust: impl FnOnce(&mut Erosion)) -> (Heightfiel
     adjust(&mut erosion);
     let maps = erosion.apply(&mut field).unwrap();
     (field, maps)
-}
-
-fn mean(values: impl Iterator<Item = f64>) -> f64 {
-    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-    sum / count
 }
 
 fn mean_change(a: &Heightfield, b: &Heightfield) -> f64 {
@@ -162,10 +154,64 @@ fn the_sea_bed_the_coastline_and_no_data_stay() {
 }
 
 #[test]
-fn a_deep_basin_is_not_filled() {
-    let mut field = Heightfield::flat(Grid::new(129, 129, DVec2::ONE).unwrap());
-    Bowl::new(28.0, 30.0).apply(&mut field).unwrap();
-    assert!(eroded(&field, |_| {}).0.height_at(DVec2::ZERO).unwrap() < 10.0);
+fn ridged_noise_drains_within_its_old_range_and_alike_at_any_resolution() {
+    let mut noise = Noise::new(1, 1800.0, 6000.0);
+    (noise.style, noise.octaves, noise.warp) = (NoiseStyle::Ridged, 6, 400.0);
+    let [coarse, fine] = [257, 450].map(|side| {
+        let (before, _) = shaped(flat(side, 15_000.0), &[noise.shared()]);
+        let (after, _) = eroded(&before, |_| {});
+        let [old, new] = [&before, &after].map(|field| field.statistics().unwrap());
+        assert!(new.min >= old.min && new.max <= old.max, "{old:?} {new:?}");
+        assert!(Water::on(&before).closed_share > 0.1 && Water::on(&after).closed_share < 0.002);
+        after
+    });
+    assert!(misfit(&coarse, &fine) < 0.04, "{}", misfit(&coarse, &fine));
+}
+
+#[test]
+fn a_butte_gets_a_skirt_and_no_moat_even_on_a_slope() {
+    for slope in [0.0, 0.03] {
+        let before = Heightfield::from_fn(flat(257, 1536.0).grid(), |at| {
+            if at.length() < 200.0 { 190.0 } else { slope * at.x }
+        });
+        let (after, _) =
+            eroded(&before, |erosion| (erosion.strength, erosion.talus_angle) = (0.25, 45.0));
+        let gain = |ring: std::ops::Range<f64>| {
+            let within = slopes(&after).filter(move |(at, ..)| ring.contains(&at.length()));
+            within.map(|(at, height, _)| height - before.height_at(at).unwrap())
+        };
+        assert!(gain(0.0..190.0).all(|metres| metres <= 0.0) && mean(gain(0.0..100.0)) > -1.0);
+        let deepest = gain(205.0..400.0).fold(0.0, f64::min);
+        assert!(deepest > -4.0 && mean(gain(205.0..220.0)) > 10.0, "{slope}: {deepest}");
+    }
+}
+
+#[test]
+fn a_crater_is_breached_by_a_gorge_unless_a_lake_names_it() {
+    let mut volcano = Volcano::new(2000.0, 700.0);
+    volcano.crater = 0.2;
+    let (before, _) = shaped(flat(257, 4600.0), &[volcano.shared()]);
+    let (open, _) = eroded(&before, |erosion| erosion.strength = 0.6);
+    let floor = open.height_at(DVec2::ZERO).unwrap();
+    let rim = |degrees: i32| {
+        let way = DVec2::from_angle(f64::from(degrees).to_radians());
+        (0..60)
+            .map(|step| open.height_at(way * 10.0 * f64::from(step)).unwrap())
+            .fold(0.0, f64::max)
+    };
+    let walled = (0..360).filter(|&degrees| rim(degrees) > floor + 60.0).count();
+    assert!(walled > 270 && Water::on(&open).closed_share < 0.001, "{walled}°");
+
+    let lake = Lake::new(dvec2(50.0, 0.0));
+    let (closed, _) = eroded(&before, |erosion| erosion.lakes.push(lake));
+    let [old, new] = [&before, &closed].map(|field| lake.fill(field).unwrap());
+    assert!(
+        (old.level() - new.level()).abs() < 3.0 && (old.area() / new.area() - 1.0).abs() < 0.1,
+        "{} {}",
+        old.level(),
+        new.level()
+    );
+    assert!(mean_change(&before, &closed) > 3.0);
 }
 
 #[test]

@@ -6,13 +6,13 @@ use rayon::prelude::*;
 use crate::rows::for_each_row;
 
 /// Values that one task takes at least, so that the coarse levels are not split to no gain.
-pub(super) const VALUES_PER_TASK: usize = 1 << 15;
+pub(crate) const VALUES_PER_TASK: usize = 1 << 15;
 
 /// The least difference that tells two heights apart, with room for peaks above the relief.
-pub(super) const LEAST_DROP: f32 = 2.0 * f32::EPSILON;
+pub(crate) const LEAST_DROP: f32 = 2.0 * f32::EPSILON;
 
 #[derive(Debug, Clone)]
-pub(super) struct Raster {
+pub(crate) struct Raster {
     pub size: USizeVec2,
     pub values: Vec<f32>,
 }
@@ -44,7 +44,7 @@ impl Raster {
             .with_min_len(VALUES_PER_TASK / self.size.x)
     }
 
-    fn change_rows(&mut self, change: &(dyn Fn(usize, &mut [f32]) + Sync)) {
+    pub fn change_rows(&mut self, change: &(dyn Fn(usize, &mut [f32]) + Sync)) {
         for_each_row(self.values.chunks_mut(self.size.x).collect(), change);
     }
 
@@ -83,9 +83,50 @@ impl Raster {
         })
     }
 
+    /// Half [softened](Raster::softened), as creeping soil rounds crests and fills creases.
+    pub fn crept(&self) -> Self {
+        self.softened().combined(self, f32::midpoint)
+    }
+
     /// About half the values each way, with the same corners.
     pub fn halved(&self) -> Self {
         self.softened().resized(self.size / 2 + 1)
+    }
+
+    /// On `size` values with the same corners, without the detail that they cannot hold.
+    pub fn resampled(&self, size: USizeVec2) -> Self {
+        if size == self.size {
+            self.clone()
+        } else if (2 * size).cmplt(self.size + 1).all() {
+            self.halved().resampled(size)
+        } else if size.x < self.size.x {
+            self.softened().resized(size)
+        } else {
+            self.resized(size)
+        }
+    }
+
+    /// On `size` values, and `factor` times as large about its middle. Past its edge, that repeats.
+    pub fn zoomed(&self, factor: f64, size: USizeVec2) -> Self {
+        let last = (self.size - 1).as_vec2();
+        Self::from_rows(size, |row, values| {
+            for (column, value) in values.iter_mut().enumerate() {
+                let share = USizeVec2::new(column, row).as_vec2() / (size - 1).as_vec2();
+                *value = self.at(((share - 0.5) / factor as f32 + 0.5) * last);
+            }
+        })
+    }
+
+    /// Between the four values round a `place`, or on the nearest edge.
+    #[inline(always)]
+    pub fn at(&self, place: Vec2) -> f32 {
+        let last = (self.size - 1).as_vec2();
+        let place = place.clamp(Vec2::ZERO, last);
+        let near = place.min(last - 1.0).as_ivec2();
+        let share = place - near.as_vec2();
+        let at = near.y as usize * self.size.x + near.x as usize;
+        let along = |at: usize| self.values[at].lerp(self.values[at + 1], share.x);
+        along(at).lerp(along(at + self.size.x), share.y)
     }
 
     /// Without detail finer than about 2^`octaves` values.
@@ -116,16 +157,10 @@ impl Raster {
 
     /// Each value is read from `shifts` further along X and Z, or from the nearest edge.
     pub fn warped(&self, shifts: &[Self; 2]) -> Self {
-        let last = (self.size - 1).as_vec2();
         Self::from_rows(self.size, |row, values| {
             let shifts = shifts[0].row(row).iter().zip(shifts[1].row(row));
             for (column, (value, (x, z))) in (0..).zip(values.iter_mut().zip(shifts)) {
-                let place = Vec2::new(column as f32 + x, row as f32 + z).clamp(Vec2::ZERO, last);
-                let near = place.min(last - 1.0).as_ivec2();
-                let share = place - near.as_vec2();
-                let at = near.y as usize * self.size.x + near.x as usize;
-                let along = |at: usize| self.values[at].lerp(self.values[at + 1], share.x);
-                *value = along(at).lerp(along(at + self.size.x), share.y);
+                *value = self.at(Vec2::new(column as f32 + x, row as f32 + z));
             }
         })
     }
@@ -143,6 +178,13 @@ impl Raster {
         });
         steepness.copy_rim_from_inside();
         steepness
+    }
+
+    /// Changes each value on the edge from what it was `before` as its neighbour further in has changed.
+    pub fn change_rim_as_inside(&mut self, before: &Self) {
+        self.combine(before, |new, old| new - old);
+        self.copy_rim_from_inside();
+        self.combine(before, |change, old| old + change);
     }
 
     /// Gives each value on the edge that of its neighbour further in.

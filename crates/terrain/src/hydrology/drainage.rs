@@ -5,8 +5,8 @@ use fearless_simd::{Level, dispatch};
 use glam::{USizeVec2, Vec2};
 use rayon::prelude::*;
 
-use super::raster::{Raster, VALUES_PER_TASK};
 use crate::float::positive;
+use crate::raster::{Raster, VALUES_PER_TASK};
 
 /// Steps to the side neighbour, and from there to either corner beside it.
 const SIDES: [([isize; 2], [isize; 2]); 4] =
@@ -20,7 +20,7 @@ const OUTLET: u32 = SIDE_ONLY | CORNER_ONLY;
 /// Sources are released this many samples at a time, so that the work stays in the cache.
 const BAND: usize = 1 << 13;
 
-pub(super) struct Drainage {
+pub(crate) struct Drainage {
     spacing: Vec2,
     /// For each route, from a sample's index to those of its side and corner receivers.
     steps: [[isize; 2]; 32],
@@ -34,7 +34,7 @@ pub(super) struct Drainage {
 }
 
 /// One sample's way down.
-pub(super) struct Link {
+pub(crate) struct Link {
     pub from: usize,
     side: usize,
     corner: usize,
@@ -48,6 +48,12 @@ impl Link {
     #[inline(always)]
     pub fn below(&self, values: &[f32]) -> f32 {
         values[self.side] + (values[self.corner] - values[self.side]) * self.corner_share
+    }
+
+    /// They may be one sample.
+    #[inline(always)]
+    pub fn receivers(&self) -> [usize; 2] {
+        [self.side, self.corner]
     }
 
     /// Adds `amount` to the receivers, in their shares.

@@ -1,0 +1,179 @@
+//! Ground in balance with its rivers. Each sample stands above the one that it drains to by a slope
+//! that falls with the area drained, so heights follow from the outlets upstream in one sweep. A few
+//! sweeps on each of ever finer grids let the network settle (after Tzathas and others, 2024).
+
+use glam::USizeVec2;
+
+use super::land::{Land, Purpose};
+use super::progress::Progress;
+use crate::Error;
+use crate::float::{larger, smaller};
+use crate::hydrology::{Drainage, Flood};
+use crate::raster::{LEAST_DROP, Raster};
+
+/// The height of the bumps that start new streams, as the rise of the ground over this many cells.
+const BUMP_CELLS: f32 = 0.8;
+/// The share of the way to its balance that a sample goes in one sweep. All of it would make divides swing.
+const PACE: f32 = 0.6;
+/// Cells drained from which a stream begins to keep a coarser grid's height, and from which it keeps it all.
+const TRUNK_AREAS: [f32; 2] = [40.0, 400.0];
+/// By how much of itself each grid's noise changes the rock's hardness.
+const UNEVENNESS: f32 = 0.6;
+/// A stream that drains more cells than this is a coarser grid's, and would only saw a slot.
+const MOST_CUTTING_AREA: f32 = 100.0;
+/// Over 1, so that a cliff takes up a cut at its foot, and does not sink with it.
+const CLIFF_KEPT: f32 = 1.15;
+
+/// What one grid's ground must keep to. Slopes are rises over one cell.
+pub(super) struct Grading {
+    pub floor: Raster,
+    /// Where it is no higher than the floor, the ground is fixed and water leaves.
+    pub ceiling: Raster,
+    /// The slope of ground that drains next to nothing.
+    pub hillside: Raster,
+    /// The slope of a river that drained one cell, if nothing else limited that. It falls with the
+    /// root of the area.
+    pub river: Raster,
+    /// Cells drained from which debris flows begin to cut gullies.
+    pub gully_area: f32,
+    /// If there is no time to reach a balance: how many cells' rise a stream may cut on this grid, for
+    /// each cell in the root of its area.
+    pub most_cut: Option<f32>,
+}
+
+/// How a grid's ground relates to a coarser one's.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Trunks {
+    /// All the network may change.
+    Free,
+    /// Large streams keep their heights, and only gain tributaries. Otherwise the two sides of each
+    /// divide would disagree by more than a few sweeps can mend.
+    Kept,
+}
+
+impl Grading {
+    /// Grades `ground`, whose valleys are the first guess at the network, in so many `rounds`.
+    pub fn settle(
+        &self,
+        land: &Land,
+        ground: &mut Raster,
+        trunks: Trunks,
+        rounds: usize,
+        progress: &mut Progress,
+    ) -> Result<(), Error> {
+        let size = ground.size;
+        let guess = ground.clone();
+        let bump = BUMP_CELLS * self.most_cut.map_or(1.0, |cut| cut.min(1.0));
+        let bumps = (land.noise(size, Purpose::Bumps, 5.0, 2)?)
+            .combined(&ground.steepness(land.spacing(size)), |noise, slope| bump * noise * slope);
+        ground.combine(&bumps, |height, bump| height + bump);
+        drop(bumps);
+        self.confine(ground);
+        self.drain(ground);
+        let mut drainage = Drainage::new(size, land.spacing(size));
+        for round in 0..rounds {
+            progress.reach((round + 1) as f32 / (rounds + 1) as f32)?;
+            drainage.route(ground);
+            self.sweep(&drainage, ground, &guess, trunks);
+        }
+        Ok(())
+    }
+
+    pub fn confine(&self, ground: &mut Raster) {
+        ground.combine(&self.ceiling, smaller);
+        ground.combine(&self.floor, larger);
+    }
+
+    fn drain(&self, ground: &mut Raster) {
+        Flood::new(ground, |at| self.ceiling.values[at] <= self.floor.values[at]).breach(ground);
+    }
+
+    fn sweep(&self, drainage: &Drainage, ground: &mut Raster, guess: &Raster, trunks: Trunks) {
+        let slopes = self.slopes(&drainage.area);
+        // No river may stand so high that it would bury the ground upstream. This is what cuts a gorge.
+        let mut highest = self.ceiling.values.clone();
+        for link in drainage.downstream() {
+            let limit = highest[link.from] - LEAST_DROP;
+            link.receivers().into_iter().for_each(|to| highest[to] = smaller(highest[to], limit));
+        }
+        let heights = &mut ground.values[..];
+        let (floor, area) = (&self.floor.values[..], &drainage.area.values[..]);
+        for ((height, &highest), &floor) in heights.iter_mut().zip(&highest).zip(floor) {
+            *height = larger(smaller(*height, highest), floor);
+        }
+        let [brook, trunk] = TRUNK_AREAS;
+        for link in drainage.downstream().rev() {
+            let (at, below) = (link.from, link.below(heights));
+            let rise = slopes.values[at] * link.run;
+            let mut graded = below + rise;
+            if trunks == Trunks::Kept {
+                let share = ((area[at] - brook) / (trunk - brook)).clamp(0.0, 1.0).sqrt();
+                graded += share * (smaller(guess.values[at], below + 3.0 * rise) - graded);
+            }
+            if let Some(most_cut) = self.most_cut {
+                let (hillside, old) = (self.hillside.values[at], guess.values[at]);
+                let deepest =
+                    old - most_cut * hillside * smaller(area[at], MOST_CUTTING_AREA).sqrt();
+                // A valley's side gives way, but a cliff that was there stays one.
+                let uncut = &self.ceiling.values;
+                let cliff = smaller(old - link.below(&guess.values), uncut[at] - link.below(uncut));
+                let wall = larger(hillside * link.run, CLIFF_KEPT * cliff);
+                graded = larger(graded, smaller(deepest, below + wall));
+            }
+            let height = larger(
+                heights[at] + PACE * (graded - heights[at]),
+                below + 0.1 * rise + LEAST_DROP,
+            );
+            heights[at] = larger(smaller(height, highest[at]), floor[at]);
+        }
+    }
+
+    /// Debris flows and rivers wear the ground together, so the slope is under what either would leave.
+    fn slopes(&self, area: &Raster) -> Raster {
+        // Unspread, a stream along the lattice would cut deeper than one shared by two samples.
+        let mut slopes = area.softened().combined(area, |spread, own| 0.6 * spread + 0.4 * own);
+        let per_gully = self.gully_area.recip();
+        slopes.change_rows(&|row, values| {
+            let limits = self.hillside.row(row).iter().zip(self.river.row(row));
+            for (value, (hillside, river)) in values.iter_mut().zip(limits) {
+                let by_debris = (1.0 + *value * per_gully).sqrt().sqrt().sqrt() / hillside;
+                let by_river = value.sqrt() / river;
+                *value = 1.0 / (by_debris * by_debris + by_river * by_river).sqrt();
+            }
+        });
+        slopes
+    }
+}
+
+/// How much steeper than usual the rock stands. Each finer grid adds finer changes.
+pub(super) struct Hardness(Option<Raster>);
+
+impl Hardness {
+    pub const EVEN: Self = Self(None);
+
+    /// Goes on to a grid of `size`, and gives the factors there.
+    pub fn refine(&mut self, land: &Land, size: USizeVec2) -> Result<&Raster, Error> {
+        let noise = land.noise(size, Purpose::Hardness, 10.0, 2)?;
+        let coarser =
+            self.0.take().map_or_else(|| Raster::filled(size, 1.0), |own| own.resized(size));
+        let factors = coarser.combined(&noise, |old, noise| {
+            ((0.15 + 0.85 * old) * (1.0 + UNEVENNESS * noise)).max(0.2)
+        });
+        Ok(self.0.insert(factors))
+    }
+}
+
+/// Rounds for a grid of `size`. Streams need many to capture one another, which small grids can afford.
+pub(super) fn rounds_for(size: USizeVec2) -> usize {
+    match size.max_element() {
+        0..=200 => 24,
+        _ => 6,
+    }
+}
+
+/// For each of `levels`, the share of all their work that is done at its end.
+pub(super) fn work_done(levels: &[USizeVec2]) -> Vec<f32> {
+    let work = |size: &USizeVec2| (size.element_product() * (rounds_for(*size) + 3)) as f32;
+    let all: f32 = levels.iter().map(work).sum();
+    (1..=levels.len()).map(|count| levels[..count].iter().map(work).sum::<f32>() / all).collect()
+}
