@@ -12,6 +12,7 @@ mod globe;
 mod golden;
 mod height_files;
 mod lakes;
+mod landforms;
 mod layering;
 mod levels;
 mod lighting;

@@ -11,25 +11,46 @@ fn studio() -> Studio {
     studio
 }
 
+/// The heights at three samples, and their mean over all.
+fn assert_heights(studio: &Studio, input: &str, [samples @ .., mean]: [f64; 4]) {
+    let info = studio.info(&format!("{input} --at 32,8 --at 17,34 --at 60,40"));
+    for (sample, height) in samples.into_iter().enumerate() {
+        assert_near(info["samples"][sample].as_f64().unwrap(), height, 1e-4);
+    }
+    assert_near(info["mean"].as_f64().unwrap(), mean, 1e-4);
+}
+
 #[test]
 fn a_scene_and_its_world_have_their_heights_and_colours_and_keep_them_when_stored_again() {
     let studio = studio();
     studio.succeed("convert old.toml -o new.tarn");
     studio.succeed("convert old.tarn -o copy.tarn");
-    for input in ["old.toml", "old.tarn", "new.tarn", "copy.tarn"] {
-        let info = studio.info(&format!("{input} --at 32,8 --at 17,34 --at 60,40"));
-        for (sample, height) in [24.373_254, 2.320_945, 48.799_568].into_iter().enumerate() {
-            assert_near(info["samples"][sample].as_f64().unwrap(), height, 1e-4);
-        }
-        assert_near(info["mean"].as_f64().unwrap(), 36.345_352, 1e-4);
+    for world in ["old.tarn", "copy.tarn"] {
+        assert_heights(&studio, world, [24.373_254, 2.320_945, 48.799_568, 36.345_352]);
+    }
+    // Text is built again, and the release's erosion dug basins that are not kept.
+    let uneroded = "old.toml --set terrain.steps.3.muted=true";
+    assert_heights(&studio, uneroded, [24.410_139, 34.649_643, 48.922_821, 38.479_889]);
+    for input in [uneroded, "old.tarn", "copy.tarn"] {
         studio.succeed(&format!("convert {input} --map composite -o map.png"));
         let map = Picture::from_png(&studio.path("map.png"));
         assert_eq!(map.at(dvec2(60.5, 40.5)), dvec3(178.0, 93.0, 82.0));
         assert_eq!(map.at(dvec2(10.5, 10.5)), dvec3(84.0, 103.0, 60.0));
     }
-    let [scene, old, new] = ["old.toml", "old.tarn", "new.tarn"]
-        .map(|it| studio.png(&format!("{it} --size 160x90 --time 2")));
-    assert!(scene == old && scene == new);
+    let [scene, new, old, copy] = ["old.toml", "new.tarn", "old.tarn", "copy.tarn"]
+        .map(|input| studio.png(&format!("{input} --size 160x90 --time 2")));
+    assert!(scene == new && old == copy);
+}
+
+#[test]
+fn an_eroded_world_keeps_its_valleys_and_its_river_s_bends() {
+    let studio = level();
+    studio.succeed("convert eroded.tarn -o again.tarn");
+    for world in ["eroded.tarn", "again.tarn"] {
+        studio.succeed(&format!("convert {world} --map flow -o flow.exr"));
+        studio.succeed(&format!("convert {world} --set sun.azimuth=10 -o now.r32"));
+        assert!(studio.bytes("now.r32") == studio.bytes("eroded.r32"), "{world}");
+    }
 }
 
 /// With all that commit a8e2e6f wrote in `fixtures/a8e2e6f`.

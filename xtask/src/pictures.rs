@@ -16,7 +16,7 @@ struct Picture {
     flags: &'static str,
 }
 
-const STILLS: [Picture; 17] = [
+const STILLS: &[Picture] = &[
     Picture { name: "lake", scene: "lake", flags: "--size 1920x1080" },
     Picture { name: "fall", scene: "lake", flags: "--eye 6,15,-66 --target 22,28,-140 --time 7" },
     Picture {
@@ -75,6 +75,8 @@ const STILLS: [Picture; 17] = [
          --set material.shader=examples/contours.spv --set material.values=[50]",
     },
 ];
+const STREAMS: &str = "--crop 1.35,42.42,1.8,42.62 --size 1280x780 \
+    --set terrain.steps=[{kind='streams',catchment=3e5,wet_catchment=3e6}] -o";
 /// A slow glide towards the fall.
 const ANIMATION: &str = "--size 640x360 --frames 72 --fps 18 --set render.dither=false --set \
     camera.path=[{time=0},{time=4,eye=[-6,13,62],target=[14,42,-200]}]";
@@ -98,6 +100,13 @@ pub fn regenerate() -> Result<()> {
         Some(samples) => {
             let samples = path::absolute(samples)?;
             jpeg("pyrenees", &samples.join("data/N42E001.hgt"), "")?;
+            succeed(
+                tarnfall()
+                    .arg("map")
+                    .arg(samples.join("data/N42E001.hgt"))
+                    .args(STREAMS.split_whitespace())
+                    .arg(docs.join("streams.jpg")),
+            )?;
             gallery::regenerate(&samples, &scratch)?;
         }
         None => eprintln!("Kept pyrenees.jpg and the gallery: they need TARNFALL_SAMPLES."),

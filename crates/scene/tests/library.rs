@@ -138,11 +138,13 @@ fn every_step_on_offer_changes_the_ground_and_rivers_stay_last() {
     assert!(offered.len() >= 4);
     for kind in offered {
         let (mut draft, name) = (with_river.clone(), format!("{} 1", kind.kind()));
-        assert_eq!(draft.add_step(kind), 1);
+        // Beds lie under all the other steps, and change no height themselves.
+        let is_bedrock = matches!(kind, StepKind::Strata(_));
+        assert_eq!(draft.add_step(kind), usize::from(!is_bedrock));
         let names =
             Vec::from_iter(draft.keys.terrain.steps.iter().flat_map(|step| step.name.clone()));
         assert_eq!(names, [&name, "river 1"]);
-        assert!(heights(&draft) != heights(&with_river), "{name}");
+        assert_eq!(heights(&draft) == heights(&with_river), is_bedrock, "{name}");
     }
 }
 

@@ -14,6 +14,9 @@ use super::planting::Grip;
 use super::sketch::{Shape, Sketch};
 use super::{Editor, Outline, OwnedHandle, Owner, Tool};
 
+/// How many times as wide as the other brushes a range is painted.
+const RANGE_BREADTH: f64 = 3.0;
+
 /// Points of the screen between those of a curve that is drawn in one drag.
 const SKETCH_SPACING: f64 = 56.0;
 /// A shorter drag is a click.
@@ -125,6 +128,8 @@ impl Tools {
 
     pub fn pick(&mut self, tool: Tool) {
         self.finish();
+        let breadth = |tool: Tool| if tool == Tool::Range { RANGE_BREADTH } else { 1.0 };
+        self.brush.radius *= breadth(tool) / breadth(self.tool);
         self.tool = tool;
         if tool == Tool::Pad && self.outline == Outline::Paint {
             self.outline = Outline::Circle;

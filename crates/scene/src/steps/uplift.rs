@@ -17,7 +17,7 @@ keys! {
         /// The same seed gives the same land.
         pub seed: Option<u64> => seed,
         /// From the ground that it stands on to its highest peak.
-        #[key(unit = "m", slider = |land| Scale::Log(land.cell..=land.width / 2.0), fitted = "an eighth of the width, up to 2,500 m")]
+        #[key(unit = "m", slider = |land| Scale::Log(land.cell..=land.width / 2.0), fitted = "an eighth of the width, up to 2,500 m, or less under a narrow mask")]
         pub height: Option<Positive> => height,
         /// Of its hillsides. A range that is too high for its width has steeper ones.
         #[key(unit = "°", within = [5.0, 70.0])]
@@ -37,7 +37,9 @@ keys! {
 impl MakesStep for UpliftKeys {
     fn steps(&self, around: &Surroundings<'_>) -> Result<Vec<SharedStep>> {
         let width = around.grid().map_or(f64::MAX, |grid| grid.extent().max_element());
-        Ok(vec![self.applied_to(Uplift::new((width / 8.0).min(2500.0))).shared()])
+        let mut uplift = self.applied_to(Uplift::new((width / 8.0).min(2500.0)));
+        uplift.suits_mask = self.height.is_none();
+        Ok(vec![uplift.shared()])
     }
 
     fn begin(&mut self, beginning: Beginning) -> bool {

@@ -40,6 +40,7 @@ pub(crate) enum Purpose {
     Crags,
     Meanders,
     Cones,
+    Furrows,
 }
 
 impl Land {
@@ -198,7 +199,7 @@ impl Land {
 }
 
 /// The mean of `slope` weighted by itself, so that plains and seas do not count.
-pub(super) fn hillside_slope(slope: &Raster) -> f32 {
+pub(crate) fn hillside_slope(slope: &Raster) -> f32 {
     let slopes = || slope.values.iter().map(|&slope| f64::from(slope));
     let weighted = slopes().map(|slope| slope * slope).sum::<f64>() / slopes().sum::<f64>();
     (weighted as f32).max(1e-9)

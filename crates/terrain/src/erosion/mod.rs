@@ -17,7 +17,7 @@ mod talus;
 mod uplift;
 
 pub use erode::Erosion;
-pub(crate) use land::{Land, Purpose};
+pub(crate) use land::{Land, Purpose, hillside_slope};
 pub use maps::ErosionMaps;
 pub(crate) use ponds::ponds;
 pub use talus::Talus;

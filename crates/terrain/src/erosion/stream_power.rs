@@ -64,8 +64,10 @@ impl Grading {
         let size = ground.size;
         let guess = ground.clone();
         let bump = BUMP_CELLS * self.most_cut.map_or(1.0, |cut| cut.min(1.0));
+        let furrowing = furrowing(land, size)?;
         let bumps = (land.noise(size, Purpose::Bumps, 5.0, 2)?)
-            .combined(&ground.steepness(land.spacing(size)), |noise, slope| bump * noise * slope);
+            .combined(&ground.steepness(land.spacing(size)), |noise, slope| bump * noise * slope)
+            .combined(&furrowing, |bump, furrowing| bump * furrowing.sqrt());
         ground.combine(&bumps, |height, bump| height + bump);
         drop(bumps);
         self.confine(ground);
@@ -74,7 +76,7 @@ impl Grading {
         for round in 0..rounds {
             progress.reach((round + 1) as f32 / (rounds + 1) as f32)?;
             drainage.route(ground);
-            self.sweep(&drainage, ground, &guess, trunks);
+            self.sweep(&drainage, ground, [&guess, &furrowing], trunks);
         }
         Ok(())
     }
@@ -88,8 +90,14 @@ impl Grading {
         Flood::new(ground, |at| self.ceiling.values[at] <= self.floor.values[at]).breach(ground);
     }
 
-    fn sweep(&self, drainage: &Drainage, ground: &mut Raster, guess: &Raster, trunks: Trunks) {
-        let slopes = self.slopes(&drainage.area);
+    fn sweep(
+        &self,
+        drainage: &Drainage,
+        ground: &mut Raster,
+        [guess, furrowing]: [&Raster; 2],
+        trunks: Trunks,
+    ) {
+        let slopes = self.slopes(&drainage.area, furrowing);
         // No river may stand so high that it would bury the ground upstream. This is what cuts a gorge.
         let mut highest = self.ceiling.values.clone();
         for link in drainage.downstream() {
@@ -112,6 +120,7 @@ impl Grading {
             }
             if let Some(most_cut) = self.most_cut {
                 let (hillside, old) = (self.hillside.values[at], guess.values[at]);
+                let most_cut = most_cut * furrowing.values[at];
                 let deepest =
                     old - most_cut * hillside * smaller(area[at], MOST_CUTTING_AREA).sqrt();
                 // A valley's side gives way, but a cliff that was there stays one.
@@ -129,20 +138,30 @@ impl Grading {
     }
 
     /// Debris flows and rivers wear the ground together, so the slope is under what either would leave.
-    fn slopes(&self, area: &Raster) -> Raster {
+    fn slopes(&self, area: &Raster, furrowing: &Raster) -> Raster {
         // Unspread, a stream along the lattice would cut deeper than one shared by two samples.
         let mut slopes = area.softened().combined(area, |spread, own| 0.6 * spread + 0.4 * own);
         let per_gully = self.gully_area.recip();
         slopes.change_rows(&|row, values| {
             let limits = self.hillside.row(row).iter().zip(self.river.row(row));
-            for (value, (hillside, river)) in values.iter_mut().zip(limits) {
-                let by_debris = (1.0 + *value * per_gully).sqrt().sqrt().sqrt() / hillside;
+            for ((value, (hillside, river)), furrowing) in
+                values.iter_mut().zip(limits).zip(furrowing.row(row))
+            {
+                let gullies = *value * per_gully * furrowing * furrowing;
+                let by_debris = (1.0 + gullies).sqrt().sqrt().sqrt() / hillside;
                 let by_river = value.sqrt() / river;
                 *value = 1.0 / (by_debris * by_debris + by_river * by_river).sqrt();
             }
         });
         slopes
     }
+}
+
+/// How readily each place is gullied, about 1. Some rocks shed their rain and others soak it up, so real
+/// land has furrowed tracts beside smooth ones.
+fn furrowing(land: &Land, size: USizeVec2) -> Result<Raster, Error> {
+    let noise = land.noise(land.levels(f64::MAX)[0], Purpose::Furrows, 5.0, 2)?;
+    Ok(noise.resized(size).mapped(|noise| (0.75 + 2.2 * noise).clamp(0.12, 1.5)))
 }
 
 /// How much steeper than usual the rock stands. Each finer grid adds finer changes.

@@ -11,7 +11,7 @@ use super::{ErosionMaps, alluvium};
 use crate::error::{Error, require, require_length};
 use crate::hydrology::Flood;
 use crate::raster::Raster;
-use crate::{Heightfield, Reach, Step, StepContext, Strata};
+use crate::{Grid, Heightfield, Reach, Step, StepContext, Strata};
 
 /// The main valleys are found on grids of up to this many samples a side.
 const MOST_FREE_SIDE: usize = 140;
@@ -24,8 +24,10 @@ const FITS: usize = 4;
 const MOST_STEEPNESS: f32 = 6.0;
 /// As a share of its height: the side of the ground that drains to a gully's head, with the fewest gullies.
 const BROADEST_GULLY: f64 = 0.25;
+/// From a range's foot to its top, as a share of its hillsides' slope. Its valleys are gentler.
+const MEAN_SLOPE: f32 = 0.7;
 /// The share of a cell's rise that a tableland keeps, so that it still drains.
-const TABLELAND_SLOPE: f32 = 0.1;
+const TABLELAND_SLOPE: f32 = 0.2;
 
 /// Raises a range, which rivers cut into ridges, spurs and a branching network of valleys.
 ///
@@ -36,6 +38,8 @@ const TABLELAND_SLOPE: f32 = 0.1;
 pub struct Uplift {
     /// Metres from the ground that it stands on to its highest peak.
     pub height: f64,
+    /// Whether `height` is only a limit, and a range under a narrow mask is as low as its `slope` asks.
+    pub suits_mask: bool,
     /// The same seed gives the same land.
     pub seed: u64,
     /// Degrees of its hillsides: 5 to 70, and 38 by default. A range too high for its width has steeper ones.
@@ -59,7 +63,15 @@ struct Setting {
 impl Uplift {
     /// A range about `height` metres high.
     pub fn new(height: f64) -> Self {
-        Self { height, seed: 0, slope: 38.0, plateau: 0.0, gullies: None, sediment: 1.0 }
+        Self {
+            height,
+            suits_mask: false,
+            seed: 0,
+            slope: 38.0,
+            plateau: 0.0,
+            gullies: None,
+            sediment: 1.0,
+        }
     }
 
     /// Raises it on all of `field`. No-data stays no-data.
@@ -87,6 +99,15 @@ impl Uplift {
         progress: &mut Progress,
     ) -> Result<ErosionMaps, Error> {
         self.check()?;
+        if let Some(mask) = mask.filter(|_| self.suits_mask) {
+            let height = self.height.min(self.height_borne_by(mask, field.grid()));
+            return Self { height, suits_mask: false, ..*self }.raise(
+                field,
+                Some(mask),
+                strata,
+                progress,
+            );
+        }
         let range = field.statistics()?;
         let relief = f64::from(range.max) - f64::from(range.min) + self.height;
         let land = Land { relief, ..Land::of(field, self.seed, None)?.0 };
@@ -118,6 +139,16 @@ impl Uplift {
         drop(base);
         let maps = ErosionMaps::new(field, &land, &ground, silt, Raster::filled(land.size, 0.0));
         progress.reach(1.0).map(|()| maps)
+    }
+
+    /// The metres to which its slopes climb, from the edge of `mask` to the place furthest within it.
+    fn height_borne_by(&self, mask: &[f32], grid: Grid) -> f64 {
+        let size = USizeVec2::new(grid.columns() as usize, grid.rows() as usize);
+        let values =
+            mask.iter().map(|&rate| if rate > 0.0 { self.height as f32 } else { 0.0 }).collect();
+        let slope = MEAN_SLOPE * self.slope.to_radians().tan() as f32;
+        let roof = Raster { size, values }.worn_to(slope, grid.cell_size().as_vec2());
+        roof.values.into_iter().fold(1e-3, f32::max).into()
     }
 
     fn range(

@@ -6,7 +6,7 @@ use crate::erosion::Land;
 use crate::hydrology::{Flood, Network};
 use crate::raster::Raster;
 use crate::scatter::{self, ease};
-use crate::thread::{Knot, respaced, smooth};
+use crate::thread::{Knot, heading, respaced, smooth};
 
 /// As shares of the relief: the half-width of a trough whose ice comes from a square of that side, and
 /// the side of the least square that fills a cirque.
@@ -19,8 +19,10 @@ const LIP: f64 = 1.1;
 
 /// One glacier's bed, from its cirque to its snout or to a larger one.
 pub(super) struct Trough {
-    /// Each `width` is from the middle to the top of the ice, and each `height` is the floor's.
+    /// Each `width` is from the middle to the top of the ice, and each `height` is the old valley's floor.
     pub knots: Vec<Knot>,
+    /// For each knot, the metres by which that floor is lowered.
+    pub depths: Vec<f64>,
     /// For each knot, from 0 above the snow line to 1 well below it.
     pub melting: Vec<f64>,
 }
@@ -98,8 +100,8 @@ pub(super) fn troughs(land: &Land, ground: &Raster, climate: &Climate) -> Vec<Tr
             .iter()
             .map(|knot| ease((climate.snow_line - knot.height) / (0.15 * land.relief)))
             .collect();
-        deepen(land, &mut knots, climate.strength, has_snout);
-        Trough { knots, melting }
+        let depths = deepen(land, &mut knots, climate.strength, has_snout);
+        Trough { knots, depths, melting }
     };
     let has_snout = |samples: &[usize]| flood.receiver(samples[samples.len() - 1]).is_some();
     branches
@@ -108,8 +110,8 @@ pub(super) fn troughs(land: &Land, ground: &Raster, climate: &Climate) -> Vec<Tr
         .collect()
 }
 
-/// Lowers `knots` from the valley's floor to the trough's.
-fn deepen(land: &Land, knots: &mut [Knot], strength: f64, has_snout: bool) {
+/// Gives the metres from the valley's floor down to the trough's, and makes the widths uneven.
+fn deepen(land: &Land, knots: &mut [Knot], strength: f64, has_snout: bool) -> Vec<f64> {
     let least = least_half_width(land);
     let steps =
         knots.windows(2).map(|pair| pair[0].position.distance(pair[1].position) / pair[0].width);
@@ -123,18 +125,26 @@ fn deepen(land: &Land, knots: &mut [Knot], strength: f64, has_snout: bool) {
     let noise = |salt: u64, knot: &Knot, scale: f64| {
         scatter::smooth(land.seed ^ salt, knot.position / (scale * least))
     };
+    let mut depths = Vec::with_capacity(knots.len());
     for (knot, along) in knots.iter_mut().zip(&along) {
         // Thick ice cuts far deeper than thin, which leaves its tributaries hanging. Basins and steps alternate.
-        let depth = 0.38 * (knot.width - 0.85 * least) * (1.0 + 0.7 * noise(1, knot, 7.0));
+        let depth = 0.45 * (knot.width - 0.85 * least) * (1.0 + 0.7 * noise(1, knot, 10.0));
         let share = if has_snout { ease((length - along) / 3.0) } else { 1.0 };
-        knot.height -= strength * depth.max(0.0) * share;
+        depths.push(strength * depth.max(0.0) * share);
         knot.width *= 1.0 + 0.3 * noise(2, knot, 4.0);
     }
     let lip = along.partition_point(|&along| along < LIP).min(knots.len() - 1);
-    let (sill, hollow) = (knots[lip].height, (0.12 + 0.5 * noise(3, &knots[0], 1.5)).max(0.0));
-    for (knot, along) in knots.iter_mut().zip(along).take(lip) {
+    let sill = knots[lip].height - depths[lip];
+    // Snow lasts where the valley faces away from the sun, so most cirques do.
+    let northward = -heading(knots, 0).y;
+    let maturity =
+        strength.min(1.0) * ease(0.55 + 0.35 * northward + 1.2 * noise(4, &knots[0], 1.5));
+    let hollow = (0.15 + 0.5 * noise(3, &knots[0], 1.5)).max(0.0);
+    for ((knot, depth), along) in knots.iter_mut().zip(&mut depths).zip(along).take(lip) {
         let inside = 1.0 - ease(along / LIP);
-        knot.height = knot.height.lerp(sill - hollow * knot.width * inside, strength.min(1.0));
-        knot.width *= 1.0 + 0.45 * inside;
+        let floor = sill - hollow * knot.width * inside;
+        *depth = depth.lerp(knot.height - floor, maturity);
+        knot.width *= 1.0 + 0.45 * inside * maturity;
     }
+    depths
 }

@@ -4,7 +4,7 @@ mod flow;
 
 use glam::{DVec2, FloatExt, Vec2};
 
-use crate::erosion::{Land, Purpose, ponds};
+use crate::erosion::{Land, Purpose, hillside_slope, ponds};
 use crate::error::{Error, require, require_offset};
 use crate::hydrology::Flood;
 use crate::legs::{Leg, Near, visit_near};
@@ -13,17 +13,22 @@ use crate::thread::Knot;
 use crate::{Basin, Field, Fields, Heightfield, Reach, Step, StepContext, Surface};
 use flow::{Climate, Trough};
 
-/// In half-widths of a trough: the ice's thickness, and how far its side may reach.
-const THICKNESS: f64 = 0.5;
-const REACH: f64 = 3.4;
+/// In half-widths: how far a trough's side may reach from its middle, and how far it does in an even valley.
+const REACH: f64 = 1.8;
+const SIDE: f64 = 1.55;
+/// The least and the most ice, in half-widths. Between them it fills the valley to its half-width.
+const THICKNESSES: [f64; 2] = [0.25, 0.7];
 /// Ice leaves no mark on a grid where the least trough's half-width is under this share of a cell.
 const LEAST_CELLS: f64 = 0.2;
-/// The rise over run of a trough's side above the ice.
-const WALL_SLOPE: f64 = 0.9;
+/// The gravel in a trough: its depth in half-widths, and its rise over run towards the sides.
+const GRAVEL: f64 = 0.02;
+const FAN_SLOPE: f64 = 0.04;
+/// In half-widths: the highest step that a side valley hangs over.
+const STEP: f64 = 0.18;
+/// The share of the old gullies that goes under the ice.
+const PLANING: f32 = 0.6;
 /// In half-widths: about how high the knolls in a trough stand.
-const KNOLLS: f32 = 0.16;
-/// The gravel that melt water leaves in a trough: its depth in half-widths, and the share of the trough's curve that it keeps.
-const GRAVEL: [f64; 2] = [0.045, 0.25];
+const KNOLLS: f32 = 0.06;
 /// In half-widths: how far out a moraine's crest lies, its half-width, and its height.
 const MORAINE: [f64; 3] = [1.05, 0.25, 0.11];
 
@@ -53,11 +58,11 @@ impl Default for Glacier {
 /// What the ice does at one sample. Lengths are metres.
 #[derive(Clone, Copy)]
 struct Scour {
-    /// The height to which it is cut.
-    bed: f32,
-    /// The height to which it is then filled.
+    /// By how much it is lowered.
+    cut: f32,
+    /// The height up to which melt water then fills it with gravel.
     gravel: f32,
-    /// Half-widths from the middle of the nearest trough, and that one's leg.
+    /// Half-widths from the middle of the nearest trough, or as far up its side, and that one's leg.
     nearness: f32,
     leg: u32,
 }
@@ -65,6 +70,9 @@ struct Scour {
 /// One leg of a trough.
 struct Stretch {
     ends: [Knot; 2],
+    depths: [f64; 2],
+    /// Of the ice over the old valley's floor, in half-widths.
+    thickness: f64,
     melting: f64,
     is_first: bool,
 }
@@ -85,11 +93,16 @@ impl Glacier {
         if troughs.is_empty() {
             return Ok(());
         }
-        let stretches = Vec::from_iter(troughs.iter().flat_map(stretches_of));
-        let scours = scour(field, &land, &stretches)?;
-        let ground = self.ground(&land, &original, &scours, &stretches, snow_line)?;
+        let smooth = SmoothGround::of(&land, &original);
+        let slope = hillside_slope(&smooth.heights.steepness(land.spacing(land.size)))
+            / land.unit_slope(land.size);
+        let thickness = f64::from(slope).clamp(THICKNESSES[0], THICKNESSES[1]);
+        let stretches =
+            Vec::from_iter(troughs.iter().flat_map(|trough| stretches_of(trough, thickness)));
+        let scours = scour(field, &land, &smooth, &stretches);
+        let ground = self.ground(&land, &original, &smooth, &scours, &stretches, snow_line)?;
         land.write_changes(field, &original, &ground, None);
-        drop((original, ground));
+        drop((original, smooth, ground));
         self.settle_hollows(field, fields)?;
         [Field::FLOW, Field::SEDIMENT, Field::SCREE]
             .into_iter()
@@ -102,15 +115,11 @@ impl Glacier {
         &self,
         land: &Land,
         original: &Raster,
+        smooth: &SmoothGround,
         scours: &[Scour],
         stretches: &[Stretch],
         snow_line: f64,
     ) -> Result<Raster, Error> {
-        let size = land.levels(flow::least_half_width(land) / 4.0)[0];
-        let blurred = |own: &Raster, passes| {
-            (0..passes).fold(own.resampled(size), |own, _| own.softened()).resized(land.size)
-        };
-        let (smooth, broad) = (blurred(original, 2), blurred(original, 16));
         let cells = flow::least_half_width(land) / land.cell(land.size);
         let lumps = land.noise(land.size, Purpose::Bumps, (3.0 * cells).max(4.0), 3)?;
         let least = (flow::least_half_width(land) / land.relief) as f32;
@@ -118,25 +127,20 @@ impl Glacier {
         Ok(Raster::from_rows(land.size, |row, heights| {
             for (column, height) in heights.iter_mut().enumerate() {
                 let at = row * land.size.x + column;
-                let (old, detail) = (original.values[at], original.values[at] - smooth.values[at]);
-                let Scour { bed, gravel, nearness, leg } = scours[at];
+                let (old, Scour { cut, gravel, nearness, leg }) = (original.values[at], scours[at]);
                 // Snow fields plane off the gullies that streams had cut, and spare the crests.
-                let snowy = ((land.metres_of(old) - snow_line) / (0.1 * land.relief))
+                let snowy = ((land.metres_of(old) - snow_line) / (0.15 * land.relief))
                     .smoothstep(-1.0, 1.0) as f32;
-                let planed = old - vigour * snowy * detail * if detail < 0.0 { 0.7 } else { 0.15 };
+                let is_crest = smooth.convexity.values[at].smoothstep(-0.03, 0.12);
+                let buried = (snowy * (1.0 - is_crest)).max(nearness.smoothstep(1.3, 0.5));
+                let planed = old.lerp(smooth.heights.values[at], PLANING * vigour * buried);
                 let Some(stretch) = stretches.get(leg as usize) else {
                     *height = planed;
                     continue;
                 };
                 let width = (stretch.ends[0].width / land.relief) as f32;
                 let lump = least * lumps.values[at];
-                // The stumps of the spurs stay in its sides.
-                let spurs = 0.7 * (planed - broad.values[at]) + 0.3 * detail;
-                let ribs = nearness.smoothstep(0.1, 0.8) * spurs;
-                // Knolls of harder rock stand in its floor, the larger the wider it is.
-                let knolls = KNOLLS * lumps.values[at] * (least * width).sqrt();
-                let rock = land.height_of(bed.into()) + ribs + knolls;
-                let trough = rock.max(land.height_of(gravel.into()) + 0.1 * knolls);
+                let knolls = KNOLLS * lumps.values[at] * (least * width).sqrt() * buried;
                 let [crest, spread, rise] = MORAINE.map(|own| own as f32);
                 let off = (nearness - crest + 0.15 * lump / width).abs() / spread;
                 // Rubble stays only where the valley's side is low and open.
@@ -144,7 +148,9 @@ impl Glacier {
                     .smoothstep(0.75, 0.35);
                 let moraine =
                     rise * width * stretch.melting as f32 * is_open * off.smoothstep(1.0, -0.3);
-                *height = planed.lerp(planed.min(trough), vigour.sqrt()) + vigour * moraine;
+                let rock =
+                    planed + vigour * (knolls + moraine) - vigour.sqrt() * cut / land.relief as f32;
+                *height = rock.max(land.height_of(gravel.into()).min(planed));
             }
         }))
     }
@@ -175,71 +181,113 @@ impl Glacier {
     }
 }
 
-fn stretches_of(trough: &Trough) -> impl Iterator<Item = Stretch> {
-    let legs = trough.knots.windows(2).zip(&trough.melting).enumerate();
-    legs.map(|(index, (ends, &melting))| Stretch {
-        ends: [ends[0], ends[1]],
-        melting,
-        is_first: index == 0,
+/// The ground without what is much narrower than a trough.
+struct SmoothGround {
+    heights: Raster,
+    /// By how many half-widths of the least trough it stands over its surroundings.
+    convexity: Raster,
+}
+
+impl SmoothGround {
+    fn of(land: &Land, ground: &Raster) -> Self {
+        let least = flow::least_half_width(land);
+        let heights = ground.resampled(land.levels(least / 4.0)[0]).softened();
+        let surroundings = (0..11).fold(heights.clone(), |own, _| own.softened());
+        let scale = (land.relief / least) as f32;
+        let convexity = surroundings.combined(&heights, |around, own| (own - around) * scale);
+        Self { heights: heights.resized(land.size), convexity: convexity.resized(land.size) }
+    }
+
+    /// From 0 on a spur or a plain side, to 1 in a valley.
+    fn hollowness(&self, sample: usize) -> f32 {
+        self.convexity.values[sample].smoothstep(0.03, -0.12)
+    }
+}
+
+fn stretches_of(trough: &Trough, thickness: f64) -> impl Iterator<Item = Stretch> {
+    (1..trough.knots.len()).map(move |index| Stretch {
+        ends: [trough.knots[index - 1], trough.knots[index]],
+        depths: [trough.depths[index - 1], trough.depths[index]],
+        thickness,
+        melting: trough.melting[index - 1],
+        is_first: index == 1,
     })
 }
 
-/// The lowest of all the troughs' sections at each sample.
-fn scour(field: &Heightfield, land: &Land, stretches: &[Stretch]) -> Result<Vec<Scour>, Error> {
-    let cells = flow::least_half_width(land) / land.cell(land.size);
-    let bays = land.noise(land.size, Purpose::Crags, (3.5 * cells).max(4.0), 2)?;
-    let bay = 0.35 * flow::least_half_width(land);
+/// The deepest of all the troughs' cuts at each sample. Ice lies level across a valley, so a trough
+/// follows the contours of the `smooth` ground, round its spurs and into its bays.
+fn scour(
+    field: &Heightfield,
+    land: &Land,
+    smooth: &SmoothGround,
+    stretches: &[Stretch],
+) -> Vec<Scour> {
     let leg = |Stretch { ends: [from, to], .. }: &Stretch| Leg {
         from: from.position,
         to: to.position,
         reach: REACH * from.width.max(to.width),
     };
     let legs = Vec::from_iter(stretches.iter().map(leg));
-    let mut scours =
-        vec![
-            Scour { bed: f32::MAX, gravel: f32::MAX, nearness: f32::MAX, leg: u32::MAX };
-            bays.values.len()
-        ];
-    visit_near(
-        &field.grid(),
-        &mut scours,
-        &legs,
-        |scour, Near { leg, sample, position, along, distance }| {
-            let Stretch { ends: [from, to], is_first, .. } = stretches[leg];
-            let (width, floor) =
-                (from.width.lerp(to.width, along), from.height.lerp(to.height, along));
-            let nearness = distance / (width + bay * f64::from(bays.values[sample]));
-            // A section hardly cuts the floor upstream, or steps and the lips of cirques would go.
-            let behind = if along > 0.0 || is_first {
-                0.0
-            } else {
-                (from.position - position).dot((to.position - from.position).normalize_or_zero())
-            };
-            let fall =
-                (from.height - to.height).max(0.0) / from.position.distance(to.position).max(1e-9);
-            let (floor, curve) = (floor + behind * (fall + behind / width), section(nearness));
-            let [depth, curve_kept] = GRAVEL;
-            scour.bed = scour.bed.min((floor + width * curve) as f32);
-            scour.gravel = scour.gravel.min((floor + width * (depth + curve_kept * curve)) as f32);
-            if (nearness as f32) < scour.nearness {
-                (scour.nearness, scour.leg) = (nearness as f32, leg as u32);
-            }
-        },
-    );
-    Ok(scours)
+    let mut scours = vec![
+        Scour { cut: 0.0, gravel: f32::MAX, nearness: f32::MAX, leg: u32::MAX };
+        smooth.heights.values.len()
+    ];
+    visit_near(&field.grid(), &mut scours, &legs, |scour, near| {
+        let ground = land.metres_of(smooth.heights.values[near.sample]);
+        let hollow = smooth.hollowness(near.sample);
+        let own = stretches[near.leg].section(near, ground, hollow.into());
+        scour.cut = scour.cut.max(own.cut);
+        scour.gravel = scour.gravel.min(own.gravel);
+        if own.nearness < scour.nearness {
+            (scour.nearness, scour.leg) = (own.nearness, own.leg);
+        }
+    });
+    scours
 }
 
-/// The height over the floor at a distance from the middle, both in half-widths.
-fn section(distance: f64) -> f64 {
-    let beyond = (distance - 1.0).max(0.0);
-    let within = distance.min(1.0);
-    THICKNESS * within * within * within.sqrt() + WALL_SLOPE * beyond + 0.2 * beyond.powi(4)
+impl Stretch {
+    /// What it alone does where the `ground` is so many metres high, and `hollow` from 0 to 1.
+    fn section(
+        &self,
+        Near { leg, position, along, distance, .. }: Near,
+        ground: f64,
+        hollow: f64,
+    ) -> Scour {
+        let [from, to] = self.ends;
+        let way = to.position - from.position;
+        // In lengths of the leg, and not limited to it. Behind a head the ground rises to the divide.
+        let place = (position - from.position).dot(way) / way.length_squared().max(1e-12);
+        let place = if self.is_first { place.max(0.0) } else { place };
+        let width = from.width.lerp(to.width, along);
+        // A section hardly cuts the floor beyond its ends, or steps and the lips of cirques would go.
+        let beyond = (place - along).powi(2) * way.length_squared() / (width * width);
+        let ice = self.thickness * width;
+        let floor = from.height.lerp(to.height, place);
+        let rise = ((ground - floor) / ice).max(0.0);
+        let aside = distance / width;
+        let nearness = (0.35 * rise + 0.65 * aside).max(SIDE / REACH * aside);
+        let within = (1.0 - (nearness / SIDE).powi(3)).max(0.0);
+        // This bends the straight side of a V into a parabola.
+        let rounding = ice * (rise - 0.85 * nearness * nearness).max(0.0) * (2.0 * within).min(1.0);
+        let depth = self.depths[0].lerp(self.depths[1], along);
+        let bed = floor - self.depths[0].lerp(self.depths[1], place);
+        // Where a side valley comes in, it is left hanging over a step.
+        let hanging = hollow * (STEP * width / depth.abs().max(1e-9)).min(0.9);
+        let deepening =
+            depth * within.lerp(nearness.smoothstep(SIDE, 0.85 * SIDE).max(within), hanging);
+        Scour {
+            cut: ((rounding + deepening) / (1.0 + 4.0 * beyond)) as f32,
+            gravel: (bed + width * (GRAVEL + FAN_SLOPE * aside + 3.0 * beyond)) as f32,
+            nearness: (nearness + beyond) as f32,
+            leg: leg as u32,
+        }
+    }
 }
 
 fn write_ice(field: &Heightfield, scours: &[Scour], stretches: &[Stretch], fields: &mut Fields) {
     let ice_at = |(scour, &height): (&Scour, &f32)| {
-        let Stretch { ends: [from, to], .. } = stretches.get(scour.leg as usize)?;
-        let surface = from.height.midpoint(to.height) + THICKNESS * from.width;
+        let Stretch { ends: [from, to], thickness, .. } = stretches.get(scour.leg as usize)?;
+        let surface = from.height.midpoint(to.height) + 0.7 * thickness * from.width;
         let thickness = (surface as f32 - height).max(0.0) * scour.nearness.smoothstep(1.3, 0.9);
         let speed = (1.0 - scour.nearness.powi(4)).max(0.0);
         let way: DVec2 = (to.position - from.position).normalize_or_zero();
@@ -273,6 +321,6 @@ impl Step for Glacier {
     }
 
     fn bytes_per_sample(&self) -> u64 {
-        52
+        56
     }
 }

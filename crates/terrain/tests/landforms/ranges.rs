@@ -93,3 +93,14 @@ fn talus_lies_at_its_angle_against_a_cliff() {
     assert_eq!([0.0, 700.0].map(|x| field.height_at(dvec2(x, 0.0))), [Some(190.0), Some(0.0)]);
     assert!(fields.get(Field::SCREE).unwrap().iter().any(|&metres| metres > 50.0));
 }
+
+#[test]
+fn a_range_that_suits_its_mask_is_as_steep_however_narrow_that_is() {
+    let mut uplift = Uplift::new(3000.0);
+    uplift.suits_mask = true;
+    let [narrow, wide] = [800.0, 3200.0].map(|radius| {
+        let (field, _) = shaped(flat(257, 9000.0), &[disc(uplift, radius, radius / 4.0)]);
+        f64::from(field.statistics().unwrap().max) / radius
+    });
+    assert!((0.4..0.8).contains(&narrow) && (narrow / wide - 1.0).abs() < 0.1, "{narrow} {wide}");
+}

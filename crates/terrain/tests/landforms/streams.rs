@@ -37,7 +37,7 @@ fn streams_descend_widen_and_end_in_one_another() {
         widest = widest.max(2.0 * mouth.half_width);
     }
     let largest = Water::on(&before).reaches.iter().map(|[area, _]| *area).fold(0.0, f64::max);
-    assert!((widest / (2.0 * (largest / 5e4).sqrt()) - 1.0).abs() < 0.15, "{widest}");
+    assert!((widest / (3.0 * (largest / 1e6).sqrt()) - 1.0).abs() < 0.15, "{widest}");
 }
 
 #[test]
