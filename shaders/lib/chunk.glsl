@@ -14,7 +14,7 @@ struct Chunk {
     float skirt_depth;
 };
 
-SHARED_IMAGE(usampler2D, chunk_table);
+SHARED_IMAGE(utexture2D, chunk_table);
 SHARED_IMAGE(sampler2DArray, height_tiles);
 
 struct ChunkVertex {
@@ -26,7 +26,7 @@ struct ChunkVertex {
 
 // `GpuChunk` in `passes/terrain.rs` packs it.
 Chunk chunk_at(int index) {
-    uvec4 bits = texel_of(chunk_table, table_texel(uint(index)));
+    uvec4 bits = texelFetch(chunk_table, table_texel(uint(index)), 0);
     ivec2 small = ivec2(bits.xy >> 24);
     return Chunk(ivec2(bits.xy & 0xFFFFFFu), (1 << (bits.z >> 12 & 15u)) + 1, small.x, small.y & 63, uint(small.y) >> 6,
                  bits.z & 0xFFFu, float(bits.z >> 16) / 65535.0, uintBitsToFloat(bits.w));

@@ -1,10 +1,9 @@
 #ifndef DEPTH_READ_GLSL
 #define DEPTH_READ_GLSL
 #include "lib/shared.glsl"
-#include "lib/texel.glsl"
 
-SHARED_IMAGE(sampler2D, gbuffer_depth);
+SHARED_IMAGE(texture2D, gbuffer_depth);
 
-float read_depth(vec2 pixel) { return texel_of(gbuffer_depth, ivec2(pixel)).r; }
+float read_depth(vec2 pixel) { return texelFetch(gbuffer_depth, ivec2(pixel), 0).r; }
 
 #endif

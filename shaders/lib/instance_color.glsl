@@ -4,7 +4,8 @@
 
 // An impostor's pixel takes one of the two nearest views, so that turning round it shows no jump.
 vec2 part_uv() {
-    float luck = fract(5.0 * pixel_noise(gl_FragCoord.xy));
+    // A map of shadows has no noise, which would change whenever the map is moved.
+    float luck = IS_SHADOW ? 0.5 : fract(5.0 * pixel_noise(gl_FragCoord.xy));
     float column = mod(floor(kept.z + 0.38 + 0.24 * luck), IMPOSTOR_BEARINGS);
     return IS_IMPOSTOR ? vec2((column + uv_and_light.x) / IMPOSTOR_BEARINGS, uv_and_light.y) : uv_and_light.xy;
 }

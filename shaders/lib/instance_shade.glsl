@@ -11,12 +11,14 @@ SHARED_IMAGE(sampler2D, shelter);
 float past_instances(vec3 position, vec3 lift) {
     mat3 axes = mat3(shade.axes[0].xyz, shade.axes[1].xyz, shade.axes[2].xyz);
     vec3 place = position * axes;
-    float side = float(textureSize(instance_shadows, 0).x), margin = 0.97 - 0.08 * pixel_noise(gl_FragCoord.xy);
+    float side = float(textureSize(instance_shadows, 0).x), luck = pixel_noise(gl_FragCoord.xy);
+    // A cascade ends at a distance and not at its map's edge, so no shadow changes when a map is moved.
+    float ahead = dot(position, shade.main_forward.xyz) * (1.0 + 0.1 * luck), margin = 0.99;
     vec4 cascade = vec4(0.0);
     float layer = 0.0;
     for (int index = CASCADES - 1; index >= 0; --index) {
         vec3 within = abs(place - shade.cascades[index].xyz) * shade.cascades[index].w;
-        bool holds = shade.cascades[index].w > 0.0 && max(within.x, max(within.y, within.z)) < margin;
+        bool holds = shade.cascades[index].w > 0.0 && ahead < shade.cascade_ends[index] && max(within.x, max(within.y, within.z)) < margin;
         cascade = holds ? shade.cascades[index] : cascade;
         layer = holds ? float(index) : layer;
     }

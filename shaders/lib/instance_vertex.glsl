@@ -1,15 +1,7 @@
 // Places a vertex of a mesh or of an impostor.
 #define BETWEEN out
+#include "lib/instance.glsl"
 #include "lib/instance_part.glsl"
-
-struct Instance {
-    vec3 position;
-    float scale;
-    float rotation;
-    uint look;  // its tint in 64ths, and its crowding
-    float kept_from;
-    float kept_to;
-};
 
 layout(binding = OWN + 3) readonly buffer Instances { Instance instances[]; };
 

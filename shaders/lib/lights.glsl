@@ -25,17 +25,17 @@ struct ClusterGrid {
 
 SHARED_BLOCK(uniform, ClusterGrids) { ClusterGrid grids[2]; } cluster_grids;
 // Where each cluster's list starts, and then the lists of light indices.
-SHARED_IMAGE(usampler2D, cluster_table);
-// Four texels a light. These are images because software devices read buffers lane by lane.
-SHARED_IMAGE(sampler2D, light_table);
+SHARED_IMAGE(utexture2D, cluster_table);
+// Four texels a light.
+SHARED_IMAGE(texture2D, light_table);
 SHARED_IMAGE(sampler2D, light_horizons);
 
-uint cluster_entry(uint index) { return texel_of(cluster_table, table_texel(index)).r; }
+uint cluster_entry(uint index) { return texelFetch(cluster_table, table_texel(index), 0).r; }
 
 PointLight light_at(uint index) {
     ivec2 texel = table_texel(4u * index);
-    vec4 first = texel_of(light_table, texel), second = texel_of(light_table, texel + ivec2(1, 0));
-    return PointLight(first.xyz, first.w, second.xyz, second.w, texel_of(light_table, texel + ivec2(2, 0)));
+    vec4 first = texelFetch(light_table, texel, 0), second = texelFetch(light_table, texel + ivec2(1, 0), 0);
+    return PointLight(first.xyz, first.w, second.xyz, second.w, texelFetch(light_table, texel + ivec2(2, 0), 0));
 }
 
 // The first list entry of the cluster at a position, and how many there are.

@@ -3,9 +3,8 @@
 #ifndef PAGES_GLSL
 #define PAGES_GLSL
 #include "lib/frame.glsl"
-#include "lib/texel.glsl"
 
-SHARED_IMAGE(usampler2D, page_table);
+SHARED_IMAGE(utexture2D, page_table);
 
 struct Page {
     vec2 texel;   // in the tile's samples, from the first of its border
@@ -38,7 +37,7 @@ Page page_at(vec3 place, float finest, uint flags) {
     for (int level = int(finest); level <= int(frame.root_level); ++level) {
         ivec2 tile = (cell / TILE_CELLS) >> level;
         uvec2 repeat = uvec2(tile >> PAGE_BITS) & ((1u << PAGE_TAG_BITS) - 1u);
-        uint entry = texel_of(page_table, (tile & ((1 << PAGE_BITS) - 1)) + ivec2(0, level << PAGE_BITS)).r;
+        uint entry = texelFetch(page_table, (tile & ((1 << PAGE_BITS) - 1)) + ivec2(0, level << PAGE_BITS), 0).r;
         if ((entry & flags) == flags && entry >> PAGE_TAG_SHIFT == (repeat.y << PAGE_TAG_BITS | repeat.x)) {
             vec2 samples = vec2(cell - ((tile * TILE_CELLS) << level)) + within;
             return Page(samples / float(1 << level) + float(TILE_BORDER), float(entry & (PAGE_IS_LIT - 1u)), float(level));

@@ -11,6 +11,8 @@ SHARED_BLOCK(uniform, Shade) {
     float canopy_reach;       // and at which the last tree has
     float wind;
     vec2 unused;
+    vec4 cascade_ends;        // metres ahead of the main eye
+    vec4 main_forward;
 } shade;
 
 // 0 where shadows are mapped, and 1 where only their mean is known.

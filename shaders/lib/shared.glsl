@@ -1,6 +1,8 @@
 // Written by `cargo xtask compile-shaders` from crates/render/src/shader/shared.rs.
 #ifndef SHARED_GLSL
 #define SHARED_GLSL
+// An image that is only fetched from needs no sampler, of which some devices have 16 a stage.
+#extension GL_EXT_samplerless_texture_functions : require
 
 #define SHARED_IMAGE(type, name) layout(binding = BINDING_##name) uniform type name
 #define SHARED_BLOCK(storage, name) layout(binding = BINDING_##name) storage name
@@ -41,7 +43,6 @@
 #define BINDING_Shade 33
 #define BINDING_instance_shadows 34
 #define BINDING_shelter 35
-#define BINDING_ToneMap 36
 #define BINDING_Areas 39
 
 // The first binding of what one pass or material declares for itself.
@@ -79,6 +80,17 @@ const float IMPOSTOR_BEARINGS = 8.0;
 const float IMPOSTOR_ELEVATIONS = 3.0;
 const float IMPOSTOR_ELEVATION_STEP = 0.62;
 const float IMPOSTOR_MARGIN = 1.04;
+// One workgroup culls one block of instances, and this many make a row of a dispatch.
+const uint INSTANCES_PER_BLOCK = 64u;
+const uint JOBS_PER_ROW = 128u;
+// A model's levels of detail and its impostor.
+const int MOST_FORMS = 8;
+// The share of its distance over which one form dissolves into the next.
+const float DISSOLVE = 0.05;
+// Of a frustum.
+const int MOST_PLANES = 8;
+// The most pixels of the finished picture within which surfaces shade one another's creases.
+const float CONTACT_PIXELS = 16.0;
 const uint AREA_HEADER_WORDS = 6u;
 const float AREA_SPOT_X = 0.4876543;
 const float AREA_SPOT_Y = 0.5135791;
@@ -104,8 +116,6 @@ const uint SKY_BELOW = 128u;
 const uint SKY_EDGE_HAZE = 256u;
 // The ground has dry basins, or an outline of its own on a plinth.
 const uint SKY_PLAN = 512u;
-// Nothing is drawn over the lighting and the sky, so they tone map their own pixels.
-const uint SKY_IS_LAST = 1024u;
 // Paper will take its place.
 const uint SKY_ON_PAPER = 4096u;
 // The bits of the terrain's `OVERLAYS`.

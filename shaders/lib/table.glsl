@@ -2,7 +2,6 @@
 #ifndef TABLE_GLSL
 #define TABLE_GLSL
 #include "lib/shared.glsl"
-#include "lib/texel.glsl"
 
 ivec2 table_texel(uint index) { return ivec2(index % TABLE_WIDTH, index / TABLE_WIDTH); }
 

@@ -21,7 +21,7 @@ SHARED_BLOCK(uniform, View) {
     float is_under_water;
     float samples_per_pixel; // target pixels across one pixel of the finished picture
     float light_coarseness;  // multiplies the texels of the ambient light that is looked up
-    float unused;
+    float noise_phase;       // shifts `pixel_noise` from frame to frame, where those are blended
     float curvature;         // the land drops by this times the square of its distance
     float coarseness;        // divides the distances at which the ground's detail fades
 } view;
@@ -34,7 +34,7 @@ vec3 view_ray(vec2 pixel) {
 float pixel_size_at(vec3 position) { return distance(position, view.eye) * view.pixel_angle * view.samples_per_pixel; }
 
 // From 0 to 1, spread evenly over any few pixels, and the same in every tile of a picture.
-float pixel_noise(vec2 pixel) { return fract(dot(floor(pixel + view.region_origin), vec2(0.7548777, 0.5698403))); }
+float pixel_noise(vec2 pixel) { return fract(dot(floor(pixel + view.region_origin), vec2(0.7548777, 0.5698403)) + view.noise_phase); }
 
 // Metres by which the curve of the Earth lowers a position.
 float drop_at(vec3 position) { return view.curvature * dot(position.xz, position.xz); }

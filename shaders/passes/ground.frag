@@ -4,7 +4,6 @@
 #include "lib/gbuffer_write.glsl"
 #include "lib/ground_mark.glsl"
 #include "lib/ground_surface.glsl"
-#include "lib/texel.glsl"
 #include "material"
 
 layout(binding = OWN + 8) uniform usampler2D ground_marks;
@@ -32,7 +31,7 @@ mat2x3 believed(mat2x3 steps, float likely) {
 }
 
 void main() {
-    uint bits = texel_of(ground_marks, ivec2(gl_FragCoord.xy)).r;
+    uint bits = texelFetch(ground_marks, ivec2(gl_FragCoord.xy), 0).r;
     GroundMark mark = unpack_mark(bits);
     vec3 offset = view_offset(gl_FragCoord.xy, read_depth(gl_FragCoord.xy)), position = view.eye + offset;
     float stride = float(1 << mark.tile_level), span = length(offset);

@@ -1,7 +1,6 @@
 #version 450
 // The steepest of the rings from a light out to this one.
 #include "lib/shared.glsl"
-#include "lib/texel.glsl"
 
 layout(binding = OWN + 2) uniform sampler2D rings;
 
@@ -14,7 +13,7 @@ layout(location = 0) out vec2 out_horizon;
 void main() {
     vec2 steepest = vec2(-1e3, 1.0);
     for (float row = corner_and_size.y; row < gl_FragCoord.y; ++row) {
-        vec2 ring = texel_of(rings, ivec2(gl_FragCoord.x, row)).rg;
+        vec2 ring = texelFetch(rings, ivec2(gl_FragCoord.x, row), 0).rg;
         if (ring.x > steepest.x) steepest = ring;
     }
     out_horizon = steepest;

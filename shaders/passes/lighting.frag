@@ -2,16 +2,17 @@
 // Sums the sun, the sky and the point lights on each surface. Alpha is the distance to it.
 #include "lib/atmosphere.glsl"
 #include "lib/clouds.glsl"
+#include "lib/contact_shade.glsl"
 #include "lib/gbuffer_read.glsl"
 #include "lib/ground_plan.glsl"
 #include "lib/instance_shade.glsl"
 #include "lib/lights.glsl"
 #include "lib/sun_at.glsl"
-#include "lib/tone.glsl"
 
 layout(constant_id = 1) const bool HAS_LIGHTS = true;
 layout(constant_id = 2) const uint CHANNEL = CHANNEL_COLOR;
 layout(constant_id = 3) const bool IS_PLANTED = false;
+layout(constant_id = 4) const bool HAS_CONTACT_SHADE = false;
 
 layout(location = 0) out vec4 out_color;
 
@@ -52,7 +53,8 @@ float edge_haze(vec3 position, vec3 direction, float span) {
 
 void main() {
     Surface surface = read_surface(gl_FragCoord.xy);
-    vec3 offset = view_offset(gl_FragCoord.xy, read_depth(gl_FragCoord.xy));
+    float own_depth = read_depth(gl_FragCoord.xy);
+    vec3 offset = view_offset(gl_FragCoord.xy, own_depth);
     float span = length(offset);
     vec3 direction = offset / span;
     vec3 position = view.eye + offset;
@@ -71,6 +73,13 @@ void main() {
         if (surface.sky < OFF_GROUND) surface.sky *= beside_instances(position, height);
         float facing = 1.1 + 0.5 * (surface.normal.y + dot(surface.normal, frame.sun_direction));
         scattered = on_ground * (1.0 - past) * facing * saturate(surface.sky) * sqrt(saturate(1.0 - surface.sky));
+        if (HAS_CONTACT_SHADE) {
+            float contact = surface.sky >= 0.0 && surface.sky < OFF_GROUND ? contact_shade(gl_FragCoord.xy, own_depth) : 1.0;
+            surface.sky *= contact;
+            scattered *= contact;
+            // Grass is in no map of shadows, so its creases lose some sun as well.
+            surface.sun *= mix(contact, 1.0, 0.4);
+        }
     }
     if ((SKY_PARTS & SKY_CLOUD_SHADOWS) != 0u) surface.sun *= under_clouds(position);
     vec4 ambient = ambient_at(position, surface.normal, pixel_size_at(position)) * max(surface.sky, 0.0);
@@ -104,5 +113,4 @@ void main() {
     Veil veil = dry_air(view.eye, direction, span);
     if ((SKY_PARTS & SKY_WET) != 0u && !is_sunken_but_dry) veil = veil_along(direction, span);
     out_color = min(vec4(seen_through(veil, radiance), span), HALF_MAX);
-    if ((SKY_PARTS & SKY_IS_LAST) != 0u) out_color = tone_mapped_at_once(out_color.rgb);
 }

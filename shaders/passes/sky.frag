@@ -2,7 +2,6 @@
 // Fills the pixels that no surface covers.
 #include "lib/ground_plan.glsl"
 #include "lib/sky.glsl"
-#include "lib/tone.glsl"
 
 layout(location = 0) out vec4 out_color;
 
@@ -57,5 +56,4 @@ void main() {
     out_color = min(vec4(radiance, HALF_MAX), HALF_MAX);
     // Where paper will take the sky's place, alpha is minus the share of it that is not in shadow.
     if ((SKY_PARTS & SKY_ON_PAPER) != 0u) out_color.a = -on_floor(direction);
-    if ((SKY_PARTS & SKY_IS_LAST) != 0u) out_color = tone_mapped_at_once(out_color.rgb);
 }

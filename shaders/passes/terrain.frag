@@ -1,14 +1,10 @@
 #version 450
-// Shades the ground's triangles as they are drawn: for a user's own material, for ground that is cut
-// out, and for views of the mesh. All else goes through `ground.frag`.
-#include "lib/areas.glsl"
+// Shades the ground's triangles as they are drawn: for a user's own material, for the faces of a
+// cube, and for views of the mesh. All else goes through `ground.frag`.
 #include "lib/gbuffer_write.glsl"
 #include "lib/ground_surface.glsl"
+#include "lib/cut_out.glsl"
 #include "material"
-
-layout(constant_id = 1) const bool HAS_HOLES = false;
-
-SHARED_IMAGE(sampler2DArray, ground_tiles);
 
 layout(location = 0) in vec4 position_and_level;
 layout(location = 1) in vec4 in_tile;
@@ -33,10 +29,5 @@ void main() {
     vec3 normal = ground_normal(in_tile.xyz);
     Surface surface = ground_surface(position, in_tile.xyz, normal);
     write_surface((OVERLAYS & (WIREFRAME | LOD_COLORS)) != 0u ? with_overlays(surface, normal) : surface);
-    if ((OVERLAYS & CLIPPED) != 0u) {
-        if (!is_in_any_area(position)) discard;
-    }
-    if (HAS_HOLES) {
-        if (texelFetch(ground_tiles, ivec3(in_tile.xy, round(in_tile.z)), 0).r == 0.0) discard;
-    }
+    discard_if_cut_out(position, in_tile.xyz);
 }

@@ -4,7 +4,6 @@
 #include "lib/frame.glsl"
 #include "lib/gbuffer_read.glsl"
 #include "lib/half_float.glsl"
-#include "lib/texel.glsl"
 #include "lib/tone.glsl"
 
 layout(constant_id = 0) const uint CHANNEL = CHANNEL_COLOR;
@@ -28,7 +27,7 @@ vec4 tone_mapped(vec2 first_sample) {
     float shadow = 0.0;
     for (int index = 0; index < SUPERSAMPLING * SUPERSAMPLING; ++index) {
         ivec2 at = ivec2(first_sample) + ivec2(index % SUPERSAMPLING, index / SUPERSAMPLING);
-        vec4 lit = finite(texel_of(lit_scene, at));
+        vec4 lit = finite(texelFetch(lit_scene, at, 0));
         float is_paper = HAS_PAPER ? float(lit.a < 0.0) : 0.0;
         sum += vec4(filmic(mix(lit.rgb, glare.rgb, glare.a) * exposure), 1.0) * (1.0 - is_paper);
         shadow += is_paper * (1.0 - sqrt(saturate(-lit.a)));
@@ -47,7 +46,7 @@ vec3 channel(vec2 pixel) {
     if (CHANNEL == CHANNEL_NORMAL) return surface.normal * 0.5 + 0.5;
     if (CHANNEL == CHANNEL_ROUGHNESS) return vec3(surface.roughness);
     if (CHANNEL == CHANNEL_OCCLUSION) {
-        vec2 shares = texel_of(lit_scene, ivec2(pixel)).rg;
+        vec2 shares = texelFetch(lit_scene, ivec2(pixel), 0).rg;
         return vec3(0.5 * (shares.x + shares.y), shares.yy);
     }
     vec2 range = log(tone.depth_range);

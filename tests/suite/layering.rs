@@ -174,9 +174,6 @@ fn libraries_never_print() {
     }
 }
 
-/// The crates whose modules still import each other in a circle. One that is mended must leave it.
-const CIRCULAR: [&str; 1] = ["render"];
-
 type Imports = BTreeMap<String, BTreeSet<String>>;
 
 /// Without comments and unit tests.
@@ -241,7 +238,7 @@ fn modules_import_each_other_in_no_circle() {
         let (name, source) = (entry.file_name().into_string().unwrap(), entry.path().join("src"));
         let root = if source.join("lib.rs").exists() { "lib.rs" } else { "main.rs" };
         let left = circles(imports_in(&source, root, &["crate::"]));
-        assert_eq!(!left.is_empty(), CIRCULAR.contains(&name.as_str()), "{name}: {left:?}");
+        assert!(left.is_empty(), "{name}: {left:?}");
     }
     let readers =
         imports_in(&folder("formats/src/read"), "mod.rs", &["crate::read::", "\nuse super::"]);

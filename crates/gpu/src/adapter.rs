@@ -4,6 +4,7 @@ use ash::{khr, vk};
 
 use crate::Error;
 use crate::instance::{Instance, has_extension};
+use crate::software::Workarounds;
 use crate::surface::Surface;
 
 /// What the device in use is, and what it can do.
@@ -18,8 +19,8 @@ pub struct DeviceInfo {
     pub max_image_side: u32,
     /// Most layers in an image array.
     pub max_layers: u32,
-    /// Most pixels on a side of one of [`crate::Primitive::Squares`]; 1 if it draws only points.
-    pub max_square_side: u32,
+    /// Most bytes in a storage block.
+    pub max_storage_bytes: u64,
     /// Each device that would have been preferred to it, and why that could not be used.
     pub passed_over: Vec<String>,
 }
@@ -37,7 +38,7 @@ pub(crate) struct Adapter {
     pub raw: vk::PhysicalDevice,
     pub info: DeviceInfo,
     pub limits: vk::PhysicalDeviceLimits,
-    pub is_lavapipe: bool,
+    pub workarounds: Workarounds,
     pub has_anisotropy: bool,
     pub is_portability_subset: bool,
     pub queue_family: u32,
@@ -79,7 +80,7 @@ pub(crate) fn open_best<T>(
 
 /// Each of `candidates` is a device's name, and its adapter or what it lacks.
 fn first_to_open<T>(
-    candidates: impl IntoIterator<Item = (String, Result<Adapter, &'static str>)>,
+    candidates: impl IntoIterator<Item = (String, Result<Adapter, String>)>,
     mut open: impl FnMut(Adapter) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let mut shortfalls = Vec::new();
@@ -98,6 +99,26 @@ fn first_to_open<T>(
         shortfalls.push(shortfall);
     }
     Err(Error::NoSuitableDevice(shortfalls.join("; ")))
+}
+
+/// Names the first limit that is under what desktop GPUs and MoltenVK all have. Shaders may count on these.
+fn require_limits(limits: &vk::PhysicalDeviceLimits) -> Result<(), String> {
+    let needed = [
+        (limits.max_per_stage_descriptor_samplers, 16, "samplers a stage"),
+        (limits.max_per_stage_descriptor_sampled_images, 32, "images a stage"),
+        (limits.max_per_stage_descriptor_uniform_buffers, 12, "uniform blocks a stage"),
+        (limits.max_per_stage_descriptor_storage_buffers, 8, "storage blocks a stage"),
+        (limits.max_per_stage_descriptor_storage_images, 4, "storage images a stage"),
+        (limits.max_compute_work_group_invocations, 256, "threads in a workgroup"),
+        (limits.max_compute_work_group_size[0], 256, "threads along a workgroup"),
+        (limits.max_image_dimension2_d, 8192, "pixels across an image"),
+        (limits.max_image_dimension3_d, 2048, "texels across a volume"),
+        (limits.max_image_array_layers, 2048, "layers in an image"),
+    ];
+    match needed.into_iter().find(|(has, least, _)| has < least) {
+        Some((has, least, what)) => Err(format!("room for {least} {what} (it has {has})")),
+        None => Ok(()),
+    }
 }
 
 /// Lower is better.
@@ -125,13 +146,9 @@ impl Candidate {
         self.properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    fn qualify(
-        &self,
-        instance: &Instance,
-        surface: Option<&Surface>,
-    ) -> Result<Adapter, &'static str> {
+    fn qualify(&self, instance: &Instance, surface: Option<&Surface>) -> Result<Adapter, String> {
         if self.properties.api_version < vk::API_VERSION_1_3 {
-            return Err("Vulkan 1.3");
+            return Err("Vulkan 1.3".into());
         }
         let mut features_12 = vk::PhysicalDeviceVulkan12Features::default();
         let mut features_13 = vk::PhysicalDeviceVulkan13Features::default();
@@ -152,6 +169,7 @@ impl Candidate {
             (features.robust_buffer_access, "robust buffer access"),
             (features_13.robust_image_access, "robust image access"),
             (features.shader_clip_distance, "clip distances"),
+            (features.draw_indirect_first_instance, "indirect draws from any instance"),
             (features_12.timeline_semaphore, "timeline semaphores"),
             (features_13.dynamic_rendering, "dynamic rendering"),
             (features_13.synchronization2, "synchronization2"),
@@ -159,16 +177,19 @@ impl Candidate {
             (features_13.shader_terminate_invocation, "terminating invocations"),
         ];
         if let Some((_, missing)) = needed.into_iter().find(|&(has, _)| has == vk::FALSE) {
-            return Err(missing);
+            return Err(missing.into());
         }
+        require_limits(&self.properties.limits)?;
         if surface.is_some() && !has_extension(&extensions, khr::swapchain::NAME) {
-            return Err("swapchains");
+            return Err("swapchains".into());
         }
         let (queue_family, family) = (0..)
             .zip(families)
-            .filter(|(_, family)| family.queue_flags.contains(vk::QueueFlags::GRAPHICS))
+            .filter(|(_, family)| {
+                family.queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE)
+            })
             .find(|&(index, _)| surface.is_none_or(|surface| surface.accepts(self.raw, index)))
-            .ok_or("a graphics queue that can show this window")?;
+            .ok_or("a graphics and compute queue that can show this window")?;
         Ok(Adapter {
             raw: self.raw,
             info: DeviceInfo {
@@ -176,15 +197,11 @@ impl Candidate {
                 is_software: self.properties.device_type == vk::PhysicalDeviceType::CPU,
                 max_image_side: self.properties.limits.max_image_dimension2_d,
                 max_layers: self.properties.limits.max_image_array_layers,
-                max_square_side: match features.large_points {
-                    vk::TRUE => self.properties.limits.point_size_range[1] as u32,
-                    _ => 1,
-                },
+                max_storage_bytes: self.properties.limits.max_storage_buffer_range.into(),
                 passed_over: Vec::new(),
             },
             limits: self.properties.limits,
-            is_lavapipe: self.properties.vendor_id == vk::VendorId::MESA.as_raw() as u32
-                && self.properties.device_type == vk::PhysicalDeviceType::CPU,
+            workarounds: Workarounds::for_device(&self.properties, instance.validates()),
             has_anisotropy: features.sampler_anisotropy == vk::TRUE,
             is_portability_subset: has_extension(&extensions, khr::portability_subset::NAME),
             queue_family,
@@ -211,10 +228,17 @@ mod tests {
     }
 
     #[test]
+    fn a_low_limit_is_named_with_its_value() {
+        let limits = vk::PhysicalDeviceLimits::default().max_per_stage_descriptor_samplers(8);
+        assert_eq!(require_limits(&limits).unwrap_err(), "room for 16 samplers a stage (it has 8)");
+    }
+
+    #[test]
     fn a_device_that_lacks_something_or_fails_to_open_is_named_and_the_next_is_tried() {
         let instance = Instance::new(true, &[]).unwrap();
-        let adapter = || open_best(&instance, None, None, Ok).map_err(|_| "a driver");
-        let candidates = || [("Old", Err("Vulkan 1.3")), ("Lost", adapter()), ("Soft", adapter())];
+        let adapter = || open_best(&instance, None, None, Ok).map_err(|error| error.to_string());
+        let candidates =
+            || [("Old", Err("Vulkan 1.3".into())), ("Lost", adapter()), ("Soft", adapter())];
         let named = || candidates().map(|(name, adapter)| (name.to_owned(), adapter));
         let mut failures = vec![Error::DeviceLost];
         let info = first_to_open(named(), |adapter| failures.pop().map_or(Ok(adapter.info), Err));

@@ -1,4 +1,5 @@
-//! Derives the barrier between an image's last uses and its next.
+//! Derives the barrier between an image's last uses and its next. Buffers have no such history: each
+//! write to one is fenced on both sides.
 
 use ash::vk::{AccessFlags2 as Access, ImageLayout as Layout, PipelineStageFlags2 as Stage};
 
@@ -13,7 +14,7 @@ pub(crate) struct Usage {
 const DEPTH_STAGES: Stage =
     Stage::from_raw(Stage::EARLY_FRAGMENT_TESTS.as_raw() | Stage::LATE_FRAGMENT_TESTS.as_raw());
 const WRITES: Access = either(
-    Access::TRANSFER_WRITE,
+    either(Access::TRANSFER_WRITE, Access::SHADER_WRITE),
     either(Access::COLOR_ATTACHMENT_WRITE, Access::DEPTH_STENCIL_ATTACHMENT_WRITE),
 );
 
@@ -38,6 +39,11 @@ impl Usage {
         Self::new(Stage::ALL_TRANSFER, Access::TRANSFER_READ, Layout::TRANSFER_SRC_OPTIMAL);
     pub const COPY_TARGET: Self =
         Self::new(Stage::ALL_TRANSFER, Access::TRANSFER_WRITE, Layout::TRANSFER_DST_OPTIMAL);
+    pub const STORAGE: Self = Self::new(
+        Stage::COMPUTE_SHADER,
+        either(Access::SHADER_READ, Access::SHADER_WRITE),
+        Layout::GENERAL,
+    );
     pub const PRESENT: Self = Self::new(Stage::ALL_COMMANDS, Access::NONE, Layout::PRESENT_SRC_KHR);
 
     const fn new(stages: Stage, access: Access, layout: Layout) -> Self {
@@ -53,6 +59,23 @@ impl Usage {
         (self.layout == other.layout)
             .then(|| Self::new(self.stages | other.stages, self.access | other.access, self.layout))
     }
+}
+
+/// One side of a barrier for all buffers.
+#[derive(Clone, Copy)]
+pub(crate) struct BufferUse {
+    pub stages: Stage,
+    pub access: Access,
+}
+
+impl BufferUse {
+    pub const ANY: Self = Self {
+        stages: Stage::ALL_COMMANDS,
+        access: either(Access::MEMORY_READ, Access::MEMORY_WRITE),
+    };
+    pub const COPY: Self = Self { stages: Stage::ALL_TRANSFER, access: Access::TRANSFER_WRITE };
+    pub const COMPUTE: Self = Self { stages: Usage::STORAGE.stages, access: Usage::STORAGE.access };
+    pub const HOST: Self = Self { stages: Stage::HOST, access: Access::HOST_READ };
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

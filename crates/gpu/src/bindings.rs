@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use ash::vk;
 
 use crate::reflect::{ImageKind, Slot};
@@ -6,7 +8,7 @@ use crate::{Buffer, BufferSlice, Format, Image, ImageLayer, Sampler};
 /// One resource that a shader can read.
 #[derive(Clone)]
 pub(crate) enum Binding {
-    /// A uniform or read-only storage buffer.
+    /// A uniform or storage buffer.
     Buffer(BufferSlice),
     /// A whole image.
     Image(Image, Sampler),
@@ -17,27 +19,33 @@ pub(crate) enum Binding {
 impl Binding {
     /// Whether Vulkan defines what a shader reads from it through `slot`, on every device.
     pub fn suits(&self, slot: &Slot) -> bool {
-        let (view, format, sampler) = match self {
-            Self::Buffer(_) => return slot.image.is_none(),
-            Self::Image(image, sampler) => (image.desc().view_type(), image.desc().format, sampler),
-            Self::Layer(layer, sampler) => {
-                (vk::ImageViewType::TYPE_2D, layer.desc().format, sampler)
+        let (view, desc, sampler) = match self {
+            Self::Buffer(slice) => {
+                return slot.image.is_none() && (slice.is_on_device || !slot.is_written);
             }
+            Self::Image(image, sampler) => (image.desc().view_type(), image.desc(), sampler),
+            Self::Layer(layer, sampler) => (vk::ImageViewType::TYPE_2D, layer.desc(), sampler),
         };
-        slot.image
-            == Some(ImageKind {
-                view,
-                is_integer: matches!(format, Format::R32Uint | Format::Rgba32Uint),
-            })
-            && (format.interpolates() || *sampler == Sampler::Nearest)
+        let is_integer = matches!(desc.format, Format::R32Uint | Format::Rgba32Uint);
+        let format = slot.is_written.then_some(desc.format);
+        slot.image == Some(ImageKind { view, is_integer, format })
+            && (desc.is_storage || !slot.is_written)
+            && (desc.format.interpolates() || *sampler == Sampler::Nearest)
     }
 }
 
 /// Resources by the names that shaders give them. A pipeline takes those it declares.
 ///
-/// A buffer's name is that of its block; an image's is that of its variable.
+/// A buffer's name is that of its block; an image's is that of its variable. A `texture2D` or an
+/// `image2D` ignores its sampler. A copy is cheap, since it shares all that was added before it.
 #[derive(Clone, Default)]
-pub struct Bindings(Vec<(&'static str, Binding)>);
+pub struct Bindings(Option<Arc<Entry>>);
+
+struct Entry {
+    name: &'static str,
+    binding: Binding,
+    earlier: Bindings,
+}
 
 impl Bindings {
     /// Adds data uploaded for this submission.
@@ -60,13 +68,14 @@ impl Bindings {
         self.with(name, Binding::Layer(layer.clone(), sampler))
     }
 
-    fn with(mut self, name: &'static str, binding: Binding) -> Self {
-        self.0.push((name, binding));
-        self
+    fn with(self, name: &'static str, binding: Binding) -> Self {
+        Self(Some(Arc::new(Entry { name, binding, earlier: self })))
     }
 
     /// The last one added under `name`.
     pub(crate) fn get(&self, name: &str) -> Option<&Binding> {
-        self.0.iter().rev().find(|(known, _)| *known == name).map(|(_, binding)| binding)
+        let mut entries =
+            std::iter::successors(self.0.as_deref(), |entry| entry.earlier.0.as_deref());
+        entries.find(|entry| entry.name == name).map(|entry| &entry.binding)
     }
 }

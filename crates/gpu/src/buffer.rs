@@ -7,9 +7,24 @@ use crate::memory::Memory;
 use crate::objects::Owned;
 use crate::{Device, Error};
 
-/// Data on the device that never changes; made by [`crate::Encoder::create_buffer`].
+/// Data that stays on the device. Copies and compute shaders may write to it.
 #[derive(Clone)]
 pub struct Buffer(pub(crate) BufferSlice);
+
+impl Buffer {
+    /// Its contents are undefined until they are written.
+    pub fn new(device: &Device, bytes: u64) -> Result<Self, Error> {
+        // A descriptor's range cannot be empty.
+        let bytes = bytes.max(16);
+        let memory = Arc::new(BufferMemory::new(device, bytes, MemoryLocation::GpuOnly)?);
+        Ok(Self(BufferSlice { memory, offset: 0, bytes, is_on_device: true }))
+    }
+
+    /// Its size.
+    pub fn bytes(&self) -> u64 {
+        self.0.bytes
+    }
+}
 
 /// Data for one submission only; made by [`crate::Encoder::upload`].
 #[derive(Clone)]
@@ -17,6 +32,7 @@ pub struct BufferSlice {
     pub(crate) memory: Arc<BufferMemory>,
     pub(crate) offset: u64,
     pub(crate) bytes: u64,
+    pub(crate) is_on_device: bool,
 }
 
 pub(crate) struct BufferMemory {
@@ -32,6 +48,7 @@ impl BufferMemory {
         let usage = Usage::UNIFORM_BUFFER
             | Usage::STORAGE_BUFFER
             | Usage::INDEX_BUFFER
+            | Usage::INDIRECT_BUFFER
             | Usage::TRANSFER_SRC
             | Usage::TRANSFER_DST;
         let info = vk::BufferCreateInfo::default().size(bytes.max(1)).usage(usage);
@@ -83,7 +100,7 @@ impl UploadArena {
         // SAFETY: the range is inside the mapping, and nothing has been handed it since `reset`.
         unsafe { start.add(offset as usize).as_ptr().copy_from(data.as_ptr(), data.len()) };
         self.used = (offset + bytes).next_multiple_of(Self::ALIGNMENT);
-        Ok(BufferSlice { memory: block, offset, bytes })
+        Ok(BufferSlice { memory: block, offset, bytes, is_on_device: false })
     }
 
     /// What it has handed out since the last reset, with the gaps between.

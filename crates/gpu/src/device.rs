@@ -46,12 +46,6 @@ impl Device {
         &self.0.adapter.info
     }
 
-    /// Whether [`DeviceOptions::pipeline_cache`](crate::DeviceOptions::pipeline_cache) had nothing for it, so that its driver has probably
-    /// never compiled these pipelines.
-    pub fn is_first_run(&self) -> bool {
-        self.0.pipelines.is_new()
-    }
-
     /// Its live objects and its memory. What a submission used counts until [`Queue::wait`](crate::Queue::wait).
     pub fn census(&self) -> Census {
         let memory = lock(&self.0.allocator).generate_report();
@@ -124,7 +118,7 @@ pub(crate) fn create_logical_device(
     let features = vk::PhysicalDeviceFeatures::default()
         .robust_buffer_access(true)
         .shader_clip_distance(true)
-        .large_points(adapter.info.max_square_side > 1)
+        .draw_indirect_first_instance(true)
         .sampler_anisotropy(adapter.has_anisotropy);
     let mut features_12 = vk::PhysicalDeviceVulkan12Features::default().timeline_semaphore(true);
     let mut features_13 = vk::PhysicalDeviceVulkan13Features::default()

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use ash::vk;
 use bytemuck::Pod;
-use gpu_allocator::MemoryLocation;
 
-use crate::barrier::{History, Usage};
+use crate::barrier::{BufferUse, History, Usage};
 use crate::buffer::BufferMemory;
+use crate::compiler::Compiling;
 use crate::error::require;
 use crate::instance::lock;
 use crate::recording::Recording;
@@ -21,7 +21,7 @@ const MOST_STAGED_BYTES: u64 = 16 << 20;
 pub struct Encoder<'q> {
     pub(crate) queue: &'q mut Queue,
     pub(crate) recording: Recording,
-    pub(crate) is_rehearsal: bool,
+    pub(crate) compiling: Compiling,
     /// Written back to the images only on submission, so discarded work leaves no trace.
     touched: HashMap<vk::Image, Touched>,
 }
@@ -38,38 +38,23 @@ pub(crate) struct ImageUse<'a> {
     pub usage: Usage,
 }
 
+impl PartialEq for ImageUse<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.image.0.raw == other.image.0.raw && self.usage == other.usage
+    }
+}
+
 impl Queue {
     /// Starts a submission. Blocks only while two earlier ones are unfinished.
     pub fn begin(&mut self) -> Result<Encoder<'_>, Error> {
         let recording = self.next_recording()?;
         Ok(Encoder::new(self, recording))
     }
-
-    /// The same for one whose draws touch no pixel, so that the driver compiles their pipelines
-    /// before they are needed. Uploads and clears take effect.
-    pub fn rehearse(&mut self) -> Result<Encoder<'_>, Error> {
-        let mut encoder = self.begin()?;
-        encoder.is_rehearsal = true;
-        Ok(encoder)
-    }
-
-    /// Waits for all work, then gives `use_texels` the bytes of a layer, row by row from the top.
-    pub fn read<T>(
-        &mut self,
-        layer: &ImageLayer,
-        use_texels: impl FnOnce(&[u8]) -> T,
-    ) -> Result<T, Error> {
-        let mut encoder = self.begin()?;
-        let buffer = encoder.copy_to_host(layer)?;
-        let submission = encoder.submit()?;
-        self.wait(submission)?;
-        Ok(use_texels(buffer.mapped()))
-    }
 }
 
 impl<'q> Encoder<'q> {
     fn new(queue: &'q mut Queue, recording: Recording) -> Self {
-        Self { queue, recording, is_rehearsal: false, touched: HashMap::new() }
+        Self { queue, recording, compiling: Compiling::InPlace, touched: HashMap::new() }
     }
 
     /// The device it records for.
@@ -79,22 +64,42 @@ impl<'q> Encoder<'q> {
 
     /// Copies `data` where this submission's shaders can read it.
     pub fn upload<T: Pod>(&mut self, data: &[T]) -> Result<BufferSlice, Error> {
+        self.queue.totals.uploaded_bytes += size_of_val(data) as u64;
         self.recording.uploads.push(self.queue.device(), bytemuck::cast_slice(data))
     }
 
     /// Copies `data` into a lasting buffer, for indices or for shaders.
     pub fn create_buffer<T: Pod>(&mut self, data: &[T]) -> Result<Buffer, Error> {
-        let staged = self.upload(data)?;
-        let bytes = staged.bytes;
-        let memory = Arc::new(BufferMemory::new(self.device(), bytes, MemoryLocation::GpuOnly)?);
-        let region = vk::BufferCopy { src_offset: staged.offset, dst_offset: 0, size: bytes };
-        // SAFETY: both ranges are in bounds, and the recording holds both buffers.
-        unsafe {
-            self.raw().cmd_copy_buffer(self.commands(), *staged.memory.raw, *memory.raw, &[region])
-        };
-        self.hold(memory.clone());
-        self.publish_copy(vk::PipelineStageFlags2::ALL_GRAPHICS, vk::AccessFlags2::MEMORY_READ);
-        Ok(Buffer(BufferSlice { memory, offset: 0, bytes }))
+        let buffer = Buffer::new(self.device(), size_of_val(data) as u64)?;
+        self.write_buffer(&buffer, &[(0, data)]).map(|()| buffer)
+    }
+
+    /// Copies each of `parts` to the index in `buffer` that it comes with. They must not overlap.
+    pub fn write_buffer<T: Pod>(
+        &mut self,
+        Buffer(buffer): &Buffer,
+        parts: &[(usize, &[T])],
+    ) -> Result<(), Error> {
+        let (mut regions, mut data) = (Vec::new(), Vec::new());
+        for &(index, part) in parts.iter().filter(|(_, part)| !part.is_empty()) {
+            let [src_offset, dst_offset, size] =
+                [data.len(), index, part.len()].map(|count| (count * size_of::<T>()) as u64);
+            require(dst_offset + size <= buffer.bytes, "a write runs past its buffer")?;
+            regions.push(vk::BufferCopy { src_offset, dst_offset, size });
+            data.extend_from_slice(part);
+        }
+        if regions.is_empty() {
+            return Ok(());
+        }
+        let staged = self.upload(&data)?;
+        regions.iter_mut().for_each(|region| region.src_offset += staged.offset);
+        self.hold_buffer(&buffer.memory)?;
+        self.order_buffers(BufferUse::ANY, BufferUse::COPY);
+        let (source, target) = (*staged.memory.raw, *buffer.memory.raw);
+        // SAFETY: all ranges are in bounds, and the recording holds both buffers.
+        unsafe { self.raw().cmd_copy_buffer(self.commands(), source, target, &regions) };
+        self.order_buffers(BufferUse::COPY, BufferUse::ANY);
+        Ok(())
     }
 
     /// Replaces one mip level of a layer with `texels`, row by row from the top.
@@ -105,7 +110,7 @@ impl<'q> Encoder<'q> {
         texels: &[T],
     ) -> Result<(), Error> {
         let region = whole_level(layer, mip)?;
-        let expected = layer.desc().mip_extent(mip).area() * layer.desc().format.texel_bytes();
+        let expected = layer.desc().layer_bytes(mip);
         require(size_of_val(texels) == expected, "the texels must fill the mip level")?;
         if self.recording.uploads.bytes() >= MOST_STAGED_BYTES {
             self.send_ahead()?;
@@ -134,12 +139,12 @@ impl<'q> Encoder<'q> {
     /// Copies a layer into another image's layer of the same size and format.
     pub fn copy_image(&mut self, from: &ImageLayer, to: &ImageLayer) -> Result<(), Error> {
         let (source, target) = (from.desc(), to.desc());
-        let alike = source.extent == target.extent && source.format == target.format;
+        let alike = source.mip_size(0) == target.mip_size(0) && source.format == target.format;
         require(alike, "a copy needs images of one size and format")?;
         let region = vk::ImageCopy::default()
             .src_subresource(from.subresource(0)?)
             .dst_subresource(to.subresource(0)?)
-            .extent(source.extent.raw().into());
+            .extent(source.mip_size(0));
         self.define(&from.image)?;
         self.prepare(&[
             ImageUse { image: &from.image, usage: Usage::COPY_SOURCE },
@@ -179,33 +184,11 @@ impl<'q> Encoder<'q> {
         send(self.queue, recording, std::mem::take(&mut self.touched), None).map(drop)
     }
 
-    pub(crate) fn copy_to_host(&mut self, layer: &ImageLayer) -> Result<Arc<BufferMemory>, Error> {
-        let region = whole_level(layer, 0)?;
-        let bytes = layer.desc().extent.area() * layer.desc().format.texel_bytes();
-        let buffer =
-            Arc::new(BufferMemory::new(self.device(), bytes as u64, MemoryLocation::GpuToCpu)?);
-        self.define(&layer.image)?;
-        self.prepare(&[ImageUse { image: &layer.image, usage: Usage::COPY_SOURCE }])?;
-        let (image, layout) = (layer.image.0.raw, Usage::COPY_SOURCE.layout);
-        // SAFETY: the sizes match, the image is in this layout, and the recording holds both.
-        unsafe {
-            self.raw().cmd_copy_image_to_buffer(
-                self.commands(),
-                image,
-                layout,
-                *buffer.raw,
-                &[region],
-            )
-        };
-        self.hold(buffer.clone());
-        self.publish_copy(vk::PipelineStageFlags2::HOST, vk::AccessFlags2::HOST_READ);
-        Ok(buffer)
-    }
-
     /// Zeroes a target that nothing has written yet. Call it before a use that does not fill it:
     /// a software device's new memory is zero, but a real GPU's holds anything.
     pub(crate) fn define(&mut self, image: &Image) -> Result<(), Error> {
-        if !image.desc().is_target || !self.is_new(image)? {
+        let is_drawn = image.desc().is_target || image.desc().is_storage;
+        if !is_drawn || self.touch(image)?.history != History::NEW {
             return Ok(());
         }
         self.prepare(&[ImageUse { image, usage: Usage::COPY_TARGET }])?;
@@ -226,11 +209,6 @@ impl<'q> Encoder<'q> {
             }
         }
         Ok(())
-    }
-
-    /// Whether nothing has used `image` yet.
-    pub(crate) fn is_new(&mut self, image: &Image) -> Result<bool, Error> {
-        Ok(self.touch(image)?.history == History::NEW)
     }
 
     fn touch(&mut self, image: &Image) -> Result<&mut Touched, Error> {
@@ -285,13 +263,12 @@ impl<'q> Encoder<'q> {
         Ok(())
     }
 
-    /// Buffers are written once, by a copy, so one barrier after it serves all later reads.
-    fn publish_copy(&mut self, stages: vk::PipelineStageFlags2, access: vk::AccessFlags2) {
+    pub(crate) fn order_buffers(&mut self, before: BufferUse, after: BufferUse) {
         let barriers = [vk::MemoryBarrier2::default()
-            .src_stage_mask(Usage::COPY_TARGET.stages)
-            .src_access_mask(Usage::COPY_TARGET.access)
-            .dst_stage_mask(stages)
-            .dst_access_mask(access)];
+            .src_stage_mask(before.stages)
+            .src_access_mask(before.access)
+            .dst_stage_mask(after.stages)
+            .dst_access_mask(after.access)];
         let info = vk::DependencyInfo::default().memory_barriers(&barriers);
         // SAFETY: no pass is open.
         unsafe { self.raw().cmd_pipeline_barrier2(self.commands(), &info) };
@@ -299,6 +276,12 @@ impl<'q> Encoder<'q> {
 
     pub(crate) fn hold(&mut self, resource: Arc<dyn Any + Send + Sync>) {
         self.recording.held.push(resource);
+    }
+
+    pub(crate) fn hold_buffer(&mut self, memory: &Arc<BufferMemory>) -> Result<(), Error> {
+        require(memory.device.is(self.device()), "a buffer is from another device")?;
+        self.hold(memory.clone());
+        Ok(())
     }
 
     pub(crate) fn raw(&self) -> &ash::Device {
@@ -325,8 +308,8 @@ fn send(
     Ok(submission)
 }
 
-fn whole_level(layer: &ImageLayer, mip: u32) -> Result<vk::BufferImageCopy, Error> {
+pub(crate) fn whole_level(layer: &ImageLayer, mip: u32) -> Result<vk::BufferImageCopy, Error> {
     Ok(vk::BufferImageCopy::default()
         .image_subresource(layer.subresource(mip)?)
-        .image_extent(layer.desc().mip_extent(mip).raw().into()))
+        .image_extent(layer.desc().mip_size(mip)))
 }

@@ -20,6 +20,8 @@ pub enum ImageShape {
     Array(u32),
     /// `samplerCube`; its layers are +X, −X, +Y, −Y, +Z, −Z.
     Cube,
+    /// `sampler3D`, with this many slices. They all make its one layer.
+    Volume(u32),
 }
 
 /// Describes an [`Image`].
@@ -36,17 +38,31 @@ pub struct ImageDesc {
     pub mips: u32,
     /// Whether passes may draw into it.
     pub is_target: bool,
+    /// Whether compute shaders may write to its finest level.
+    pub is_storage: bool,
 }
 
 impl ImageDesc {
     /// A flat image that is written from the CPU and sampled.
     pub fn texture(format: Format, extent: Extent) -> Self {
-        Self { format, extent, shape: ImageShape::Flat, mips: 1, is_target: false }
+        Self {
+            format,
+            extent,
+            shape: ImageShape::Flat,
+            mips: 1,
+            is_target: false,
+            is_storage: false,
+        }
     }
 
     /// A flat image that passes draw into.
     pub fn target(format: Format, extent: Extent) -> Self {
         Self { is_target: true, ..Self::texture(format, extent) }
+    }
+
+    /// A flat image that compute shaders write to. It starts as zero.
+    pub fn storage(format: Format, extent: Extent) -> Self {
+        Self { is_storage: true, ..Self::texture(format, extent) }
     }
 
     /// The same with another shape.
@@ -61,14 +77,22 @@ impl ImageDesc {
 
     pub(crate) fn layers(&self) -> u32 {
         match self.shape {
-            ImageShape::Flat => 1,
+            ImageShape::Flat | ImageShape::Volume(_) => 1,
             ImageShape::Array(layers) => layers,
             ImageShape::Cube => 6,
         }
     }
 
-    pub(crate) fn mip_extent(&self, mip: u32) -> Extent {
-        Extent::new((self.extent.width >> mip).max(1), (self.extent.height >> mip).max(1))
+    pub(crate) fn mip_size(&self, mip: u32) -> vk::Extent3D {
+        let depth = if let ImageShape::Volume(slices) = self.shape { slices } else { 1 };
+        let [width, height, depth] =
+            [self.extent.width, self.extent.height, depth].map(|side| (side >> mip).max(1));
+        vk::Extent3D { width, height, depth }
+    }
+
+    pub(crate) fn layer_bytes(&self, mip: u32) -> usize {
+        let vk::Extent3D { width, height, depth } = self.mip_size(mip);
+        Extent::new(width, height).area() * depth as usize * self.format.texel_bytes()
     }
 
     pub(crate) fn whole_range(&self) -> vk::ImageSubresourceRange {
@@ -83,6 +107,7 @@ impl ImageDesc {
             ImageShape::Flat => vk::ImageViewType::TYPE_2D,
             ImageShape::Array(_) => vk::ImageViewType::TYPE_2D_ARRAY,
             ImageShape::Cube => vk::ImageViewType::CUBE,
+            ImageShape::Volume(_) => vk::ImageViewType::TYPE_3D,
         }
     }
 
@@ -110,6 +135,7 @@ impl ImageDesc {
             && height <= limits.max_framebuffer_height.min(limits.max_viewport_dimensions[1]);
         let fits = width <= most.max_extent.width
             && height <= most.max_extent.height
+            && info.extent.depth <= most.max_extent.depth
             && layers <= most.max_array_layers
             && self.mips <= most.max_mip_levels
             && (can_be_drawn_into || !self.is_target);
@@ -118,8 +144,8 @@ impl ImageDesc {
                 "{width} × {height} × {layers} {format:?} images"
             )));
         }
-        let texels: u64 = (0..self.mips).map(|mip| self.mip_extent(mip).area() as u64).sum();
-        let bytes = texels * u64::from(layers) * format.texel_bytes() as u64;
+        let bytes =
+            (0..self.mips).map(|mip| self.layer_bytes(mip) as u64).sum::<u64>() * u64::from(layers);
         (bytes <= most.max_resource_size).then_some(()).ok_or(Error::OutOfMemory)
     }
 
@@ -134,15 +160,22 @@ impl ImageDesc {
             ImageShape::Cube => vk::ImageCreateFlags::CUBE_COMPATIBLE,
             _ => vk::ImageCreateFlags::empty(),
         };
+        let storage = if self.is_storage { Usage::STORAGE } else { Usage::empty() };
+        let kind = match self.shape {
+            ImageShape::Volume(_) => vk::ImageType::TYPE_3D,
+            _ => vk::ImageType::TYPE_2D,
+        };
         vk::ImageCreateInfo::default()
             .flags(flags)
-            .image_type(vk::ImageType::TYPE_2D)
+            .image_type(kind)
             .format(self.format.raw())
-            .extent(self.extent.raw().into())
+            .extent(self.mip_size(0))
             .mip_levels(self.mips)
             .array_layers(self.layers())
             .samples(vk::SampleCountFlags::TYPE_1)
-            .usage(Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST | attachment)
+            .usage(
+                Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST | attachment | storage,
+            )
     }
 }
 
@@ -181,6 +214,12 @@ impl Image {
         require(width > 0 && height > 0 && desc.layers() > 0, "an image cannot be empty")?;
         require((1..=width.max(height).ilog2() + 1).contains(&desc.mips), "bad mip count")?;
         require(desc.shape != ImageShape::Cube || width == height, "a cube's faces are square")?;
+        if let ImageShape::Volume(slices) = desc.shape {
+            require(
+                slices > 0 && !desc.is_target,
+                "a volume has slices, and cannot be drawn into",
+            )?;
+        }
         desc.require_support(device)?;
         // SAFETY: the parameters were checked, the image is bound once to memory that meets its
         // requirements, and a submission holds the images that it uses.

@@ -1,6 +1,6 @@
 //! A thin safe layer over Vulkan 1.3, and the only `unsafe` in Tarnfall.
 //!
-//! A [`Pass`] lists its targets and draws, and each draw names its resources. From that the
+//! A [`Pass`] lists its targets and draws, and each draw or [`Dispatch`] names its resources. From that the
 //! [`Encoder`] derives descriptor sets and barriers. Resources are reference-counted, and a
 //! submission holds what it used until the queue's timeline has passed it.
 //!
@@ -26,7 +26,11 @@ mod adapter;
 mod barrier;
 mod bindings;
 mod buffer;
+mod compiler;
+mod compute;
 mod device;
+mod download;
+mod draw;
 mod encoder;
 mod error;
 #[cfg(all(test, target_pointer_width = "64"))]
@@ -34,6 +38,7 @@ mod faults;
 mod format;
 mod image;
 mod instance;
+mod layout;
 mod loader;
 mod memory;
 mod objects;
@@ -44,8 +49,8 @@ mod pipeline_cache;
 mod queue;
 mod recording;
 mod reflect;
-mod relay;
 mod sampler;
+mod software;
 mod spirv;
 mod surface;
 mod swapchain;
@@ -53,15 +58,18 @@ mod swapchain;
 pub use adapter::DeviceInfo;
 pub use bindings::Bindings;
 pub use buffer::{Buffer, BufferSlice};
+pub use compute::{ComputePipeline, Dispatch};
 pub use device::{Census, Device};
+pub use download::Download;
+pub use draw::{Draw, DrawCall, IndirectCalls};
 pub use encoder::Encoder;
 pub use error::Error;
 pub use format::{Extent, Format, Rect};
 pub use image::{Image, ImageDesc, ImageLayer, ImageShape};
 pub use opening::DeviceOptions;
-pub use pass::{Attachment, Draw, DrawCall, Load, Pass};
-pub use pipeline::{Blend, Cull, DepthTest, Pipeline, PipelineDesc, Primitive};
-pub use queue::{Queue, Submission};
+pub use pass::{Attachment, Load, Pass};
+pub use pipeline::{Blend, Cull, DepthTest, Pipeline, PipelineDesc};
+pub use queue::{Queue, Submission, Totals};
 pub use recording::PassTime;
 pub use sampler::{AddressMode, Sampler};
 pub use surface::Window;

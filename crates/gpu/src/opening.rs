@@ -51,9 +51,6 @@ impl Device {
         surface: Option<&Surface>,
     ) -> Result<Queue, Error> {
         adapter::open_best(instance, options.name.as_deref(), surface, |adapter| {
-            if adapter.info.is_software {
-                keep_freed_memory();
-            }
             let raw = create_logical_device(instance, &adapter, surface.is_some())?;
             Queue::new(Self::from_raw(
                 instance.clone(),
@@ -63,11 +60,4 @@ impl Device {
             )?)
         })
     }
-}
-
-/// A software device frees its bins after each pass. glibc would hand those tens of MiB back and
-/// fault them in again, but it keeps twice as much as the largest block that it has seen freed, up to
-/// 32 MiB: see `M_MMAP_THRESHOLD` in mallopt(3). The block is never touched.
-fn keep_freed_memory() {
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
 }

@@ -3,11 +3,12 @@ use std::sync::{Arc, Mutex};
 
 use ash::vk;
 
+use crate::compiler::Compiled;
 use crate::error::require;
 use crate::instance::lock;
+use crate::layout::{Constants, Layout};
 use crate::objects::Owned;
-use crate::reflect::{self, STAGES, Slot};
-use crate::relay::relay_uniforms;
+use crate::reflect::{self, STAGES};
 use crate::spirv::Module;
 use crate::{Device, Error, Format};
 
@@ -53,18 +54,6 @@ pub enum Cull {
     CounterClockwise,
 }
 
-/// What is drawn from vertices.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-#[non_exhaustive]
-pub enum Primitive {
-    /// A triangle from each three.
-    #[default]
-    Triangles,
-    /// A square round each, of `gl_PointSize` pixels up to [`crate::DeviceInfo::max_square_side`].
-    /// Its centre must be in the target.
-    Squares,
-}
-
 /// Describes a [`Pipeline`]. Its shaders pull their own vertices.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
@@ -81,8 +70,6 @@ pub struct PipelineDesc<'a> {
     pub depth: DepthTest,
     /// Values for the specialization constants with ids 0, 1 and so on.
     pub constants: &'a [u32],
-    /// What its vertices make.
-    pub primitive: Primitive,
     /// Whether its pixels cost more than its vertices; see [`PipelineDesc::pixel_bound`].
     pub is_pixel_bound: bool,
 }
@@ -97,7 +84,6 @@ impl<'a> PipelineDesc<'a> {
             blend: Blend::Replace,
             depth: DepthTest::Off,
             constants: &[],
-            primitive: Primitive::Triangles,
             is_pixel_bound: false,
         }
     }
@@ -117,11 +103,6 @@ impl<'a> PipelineDesc<'a> {
         Self { constants, ..self }
     }
 
-    /// The same with another primitive.
-    pub fn primitive(self, primitive: Primitive) -> Self {
-        Self { primitive, ..self }
-    }
-
     /// The same for what shades many pixels for each vertex, such as a full-screen pass. Work may
     /// then move from the fragments to the vertices.
     pub fn pixel_bound(self) -> Self {
@@ -135,17 +116,12 @@ impl<'a> PipelineDesc<'a> {
 pub struct Pipeline(pub(crate) Arc<Program>);
 
 pub(crate) struct Program {
-    pub device: Device,
-    pub name: &'static str,
-    pub slots: Vec<Slot>,
-    pub set_layout: Owned<vk::DescriptorSetLayout>,
-    pub layout: Owned<vk::PipelineLayout>,
+    pub layout: Layout,
     pub depth: DepthTest,
     blend: Blend,
-    primitive: Primitive,
-    constants: Vec<u32>,
+    constants: Constants,
     modules: [Owned<vk::ShaderModule>; 2],
-    compiled: Mutex<HashMap<TargetFormats, Owned<vk::Pipeline>>>,
+    compiled: Mutex<HashMap<TargetFormats, Compiled>>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -163,79 +139,33 @@ impl Pipeline {
             let module = Module::parse(code).map_err(refuse)?;
             reflect::add_slots(&mut slots, &module, stage).map_err(refuse).map(|()| module)
         };
-        let (mut vertex, mut fragment) =
-            (parse(desc.vertex, STAGES[0])?, parse(desc.fragment, STAGES[1])?);
-        if desc.is_pixel_bound && device.0.adapter.is_lavapipe {
-            let relayed = relay_uniforms(&mut vertex, &mut fragment, desc.constants);
-            for slot in slots.iter_mut().filter(|slot| relayed.contains(&slot.binding)) {
-                slot.stages |= vk::ShaderStageFlags::VERTEX;
-            }
+        let mut modules = [parse(desc.vertex, STAGES[0])?, parse(desc.fragment, STAGES[1])?];
+        if desc.is_pixel_bound {
+            device.0.adapter.workarounds.adapt_shaders(&mut modules, desc.constants, &mut slots);
         }
-        let load = |module: Module| {
-            let words = module.words();
-            let info = vk::ShaderModuleCreateInfo::default().code(&words);
-            // SAFETY: the words parsed as SPIR-V, whose meaning this crate trusts.
-            unsafe { device.own(device.raw().create_shader_module(&info, None)) }
-        };
-        let modules = [load(vertex)?, load(fragment)?];
-        reflect::require_room(&slots, device.limits()).map_err(refuse)?;
-        let describe = |slot: &Slot| {
-            vk::DescriptorSetLayoutBinding::default()
-                .binding(slot.binding)
-                .descriptor_type(slot.kind)
-                .descriptor_count(1)
-                .stage_flags(slot.stages)
-        };
-        let bindings: Vec<_> = slots.iter().map(describe).collect();
-        // SAFETY: reflection gave each binding number once, and a submission holds its programs.
-        let (set_layout, layout) = unsafe {
-            let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
-            let set_layout = device.own(device.raw().create_descriptor_set_layout(&info, None))?;
-            let sets = [*set_layout];
-            let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets);
-            (set_layout, device.own(device.raw().create_pipeline_layout(&info, None))?)
-        };
         Ok(Self(Arc::new(Program {
-            device: device.clone(),
-            name: desc.name,
-            slots,
-            set_layout,
-            layout,
+            layout: Layout::new(device, desc.name, slots)?,
             depth: desc.depth,
             blend: desc.blend,
-            primitive: desc.primitive,
-            constants: desc.constants.to_vec(),
-            modules,
+            constants: Constants::new(desc.constants),
+            modules: [device.load_shader(&modules[0])?, device.load_shader(&modules[1])?],
             compiled: Mutex::default(),
         })))
     }
 }
 
 impl Program {
-    pub fn is_compiled_for(&self, targets: &TargetFormats) -> bool {
-        lock(&self.compiled).contains_key(targets)
+    pub fn compiled_for(&self, targets: &TargetFormats) -> Compiled {
+        lock(&self.compiled).entry(targets.clone()).or_default().clone()
     }
 
-    pub fn compiled_for(&self, targets: &TargetFormats) -> Result<vk::Pipeline, Error> {
-        let mut compiled = lock(&self.compiled);
-        if !compiled.contains_key(targets) {
-            compiled.insert(targets.clone(), self.compile(targets)?);
-        }
-        Ok(*compiled[targets])
-    }
-
-    fn compile(&self, targets: &TargetFormats) -> Result<Owned<vk::Pipeline>, Error> {
+    pub fn compile(&self, targets: &TargetFormats) -> Result<Owned<vk::Pipeline>, Error> {
         let can_blend = targets.colors.iter().all(|format| format.interpolates());
         require(
             can_blend || self.blend == Blend::Replace,
             "the target's format cannot be blended",
         )?;
-        let entries: Vec<_> = (0..self.constants.len() as u32)
-            .map(|id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 })
-            .collect();
-        let constants = vk::SpecializationInfo::default()
-            .map_entries(&entries)
-            .data(bytemuck::cast_slice(&self.constants));
+        let (device, constants) = (&self.layout.device, self.constants.info());
         let stages = [0, 1].map(|index| {
             vk::PipelineShaderStageCreateInfo::default()
                 .stage(STAGES[index])
@@ -244,11 +174,8 @@ impl Program {
                 .specialization_info(&constants)
         });
         let vertices = vk::PipelineVertexInputStateCreateInfo::default();
-        let assembly =
-            vk::PipelineInputAssemblyStateCreateInfo::default().topology(match self.primitive {
-                Primitive::Triangles => vk::PrimitiveTopology::TRIANGLE_LIST,
-                Primitive::Squares => vk::PrimitiveTopology::POINT_LIST,
-            });
+        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
+            .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
         let viewport =
             vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
         let raster = vk::PipelineRasterizationStateCreateInfo::default()
@@ -278,13 +205,13 @@ impl Program {
             .depth_stencil_state(&depth)
             .color_blend_state(&blend)
             .dynamic_state(&dynamic)
-            .layout(*self.layout)
+            .layout(*self.layout.raw)
             .push_next(&mut rendering);
         // SAFETY: `info` points only at locals, and the layout was reflected from the modules.
         unsafe {
-            let cache = self.device.0.pipelines.raw;
-            let made = self.device.raw().create_graphics_pipelines(cache, &[info], None);
-            self.device.own(made.map(|pipelines| pipelines[0]).map_err(|(_, result)| result))
+            let cache = device.0.pipelines.raw;
+            let made = device.raw().create_graphics_pipelines(cache, &[info], None);
+            device.own(made.map(|pipelines| pipelines[0]).map_err(|(_, result)| result))
         }
     }
 }

@@ -34,11 +34,6 @@ impl PipelineCache {
         Ok(Self { raw, file, loaded })
     }
 
-    /// Whether there is one, and it had no sound file to start from.
-    pub fn is_new(&self) -> bool {
-        self.raw != vk::PipelineCache::null() && self.loaded.is_empty()
-    }
-
     pub fn store(&self, device: &ash::Device) {
         if self.raw == vk::PipelineCache::null() {
             return;
@@ -76,7 +71,8 @@ mod tests {
         let pipeline_cache = Some(folder.path().join("new"));
         let options = DeviceOptions { name: None, validation: true, pipeline_cache };
         let run = || {
-            let is_first = Device::headless(&options).unwrap().device().is_first_run();
+            let is_first =
+                Device::headless(&options).unwrap().device().0.pipelines.loaded.is_empty();
             let file = folder.path().join("new").read_dir().unwrap().next().unwrap().unwrap();
             (file.path(), fs::read(file.path()).unwrap(), is_first)
         };

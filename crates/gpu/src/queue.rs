@@ -1,6 +1,8 @@
 use std::any::Any;
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 use ash::vk;
 
@@ -14,6 +16,16 @@ const MAX_IN_FLIGHT: usize = 2;
 /// A point on the queue's timeline.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
 pub struct Submission(u64);
+
+/// What a [`Queue`] has cost the host since it was made.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub struct Totals {
+    /// Sent to the device.
+    pub uploaded_bytes: u64,
+    /// Spent waiting for it.
+    pub waited: Duration,
+}
 
 /// The device's one queue. Work runs in the order it was recorded.
 pub struct Queue {
@@ -30,6 +42,9 @@ pub struct Queue {
     acquired: Option<vk::Semaphore>,
     /// Keeps the swapchain, and so that semaphore, until the queue has been idle.
     presenting: Option<Arc<dyn Any + Send + Sync>>,
+    pub(crate) totals: Totals,
+    /// Threads that may be compiling pipelines. A process must not end while one is in the driver.
+    compilers: Vec<JoinHandle<()>>,
 }
 
 struct Pending {
@@ -59,12 +74,33 @@ impl Queue {
             times_so_far: Vec::new(),
             acquired: None,
             presenting: None,
+            totals: Totals::default(),
+            compilers: Vec::new(),
         })
     }
 
     /// The device it belongs to.
     pub fn device(&self) -> &Device {
         &self.device
+    }
+
+    /// What it has cost the host so far.
+    pub fn totals(&self) -> Totals {
+        self.totals
+    }
+
+    pub(crate) fn next_submission(&self) -> Submission {
+        Submission(self.last.0 + 1)
+    }
+
+    pub(crate) fn has_finished(&self, submission: Submission) -> bool {
+        submission
+            < self.in_flight.front().map_or(self.next_submission(), |oldest| oldest.submission)
+    }
+
+    pub(crate) fn adopt_compiler(&mut self, thread: JoinHandle<()>) {
+        self.compilers.retain(|thread| !thread.is_finished());
+        self.compilers.push(thread);
     }
 
     pub(crate) fn next_recording(&mut self) -> Result<Recording, Error> {
@@ -80,8 +116,10 @@ impl Queue {
     pub fn wait(&mut self, submission: Submission) -> Result<(), Error> {
         let (semaphores, values) = ([*self.timeline], [submission.min(self.last).0]);
         let info = vk::SemaphoreWaitInfo::default().semaphores(&semaphores).values(&values);
+        let start = Instant::now();
         // SAFETY: the value has been submitted, so it will be reached.
         unsafe { self.device.raw().wait_semaphores(&info, u64::MAX) }?;
+        self.totals.waited += start.elapsed();
         while let Some(mut done) = self.in_flight.pop_front_if(|it| it.submission <= submission) {
             done.recording.add_times(&mut self.times_so_far)?;
             if !done.recording.is_continued && !self.times_so_far.is_empty() {
@@ -104,7 +142,7 @@ impl Queue {
         drawn: Option<vk::Semaphore>,
     ) -> Result<Submission, Error> {
         use vk::PipelineStageFlags2 as Stage;
-        let submission = Submission(self.last.0 + 1);
+        let submission = self.next_submission();
         let at = |semaphore: vk::Semaphore, stages: Stage| {
             vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(stages)
         };
@@ -158,6 +196,7 @@ impl Queue {
 
 impl Drop for Queue {
     fn drop(&mut self) {
+        self.compilers.drain(..).for_each(|thread| drop(thread.join()));
         let _ = self.settle_acquire();
         // SAFETY: `&mut self` excludes other use of the queue. After the wait, even a failed one,
         // the device runs nothing from it.

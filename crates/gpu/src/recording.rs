@@ -114,8 +114,14 @@ impl Recording {
         if index == self.descriptor_pools.len() {
             use vk::DescriptorType as Kind;
             let descriptor_count = SETS_PER_POOL * DESCRIPTORS_PER_SET;
-            let sizes = [Kind::COMBINED_IMAGE_SAMPLER, Kind::UNIFORM_BUFFER, Kind::STORAGE_BUFFER]
-                .map(|ty| vk::DescriptorPoolSize { ty, descriptor_count });
+            let sizes = [
+                Kind::COMBINED_IMAGE_SAMPLER,
+                Kind::SAMPLED_IMAGE,
+                Kind::STORAGE_IMAGE,
+                Kind::UNIFORM_BUFFER,
+                Kind::STORAGE_BUFFER,
+            ]
+            .map(|ty| vk::DescriptorPoolSize { ty, descriptor_count });
             let info =
                 vk::DescriptorPoolCreateInfo::default().max_sets(SETS_PER_POOL).pool_sizes(&sizes);
             // SAFETY: plain creation from valid parameters. The queue keeps a pending recording.

@@ -1,8 +1,9 @@
 //! Reads from SPIR-V which resources a shader declares.
 
 use ash::vk;
-use spirv::{Decoration, Dim, Op, StorageClass};
+use spirv::{Decoration, Dim, ImageFormat, Op, StorageClass};
 
+use crate::Format;
 use crate::spirv::{Id, Module};
 
 pub(crate) const STAGES: [vk::ShaderStageFlags; 2] =
@@ -19,29 +20,56 @@ pub(crate) struct Slot {
     pub stages: vk::ShaderStageFlags,
     /// `None` for a buffer.
     pub image: Option<ImageKind>,
+    /// Whether the shader may write to it.
+    pub is_written: bool,
 }
 
-/// What a GLSL sampler type asks of its image.
+/// What a GLSL sampler, texture or image type asks of its image.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct ImageKind {
     pub view: vk::ImageViewType,
     pub is_integer: bool,
+    /// Of a storage image.
+    pub format: Option<Format>,
 }
 
 impl ImageKind {
-    /// `None` unless `ty` is a sampler type that can be bound.
-    fn of(module: &Module, ty: Id) -> Option<Self> {
-        let image = module.look_up(Op::TypeSampledImage, &[ty])?;
-        let &[scalar, dim, _, arrayed, 0, ..] = module.look_up(Op::TypeImage, image)? else {
+    /// With its kind of descriptor; `None` unless `ty` is an image type that can be bound.
+    fn of(module: &Module, ty: Id) -> Option<(Self, vk::DescriptorType)> {
+        let combined = module.look_up(Op::TypeSampledImage, &[ty]);
+        let image = combined.map_or(ty, |operands| operands[0]);
+        let &[scalar, dim, _, arrayed, 0, sampled, format, ..] =
+            module.look_up(Op::TypeImage, &[image])?
+        else {
             return None;
         };
         let view = match (Dim::from_u32(dim)?, arrayed) {
             (Dim::Dim2D, 0) => vk::ImageViewType::TYPE_2D,
             (Dim::Dim2D, 1) => vk::ImageViewType::TYPE_2D_ARRAY,
+            (Dim::Dim3D, 0) => vk::ImageViewType::TYPE_3D,
             (Dim::DimCube, 0) => vk::ImageViewType::CUBE,
             _ => return None,
         };
-        Some(Self { view, is_integer: module.look_up(Op::TypeInt, &[scalar]).is_some() })
+        let (kind, format) = match (combined, sampled) {
+            (Some(_), _) => (vk::DescriptorType::COMBINED_IMAGE_SAMPLER, None),
+            (None, 1) => (vk::DescriptorType::SAMPLED_IMAGE, None),
+            (None, _) => (vk::DescriptorType::STORAGE_IMAGE, Some(storage_format(format)?)),
+        };
+        let is_integer = module.look_up(Op::TypeInt, &[scalar]).is_some();
+        Some((Self { view, is_integer, format }, kind))
+    }
+}
+
+/// Those that every device can store to.
+fn storage_format(operand: u32) -> Option<Format> {
+    match ImageFormat::from_u32(operand)? {
+        ImageFormat::Rgba8 => Some(Format::Rgba8),
+        ImageFormat::Rgba16f => Some(Format::Rgba16Float),
+        ImageFormat::R32f => Some(Format::R32Float),
+        ImageFormat::R32ui => Some(Format::R32Uint),
+        ImageFormat::Rgba32f => Some(Format::Rgba32Float),
+        ImageFormat::Rgba32ui => Some(Format::Rgba32Uint),
+        _ => None,
     }
 }
 
@@ -67,13 +95,14 @@ impl Slot {
                 || (0..members.len() as u32).all(|at| has(Op::MemberDecorate, &[ty, at, fixed]))
         };
         let image = ImageKind::of(module, ty);
-        let kind = match members {
-            None if image.is_some() => vk::DescriptorType::COMBINED_IMAGE_SAMPLER,
-            Some(_) if !is_storage => vk::DescriptorType::UNIFORM_BUFFER,
-            Some(members) if is_read_only(members) => vk::DescriptorType::STORAGE_BUFFER,
-            _ => return Err(format!("`{name}` is of a type that cannot be bound")),
+        let (kind, is_written) = match (members, image) {
+            (None, Some((_, kind))) => (kind, kind == vk::DescriptorType::STORAGE_IMAGE),
+            (Some(_), _) if !is_storage => (vk::DescriptorType::UNIFORM_BUFFER, false),
+            (Some(members), _) => (vk::DescriptorType::STORAGE_BUFFER, !is_read_only(members)),
+            (None, None) => return Err(format!("`{name}` is of a type that cannot be bound")),
         };
-        Ok(Self { name, binding, kind, stages: vk::ShaderStageFlags::empty(), image })
+        let (stages, image) = (vk::ShaderStageFlags::empty(), image.map(|(image, _)| image));
+        Ok(Self { name, binding, kind, stages, image, is_written })
     }
 
     pub fn pipeline_stages(&self) -> vk::PipelineStageFlags2 {
@@ -83,6 +112,9 @@ impl Slot {
         }
         if self.stages.contains(vk::ShaderStageFlags::FRAGMENT) {
             stages |= vk::PipelineStageFlags2::FRAGMENT_SHADER;
+        }
+        if self.stages.contains(vk::ShaderStageFlags::COMPUTE) {
+            stages |= vk::PipelineStageFlags2::COMPUTE_SHADER;
         }
         stages
     }
@@ -105,6 +137,9 @@ pub(crate) fn add_slots(
             }
             _ => continue,
         };
+        if new.is_written && stage != vk::ShaderStageFlags::COMPUTE {
+            return Err(format!("`{}` cannot be bound: only a compute shader may write", new.name));
+        }
         match slots.iter_mut().find(|slot| slot.binding == new.binding) {
             Some(slot) if *slot == (Slot { stages: slot.stages, ..new.clone() }) => {
                 slot.stages |= stage
@@ -124,20 +159,27 @@ pub(crate) fn require_room(
     limits: &vk::PhysicalDeviceLimits,
 ) -> Result<(), String> {
     use vk::DescriptorType as Kind;
-    let images = limits
-        .max_per_stage_descriptor_samplers
-        .min(limits.max_per_stage_descriptor_sampled_images);
-    for (kind, most, what) in [
-        (Kind::COMBINED_IMAGE_SAMPLER, images, "images"),
-        (Kind::UNIFORM_BUFFER, limits.max_per_stage_descriptor_uniform_buffers, "uniform blocks"),
-        (Kind::STORAGE_BUFFER, limits.max_per_stage_descriptor_storage_buffers, "storage blocks"),
+    let (combined, plain) = (Kind::COMBINED_IMAGE_SAMPLER, Kind::SAMPLED_IMAGE);
+    for (kinds, most, what) in [
+        (&[combined][..], limits.max_per_stage_descriptor_samplers, "samplers"),
+        (&[combined, plain], limits.max_per_stage_descriptor_sampled_images, "images"),
+        (&[Kind::STORAGE_IMAGE], limits.max_per_stage_descriptor_storage_images, "storage images"),
+        (
+            &[Kind::UNIFORM_BUFFER],
+            limits.max_per_stage_descriptor_uniform_buffers,
+            "uniform blocks",
+        ),
+        (
+            &[Kind::STORAGE_BUFFER],
+            limits.max_per_stage_descriptor_storage_buffers,
+            "storage blocks",
+        ),
     ] {
         let most = most.min(DESCRIPTORS_PER_STAGE) as usize;
-        for stage in STAGES {
-            let count = slots
-                .iter()
-                .filter(|slot| slot.kind == kind && slot.stages.contains(stage))
-                .count();
+        for stage in STAGES.into_iter().chain([vk::ShaderStageFlags::COMPUTE]) {
+            let is_counted =
+                |slot: &&Slot| kinds.contains(&slot.kind) && slot.stages.contains(stage);
+            let count = slots.iter().filter(is_counted).count();
             if count > most {
                 return Err(format!("a stage declares {count} {what}, and the limit is {most}"));
             }
@@ -188,7 +230,7 @@ mod tests {
     }
 
     #[test]
-    fn a_storage_block_is_bound_only_if_all_of_it_is_read_only() {
+    fn a_vertex_shader_has_a_storage_block_only_if_all_of_it_is_read_only() {
         let [first, second] = [0, 1].map(|member| [TYPE, member, Decoration::NonWritable as u32]);
         let all = [BLOCK, (Op::MemberDecorate, &first), (Op::MemberDecorate, &second)];
         let class = StorageClass::StorageBuffer;
@@ -199,13 +241,13 @@ mod tests {
     #[test]
     fn what_cannot_be_bound_is_refused_with_its_cause() {
         use StorageClass::{PushConstant, Uniform, UniformConstant};
-        let [flat, solid] =
-            [Dim::Dim2D, Dim::Dim3D].map(|dim| [INNER, FLOAT, dim as u32, 0, 0, 0, 1, 0]);
+        let [flat, line] =
+            [Dim::Dim2D, Dim::Dim1D].map(|dim| [INNER, FLOAT, dim as u32, 0, 0, 0, 1, 0]);
         let sampler = |image| kind_of(UniformConstant, 0, &[(Op::TypeImage, image), SAMPLER]);
         assert_eq!(sampler(&flat), Ok(vk::DescriptorType::COMBINED_IMAGE_SAMPLER));
         assert_eq!(kind_of(Uniform, 0, &[BLOCK]), Ok(vk::DescriptorType::UNIFORM_BUFFER));
         for (outcome, cause) in [
-            (sampler(&solid), "cannot be bound"),
+            (sampler(&line), "cannot be bound"),
             (kind_of(Uniform, 1, &[BLOCK]), "in set 0"),
             (kind_of(UniformConstant, 0, &[(Op::TypeArray, &[TYPE, INNER, 9])]), "one descriptor"),
             (kind_of(PushConstant, 0, &[BLOCK]), "push constants"),

@@ -12,7 +12,7 @@ pub enum Sampler {
     Bilinear,
     /// Trilinear, clamped at the edges.
     Trilinear,
-    /// Trilinear, and anisotropic on a real GPU. It is addressed so across, and down.
+    /// Trilinear, and anisotropic on all but lavapipe. It is addressed so across, and down.
     Anisotropic([AddressMode; 2]),
 }
 
@@ -64,8 +64,7 @@ impl Sampler {
             AddressMode::Mirror => vk::SamplerAddressMode::MIRRORED_REPEAT,
             AddressMode::Clamp => vk::SamplerAddressMode::CLAMP_TO_EDGE,
         });
-        // Anisotropy makes a software device's fetch up to twenty times dearer.
-        let anisotropic = adapter.has_anisotropy && !adapter.info.is_software;
+        let anisotropic = adapter.has_anisotropy && !adapter.workarounds.shuns_anisotropy();
         vk::SamplerCreateInfo::default()
             .mag_filter(filter)
             .min_filter(filter)

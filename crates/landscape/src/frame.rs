@@ -13,6 +13,9 @@ pub struct Frame {
     pub time: f64,
     /// The sun, or under a [`crate::Sky::Night`] the moon.
     pub sun: Sun,
+    /// Whether it is one of many in which the sun moves. Light from the sky and from other ground then follows
+    /// the sun in steps of a few degrees, which costs far less. Shadows are exact in any case.
+    pub is_sun_moving: bool,
     /// The point lights, where they are at this time.
     pub lights: Vec<Light>,
     /// How to draw it.
@@ -22,7 +25,14 @@ pub struct Frame {
 impl Frame {
     /// A frame at time 0, with an afternoon sun, no lights and the default settings.
     pub fn new(camera: Camera) -> Self {
-        Self { camera, time: 0.0, sun: Sun::DAY, lights: Vec::new(), settings: Settings::default() }
+        Self {
+            camera,
+            time: 0.0,
+            sun: Sun::DAY,
+            is_sun_moving: false,
+            lights: Vec::new(),
+            settings: Settings::default(),
+        }
     }
 
     /// Fails, naming the field, if one is out of range.

@@ -2,7 +2,8 @@
 
 use tarnfall_gpu::{Buffer, Encoder};
 
-use crate::recorder::{Change, Derived};
+use crate::cache::Derived;
+use crate::change::Change;
 use crate::{Error, Landscape};
 
 /// What `lib/areas.glsl` reads. Without a clip it is bound, and never read.

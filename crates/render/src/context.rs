@@ -7,7 +7,8 @@ use crate::environment::FrameUniform;
 use crate::recorder::Recorder;
 use crate::shader::binding;
 use crate::shader::shared::{SKY_PLAN, SKY_WET};
-use crate::view::{View, ViewKind};
+use crate::targets::Target;
+use crate::view::{View, ViewKind, ViewRole};
 use crate::water_surface::WaterSurface;
 use crate::{Error, Frame};
 
@@ -47,16 +48,16 @@ impl ViewContext<'_> {
         Ok(Self { water: Some(lake), uniform, bindings, sky_parts, ..*self })
     }
 
-    /// An image of the view's size that no other view has, but that the faces of a cube share one.
+    /// An image of the view's size. The faces of a cube share one.
     pub fn target(
         &self,
         recorder: &mut Recorder<'_, '_>,
-        name: &str,
+        target: fn(ViewRole) -> Target,
         format: Format,
     ) -> Result<Image, Error> {
         let is_face = matches!(self.view.kind, ViewKind::CubeFace { .. });
         let shape = if is_face { ImageShape::Cube } else { ImageShape::Flat };
         let desc = ImageDesc::target(format, self.view.region.extent).shaped(shape);
-        recorder.target(&format!("{}{name}", self.view.label()), desc)
+        recorder.target(target(self.view.role()), desc)
     }
 }

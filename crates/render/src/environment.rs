@@ -12,10 +12,8 @@ use crate::shader::shared::{SKY_EDGE_HAZE, SKY_FINE, SKY_PLAN, SKY_WET, TIME_PER
 use crate::shader::{binding, shader_struct};
 use crate::skybox::Skybox;
 use crate::textures::upload_pattern;
+use crate::view::NO_WATER;
 use crate::{Error, Frame, Landscape, Water};
-
-/// The height given to shaders for a water level or clip plane that is absent.
-pub(crate) const NO_WATER: f32 = -1e20;
 
 shader_struct! {
     pub(crate) struct FrameUniform as Frame {

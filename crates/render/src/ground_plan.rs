@@ -5,7 +5,9 @@ use tarnfall_gpu::{Bindings, Encoder, Image, Sampler};
 
 use tarnfall_terrain::Surface;
 
-use crate::recorder::{Change, Derived, Recorder};
+use crate::cache::Derived;
+use crate::change::Change;
+use crate::recorder::Recorder;
 use crate::textures::upload;
 use crate::{Coding, Error, Landscape, Texture};
 

@@ -25,11 +25,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod cache;
+mod change;
 mod clip;
 mod context;
 mod course;
 mod environment;
 mod error;
+mod falls;
+mod gbuffer;
 mod ground;
 mod ground_plan;
 mod instances;
@@ -37,11 +41,13 @@ mod materials;
 mod overlay;
 mod panorama;
 mod passes;
+mod prepare;
 mod recorder;
 mod reflection;
 mod renderer;
 mod shader;
 mod skybox;
+mod stats;
 mod still;
 mod targets;
 mod textures;
@@ -52,8 +58,9 @@ mod water_surface;
 pub use error::Error;
 pub use overlay::{Overlay, OverlayMesh, OverlayVertex};
 pub use panorama::PanoramicStill;
-pub use renderer::{Geometry, Renderer};
-pub use still::{SrgbImage, Still, StillStats, render_image};
+pub use renderer::Renderer;
+pub use stats::{Geometry, StillStats};
+pub use still::{SrgbImage, Still, render_image};
 pub use tarnfall_gpu::Extent;
 pub use tarnfall_landscape::{
     Atmosphere, Background, Camera, Channel, Clip, Clouds, Coding, ColorMap, Drawing, Figure, Flat,

@@ -1,143 +1,109 @@
-//! What passes record with. It keeps their pipelines, targets and buffers from frame to frame, so a
-//! pass is a function with no state of its own.
+//! What passes record with. All that they draw has been prepared, and they can change none of it.
 
-use std::any::{Any, TypeId};
-use std::collections::HashMap;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use bytemuck::Pod;
+use foldhash::HashMap;
 use tarnfall_gpu::{
-    Attachment, Bindings, Buffer, BufferSlice, Device, Draw, Encoder, Extent, Format, Image,
-    ImageDesc, ImageLayer, Load, Pass, Pipeline, PipelineDesc,
+    Attachment, Bindings, Buffer, BufferSlice, ComputePipeline, Device, Draw, Encoder, Extent,
+    Format, Image, ImageDesc, ImageLayer, Load, Pass, Pipeline, PipelineDesc,
 };
-use tarnfall_terrain::Window;
 
+use crate::cache::{Cache, Derived, PipelineKey};
 use crate::ground::GroundResources;
 use crate::instances::Instances;
 use crate::shader::shared::TABLE_WIDTH;
-use crate::targets::Reused;
+use crate::targets::{Scratch, Target};
 use crate::{Error, Landscape};
 
-/// Something that a pass works out from the landscape when first asked, and keeps.
-pub(crate) trait Derived: Any + Send + Sync + Sized {
-    fn derive(encoder: &mut Encoder<'_>, landscape: &Landscape) -> Result<Self, Error>;
-
-    fn is_outdated_by(change: &Change<'_>) -> bool;
-}
-
-/// An edit.
-pub(crate) struct Change<'a> {
-    pub old: &'a Landscape,
-    pub new: &'a Landscape,
-    /// Holds all the heights that differ.
-    pub heights: Option<Window>,
-}
-
-struct Kept {
-    value: Arc<dyn Any + Send + Sync>,
-    is_outdated_by: fn(&Change<'_>) -> bool,
-}
-
-/// Each is known again by its name and constants, so no other may have that name.
-#[derive(Default)]
-pub(crate) struct Pipelines(HashMap<(&'static str, Vec<u32>), Pipeline>);
-
-impl Pipelines {
-    pub fn get(&mut self, device: &Device, desc: PipelineDesc<'_>) -> Result<Pipeline, Error> {
-        let key = (desc.name, desc.constants.to_vec());
-        if let Some(known) = self.0.get(&key) {
-            return Ok(known.clone());
-        }
-        let pipeline = Pipeline::new(device, desc)?;
-        Ok(self.0.entry(key).or_insert(pipeline).clone())
-    }
-}
-
-/// Outlives the frames.
-#[derive(Default)]
-pub(crate) struct DerivedCache {
-    pipelines: Pipelines,
-    targets: HashMap<String, Reused>,
-    derived: HashMap<TypeId, Kept>,
-    /// By a map's name, a hash of what it was last drawn from.
-    drawn: HashMap<String, u64>,
-    /// Indices for this many quads.
-    quads: Option<(u32, Buffer)>,
-}
-
-impl DerivedCache {
-    pub fn follow(&mut self, change: &Change<'_>) {
-        self.derived.retain(|_, kept| !(kept.is_outdated_by)(change));
-        self.forget_drawn();
-    }
-
-    /// Whether no frame has been recorded yet.
-    pub fn is_new(&self) -> bool {
-        self.pipelines.0.is_empty()
-    }
-
-    /// Outdates all the maps of [`Recorder::is_outdated`].
-    pub fn forget_drawn(&mut self) {
-        self.drawn.clear();
-    }
-}
+/// Of one draw of a full-screen shader.
+pub(crate) const MOST_PIXELS: u32 = 1 << 22;
 
 pub(crate) struct Recorder<'a, 'q> {
     pub encoder: &'a mut Encoder<'q>,
     pub landscape: &'a Landscape,
-    pub ground: &'a mut GroundResources,
-    pub instances: &'a mut Instances,
-    pub store: &'a mut DerivedCache,
+    pub ground: &'a GroundResources,
+    pub instances: &'a Instances,
+    pub cache: &'a mut Cache,
+}
+
+fn pipeline_in(
+    known: &mut HashMap<PipelineKey, Pipeline>,
+    device: &Device,
+    desc: PipelineDesc<'_>,
+) -> Result<Pipeline, Error> {
+    Ok(match known.entry((desc.name, desc.constants.to_vec())) {
+        Entry::Occupied(entry) => entry.get().clone(),
+        Entry::Vacant(entry) => entry.insert(Pipeline::new(device, desc)?).clone(),
+    })
 }
 
 impl Recorder<'_, '_> {
     pub fn pipeline(&mut self, desc: PipelineDesc<'_>) -> Result<Pipeline, Error> {
-        self.store.pipelines.get(self.encoder.device(), desc)
+        pipeline_in(&mut self.cache.pipelines, self.encoder.device(), desc)
     }
 
-    /// The image of that name, which is made again if it was last of another kind or size.
-    pub fn target(&mut self, name: &str, desc: ImageDesc) -> Result<Image, Error> {
-        self.store.targets.entry(name.into()).or_default().get(self.encoder.device(), desc)
+    /// One that is made again when the ground's material has other shaders.
+    pub fn material_pipeline(&mut self, desc: PipelineDesc<'_>) -> Result<Pipeline, Error> {
+        pipeline_in(&mut self.cache.material_pipelines, self.encoder.device(), desc)
+    }
+
+    pub fn compute_pipeline(
+        &mut self,
+        name: &'static str,
+        code: &[u8],
+        constants: &[u32],
+    ) -> Result<ComputePipeline, Error> {
+        let device = self.encoder.device();
+        Ok(match self.cache.compute_pipelines.entry((name, constants.to_vec())) {
+            Entry::Occupied(entry) => entry.get().clone(),
+            Entry::Vacant(entry) => {
+                entry.insert(ComputePipeline::new(device, name, code, constants)?).clone()
+            }
+        })
+    }
+
+    /// It is made again if it was last of another kind or size.
+    pub fn target(&mut self, target: Target, desc: ImageDesc) -> Result<Image, Error> {
+        // The old image goes first, so that the two never take memory together.
+        let kept = self.cache.targets.remove(&target).filter(|image| *image.desc() == desc);
+        let image = kept.map_or_else(|| Image::new(self.encoder.device(), desc), Ok)?;
+        self.cache.targets.insert(target, image.clone());
+        Ok(image)
+    }
+
+    /// With at least so many `bytes`.
+    pub fn scratch(&mut self, scratch: Scratch, bytes: u64) -> Result<Buffer, Error> {
+        let kept = self.cache.scratch.remove(&scratch).filter(|buffer| buffer.bytes() >= bytes);
+        let device = self.encoder.device();
+        let roomy = bytes.next_power_of_two().min(device.info().max_storage_bytes).max(bytes);
+        let buffer = kept.map_or_else(|| Buffer::new(device, roomy), Ok)?;
+        self.cache.scratch.insert(scratch, buffer.clone());
+        Ok(buffer)
     }
 
     pub fn derived<T: Derived>(&mut self) -> Result<Arc<T>, Error> {
-        let known = self.store.derived.get(&TypeId::of::<T>());
-        if let Some(known) = known.and_then(|kept| kept.value.clone().downcast().ok()) {
-            return Ok(known);
-        }
-        let value = Arc::new(T::derive(self.encoder, self.landscape)?);
-        let kept = Kept { value: value.clone(), is_outdated_by: T::is_outdated_by };
-        self.store.derived.insert(TypeId::of::<T>(), kept);
-        Ok(value)
-    }
-
-    /// Whether the map of that name must be drawn: after an edit, or if `sources` are not those that
-    /// it was last drawn from. They must settle its size too.
-    pub fn is_outdated(&mut self, name: &str, sources: impl Hash) -> bool {
-        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(sources);
-        self.store.drawn.insert(name.into(), hash) != Some(hash)
+        self.cache.derived(self.encoder, self.landscape)
     }
 
     pub fn upload<T: Pod>(&mut self, data: &[T]) -> Result<BufferSlice, Error> {
         Ok(self.encoder.upload(data)?)
     }
 
-    /// A long array in an image, row after row; see `lib/table.glsl`. Software fetches from one far
-    /// sooner than from a storage buffer.
+    /// A long array in an image, row after row; see `lib/table.glsl`.
     pub fn table<T: Pod>(
         &mut self,
-        name: &str,
+        target: Target,
         format: Format,
         values: &[T],
     ) -> Result<Image, Error> {
         let mut bytes: Vec<u8> = bytemuck::cast_slice(values).to_vec();
-        let row_bytes = TABLE_WIDTH as usize * format.texel_bytes();
         // Rounded up, so that a length that wavers does not make a new image every frame.
-        let rows = bytes.len().div_ceil(row_bytes).next_power_of_two();
-        bytes.resize(row_bytes * rows, 0);
-        let image =
-            self.target(name, ImageDesc::texture(format, Extent::new(TABLE_WIDTH, rows as u32)))?;
+        let texels = ((bytes.len() / format.texel_bytes()) as u32).next_power_of_two();
+        let extent = Extent::new(texels.min(TABLE_WIDTH), texels.div_ceil(TABLE_WIDTH));
+        bytes.resize(extent.area() * format.texel_bytes(), 0);
+        let image = self.target(target, ImageDesc::texture(format, extent))?;
         self.encoder.write_image(&image.layer(0), 0, &bytes)?;
         Ok(image)
     }
@@ -148,7 +114,9 @@ impl Recorder<'_, '_> {
         desc: PipelineDesc<'_>,
         bindings: Bindings,
     ) -> Result<Draw, Error> {
-        Ok(Draw::new(&self.pipeline(desc.pixel_bound())?, bindings, 3))
+        let mut draw = Draw::new(&self.pipeline(desc.pixel_bound())?, bindings, 3);
+        draw.most_pixels = MOST_PIXELS;
+        Ok(draw)
     }
 
     /// `count` quads of four vertices. Unlike instancing, this is fast on every device.
@@ -159,17 +127,20 @@ impl Recorder<'_, '_> {
         count: u32,
     ) -> Result<Draw, Error> {
         let pipeline = self.pipeline(desc)?;
-        let indices = match &self.store.quads {
-            Some((capacity, indices)) if count <= *capacity => indices,
-            _ => {
-                let capacity = count.next_power_of_two();
-                let quad = |index: u32| [0, 1, 2, 2, 1, 3].map(|corner| 4 * index + corner);
-                let buffer =
-                    self.encoder.create_buffer(&Vec::from_iter((0..capacity).map(quad)))?;
-                &self.store.quads.insert((capacity, buffer)).1
-            }
-        };
-        Ok(Draw::new(&pipeline, bindings, 6 * count).indexed(indices))
+        Ok(Draw::new(&pipeline, bindings, 6 * count).indexed(&self.quad_indices(count)?))
+    }
+
+    /// For at least `count` quads.
+    pub fn quad_indices(&mut self, count: u32) -> Result<Buffer, Error> {
+        if let Some((_, indices)) =
+            self.cache.quads.as_ref().filter(|(capacity, _)| count <= *capacity)
+        {
+            return Ok(indices.clone());
+        }
+        let capacity = count.next_power_of_two();
+        let quad = |index: u32| [0, 1, 2, 2, 1, 3].map(|corner| 4 * index + corner);
+        let buffer = self.encoder.create_buffer(&Vec::from_iter((0..capacity).map(quad)))?;
+        Ok(self.cache.quads.insert((capacity, buffer)).1.clone())
     }
 
     /// A pass with one colour target and no depth.

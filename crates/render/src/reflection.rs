@@ -59,6 +59,7 @@ pub(crate) fn mirror_view(
         area: Some(Rect { x: min.x as u32, y: min.y as u32, extent: extent(max - min) }),
         pixel_error: main.pixel_error * scale * PIXEL_ERROR_FACTOR,
         samples_per_pixel: 1,
+        jitter: main.jitter * scale,
         ..*main
     }
 }
@@ -81,6 +82,7 @@ pub(crate) fn cube_views(main: &View, body: &WaterSurface, settings: &Settings) 
         area: None,
         pixel_error: settings.pixel_error / settings.lod_bias,
         samples_per_pixel: 1,
+        jitter: DVec2::ZERO,
         ..*main
     })
 }

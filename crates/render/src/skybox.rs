@@ -10,6 +10,10 @@ use crate::shader::{binding, shader_struct};
 use crate::textures::{extent_of, upload_pattern};
 use crate::{Error, Night, Sky, SkyImage, Sun};
 
+/// In degrees, and in their square root: so 5° at 25° up, and 1° at 1°.
+const AZIMUTH_STEP: f64 = 8.0;
+const ELEVATION_STEP: f64 = 0.5;
+
 shader_struct! {
     struct SkyUniform as Sky {
         disc_radiance: Vec3,
@@ -44,6 +48,7 @@ pub(crate) struct Skybox {
     clouds: Option<Image>,
     /// An atmosphere's last sun, and the light under it.
     last: Option<(Sun, Illumination)>,
+    stepped: Option<(Sun, Illumination)>,
 }
 
 impl Skybox {
@@ -62,6 +67,7 @@ impl Skybox {
                 .map(|it| upload_pattern(encoder, &Pattern::clouds(it.seed)))
                 .transpose()?,
             last: None,
+            stepped: None,
             sky_view,
             model,
         })
@@ -86,6 +92,19 @@ impl Skybox {
             self.last = Some((*sun, light.clone()));
         }
         Ok(light)
+    }
+
+    /// The light that ambient maps are made under while `sun` moves. It goes in steps of a few degrees, since
+    /// the maps are slow to make, and hold only ratios to the light in the open.
+    pub fn stepped_light(&mut self, sun: &Sun, time: f64) -> &Illumination {
+        let mut stepped = *sun;
+        // A low sun's light changes fastest.
+        let steps = (sun.elevation.abs().sqrt() / ELEVATION_STEP).round();
+        stepped.elevation = (steps * ELEVATION_STEP).powi(2).min(90.0).copysign(sun.elevation);
+        stepped.azimuth = (sun.azimuth / AZIMUTH_STEP).round() * AZIMUTH_STEP;
+        // Only an atmosphere follows the sun alone.
+        self.stepped.take_if(|(known, light)| *known != stepped || light.view.is_empty());
+        &self.stepped.get_or_insert_with(|| (stepped, self.model.illuminate(&stepped, time))).1
     }
 
     /// Its own bits of `SKY_PARTS`.

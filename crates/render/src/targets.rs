@@ -1,133 +1,47 @@
-//! The images that passes draw into.
+//! The names of the images and buffers that outlive a frame.
 
-use tarnfall_gpu::{
-    Attachment, Bindings, Device, Draw, Format, Image, ImageDesc, ImageLayer, Load, Pass, Sampler,
-};
+use tarnfall_gpu::Format;
 
-use crate::Error;
-use crate::context::ViewContext;
-use crate::recorder::Recorder;
-use crate::shader::binding;
+use crate::view::ViewRole;
 
 pub(crate) const HDR: Format = Format::Rgba16Float;
 /// Of a finished picture, whose bytes are sRGB.
 pub(crate) const PICTURE: Format = Format::Rgba8;
 
-/// An image that is kept from frame to frame, and made again when its size changes.
-#[derive(Default)]
-pub(crate) struct Reused(Option<Image>);
-
-impl Reused {
-    pub fn get(&mut self, device: &Device, desc: ImageDesc) -> Result<Image, Error> {
-        // The old image goes first, so that the two never take memory together.
-        let kept = self.0.take().filter(|image| *image.desc() == desc);
-        Ok(self.0.insert(kept.map_or_else(|| Image::new(device, desc), Ok)?).clone())
-    }
+/// An image that is kept from frame to frame. Views of one role share theirs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Target {
+    Albedo(ViewRole),
+    Normal(ViewRole),
+    Depth(ViewRole),
+    Lit(ViewRole),
+    GroundMarks(ViewRole),
+    GroundTiers(ViewRole),
+    /// With the layer that the view draws into.
+    ChunkTable(ViewRole, u32),
+    ClusterTable,
+    LightTable,
+    LightRings,
+    LightHorizons,
+    Crowns,
+    InstanceShadows,
+    Shelter,
+    /// One level of its pyramid.
+    Bloom(usize),
+    ToneMapped,
+    Antialiased,
+    /// One of the two that take turns.
+    History(usize),
 }
 
-/// The surfaces that one view sees.
-#[derive(Clone)]
-pub(crate) struct GBuffer {
-    /// Albedo or emitted radiance, and the share of the sky that arrives.
-    pub albedo: ImageLayer,
-    /// Octahedral normal, roughness, and the share of the sun that arrives.
-    pub normal: ImageLayer,
-    pub depth: ImageLayer,
+/// A buffer that each culling of instances fills anew.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Scratch {
+    Offsets,
+    VisibleInstances,
+    DrawCommands,
 }
 
-impl GBuffer {
-    /// Albedo, normal and depth. For the face of a cube they have all six.
-    pub fn images(
-        recorder: &mut Recorder<'_, '_>,
-        context: &ViewContext<'_>,
-    ) -> Result<[Image; 3], Error> {
-        Ok([
-            context.target(recorder, "albedo", HDR)?,
-            context.target(recorder, "normal", HDR)?,
-            context.target(recorder, "depth", Format::Depth32Float)?,
-        ])
-    }
-
-    /// Clears the view's G-buffer, and draws into it.
-    pub fn begin(
-        recorder: &mut Recorder<'_, '_>,
-        context: &ViewContext<'_>,
-        draws: &[Draw],
-    ) -> Result<Self, Error> {
-        let [albedo, normal, depth] =
-            Self::images(recorder, context)?.map(|it| it.layer(context.view.layer()));
-        let gbuffer = Self { albedo, normal, depth };
-        gbuffer.pass(recorder, context, "gbuffer", [Load::Discard, Load::Clear], draws)?;
-        Ok(gbuffer)
-    }
-
-    /// Draws more into it.
-    pub fn draw(
-        &self,
-        recorder: &mut Recorder<'_, '_>,
-        context: &ViewContext<'_>,
-        name: &str,
-        draws: &[Draw],
-    ) -> Result<(), Error> {
-        match draws {
-            [] => Ok(()),
-            _ => self.pass(recorder, context, name, [Load::Keep; 2], draws),
-        }
-    }
-
-    fn pass(
-        &self,
-        recorder: &mut Recorder<'_, '_>,
-        context: &ViewContext<'_>,
-        name: &str,
-        [load, depth_load]: [Load; 2],
-        draws: &[Draw],
-    ) -> Result<(), Error> {
-        Ok(recorder.encoder.pass(Pass {
-            name: &format!("{}{name}", context.view.label()),
-            colors: &[&self.albedo, &self.normal].map(|target| Attachment { target, load }),
-            depth: Some(Attachment { target: &self.depth, load: depth_load }),
-            draws,
-            area: context.view.area,
-        })?)
-    }
-
-    /// The view's bindings, and its own.
-    pub fn bindings(&self, context: &ViewContext<'_>) -> Bindings {
-        (context.bindings())
-            .layer(binding::GBUFFER_ALBEDO, &self.albedo, Sampler::Nearest)
-            .layer(binding::GBUFFER_NORMAL, &self.normal, Sampler::Nearest)
-            .layer(binding::GBUFFER_DEPTH, &self.depth, Sampler::Nearest)
-    }
-}
-
-/// One view's picture in linear light.
-#[derive(Clone)]
-pub(crate) struct Lit {
-    /// Radiance, and metres from the eye; or already a [`PICTURE`], if nothing was to be drawn over it.
-    pub image: ImageLayer,
-    pub gbuffer: GBuffer,
-}
-
-impl Lit {
-    /// Draws into it, testing against the G-buffer's depth.
-    pub fn draw(
-        &self,
-        recorder: &mut Recorder<'_, '_>,
-        context: &ViewContext<'_>,
-        name: &str,
-        load: Load,
-        draws: &[Draw],
-    ) -> Result<(), Error> {
-        if draws.is_empty() {
-            return Ok(());
-        }
-        Ok(recorder.encoder.pass(Pass {
-            name: &format!("{}{name}", context.view.label()),
-            colors: &[Attachment { target: &self.image, load }],
-            depth: Some(Attachment { target: &self.gbuffer.depth, load: Load::Keep }),
-            draws,
-            area: context.view.area,
-        })?)
-    }
-}
+/// A layer of a target that is drawn again only when what it shows has changed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct KeptMap(pub Target, pub u32);

@@ -4,12 +4,14 @@ use glam::{DMat4, DVec2, DVec3, DVec4, IVec2, Vec2, Vec3, Vec3Swizzles};
 use tarnfall_gpu::{Cull, Extent, Rect};
 use tarnfall_terrain::{Bounds, Frustum, LodRequest, Plane, Shore, Surface, Viewpoint};
 
-use crate::environment::NO_WATER;
 use crate::shader::shader_struct;
 use crate::{Camera, Landscape};
 
 /// Metres to the near plane. Reversed float depth makes it free to have this close.
 pub(crate) const NEAR: f64 = 0.05;
+
+/// The height given to shaders for a water level or clip plane that is absent.
+pub(crate) const NO_WATER: f32 = -1e20;
 
 shader_struct! {
     pub(crate) struct ViewUniform as View {
@@ -30,7 +32,7 @@ shader_struct! {
         is_under_water: f32,
         samples_per_pixel: f32,
         light_coarseness: f32,
-        unused: f32,
+        noise_phase: f32,
         curvature: f32,
         coarseness: f32,
     }
@@ -47,6 +49,14 @@ pub(crate) enum ViewKind {
         level: f64,
         face: u32,
     },
+}
+
+/// Views of one role are drawn one after another, into the same targets.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum ViewRole {
+    Main,
+    Mirror,
+    Cube,
 }
 
 /// The pixels of a picture that a target holds. It may overhang the picture.
@@ -107,6 +117,10 @@ pub(crate) struct View {
     /// In this view's own pixels.
     pub pixel_error: f64,
     pub samples_per_pixel: u32,
+    /// Pixels from the middle of each pixel to where it is sampled.
+    pub jitter: DVec2,
+    /// From 0 to 1. It shifts the noise by which pixels choose between two things.
+    pub noise_phase: f32,
     pub bend: Bend,
     /// Divides the distances at which the ground's detail fades.
     pub coarseness: f64,
@@ -117,12 +131,20 @@ pub(crate) struct View {
 }
 
 impl View {
-    /// Prefixes the names of its passes.
-    pub fn label(&self) -> &'static str {
+    pub fn role(&self) -> ViewRole {
         match self.kind {
-            ViewKind::Main | ViewKind::UnderWater => "",
-            ViewKind::Mirror(_) => "mirror ",
-            ViewKind::CubeFace { .. } => "cube ",
+            ViewKind::Main | ViewKind::UnderWater => ViewRole::Main,
+            ViewKind::Mirror(_) => ViewRole::Mirror,
+            ViewKind::CubeFace { .. } => ViewRole::Cube,
+        }
+    }
+
+    /// The name under which one of its passes is timed.
+    pub fn pass_name(&self, pass: &str) -> String {
+        match self.role() {
+            ViewRole::Main => pass.into(),
+            ViewRole::Mirror => format!("mirror {pass}"),
+            ViewRole::Cube => format!("cube {pass}"),
         }
     }
 
@@ -152,6 +174,11 @@ impl View {
     /// The same, for choosing the level of ambient light.
     pub fn light_angle(&self) -> f64 {
         self.pixel_angle() * self.light_coarseness
+    }
+
+    /// The same, for choosing the tier of the ground's material.
+    pub fn ground_angle(&self) -> f64 {
+        self.pixel_angle() * self.coarseness
     }
 
     pub fn frustum(&self) -> Frustum {
@@ -192,7 +219,7 @@ impl View {
         let Viewpoint { eye, right, up, forward, viewport, focal_length } = self.viewpoint;
         let (corner, size) = (self.region.origin.as_dvec2(), self.region.size());
         let scale = 2.0 * focal_length / size;
-        let shift = (viewport - 2.0 * corner) / size - 1.0;
+        let shift = (viewport - 2.0 * (corner + self.jitter)) / size - 1.0;
         let row = |axis: DVec3| axis.extend(-axis.dot(eye - origin));
         let rows = DMat4::from_cols(
             row(right * scale.x + forward * shift.x),
@@ -206,7 +233,7 @@ impl View {
             near: NEAR as f32,
             forward: forward.as_vec3(),
             clip_height: self.clip_height().map_or(NO_WATER, |height| (height - origin.y) as f32),
-            ray_origin: self.viewpoint.ray_through(corner).as_vec3(),
+            ray_origin: self.viewpoint.ray_through(corner + self.jitter).as_vec3(),
             pixel_angle: (1.0 / focal_length) as f32,
             ray_per_x: (right / focal_length).as_vec3(),
             is_mirror: f32::from(matches!(self.kind, ViewKind::Mirror(_))),
@@ -218,7 +245,7 @@ impl View {
             is_under_water: f32::from(self.kind == ViewKind::UnderWater),
             samples_per_pixel: self.samples_per_pixel as f32,
             light_coarseness: self.light_coarseness as f32,
-            unused: 0.0,
+            noise_phase: self.noise_phase,
             curvature: self.bend.curvature as f32,
             coarseness: self.coarseness as f32,
         }

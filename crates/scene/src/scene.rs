@@ -105,6 +105,7 @@ impl Scene {
         let mut frame = Frame::new(camera);
         frame.time = time;
         frame.sun = self.stages.sun.at(time, 0.0);
+        frame.is_sun_moving = self.stages.sun.at(time + 1.0, 0.0) != frame.sun;
         frame.lights = self.stages.lights.at(time, &self.stages.landscape);
         frame.settings = settings;
         frame

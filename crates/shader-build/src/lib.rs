@@ -15,10 +15,11 @@ use sha2::{Digest, Sha256};
 /// The compiler's settings are code in this file, so it is hashed with the shaders.
 const COMPILER_SOURCE: &str = include_str!("main.rs");
 const MANIFEST: &str = "manifest.txt";
+const FOLDERS: [&str; 4] = ["lib", "materials", "passes", "tests"];
 
 /// A folder of GLSL and the folder that holds its SPIR-V.
 pub struct ShaderTree {
-    /// Holds `lib/`, `passes/` and `materials/`.
+    /// Holds `lib/`, `passes/`, `materials/` and `tests/`.
     pub sources: PathBuf,
     /// Holds the `.spv` files and their manifest.
     pub outputs: PathBuf,
@@ -42,7 +43,7 @@ impl ShaderTree {
 
     /// The files of one source folder, as sorted paths from [`ShaderTree::sources`].
     pub fn files_in(&self, folder: &str) -> Result<Vec<String>> {
-        let names = list(&self.sources.join(folder), &["glsl", "vert", "frag"])?;
+        let names = list(&self.sources.join(folder), &["glsl", "vert", "frag", "comp"])?;
         Ok(names.into_iter().map(|name| format!("{folder}/{name}")).collect())
     }
 
@@ -108,7 +109,7 @@ impl ShaderTree {
         add("compiler settings", COMPILER_SOURCE.as_bytes())?;
         add("the shared list", shared::glsl().as_bytes())?;
         add("the interface", &fs::read(&self.interface)?)?;
-        for folder in ["lib", "materials", "passes"] {
+        for folder in FOLDERS {
             for name in self.files_in(folder)? {
                 add(&name, &fs::read(self.sources.join(&name))?)?;
             }
@@ -151,7 +152,7 @@ mod tests {
         let [sources, outputs, examples] = [root.path(); 3].map(PathBuf::from);
         let interface = ShaderTree::of_workspace().interface;
         let tree = ShaderTree { sources, outputs, examples, interface };
-        for folder in ["lib", "materials", "passes"] {
+        for folder in FOLDERS {
             fs::create_dir(root.path().join(folder)).unwrap();
         }
         fs::write(root.path().join("lib/a.glsl"), "one").unwrap();

@@ -19,7 +19,7 @@ struct Job {
 
 impl Job {
     fn output_name(&self) -> String {
-        let source = self.source.trim_start_matches("passes/");
+        let source = self.source.trim_start_matches("passes/").trim_start_matches("tests/");
         match &self.material {
             Some(path) => {
                 let material = path.trim_start_matches("materials/").trim_end_matches(".glsl");
@@ -47,8 +47,11 @@ impl Job {
                 content: encoding_rs::UTF_8.decode(&bytes).0.into_owned() + "\n",
             })
         });
-        let kind =
-            if self.source.ends_with(".vert") { ShaderKind::Vertex } else { ShaderKind::Fragment };
+        let kind = match self.source.rsplit('.').next() {
+            Some("vert") => ShaderKind::Vertex,
+            Some("comp") => ShaderKind::Compute,
+            _ => ShaderKind::Fragment,
+        };
         let text = fs::read_to_string(tree.sources.join(&self.source))?;
         let name = format!("shaders/{}", self.source);
         let spirv = compiler.compile_into_spirv(&text, kind, &name, "main", Some(&options))?;
@@ -58,7 +61,7 @@ impl Job {
 
 fn jobs(tree: &ShaderTree) -> Result<Vec<Job>> {
     let mut jobs = Vec::new();
-    for source in tree.files_in("passes")? {
+    for source in [tree.files_in("passes")?, tree.files_in("tests")?].concat() {
         let text = fs::read_to_string(tree.sources.join(&source))?;
         if text.contains(&format!("#include \"{MATERIAL_SLOT}\"")) {
             let job = |material: String| Job { source: source.clone(), material: Some(material) };

@@ -4,6 +4,8 @@ const PREAMBLE: &str = "\
 // Written by `cargo xtask compile-shaders` from crates/render/src/shader/shared.rs.
 #ifndef SHARED_GLSL
 #define SHARED_GLSL
+// An image that is only fetched from needs no sampler, of which some devices have 16 a stage.
+#extension GL_EXT_samplerless_texture_functions : require
 
 #define SHARED_IMAGE(type, name) layout(binding = BINDING_##name) uniform type name
 #define SHARED_BLOCK(storage, name) layout(binding = BINDING_##name) storage name

@@ -13,6 +13,8 @@ struct Frames<'a> {
     device: &'a str,
     frames_timed: usize,
     frame_ms: f64,
+    host_ms: f64,
+    upload_bytes: u64,
     triangles: u64,
     batches: u32,
     instances: u64,
@@ -62,6 +64,9 @@ pub fn of_frames<'a>(device: &'a DeviceInfo, report: &'a Report) -> impl Seriali
         device: &device.name,
         frames_timed: frames.len(),
         frame_ms: median(frames.iter().map(|frame| frame.elapsed.as_secs_f64() * 1e3).collect()),
+        host_ms: median(frames.iter().map(|frame| frame.host.as_secs_f64() * 1e3).collect()),
+        upload_bytes: median(frames.iter().map(|frame| frame.uploaded_bytes as f64).collect())
+            as u64,
         triangles: geometry.triangles,
         batches: geometry.batches,
         instances: geometry.instances,

@@ -51,14 +51,15 @@ impl Screen {
             eprintln!("warning: {warning}");
         }
         eprintln!("drawing with {}; press H for help", queue.device().info().name);
-        let (renderer, governor) = (Renderer::new(&mut queue, landscape)?, Governor::default());
+        let mut renderer = Renderer::new(&mut queue, landscape)?;
+        renderer.set_temporal_antialiasing(true);
         Ok(Self {
             window,
             costs: Costs::default(),
             queue,
             swapchain,
             renderer,
-            governor,
+            governor: Governor::default(),
             finished: None,
             governed: None,
         })
@@ -78,7 +79,7 @@ impl Screen {
     }
 
     /// Shows `frame`, with `overlay` on top, and says whether the picture is final. A scene that is
-    /// at rest is drawn once at full size, and after that only shown again.
+    /// at rest is drawn at full size until it is refined, and after that only shown again.
     pub fn show(
         &mut self,
         frame: Frame,
@@ -109,7 +110,7 @@ impl Screen {
             )?;
             self.costs.scale = scale;
             self.governed = (!is_still).then_some(now);
-            self.finished = (is_still && self.renderer.is_settled()).then_some(shown);
+            self.finished = (is_still && self.renderer.is_refined()).then_some(shown);
         }
         overlay(&mut encoder, image.target())?;
         self.window.pre_present_notify();

@@ -2,12 +2,11 @@
 
 mod batches;
 
-use tarnfall_gpu::{DepthTest, Device, Encoder, Pipeline, PipelineDesc, Primitive};
+use tarnfall_gpu::Encoder;
 use tarnfall_landscape::bake::Recipe;
 
+use crate::change::Change;
 use crate::materials::DeviceMaterial;
-use crate::recorder::{Change, Pipelines};
-use crate::shader::spirv;
 use crate::tiles::TilePool;
 use crate::{Error, Landscape};
 use batches::Batches;
@@ -16,8 +15,6 @@ pub(crate) struct GroundResources {
     pub pool: TilePool,
     pub material: DeviceMaterial,
     pub batches: Batches,
-    /// Of the material's modules.
-    pipelines: Pipelines,
 }
 
 impl GroundResources {
@@ -26,47 +23,31 @@ impl GroundResources {
             material: DeviceMaterial::new(encoder, landscape)?,
             pool: TilePool::new(encoder, Recipe::new(landscape), landscape.tile_memory)?,
             batches: Batches::new(encoder, landscape.terrain.batch_sizes())?,
-            pipelines: Pipelines::default(),
         })
     }
 
-    pub fn follow(&mut self, encoder: &mut Encoder<'_>, change: &Change<'_>) -> Result<(), Error> {
+    /// Returns whether the material has other shaders now.
+    pub fn follow(
+        &mut self,
+        encoder: &mut Encoder<'_>,
+        change: &Change<'_>,
+    ) -> Result<bool, Error> {
+        let mut has_other_shaders = false;
         let &Change { old, new, heights } = change;
         let is_version = new.terrain.changes_from(&old.terrain).is_some();
         if !is_version || new.material != old.material || new.water_level() != old.water_level() {
             let material = DeviceMaterial::new(encoder, new)?;
-            if material.modules != self.material.modules {
-                self.pipelines = Pipelines::default();
-            }
+            has_other_shaders = material.modules != self.material.modules;
             self.material = material;
         }
         let recipe = self.pool.recipe().following(new);
         // Tiles that are all in memory can take the place of another terrain's at once.
         let is_at_hand = is_version || new.terrain.is_held_whole();
         if is_at_hand && self.pool.suits(&recipe) && new.tile_memory == old.tile_memory {
-            return self.pool.follow(encoder, recipe, heights);
+            return self.pool.follow(encoder, recipe, heights).map(|()| has_other_shaders);
         }
         self.batches = Batches::new(encoder, new.terrain.batch_sizes())?;
         self.pool = TilePool::new(encoder, Recipe::new(new), new.tile_memory)?;
-        Ok(())
-    }
-
-    /// One that shades the chunks' triangles.
-    pub fn direct(&mut self, device: &Device, constants: &[u32]) -> Result<Pipeline, Error> {
-        let desc =
-            PipelineDesc::new("terrain", spirv!("terrain.vert"), &self.material.modules.direct);
-        self.pipelines.get(device, desc.depth(DepthTest::Opaque).constants(constants))
-    }
-
-    /// One that shades blocks of pixels, with the material's `module` for that.
-    pub fn resolving(
-        &mut self,
-        device: &Device,
-        module: &[u8],
-        constants: &[u32],
-    ) -> Result<Pipeline, Error> {
-        let desc = PipelineDesc::new("ground", spirv!("ground.vert"), module)
-            .primitive(Primitive::Squares);
-        self.pipelines.get(device, desc.pixel_bound().depth(DepthTest::Behind).constants(constants))
+        Ok(has_other_shaders)
     }
 }

@@ -23,15 +23,15 @@ impl Instances {
         for (index, scatter) in scatters.filter(|(_, it)| it.has_canopy() && it.density > 0.0) {
             let measures = scatter.model.measures();
             let reach = f64::from(RADIUS + measures.size);
-            for square in self.stands.near(index, &all_round, eye, reach) {
+            self.stands.visit_near(index, &all_round, (eye, reach), |square, _| {
                 let corner = (square.origin - eye).as_vec3();
-                for tree in &square.instances {
+                for tree in square.instances.iter() {
                     let foot = corner + tree.offset;
                     let nearness = (1.0 - foot.xz().length() / RADIUS).max(0.0);
                     let is_over = (-foot.y / (measures.size * tree.scale)).smoothstep(0.9, 0.3);
                     overhead += PI * (measures.radius * tree.scale).powi(2) * nearness * is_over;
                 }
-            }
+            });
         }
         let crowns_deep = overhead / (PI * RADIUS * RADIUS / 3.0);
         MOST_ADAPTED.powf(crowns_deep.smoothstep(0.45, 1.5))

@@ -1,14 +1,13 @@
 //! Meshes and impostors on the device, each made when it is first drawn.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
 use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 use tarnfall_gpu::{Buffer, Encoder, Image};
 use tarnfall_landscape::{Finish, Impostor, Mipmaps, Model, Part, Vertex};
 
-use super::{Batch, Form};
 use crate::shader::shader_struct;
 use crate::textures::{upload, upload_levels};
 use crate::{Coding, Error, Texture};
@@ -23,6 +22,17 @@ shader_struct! {
         emission_uv: Vec4,
     }
 }
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Form {
+    /// At this level of detail.
+    Mesh(usize),
+    /// With views of this many pixels.
+    Impostor(u32),
+}
+
+/// One shape of a model, in one form.
+type Variant<'a> = (&'a Arc<Model>, usize, Form);
 
 /// What one draw needs.
 pub(crate) struct DevicePart {
@@ -40,9 +50,9 @@ pub(crate) struct DeviceModels {
 }
 
 struct DeviceModel {
-    model: Arc<Model>,
+    _model: Arc<Model>,
     /// By shape and form.
-    parts: HashMap<(usize, Form), Arc<[DevicePart]>>,
+    parts: HashMap<(usize, Form), Vec<DevicePart>>,
     /// By the address of their mipmaps, which the model holds; white is at 0.
     textures: HashMap<usize, Image>,
 }
@@ -53,37 +63,40 @@ impl DeviceModels {
         self.models.retain(|address, _| used.contains(address));
     }
 
-    /// The parts of each of `batches`. Impostors that are new are drawn first, on all cores.
-    pub fn parts(
+    /// Makes those of `variants` that are new. Their impostors are drawn on all cores.
+    pub(super) fn require<'a>(
         &mut self,
         encoder: &mut Encoder<'_>,
-        batches: &[Batch],
-    ) -> Result<Vec<Arc<[DevicePart]>>, Error> {
-        let mut seen = HashSet::new();
-        let is_new = |it: &&Batch| {
-            seen.insert((Arc::as_ptr(&it.model), it.shape, it.form))
-                && !self.of(&it.model).parts.contains_key(&(it.shape, it.form))
+        variants: impl Iterator<Item = Variant<'a>>,
+    ) -> Result<(), Error> {
+        let mut seen = HashSet::default();
+        let is_new = |&(model, shape, form): &Variant<'_>| {
+            !self.of(model).parts.contains_key(&(shape, form))
+                && seen.insert((Arc::as_ptr(model), shape, form))
         };
-        let new = Vec::from_iter(batches.iter().filter(is_new));
-        let impostor = |it: &&Batch| match it.form {
-            Form::Impostor(side) => Some(Impostor::new(&it.model.shapes()[it.shape], side)),
+        let new = Vec::from_iter(variants.filter(is_new));
+        let impostor = |&(model, shape, form): &Variant<'_>| match form {
+            Form::Impostor(side) => Some(Impostor::new(&model.shapes()[shape], side)),
             Form::Mesh(_) => None,
         };
         let impostors: Vec<Option<Impostor>> = new.par_iter().map(impostor).collect();
-        for (batch, impostor) in new.into_iter().zip(impostors) {
-            self.of(&batch.model).add(encoder, batch, impostor)?;
+        for (variant, impostor) in new.into_iter().zip(impostors) {
+            self.of(variant.0).add(encoder, variant, impostor)?;
         }
-        Ok(batches
-            .iter()
-            .map(|batch| self.of(&batch.model).parts[&(batch.shape, batch.form)].clone())
-            .collect())
+        Ok(())
+    }
+
+    /// None unless they were required.
+    pub fn parts(&self, model: &Arc<Model>, shape: usize, form: Form) -> &[DevicePart] {
+        let known = self.models.get(&Arc::as_ptr(model).addr());
+        known.and_then(|model| model.parts.get(&(shape, form))).map_or(&[], Vec::as_slice)
     }
 
     fn of(&mut self, model: &Arc<Model>) -> &mut DeviceModel {
         let new = || DeviceModel {
-            model: model.clone(),
-            parts: HashMap::new(),
-            textures: HashMap::new(),
+            _model: model.clone(),
+            parts: HashMap::default(),
+            textures: HashMap::default(),
         };
         self.models.entry(Arc::as_ptr(model).addr()).or_insert_with(new)
     }
@@ -93,12 +106,11 @@ impl DeviceModel {
     fn add(
         &mut self,
         encoder: &mut Encoder<'_>,
-        batch: &Batch,
+        (model, index, form): Variant<'_>,
         impostor: Option<Impostor>,
     ) -> Result<(), Error> {
-        let (model, mut parts) = (self.model.clone(), Vec::new());
-        let shape = &model.shapes()[batch.shape];
-        if let Form::Mesh(level) = batch.form {
+        let (shape, mut parts) = (&model.shapes()[index], Vec::new());
+        if let Form::Mesh(level) = form {
             for part in &shape.levels[level].parts {
                 parts.push(self.mesh(encoder, part)?);
             }
@@ -112,7 +124,7 @@ impl DeviceModel {
             let images = [albedo, upload_levels(encoder, normals.levels(), Coding::Stored)?];
             parts.push(DevicePart { mesh: None, images, finish: Arc::new(finish) });
         }
-        self.parts.insert((batch.shape, batch.form), parts.into());
+        self.parts.insert((index, form), parts);
         Ok(())
     }
 

@@ -1,6 +1,5 @@
-//! Chooses the instances of one view, and the form in which each is drawn.
+//! Chooses the squares of instances that one view may show. `cull.comp` then chooses among their instances.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -9,38 +8,51 @@ use tarnfall_landscape::{Model, Scatter, Species};
 use tarnfall_terrain::{Bounds, Frustum, Horizon};
 
 use super::Instances;
+use super::blocks::{BLOCK, Placed};
+use super::models::Form;
 use super::sight::radius_holding;
-use super::stands::Placed;
+use super::square::Square;
 use crate::Landscape;
 use crate::shader::shader_struct;
+use crate::shader::shared::{DISSOLVE, MOST_FORMS};
 
 /// Pixels by which a coarser level may be off.
 const PIXEL_ERROR: f32 = 1.5;
 /// An impostor may be enlarged by this much.
 const ENLARGEMENT: f32 = 1.2;
-/// The share of its distance over which one form dissolves into the next.
-const DISSOLVE: f32 = 0.05;
-/// The share of its last distance over which an instance shrinks away.
-const SHRINK: f32 = 0.2;
 /// Of one scatter's coarsest meshes, all round the eye. Impostors come nearer to keep within it.
 const MOST_TRIANGLES: f64 = 6e6;
-/// Draws are ordered by these, each twice as far as the last, so that near ones hide far ones.
-const BANDS: usize = 10;
-/// Metres to the end of the first.
-const FIRST_BAND: f32 = 16.0;
 
 shader_struct! {
-    pub(crate) struct GpuInstance as Instance {
-        position: Vec3,
-        scale: f32,
-        rotation: f32,
-        look: u32,
-        kept_from: f32,
-        kept_to: f32,
+    /// One block of instances, of which the first `count` may show. `place` is `block << 8 | count`.
+    pub(crate) struct Job as Job {
+        x: f32,
+        y: f32,
+        z: f32,
+        place: u32,
+        group: u32,
+    }
+}
+
+shader_struct! {
+    /// The jobs of one model. `starts` are the metres across a pixel from which each form is used at a scale
+    /// of 1, and from `crowded_from` the last is used at any scale. `reach` is 0 where nothing is thinned.
+    pub(crate) struct Group as Group {
+        starts: [f32; MOST_FORMS],
+        crowded_from: f32,
+        reach: f32,
+        centre_height: f32,
+        radius: f32,
+        form_count: u32,
+        shape_count: u32,
+        first_job: u32,
+        job_count: u32,
+        first_offset: u32,
     }
 }
 
 /// What a view wants.
+#[derive(Clone)]
 pub(crate) struct Query {
     pub frustum: Frustum,
     /// Positions on the device are measured from here.
@@ -48,74 +60,76 @@ pub(crate) struct Query {
     pub detail: Detail,
 }
 
+#[derive(Clone, Copy)]
 pub(crate) enum Detail {
     /// A camera, with its pixels from the pinhole to the picture.
     Camera { eye: DVec3, focal_length: f64, culls_hidden: bool },
-    /// A map of shadows whose texels are `texel` metres across, within `reach` of `centre`.
+    /// A map whose texels are `texel` metres across, within `reach` of `centre`.
     Map { centre: DVec3, reach: f64, texel: f64 },
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Form {
-    /// At this level of detail.
-    Mesh(usize),
-    /// With views of this many pixels.
-    Impostor(u32),
-}
-
-/// Instances that are drawn alike.
+/// Instances that are drawn alike. It may turn out to have none.
 pub(crate) struct Batch {
     pub model: Arc<Model>,
     pub shape: usize,
     pub form: Form,
-    pub instances: Range<u32>,
-    band: usize,
+    /// Its places in the table of offsets: one for each job that may add to it.
+    pub offsets: Range<u32>,
+    /// Metres to the nearest that it may have.
+    distance: f32,
 }
 
-#[derive(Default)]
+/// The device fills a table with the count of each batch's instances in each job, and sums that to offsets.
 pub(crate) struct Selection {
-    pub instances: Vec<GpuInstance>,
+    pub query: Query,
+    pub jobs: Vec<Job>,
+    pub groups: Vec<Group>,
     /// From near to far.
     pub batches: Vec<Batch>,
-    /// Each once, though it is in two forms.
-    pub count: u64,
+    /// The length of that table.
+    pub offset_count: u32,
+    /// The most instances that all the batches can have.
+    pub capacity: u64,
     /// Round them, for the light that will be looked up there.
     pub grounds: Vec<Bounds>,
 }
 
-/// Sorts one model's instances by band, shape and form.
+/// Adds one model's squares to a selection.
 struct Sorter<'a> {
-    query: &'a Query,
+    selection: &'a mut Selection,
     model: &'a Arc<Model>,
-    /// Each form, and the metres across a pixel from which it is used at a scale of 1.
-    forms: Vec<(Form, f32)>,
-    /// From here on the last form is used at any scale.
-    crowded_from: f32,
-    lists: Vec<Vec<GpuInstance>>,
-    planes: Vec<glam::Vec4>,
+    group: Group,
+    forms: Vec<Form>,
+    /// For each form, the group's jobs that may use it, and the metres to the first.
+    users: Vec<Option<(Range<u32>, f32)>>,
 }
 
 impl Instances {
-    pub fn select(&mut self, landscape: &Landscape, query: &Query) -> Selection {
-        let mut selection = Selection::default();
-        let mut objects: BTreeMap<(&str, *const Model), Sorter<'_>> = BTreeMap::new();
-        for object in &landscape.planting.objects {
-            let (model, position) = (&object.model, object.instance.position);
-            let sorter = objects.entry((model.name(), Arc::as_ptr(model)));
-            let sorter = sorter.or_insert_with(|| Sorter::new(query, model, None));
-            let placed = Placed::new(&object.instance, position, 1.0);
-            let is_near = position.distance(self.sight.eye) < landscape.view_distance;
-            if is_near && sorter.add(&placed, (position - query.origin).as_vec3(), 1.0) {
-                let reach = f64::from(model.measures().size * placed.scale);
-                selection.count += 1;
-                selection.grounds.push(Bounds { min: position - reach, max: position + reach });
+    /// It may ask for squares to be placed. Call [`Instances::upload`] before drawing it.
+    pub fn select(&mut self, landscape: &Landscape, query: Query) -> Selection {
+        let mut selection = Selection {
+            query,
+            jobs: Vec::new(),
+            groups: Vec::new(),
+            batches: Vec::new(),
+            offset_count: 0,
+            capacity: 0,
+            grounds: Vec::new(),
+        };
+        for group in &self.objects {
+            let mut sorter = Sorter::new(&mut selection, &group.model, None);
+            for (square, blocks) in &group.squares {
+                let is_near = square.bounds.distance_to(self.sight.eye) < landscape.view_distance;
+                if is_near && sorter.selection.query.frustum.may_contain(&square.bounds) {
+                    sorter.add(square, blocks, square.instances.len());
+                }
             }
+            sorter.finish();
         }
-        objects.into_values().for_each(|sorter| sorter.finish(&mut selection));
         for (index, scatter) in landscape.planting.scatters.iter().enumerate() {
-            self.select_scatter(landscape, (index, scatter), query, &mut selection);
+            self.select_scatter(landscape, (index, scatter), &mut selection);
         }
-        selection.batches.sort_by_key(|batch| batch.band);
+        selection.batches.sort_by(|one, other| one.distance.total_cmp(&other.distance));
         selection
     }
 
@@ -123,11 +137,10 @@ impl Instances {
         &mut self,
         landscape: &Landscape,
         (index, scatter): (usize, &Scatter),
-        query: &Query,
         selection: &mut Selection,
     ) {
         let (eye, own_reach) = (self.sight.eye, self.sight.reach(landscape, scatter));
-        let (centre, reach, mut horizon) = match query.detail {
+        let (centre, reach, mut horizon) = match selection.query.detail {
             _ if scatter.density == 0.0 => return,
             Detail::Camera { culls_hidden, .. } => {
                 (eye, own_reach, culls_hidden.then(|| Horizon::new(eye)))
@@ -141,111 +154,139 @@ impl Instances {
                 (centre, reach, None)
             }
         };
-        let thins = matches!(query.detail, Detail::Camera { .. });
-        let (mut sorter, from_eye) = (None, (query.origin - eye).as_vec3());
-        for square in self.stands.near(index, &query.frustum, centre, reach) {
-            let is_seen = !square.instances.is_empty()
-                && query.frustum.may_contain(&square.bounds)
-                && horizon.as_ref().is_none_or(|horizon| !horizon.hides(&square.bounds));
-            horizon.iter_mut().for_each(|it| it.add(&square.ground));
-            if !is_seen {
-                continue;
-            }
-            let sorter = sorter.get_or_insert_with(|| {
-                let impostor = self.sight.impostor_side(&scatter.model);
-                Sorter::new(query, &scatter.model, impostor.map(|side| (side, scatter)))
-            });
+        let (frustum, thins) = (
+            selection.query.frustum.clone(),
+            matches!(selection.query.detail, Detail::Camera { .. }),
+        );
+        let mut selection = Some(selection);
+        let mut sorter: Option<Sorter<'_>> = None;
+        self.stands.visit_near(index, &frustum, (centre, reach), |square, blocks| {
             let nearest = if thins { (square.bounds.distance_to(eye) / reach) as f32 } else { 0.0 };
-            let (corner, before) = ((square.origin - query.origin).as_vec3(), selection.count);
-            for placed in square.instances.iter().take_while(|instance| instance.until > nearest) {
-                let position = corner + placed.offset;
-                let left = 1.0 - (position + from_eye).length() / (placed.until * reach as f32);
-                let growth = if thins { (left / SHRINK).min(1.0) } else { 1.0 };
-                selection.count +=
-                    u64::from(growth > 0.0 && sorter.add(placed, position, growth.sqrt()));
+            let lasts = |instance: &Placed| instance.until > nearest;
+            let is_seen = square.instances.first().is_some_and(lasts)
+                && frustum.may_contain(&square.bounds)
+                && horizon.as_ref().is_none_or(|horizon| !horizon.hides(&square.bounds));
+            horizon.iter_mut().for_each(|horizon| horizon.add(&square.ground));
+            if !is_seen {
+                return;
             }
-            selection.grounds.extend((selection.count > before).then_some(square.bounds));
-        }
-        sorter.into_iter().for_each(|sorter| sorter.finish(selection));
+            // A generated model is grown when it is first asked for, so one that is out of sight is not.
+            if let Some(selection) = selection.take() {
+                let impostor = self.sight.impostor_side(&scatter.model).map(|side| (side, scatter));
+                let sorter = sorter.insert(Sorter::new(selection, &scatter.model, impostor));
+                sorter.group.reach = if thins { reach as f32 } else { 0.0 };
+            }
+            if blocks.is_empty() {
+                *blocks = self.blocks.allocate(&square.instances);
+            }
+            sorter
+                .iter_mut()
+                .for_each(|own| own.add(square, blocks, square.instances.partition_point(lasts)));
+        });
+        sorter.into_iter().for_each(Sorter::finish);
     }
 }
 
 impl<'a> Sorter<'a> {
     /// `impostor` is its pixels across, and the scatter that it serves.
-    fn new(query: &'a Query, model: &'a Arc<Model>, impostor: Option<(u32, &Scatter)>) -> Self {
-        let levels = model.shapes()[0].levels.iter().enumerate();
+    fn new(
+        selection: &'a mut Selection,
+        model: &'a Arc<Model>,
+        impostor: Option<(u32, &Scatter)>,
+    ) -> Self {
+        let shapes = model.shapes();
+        let levels = shapes[0].levels.iter().enumerate().take(MOST_FORMS - 1);
         let mut forms =
-            Vec::from_iter(levels.map(|(at, it)| (Form::Mesh(at), it.error / PIXEL_ERROR)));
+            Vec::from_iter(levels.map(|(at, level)| (Form::Mesh(at), level.error / PIXEL_ERROR)));
         let mut crowded_from = f32::MAX;
         if let Some((side, scatter)) = impostor {
             let from = model.measures().size / (ENLARGEMENT * side as f32);
             forms.retain(|(_, own)| *own < from);
-            let parts = &model.shapes()[0].levels[forms.len() - 1].parts;
+            let parts = &shapes[0].levels[forms.len() - 1].parts;
             let triangles: usize = parts.iter().map(|part| part.indices.len() / 3).sum();
-            if let Detail::Camera { focal_length, .. } = query.detail {
-                crowded_from = (radius_holding(MOST_TRIANGLES / triangles as f64, scatter)
-                    / focal_length) as f32;
+            if let Detail::Camera { focal_length, .. } = selection.query.detail {
+                let radius = radius_holding(MOST_TRIANGLES / triangles as f64, scatter);
+                crowded_from = (radius / focal_length) as f32;
             }
             forms.push((Form::Impostor(side), from));
         }
-        let planes = query.frustum.planes.iter();
-        let planes =
-            planes.map(|it| it.normal.extend(it.normal.dot(query.origin - it.point)).as_vec4());
-        let lists = vec![Vec::new(); BANDS * model.shape_count() * forms.len()];
-        Self { query, model, forms, crowded_from, lists, planes: planes.collect() }
+        let top = shapes.iter().map(|shape| shape.top).fold(f32::MIN, f32::max);
+        let bottom = shapes.iter().map(|shape| shape.bottom).fold(f32::MAX, f32::min);
+        let radius = shapes.iter().map(|shape| shape.radius).fold(0.0, f32::max);
+        let group = Group {
+            starts: std::array::from_fn(|form| forms.get(form).map_or(0.0, |own| own.1)),
+            crowded_from,
+            reach: 0.0,
+            centre_height: top.midpoint(bottom),
+            radius: 1.1 * (0.5 * (top - bottom) + radius),
+            form_count: forms.len() as u32,
+            shape_count: shapes.len() as u32,
+            first_job: selection.jobs.len() as u32,
+            job_count: 0,
+            first_offset: selection.offset_count,
+        };
+        let users = vec![None; forms.len()];
+        Self { selection, model, group, forms: forms.into_iter().map(|own| own.0).collect(), users }
     }
 
-    /// False if it is out of view. `growth` shrinks it.
-    fn add(&mut self, placed: &Placed, position: Vec3, growth: f32) -> bool {
-        let (shape, scale) = (&self.model.shapes()[placed.shape as usize], placed.scale * growth);
-        let centre = position + Vec3::Y * 0.5 * (shape.top + shape.bottom) * scale;
-        let radius = 1.1 * scale * (0.5 * (shape.top - shape.bottom) + shape.radius);
-        if self.planes.iter().any(|plane| plane.dot(centre.extend(1.0)) < -radius) {
-            return false;
+    /// The first `count` instances of `square`, which are in `blocks`.
+    fn add(&mut self, square: &Square, blocks: &[u32], count: usize) {
+        let (selection, first) = (&mut *self.selection, self.group.job_count);
+        let Vec3 { x, y, z } = (square.origin - selection.query.origin).as_vec3();
+        let group = selection.groups.len() as u32;
+        for (&block, start) in blocks.iter().zip((0..count).step_by(BLOCK)) {
+            let place = block << 8 | (count - start).min(BLOCK) as u32;
+            selection.jobs.push(Job { x, y, z, place, group });
+            self.group.job_count += 1;
         }
-        let (distance, pixel_size, dissolve) = match self.query.detail {
+        selection.grounds.push(square.bounds);
+
+        let (distance, pixel_sizes) = match selection.query.detail {
             Detail::Camera { eye, focal_length, .. } => {
-                let distance = position.distance((eye - self.query.origin).as_vec3());
-                (distance, distance / focal_length as f32, DISSOLVE)
+                let Bounds { min, max } = square.bounds;
+                let distances = [
+                    square.bounds.distance_to(eye),
+                    (min - eye).abs().max((max - eye).abs()).length(),
+                ];
+                (distances[0] as f32, distances.map(|metres| (metres / focal_length) as f32))
             }
-            Detail::Map { texel, .. } => (0.0, texel as f32, 1e-6),
+            Detail::Map { texel, .. } => (0.0, [texel as f32; 2]),
         };
-        let start = |form: usize| (self.forms[form].1 * placed.scale).min(self.crowded_from);
-        let form = (1..self.forms.len()).rfind(|&it| start(it) <= pixel_size).unwrap_or(0);
-        let share =
-            if form == 0 { 1.0 } else { ((pixel_size / start(form) - 1.0) / dissolve).min(1.0) };
-        let band =
-            ((distance / FIRST_BAND) as u32 * 2).max(1).ilog2().min(BANDS as u32 - 1) as usize;
-        let list =
-            (band * self.model.shape_count() + placed.shape as usize) * self.forms.len() + form;
-        let Placed { rotation, look, .. } = *placed;
-        let kept = |kept_from: f32, kept_to: f32| GpuInstance {
-            position,
-            scale,
-            rotation,
-            look,
-            kept_from,
-            kept_to,
-        };
-        self.lists[list].push(kept(0.0, share));
-        if share < 1.0 {
-            self.lists[list - 1].push(kept(share, 1.0));
+        // Wider than the shader's own test, so that no rounding can leave an instance out.
+        let finest = self.group.form_at(pixel_sizes[0] / (1.001 + DISSOLVE), square.scales[1]);
+        let coarsest = self.group.form_at(pixel_sizes[1] * 1.001, square.scales[0]);
+        for users in &mut self.users[finest..=coarsest] {
+            users.get_or_insert((first..first, distance)).0.end = self.group.job_count;
         }
-        true
+        // One that dissolves is in two forms.
+        selection.capacity += count as u64 * if coarsest > finest { 2 } else { 1 };
     }
 
-    fn finish(self, selection: &mut Selection) {
-        let (forms, shapes) = (self.forms.len(), self.model.shape_count());
-        for (index, list) in self.lists.into_iter().enumerate().filter(|(_, it)| !it.is_empty()) {
-            let first = selection.instances.len() as u32;
-            selection.instances.extend(list);
-            selection.batches.push(Batch {
-                model: self.model.clone(),
-                shape: index / forms % shapes,
-                form: self.forms[index % forms].0,
-                instances: first..selection.instances.len() as u32,
-                band: index / (forms * shapes),
-            });
+    fn finish(self) {
+        let Self { selection, model, group, forms, users } = self;
+        for shape in 0..group.shape_count as usize {
+            for (index, (&form, users)) in forms.iter().zip(&users).enumerate() {
+                let row =
+                    group.first_offset + (shape * forms.len() + index) as u32 * group.job_count;
+                selection.batches.extend(users.iter().map(|(jobs, distance)| Batch {
+                    model: model.clone(),
+                    shape,
+                    form,
+                    offsets: row + jobs.start..row + jobs.end,
+                    distance: *distance,
+                }));
+            }
         }
+        selection.offset_count += group.shape_count * group.form_count * group.job_count;
+        selection.groups.push(group);
+    }
+}
+
+impl Group {
+    /// `form_at` in `cull.comp` is its twin.
+    fn form_at(&self, pixel_size: f32, scale: f32) -> usize {
+        let has_begun =
+            |&form: &usize| (self.starts[form] * scale).min(self.crowded_from) <= pixel_size;
+        (1..self.form_count as usize).rfind(has_begun).unwrap_or(0)
     }
 }

@@ -3,13 +3,15 @@
 use std::f64::consts::PI;
 
 use glam::{DVec3, Vec3};
-use tarnfall_landscape::{Model, Scatter, Species};
+use tarnfall_landscape::{Model, Rule, Scatter, Species};
 
 use crate::Landscape;
 use crate::view::View;
 
 /// The last instances give way when they are this many times the pixel error in size.
 const LEAST_SIZE: f64 = 1.8;
+/// The same in pixels, for a scatter that has few.
+const LEAST_PIXELS: f64 = 0.5;
 /// Of one scatter all round the eye, whatever the memory.
 const MOST_INSTANCES: f64 = 2e6;
 /// The same for a scatter that has no impostors.
@@ -46,7 +48,13 @@ impl Sight {
     pub fn reach(&self, landscape: &Landscape, scatter: &Scatter) -> f64 {
         let has_impostors = self.impostor_side(&scatter.model).is_some();
         let most = self.most_instances.min(if has_impostors { f64::MAX } else { MOST_MESHES });
-        (f64::from(scatter.size()) * self.sharpness / LEAST_SIZE)
+        // A hedge or an avenue shows as a line long after its plants have shrunk to a pixel.
+        let sizes = if is_few(scatter) {
+            self.focal_length / LEAST_PIXELS
+        } else {
+            self.sharpness / LEAST_SIZE
+        };
+        (f64::from(scatter.size()) * sizes)
             .min(radius_holding(most, scatter))
             .min(MOST_STANDS * landscape.stand_size(scatter))
             .min(landscape.view_distance)
@@ -73,6 +81,13 @@ impl Sight {
             None => Some(16),
         }
     }
+}
+
+/// Whether its mask keeps it to so little ground that all its instances can be drawn at once.
+fn is_few(scatter: &Scatter) -> bool {
+    let Rule::Mask(mask) = &scatter.rule else { return false };
+    let hectares = mask.corners().map(|[min, max]| (max - min).element_product() / 1e4);
+    hectares.is_some_and(|hectares| hectares * scatter.density < MOST_MESHES)
 }
 
 /// Metres from the middle to the edge of a disc that holds `count` of a scatter at its thickest.

@@ -117,15 +117,15 @@ impl DeviceLayers {
         }
     }
 
-    pub fn bind(
-        &mut self,
-        encoder: &mut Encoder<'_>,
-        bindings: Bindings,
-        nearest: Tier,
-    ) -> Result<Bindings, Error> {
-        if nearest == Tier::Textured && self.arrays.is_none() {
+    /// Makes the textures, if ground on which a pixel is `pixel_size` metres across shows them.
+    pub fn require(&mut self, encoder: &mut Encoder<'_>, pixel_size: f64) -> Result<(), Error> {
+        if self.tier(pixel_size) == Tier::Textured && self.arrays.is_none() {
             self.arrays = Some(self.upload_textures(encoder)?);
         }
+        Ok(())
+    }
+
+    pub fn bind(&self, encoder: &mut Encoder<'_>, bindings: Bindings) -> Result<Bindings, Error> {
         let [albedos, normals] =
             self.arrays.as_ref().map_or([&self.blank; 2], <[Image; 2]>::each_ref);
         Ok(bindings

@@ -97,14 +97,18 @@ impl DeviceMaterial {
         self.layers.as_ref().map_or(Tier::Textured, |layers| layers.tier(pixel_size))
     }
 
+    /// Makes what it needs for ground on which a pixel is as little as `pixel_size` metres across.
+    pub fn require(&mut self, encoder: &mut Encoder<'_>, pixel_size: f64) -> Result<(), Error> {
+        self.layers.iter_mut().try_for_each(|layers| layers.require(encoder, pixel_size))
+    }
+
     /// `refinement` is by how many levels the weight maps are finer than the heights.
     pub fn bind(
-        &mut self,
+        &self,
         encoder: &mut Encoder<'_>,
         bindings: Bindings,
         origin: DVec3,
         refinement: u32,
-        nearest: Tier,
     ) -> Result<Bindings, Error> {
         let in_grains = origin.xz() / f64::from(self.uniform.grain);
         let pattern_origin = in_grains.rem_euclid(DVec2::splat(PATTERN_PERIOD)).as_vec2();
@@ -119,8 +123,8 @@ impl DeviceMaterial {
         for ShaderBlock { name, values } in &self.blocks {
             bindings = bindings.slice(name, encoder.upload(values)?);
         }
-        match &mut self.layers {
-            Some(layers) => layers.bind(encoder, bindings, nearest),
+        match &self.layers {
+            Some(layers) => layers.bind(encoder, bindings),
             None => Ok(bindings),
         }
     }

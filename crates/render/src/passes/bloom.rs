@@ -7,7 +7,7 @@ use super::FILTER;
 use crate::Error;
 use crate::recorder::Recorder;
 use crate::shader::{shader_struct, spirv};
-use crate::targets::HDR;
+use crate::targets::{HDR, Target};
 use crate::view::size_of_extent;
 
 /// Levels are counted from the picture's height, so the glow looks alike at any resolution.
@@ -38,8 +38,8 @@ pub(crate) fn draw(recorder: &mut Recorder<'_, '_>, lit: &ImageLayer) -> Result<
         if extent.height >= 2 * FINEST_HEIGHT {
             finest += 1;
         }
-        let name = format!("bloom {}", pyramid.len());
-        let level = recorder.target(&name, ImageDesc::target(HDR, extent))?.layer(0);
+        let level =
+            recorder.target(Target::Bloom(pyramid.len()), ImageDesc::target(HDR, extent))?.layer(0);
         let bindings = bind(recorder, source, 1.0, 1.0)?;
         let draw = recorder.fullscreen(down, bindings)?;
         recorder.filter("bloom", &level, Load::Discard, draw)?;

@@ -5,10 +5,11 @@ use tarnfall_gpu::{Bindings, Extent, ImageDesc, ImageLayer, Load, PipelineDesc, 
 
 use super::{FILTER, FULLSCREEN};
 use crate::context::ViewContext;
+use crate::gbuffer::Lit;
 use crate::recorder::Recorder;
-use crate::shader::{binding, shader_struct, spirv};
-use crate::targets::{Lit, PICTURE};
-use crate::{Channel, Error};
+use crate::shader::{shader_struct, spirv};
+use crate::targets::{PICTURE, Target};
+use crate::{Channel, Error, Settings};
 
 shader_struct! {
     struct ToneUniform as ToneMap {
@@ -22,15 +23,11 @@ shader_struct! {
     }
 }
 
-/// Returns the view's bindings with the tone map's settings added.
-pub(crate) fn gather(
-    recorder: &mut Recorder<'_, '_>,
-    main: &ViewContext<'_>,
-) -> Result<Bindings, Error> {
+fn uniform(recorder: &Recorder<'_, '_>, main: &ViewContext<'_>) -> ToneUniform {
     let (settings, bounds) = (&main.frame.settings, recorder.landscape.terrain.bounds());
     let furthest = bounds.distance_to(main.origin) + bounds.min.distance(bounds.max);
     let nearest = bounds.distance_to(main.origin).max(furthest / 500.0);
-    let uniform = ToneUniform {
+    ToneUniform {
         depth_range: Vec2::new(nearest as f32, furthest as f32),
         exposure: settings.exposure * recorder.instances.adaptation,
         bloom: settings.bloom,
@@ -38,8 +35,7 @@ pub(crate) fn gather(
         vignette: settings.vignette,
         unused: Vec2::ZERO,
         paper: settings.background.pixel().unwrap_or_default().map(|byte| f32::from(byte) / 255.0),
-    };
-    Ok(main.bindings().slice(binding::TONE_MAP, recorder.upload(&[uniform])?))
+    }
 }
 
 /// The view's region as premultiplied sRGB bytes, with its supersampling resolved.
@@ -53,25 +49,33 @@ pub(crate) fn tone_map(
     let Extent { width, height } = context.view.region.extent;
     let extent = Extent::new(width / samples, height / samples);
     let bindings = (lit.gbuffer.bindings(context))
+        .slice("ToneMap", recorder.upload(&[uniform(recorder, context)])?)
         .layer("lit_scene", &lit.image, Sampler::Nearest)
         .layer("bloom", bloom.unwrap_or(&lit.image), Sampler::Bilinear);
-    let mut picture = |desc: PipelineDesc<'_>, bindings: Bindings| {
-        let target = recorder.target(desc.name, ImageDesc::target(PICTURE, extent))?.layer(0);
-        let draw = recorder.fullscreen(desc, bindings)?;
-        recorder.filter(desc.name, &target, Load::Discard, draw).map(|()| target)
-    };
     let has_paper = settings.background.pixel().is_some();
     let constants = [settings.channel as u32, samples, bloom.is_some().into(), has_paper.into()];
-    let tone_map = PipelineDesc::new("tone map", FULLSCREEN, spirv!("tone_map.frag"));
-    let tone_mapped = match lit.image.desc().format {
-        PICTURE => lit.image.clone(),
-        _ => picture(tone_map.constants(&constants), bindings)?,
-    };
-    if !settings.antialiasing || samples > 1 || settings.channel != Channel::Color {
-        return Ok(tone_mapped);
-    }
-    let bindings = context.bindings().layer("source", &tone_mapped, Sampler::Bilinear);
-    picture(PipelineDesc::new("antialias", FILTER, spirv!("antialias.frag")), bindings)
+    let desc = PipelineDesc::new("tone map", FULLSCREEN, spirv!("tone_map.frag"));
+    let target = recorder.target(Target::ToneMapped, ImageDesc::target(PICTURE, extent))?.layer(0);
+    let draw = recorder.fullscreen(desc.constants(&constants), bindings)?;
+    recorder.filter(desc.name, &target, Load::Discard, draw).map(|()| target)
+}
+
+/// Whether the picture wants its edges smoothed, and supersampling has not done that.
+pub(crate) fn is_aliased(settings: &Settings) -> bool {
+    settings.antialiasing && settings.supersampling == 1 && settings.channel == Channel::Color
+}
+
+/// Smooths the edges of `picture` from that alone.
+pub(crate) fn antialias(
+    recorder: &mut Recorder<'_, '_>,
+    context: &ViewContext<'_>,
+    picture: &ImageLayer,
+) -> Result<ImageLayer, Error> {
+    let target = recorder.target(Target::Antialiased, *picture.desc())?.layer(0);
+    let desc = PipelineDesc::new("antialias", FILTER, spirv!("antialias.frag"));
+    let draw = recorder
+        .fullscreen(desc, context.bindings().layer("source", picture, Sampler::Bilinear))?;
+    recorder.filter(desc.name, &target, Load::Discard, draw).map(|()| target)
 }
 
 /// Stretches `picture` over `target`.
@@ -80,7 +84,9 @@ pub(crate) fn present(
     picture: &ImageLayer,
     target: &ImageLayer,
 ) -> Result<(), Error> {
-    let constants = [target.desc().format.is_srgb().into()];
+    // A history's alpha is its weight.
+    let constants =
+        [target.desc().format.is_srgb().into(), (picture.desc().format == PICTURE).into()];
     let desc = PipelineDesc::new("present", FILTER, spirv!("present.frag")).constants(&constants);
     let bindings = Bindings::default().layer("source", picture, Sampler::Bilinear);
     let draw = recorder.fullscreen(desc, bindings)?;

@@ -1,21 +1,18 @@
-//! Which lakes a view shows and how each reflects, where each may stand, and the mist over them.
+//! Where each lake may stand, and the mist over them.
 
 use glam::{Vec2, Vec3Swizzles};
 use tarnfall_gpu::{Blend, Encoder, Image, Load, PipelineDesc};
-use tarnfall_terrain::Bounds;
 
 use super::FULLSCREEN;
+use crate::cache::Derived;
+use crate::change::Change;
 use crate::context::ViewContext;
-use crate::recorder::{Change, Derived, Recorder};
+use crate::gbuffer::Lit;
+use crate::recorder::Recorder;
 use crate::shader::{shader_struct, spirv};
-use crate::targets::Lit;
 use crate::textures::upload;
-use crate::water_surface::WaterSurface;
-use crate::{Coding, Error, Lake, Landscape, Reflection, Texture};
+use crate::{Coding, Error, Lake, Landscape, Texture};
 
-/// A lake that is fewer pixels across than this, or not among so many largest, reflects the sky alone.
-const LEAST_MIRROR_PIXELS: f64 = 10.0;
-const MOST_MIRRORS: usize = 16;
 /// Every pixel visits each.
 const MOST_MISTS: usize = 32;
 /// The side of the largest image that every device takes.
@@ -59,35 +56,6 @@ impl Derived for Covers {
     fn is_outdated_by(Change { old, new, .. }: &Change<'_>) -> bool {
         !old.lakes.iter().map(|lake| &lake.basin).eq(new.lakes.iter().map(|lake| &lake.basin))
     }
-}
-
-/// From the largest. Every tile of a picture ranks them alike.
-pub(super) fn in_view(
-    landscape: &Landscape,
-    main: &ViewContext<'_>,
-) -> Vec<(WaterSurface, Reflection)> {
-    let view = &main.view.viewpoint;
-    let frustum = view.frustum_through(glam::DVec2::ZERO, view.viewport);
-    let seen = |(index, lake): (usize, &Lake)| {
-        let [min, max] = lake.basin.corners().map(|it| it.extend(lake.water.level).xzy());
-        let bounds = Bounds { min, max };
-        let pixels =
-            lake.basin.area().sqrt() / (bounds.distance_to(view.eye) * main.view.pixel_angle());
-        (view.eye.y > lake.water.level && frustum.may_contain(&bounds)).then_some((pixels, index))
-    };
-    let mut lakes = Vec::from_iter(landscape.lakes.iter().enumerate().filter_map(seen));
-    lakes.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let with_reflection = |(rank, (pixels, index)): (usize, (f64, usize))| {
-        let lake = &landscape.lakes[index];
-        let reflection = match lake.reflection.unwrap_or(main.frame.settings.reflection) {
-            _ if pixels < LEAST_MIRROR_PIXELS || rank >= MOST_MIRRORS => Reflection::Sky,
-            // A cube costs six views however small the lake is.
-            Reflection::Cube if rank > 0 => Reflection::Planar,
-            asked => asked,
-        };
-        (WaterSurface::of_lake((index, lake)), reflection)
-    };
-    lakes.into_iter().enumerate().map(with_reflection).collect()
 }
 
 pub(super) fn draw_mist(

@@ -6,8 +6,10 @@ use glam::{DVec3, IVec2, UVec2, Vec2, Vec3Swizzles};
 use tarnfall_gpu::{Buffer, DepthTest, Draw, Encoder, PipelineDesc};
 use tarnfall_terrain::{Grid, Map, Surface, Survey, Terrain, Tile, TileId, Window};
 
+use crate::cache::Derived;
+use crate::change::Change;
 use crate::context::ViewContext;
-use crate::recorder::{Change, Derived, Recorder};
+use crate::recorder::Recorder;
 use crate::shader::{shader_struct, spirv};
 use crate::{Clip, Error, Landscape};
 

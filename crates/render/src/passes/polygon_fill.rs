@@ -5,10 +5,12 @@ use tarnfall_landscape::AreaIndex;
 use tarnfall_terrain::Surface;
 
 use super::FULLSCREEN;
+use crate::cache::Derived;
+use crate::change::Change;
 use crate::context::ViewContext;
-use crate::recorder::{Change, Derived, Recorder};
+use crate::gbuffer::GBuffer;
+use crate::recorder::Recorder;
 use crate::shader::{binding, spirv};
-use crate::targets::GBuffer;
 use crate::{Error, Landscape};
 
 /// Tagged with their colours; `None` if no area is filled.

@@ -6,10 +6,12 @@ use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 use tarnfall_gpu::{Blend, Buffer, DepthTest, Encoder, Load, PipelineDesc};
 use tarnfall_terrain::{Bounds, RiverCourse, Station};
 
+use crate::cache::Derived;
+use crate::change::Change;
 use crate::context::ViewContext;
-use crate::recorder::{Change, Derived, Recorder};
+use crate::gbuffer::Lit;
+use crate::recorder::Recorder;
 use crate::shader::{shader_struct, spirv};
-use crate::targets::Lit;
 use crate::water_surface::WaterSurface;
 use crate::{Error, Landscape};
 

@@ -3,10 +3,10 @@
 use tarnfall_gpu::{DepthTest, Load, PipelineDesc};
 
 use crate::context::ViewContext;
+use crate::gbuffer::Lit;
 use crate::recorder::Recorder;
 use crate::shader::shared::{SKY_BELOW, SKY_EDGE_HAZE, SKY_ON_PAPER};
 use crate::shader::spirv;
-use crate::targets::Lit;
 use crate::view::ViewKind;
 use crate::{Background, Error, ground_plan};
 

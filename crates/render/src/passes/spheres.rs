@@ -6,10 +6,10 @@ use glam::Vec3;
 use tarnfall_gpu::{Bindings, Blend, DepthTest, Draw, Load, PipelineDesc};
 
 use crate::context::ViewContext;
+use crate::gbuffer::Lit;
 use crate::recorder::Recorder;
 use crate::shader::shared::HALF_MAX;
 use crate::shader::{shader_struct, spirv};
-use crate::targets::Lit;
 use crate::view::ViewKind;
 use crate::{Error, Light};
 

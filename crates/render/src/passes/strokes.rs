@@ -7,10 +7,12 @@ use glam::{DVec2, DVec3, Vec2};
 use tarnfall_gpu::{Blend, Encoder, ImageLayer, Load, PipelineDesc};
 use tarnfall_landscape::span_within;
 
+use crate::cache::Derived;
+use crate::change::Change;
 use crate::context::ViewContext;
-use crate::recorder::{Change, Derived, Recorder};
+use crate::gbuffer::GBuffer;
+use crate::recorder::Recorder;
 use crate::shader::{shader_struct, spirv};
-use crate::targets::GBuffer;
 use crate::view::{NEAR, View};
 use crate::{Camera, Drawing, Error, Frame, Landscape, Mark};
 

@@ -9,21 +9,21 @@ use tarnfall_gpu::{
     Attachment, Bindings, DepthTest, Draw, DrawCall, Extent, Format, ImageDesc, ImageLayer, Load,
     Pass, Pipeline, PipelineDesc, Sampler,
 };
-use tarnfall_terrain::{Chunk, Plane, Viewpoint};
+use tarnfall_terrain::Chunk;
 
 use super::FULLSCREEN;
 use crate::clip::ClipIndex;
 use crate::context::ViewContext;
+use crate::gbuffer::GBuffer;
 use crate::materials::Tier;
 use crate::recorder::Recorder;
 use crate::shader::shared::{
     CANOPY, CLIPPED, FACES_EAST, FACES_SOUTH, GROUND_BLOCK, LOD_COLORS, STAINS, WIREFRAME,
 };
 use crate::shader::{binding, spirv};
-use crate::targets::GBuffer;
-use crate::tiles::lit_tiles;
+use crate::targets::Target;
 use crate::view::ViewKind;
-use crate::{Alignment, Channel, Error, Geometry};
+use crate::{Alignment, Error};
 
 /// One texel of the table that `lib/chunk.glsl` reads.
 #[repr(C)]
@@ -47,31 +47,6 @@ impl GpuChunk {
     }
 }
 
-/// The chunks in view. Their tiles are asked for, with the light that will be looked up on them.
-pub(super) fn select(
-    recorder: &mut Recorder<'_, '_>,
-    context: &ViewContext<'_>,
-) -> Result<Vec<Chunk>, Error> {
-    let (landscape, view) =
-        (recorder.landscape, context.view.on_terrain(recorder.landscape.alignment));
-    let (mut request, Viewpoint { eye, forward, .. }) =
-        (view.lod_request(landscape), view.viewpoint);
-    let far = Plane { normal: -forward, point: eye + forward * landscape.view_distance };
-    request.frustum.planes.extend(landscape.view_distance.is_finite().then_some(far));
-
-    let layout = landscape.terrain.layout();
-    let is_lit = !matches!(view.kind, ViewKind::CubeFace { .. })
-        && matches!(context.frame.settings.channel, Channel::Color | Channel::Occlusion);
-    let tiles = |chunk: &Chunk| {
-        let (min, side) = (chunk.origin.as_dvec2(), f64::from(chunk.cells << chunk.level));
-        // Where ground is steeper than this allows for, a coarser level stands in.
-        let furthest = chunk.distance + 2.0 * (layout.grid.cell_size() * side).length();
-        lit_tiles(layout, [min, min + side - 1.0], [chunk.distance, furthest], view.light_angle())
-    };
-    let looked_up = |chunks: &[Chunk]| chunks.iter().filter(|_| is_lit).flat_map(tiles).collect();
-    recorder.ground.pool.select(recorder.encoder, &request, looked_up)
-}
-
 /// One view's chunks, ready to be drawn.
 struct Batched {
     /// For each run of one tier.
@@ -83,21 +58,18 @@ struct Batched {
 pub(super) fn draw(
     recorder: &mut Recorder<'_, '_>,
     context: &ViewContext<'_>,
+    chunks: &[Chunk],
     gbuffer: &GBuffer,
-) -> Result<Geometry, Error> {
-    let chunks = select(recorder, context)?;
-    let batched = Batched::new(recorder, context, &chunks)?;
-    let is_plain = batched.overlays & (WIREFRAME | LOD_COLORS | CLIPPED) == 0
-        && !recorder.landscape.terrain.has_holes()
-        && recorder.encoder.device().info().max_square_side >= GROUND_BLOCK as u32
+) -> Result<(), Error> {
+    let batched = Batched::new(recorder, context, chunks)?;
+    let is_plain = batched.overlays & (WIREFRAME | LOD_COLORS) == 0
         && !matches!(context.view.kind, ViewKind::CubeFace { .. });
     let draws = match recorder.ground.material.modules.resolving.filter(|_| is_plain) {
         _ if chunks.is_empty() => Vec::new(),
         Some(module) => batched.resolved(recorder, context, gbuffer, module)?,
         None => batched.direct(recorder, context)?,
     };
-    gbuffer.draw(recorder, context, "ground", &draws)?;
-    Ok(Geometry::of(&chunks))
+    gbuffer.draw(recorder, context, "ground", &draws)
 }
 
 impl Batched {
@@ -109,7 +81,7 @@ impl Batched {
         let Recorder { encoder, landscape, ground, .. } = recorder;
         let (settings, view) =
             (&context.frame.settings, &context.view.on_terrain(landscape.alignment));
-        let pixel_angle = view.coarseness * view.pixel_angle();
+        let pixel_angle = view.ground_angle();
         let tier = |chunk: &Chunk| ground.material.tier(chunk.distance * pixel_angle);
         let instance = |chunk: &Chunk| {
             GpuChunk::new(chunk, ground.pool.slot_of(chunk.tile).unwrap_or_default(), tier(chunk))
@@ -119,7 +91,6 @@ impl Batched {
             (tier(&run[0]), ground.batches.calls(run, settings.skirts, &mut instances))
         }));
         let instances = Vec::from_iter(instances.into_iter().map(instance));
-        let nearest = runs.iter().map(|run| run.0).min().unwrap_or(Tier::Composite);
         let mut bindings = context.bindings();
         let mut origin = landscape.alignment.to_terrain(context.origin);
         if landscape.alignment != Alignment::Xz {
@@ -127,7 +98,7 @@ impl Batched {
             bindings = bindings.slice(binding::VIEW, encoder.upload(&[view.uniform(origin)])?);
         }
         let refinement = ground.pool.recipe().cover_refinement();
-        let bindings = ground.material.bind(encoder, bindings, origin, refinement, nearest)?;
+        let bindings = ground.material.bind(encoder, bindings, origin, refinement)?;
         let bits = [
             (WIREFRAME, settings.wireframe),
             (LOD_COLORS, settings.lod_colors),
@@ -138,8 +109,11 @@ impl Batched {
             (FACES_EAST, landscape.alignment == Alignment::Yz),
         ];
         let overlays = bits.map(|(bit, is_set)| bit * u32::from(is_set)).iter().sum();
-        let name = format!("{}chunks {}", view.label(), view.layer());
-        let table = recorder.table(&name, Format::Rgba32Uint, &instances)?;
+        let table = recorder.table(
+            Target::ChunkTable(view.role(), view.layer()),
+            Format::Rgba32Uint,
+            &instances,
+        )?;
         let bindings = bindings.image(binding::CHUNK_TABLE, &table, Sampler::Nearest);
         let bindings = bindings.buffer(binding::AREAS, &recorder.derived::<ClipIndex>()?.0);
         Ok(Self { runs, bindings, overlays })
@@ -178,7 +152,10 @@ impl Batched {
     ) -> Result<Vec<Draw>, Error> {
         let draw = |(tier, calls): &(Tier, Vec<DrawCall>)| {
             let constants = self.constants(recorder, *tier);
-            let pipeline = recorder.ground.direct(recorder.encoder.device(), &constants)?;
+            let module = &recorder.ground.material.modules.direct;
+            let desc = PipelineDesc::new("terrain", spirv!("terrain.vert"), module);
+            let pipeline =
+                recorder.material_pipeline(desc.depth(DepthTest::Opaque).constants(&constants))?;
             Ok(self.triangles(recorder, context, &pipeline, calls.clone()))
         };
         self.runs.iter().map(draw).collect()
@@ -198,9 +175,9 @@ impl Batched {
             .layer(binding::GBUFFER_DEPTH, &gbuffer.depth, Sampler::Nearest);
         let Extent { width, height } = context.view.region.extent;
         let [across, down] = [width, height].map(|it| it.div_ceil(GROUND_BLOCK as u32));
-        let name = format!("{}ground tiers", context.view.label());
+        let name = context.view.pass_name("ground tiers");
         let blocks = ImageDesc::target(Format::R32Uint, Extent::new(across, down));
-        let blocks = recorder.target(&name, blocks)?.layer(0);
+        let blocks = recorder.target(Target::GroundTiers(context.view.role()), blocks)?.layer(0);
         let desc = PipelineDesc::new("ground tiers", FULLSCREEN, spirv!("ground_tiers.frag"));
         let sort = recorder.fullscreen(desc, bindings.clone())?;
         recorder.filter(&name, &blocks, Load::Discard, sort)?;
@@ -209,12 +186,13 @@ impl Batched {
         let tiers = BTreeSet::from_iter(self.runs.iter().map(|run| run.0));
         let draw = |tier: &Tier| {
             let constants = self.constants(recorder, *tier);
+            let desc = PipelineDesc::new("ground", spirv!("ground.vert"), module).pixel_bound();
             let pipeline =
-                recorder.ground.resolving(recorder.encoder.device(), module, &constants)?;
-            Ok(Draw::new(&pipeline, bindings.clone(), across * down))
+                recorder.material_pipeline(desc.depth(DepthTest::Behind).constants(&constants))?;
+            let quads = recorder.quad_indices(across * down)?;
+            Ok(Draw::new(&pipeline, bindings.clone(), 6 * across * down).indexed(&quads))
         };
-        // Where blocks overlap, the finer tier must stay.
-        tiers.iter().rev().map(draw).collect()
+        tiers.iter().map(draw).collect()
     }
 
     /// Returns the marks; see `lib/ground_mark.glsl`.
@@ -224,16 +202,17 @@ impl Batched {
         context: &ViewContext<'_>,
         gbuffer: &GBuffer,
     ) -> Result<ImageLayer, Error> {
-        let marks = context.target(recorder, "ground marks", Format::R32Uint)?.layer(0);
+        let marks = context.target(recorder, Target::GroundMarks, Format::R32Uint)?.layer(0);
+        let constants = [self.overlays & CLIPPED, recorder.landscape.terrain.has_holes().into()];
         let desc = PipelineDesc::new(
             "ground depth",
             spirv!("ground_depth.vert"),
             spirv!("ground_depth.frag"),
         );
-        let pipeline = recorder.pipeline(desc.depth(DepthTest::Opaque))?;
+        let pipeline = recorder.pipeline(desc.depth(DepthTest::Opaque).constants(&constants))?;
         let calls = self.runs.iter().flat_map(|run| run.1.clone()).collect();
         let draws = &[self.triangles(recorder, context, &pipeline, calls)];
-        let (name, area) = (&format!("{}ground depth", context.view.label()), context.view.area);
+        let (name, area) = (&context.view.pass_name("ground depth"), context.view.area);
         let colors = &[Attachment { target: &marks, load: Load::Clear }];
         // A block at the area's edge must not take its tier from the marks of an earlier view.
         if area.is_some() {

@@ -9,10 +9,10 @@ use tarnfall_gpu::{DepthTest, Draw, Image, PipelineDesc, Sampler};
 use super::{FULLSCREEN, terrain};
 use crate::Error;
 use crate::context::ViewContext;
+use crate::gbuffer::GBuffer;
+use crate::prepare::ViewPlan;
 use crate::recorder::Recorder;
-use crate::reflection::cube_views;
 use crate::shader::{shader_struct, spirv};
-use crate::targets::GBuffer;
 use crate::water_surface::WaterSurface;
 
 shader_struct! {
@@ -32,13 +32,13 @@ pub(super) fn draw_cube(
     recorder: &mut Recorder<'_, '_>,
     main: &ViewContext<'_>,
     body: &WaterSurface,
+    faces: &[ViewPlan],
 ) -> Result<Surroundings, Error> {
-    let views = cube_views(&main.view, body, &main.frame.settings);
     let mut face = main.clone();
-    for view in views {
-        face = main.seen_from(recorder, view)?;
+    for plan in faces {
+        face = main.seen_from(recorder, plan.view)?;
         let gbuffer = GBuffer::begin(recorder, &face, &[])?;
-        terrain::draw(recorder, &face, &gbuffer)?;
+        terrain::draw(recorder, &face, &plan.chunks, &gbuffer)?;
     }
     let position = (body.probe - main.origin).as_vec3();
     let probe = ProbeUniform { position, texel_angle: face.view.pixel_angle() as f32 };
@@ -51,7 +51,6 @@ pub(super) fn surfaces(
     mirror: &ViewContext<'_>,
     cube: &Surroundings,
 ) -> Result<Draw, Error> {
-    terrain::select(recorder, mirror)?;
     let [albedo, normal, depth] = &cube.images;
     let bindings = (mirror.bindings())
         .slice("Probe", recorder.upload(&[cube.probe])?)

@@ -6,12 +6,14 @@ use glam::{DVec2, Vec2, Vec3Swizzles};
 use tarnfall_gpu::{DepthTest, Encoder, Image, ImageLayer, Load, PipelineDesc, Sampler};
 
 use super::{lakes, rivers, waterfalls};
+use crate::cache::Derived;
+use crate::change::Change;
 use crate::context::ViewContext;
-use crate::recorder::{Change, Derived, Recorder};
+use crate::gbuffer::Lit;
+use crate::recorder::Recorder;
 use crate::reflection::reflection_reach;
 use crate::shader::shared::{WATER_FROM_BELOW, WATER_MIRROR, WATER_SKY, WAVE_COUNT};
 use crate::shader::{shader_struct, spirv};
-use crate::targets::Lit;
 use crate::textures::upload;
 use crate::view::View;
 use crate::water_surface::WaterSurface;
@@ -48,14 +50,6 @@ shader_struct! {
         surf: f32,
         per_bottomless: f32,
         roughness: f32,
-    }
-}
-
-shader_struct! {
-    pub(crate) struct Splash as Splash {
-        centre: Vec2,
-        width: f32,
-        strength: f32,
     }
 }
 

@@ -1,45 +1,31 @@
 //! The renderer's state, and its entry points.
 
+mod live;
 mod sea;
 mod update;
 
-use glam::Vec3Swizzles;
+use glam::{DVec2, Vec3Swizzles};
 use tarnfall_gpu::{Encoder, Extent, ImageLayer, Queue};
 use tarnfall_landscape::Lighting;
 use tarnfall_landscape::bake::Pattern;
-use tarnfall_terrain::{Chunk, Viewpoint};
+use tarnfall_terrain::Viewpoint;
 
+use crate::cache::Cache;
 use crate::context::ViewContext;
 use crate::environment::{Environment, Shared, origin_for};
+use crate::gbuffer::Lit;
 use crate::ground::GroundResources;
 use crate::instances::Instances;
-use crate::passes::{Wanted, bloom, draw_frame, finish, polygon_fill, strokes};
-use crate::recorder::{DerivedCache, Recorder};
-use crate::targets::Lit;
+use crate::passes::culling::InstanceCount;
+use crate::passes::{bloom, draw_frame, finish, polygon_fill, strokes};
+use crate::prepare::Preparer;
+use crate::recorder::Recorder;
 use crate::tiles::StreamingMode;
 use crate::view::{Bend, Region, View, ViewKind, is_ground_opaque, size_of_extent};
 use crate::water_surface::WaterSurface;
-use crate::{Channel, Error, Frame, Landscape, Still};
+use crate::{Channel, Error, Frame, Geometry, Landscape};
+use live::Live;
 use sea::Sea;
-
-/// How much the main view drew.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-#[non_exhaustive]
-pub struct Geometry {
-    /// The terrain's triangles, skirts included.
-    pub triangles: u64,
-    /// Chunks.
-    pub batches: u32,
-    /// Plants, rocks and objects, as meshes or as impostors.
-    pub instances: u64,
-}
-
-impl Geometry {
-    pub(crate) fn of(chunks: &[Chunk]) -> Self {
-        let triangles = chunks.iter().map(|chunk| u64::from(chunk.triangle_count())).sum();
-        Self { triangles, batches: chunks.len() as u32, instances: 0 }
-    }
-}
 
 /// Draws one [`Landscape`].
 ///
@@ -50,15 +36,17 @@ pub struct Renderer {
     environment: Environment,
     ground: GroundResources,
     pub(crate) instances: Instances,
-    pub(crate) store: DerivedCache,
-    last_drawn: Option<ImageLayer>,
+    cache: Cache,
+    live: Live,
 }
 
 /// A region of the main view, lit and ready to develop or read.
 pub(crate) struct Exposure<'a> {
     pub context: ViewContext<'a>,
     pub lit: Lit,
+    /// Without its instances, which only the device can count.
     pub geometry: Geometry,
+    pub instances: InstanceCount,
 }
 
 impl Exposure<'_> {
@@ -67,19 +55,38 @@ impl Exposure<'_> {
         blooms.then(|| bloom::draw(recorder, &self.lit.image)).transpose()
     }
 
-    /// As sRGB bytes, with its own bloom unless it is given one.
-    pub fn tone_map(
+    /// Finished from this frame alone, as sRGB bytes. It has its own bloom unless it is given one.
+    pub fn picture(
+        &self,
+        recorder: &mut Recorder<'_, '_>,
+        bloom: Option<ImageLayer>,
+    ) -> Result<ImageLayer, Error> {
+        let mut picture = self.tone_map(recorder, bloom)?;
+        if finish::is_aliased(&self.context.frame.settings) {
+            picture = finish::antialias(recorder, &self.context, &picture)?;
+        }
+        self.draw_overlays(recorder, &picture).map(|()| picture)
+    }
+
+    fn tone_map(
         &self,
         recorder: &mut Recorder<'_, '_>,
         bloom: Option<ImageLayer>,
     ) -> Result<ImageLayer, Error> {
         let bloom = if bloom.is_some() { bloom } else { self.bloom(recorder)? };
-        let picture = finish::tone_map(recorder, &self.context, &self.lit, bloom.as_ref())?;
+        finish::tone_map(recorder, &self.context, &self.lit, bloom.as_ref())
+    }
+
+    fn draw_overlays(
+        &self,
+        recorder: &mut Recorder<'_, '_>,
+        picture: &ImageLayer,
+    ) -> Result<(), Error> {
         if self.context.frame.settings.channel == Channel::Color {
-            polygon_fill::draw(recorder, &self.context, &self.lit.gbuffer, &picture)?;
-            strokes::draw(recorder, &self.context, &self.lit.gbuffer, &picture)?;
+            polygon_fill::draw(recorder, &self.context, &self.lit.gbuffer, picture)?;
+            strokes::draw(recorder, &self.context, &self.lit.gbuffer, picture)?;
         }
-        Ok(picture)
+        Ok(())
     }
 }
 
@@ -103,9 +110,9 @@ impl Renderer {
             sea: Sea::find(&landscape),
             environment: Environment::new(&mut encoder, &landscape)?,
             ground: GroundResources::new(&mut encoder, &landscape)?,
-            instances: Instances::new(&landscape),
-            store: DerivedCache::default(),
-            last_drawn: None,
+            instances: Instances::new(encoder.device(), &landscape),
+            cache: Cache::default(),
+            live: Live::default(),
             landscape,
         };
         let submission = encoder.submit()?;
@@ -113,40 +120,10 @@ impl Renderer {
         Ok(renderer)
     }
 
-    /// Records `frame` at `size` pixels, stretched over `target` as sRGB. It does not wait for
-    /// tiles or their maps: coarser or older ones stand in until [`Renderer::is_settled`].
-    pub fn draw(
-        &mut self,
-        encoder: &mut Encoder<'_>,
-        frame: &Frame,
-        size: Extent,
-        target: &ImageLayer,
-    ) -> Result<Geometry, Error> {
-        self.sea.poll();
-        let view = self.main_view(frame, size)?;
-        let exposure =
-            self.expose(encoder, frame, view, StreamingMode::NonBlocking, Wanted::Picture)?;
-        let recorder = &mut self.recorder(encoder);
-        let picture = exposure.tone_map(recorder, None)?;
-        finish::present(recorder, &picture, target)?;
-        self.last_drawn = Some(picture);
-        Ok(exposure.geometry)
-    }
-
-    /// Shows what [`Renderer::draw`] last did, at almost no cost. False if a still or an update has
-    /// come since.
-    pub fn draw_again(
-        &mut self,
-        encoder: &mut Encoder<'_>,
-        target: &ImageLayer,
-    ) -> Result<bool, Error> {
-        let Some(picture) = self.last_drawn.clone() else { return Ok(false) };
-        finish::present(&mut self.recorder(encoder), &picture, target).map(|()| true)
-    }
-
     /// Whether everything that the last frame asked for has arrived.
     pub fn is_settled(&self) -> bool {
-        self.ground.pool.is_settled() && self.instances.is_settled() && self.sea.is_settled()
+        let has_tiles = self.ground.pool.is_settled() && self.instances.is_settled();
+        has_tiles && self.sea.is_settled() && !self.live.is_compiling
     }
 
     /// Whether a still needed more than [`Landscape::tile_memory`], so that coarser ground stood in.
@@ -160,17 +137,9 @@ impl Renderer {
         self.ground.pool.tiles_made()
     }
 
-    /// Starts a picture of `size` pixels that is read back strip by strip, in bounded memory. It
-    /// waits for every tile and map, so it is final.
-    pub fn still<'a>(
-        &'a mut self,
-        queue: &'a mut Queue,
-        frame: &'a Frame,
-        size: Extent,
-    ) -> Result<Still<'a>, Error> {
-        self.last_drawn = None;
+    pub(crate) fn begin_still(&mut self) {
+        self.live.forget_picture();
         self.sea.wait();
-        Still::new(self, queue, frame, size)
     }
 
     pub(crate) fn main_view(&self, frame: &Frame, size: Extent) -> Result<View, Error> {
@@ -198,6 +167,8 @@ impl Renderer {
             area: None,
             pixel_error: frame.settings.pixel_error / frame.settings.lod_bias * f64::from(samples),
             samples_per_pixel: samples,
+            jitter: DVec2::ZERO,
+            noise_phase: 0.0,
             bend: Bend::of(&camera, &self.landscape),
             coarseness: coarseness / frame.settings.texture_distance,
             light_coarseness: coarseness,
@@ -219,22 +190,40 @@ impl Renderer {
         (eye.y > body.water.level || body.is_over(eye.xz())).then_some(body)
     }
 
+    /// Prepares a frame, and records it as far as its lit picture.
     pub(crate) fn expose<'a>(
         &mut self,
         encoder: &mut Encoder<'_>,
         frame: &'a Frame,
         view: View,
         streaming: StreamingMode,
-        wanted: Wanted,
     ) -> Result<Exposure<'a>, Error> {
         let light = self.environment.skybox.illuminate(encoder, &frame.sun, frame.time)?;
-        self.ground.pool.begin_frame(
-            encoder,
-            Lighting::under(&self.landscape, &light),
-            streaming,
-        )?;
+        let sunlight = Lighting::under(&self.landscape, &light);
+        let ambient = match frame.is_sun_moving {
+            true => Lighting::under(
+                &self.landscape,
+                self.environment.skybox.stepped_light(&frame.sun, frame.time),
+            ),
+            false => sunlight,
+        };
+        self.ground.pool.begin_frame(encoder, [sunlight, ambient], streaming)?;
         self.instances.begin_frame(&self.landscape, &view, streaming);
         let (water, origin) = (self.water_around(frame), origin_for(frame));
+        let Self { landscape, ground, instances, cache, .. } = self;
+        let preparer = Preparer {
+            encoder,
+            landscape,
+            tiles: &mut ground.pool,
+            material: &mut ground.material,
+            instances,
+            cache,
+            frame,
+            origin,
+        };
+        let plan = preparer.prepare(view, water)?;
+        self.ground.pool.end_frame();
+
         let Shared { bindings, sky_parts, uniform } = self.environment.bind(
             encoder,
             &self.landscape,
@@ -249,14 +238,12 @@ impl Renderer {
         if let Some(lake) = water.filter(|it| it.lake.is_some()) {
             context = context.over(recorder, lake)?;
         }
-        context.bindings = finish::gather(recorder, &context)?;
-        let (lit, geometry) = draw_frame(recorder, &context, wanted)?;
-        self.ground.pool.end_frame();
-        Ok(Exposure { context, lit, geometry })
+        let (lit, instances) = draw_frame(recorder, &context, &plan)?;
+        Ok(Exposure { context, lit, geometry: Geometry::of(&plan.main.chunks), instances })
     }
 
     pub(crate) fn recorder<'a, 'q>(&'a mut self, encoder: &'a mut Encoder<'q>) -> Recorder<'a, 'q> {
-        let Self { landscape, ground, instances, store, .. } = self;
-        Recorder { encoder, landscape, ground, instances, store }
+        let Self { landscape, ground, instances, cache, .. } = self;
+        Recorder { encoder, landscape, ground, instances, cache }
     }
 }

@@ -4,7 +4,7 @@ use tarnfall_gpu::Encoder;
 use tarnfall_terrain::{Surface, Window};
 
 use super::Renderer;
-use crate::recorder::Change;
+use crate::change::Change;
 use crate::skybox::Skybox;
 use crate::{Error, Landscape};
 
@@ -32,9 +32,11 @@ impl Renderer {
             }),
         };
         let change = Change { old, new, heights: changed };
-        self.ground.follow(encoder, &change)?;
+        if self.ground.follow(encoder, &change)? {
+            self.cache.material_pipelines.clear();
+        }
         self.instances.follow(&change);
-        self.store.follow(&change);
+        self.cache.follow(&change);
         if new.sky != old.sky {
             self.environment.skybox = Skybox::new(encoder, &new.sky)?;
         }
@@ -44,7 +46,8 @@ impl Renderer {
         } else if let Some(changed) = changed {
             self.sea.grow(new, changed);
         }
-        (self.landscape, self.last_drawn) = (landscape, None);
+        self.landscape = landscape;
+        self.live.outdate();
         Ok(())
     }
 }

@@ -28,7 +28,8 @@ macro_rules! spirv {
 /// Defines a struct that a shader reads, and a test that holds its field names, offsets and size
 /// against every GLSL struct or block of the given name.
 macro_rules! shader_struct {
-    ($visibility:vis struct $name:ident as $glsl:ident { $($field:ident: $kind:ty,)* }) => {
+    ($(#[$doc:meta])* $visibility:vis struct $name:ident as $glsl:ident { $($field:ident: $kind:ty,)* }) => {
+        $(#[$doc])*
         #[repr(C)]
         #[derive(Debug, Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
         $visibility struct $name { $(pub $field: $kind,)* }

@@ -39,7 +39,6 @@ shared! {
         SHADE: Shade = 33;
         INSTANCE_SHADOWS: instance_shadows = 34;
         SHELTER: shelter = 35;
-        TONE_MAP: ToneMap = 36;
         AREAS: Areas = 39;
     }
     constants {
@@ -79,6 +78,17 @@ shared! {
         IMPOSTOR_ELEVATIONS: f32 = tarnfall_landscape::Impostor::ELEVATIONS as f32;
         IMPOSTOR_ELEVATION_STEP: f32 = tarnfall_landscape::Impostor::ELEVATION_STEP;
         IMPOSTOR_MARGIN: f32 = tarnfall_landscape::Impostor::MARGIN;
+        /// One workgroup culls one block of instances, and this many make a row of a dispatch.
+        INSTANCES_PER_BLOCK: u32 = 64;
+        JOBS_PER_ROW: u32 = 128;
+        /// A model's levels of detail and its impostor.
+        MOST_FORMS: usize = 8;
+        /// The share of its distance over which one form dissolves into the next.
+        DISSOLVE: f32 = 0.05;
+        /// Of a frustum.
+        MOST_PLANES: usize = 8;
+        /// The most pixels of the finished picture within which surfaces shade one another's creases.
+        CONTACT_PIXELS: f32 = 16.0;
         AREA_HEADER_WORDS: u32 = tarnfall_landscape::AreaIndex::HEADER_WORDS as u32;
         AREA_SPOT_X: f64 = tarnfall_landscape::AreaIndex::SPOT.x;
         AREA_SPOT_Y: f64 = tarnfall_landscape::AreaIndex::SPOT.y;
@@ -105,8 +115,6 @@ shared! {
         SKY_EDGE_HAZE: u32 = 256;
         /// The ground has dry basins, or an outline of its own on a plinth.
         SKY_PLAN: u32 = 512;
-        /// Nothing is drawn over the lighting and the sky, so they tone map their own pixels.
-        SKY_IS_LAST: u32 = 1024;
         /// Paper will take its place.
         SKY_ON_PAPER: u32 = 4096;
 

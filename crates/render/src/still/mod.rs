@@ -5,19 +5,20 @@
 
 mod readback;
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use glam::IVec2;
-use tarnfall_gpu::{Device, DeviceOptions, Extent, ImageLayer, PassTime, Queue};
+use tarnfall_gpu::{Device, DeviceOptions, Encoder, Extent, ImageLayer, Queue, Submission};
 
-use crate::passes::instances::query;
+use crate::passes::culling::{Culler, InstanceCount};
+use crate::passes::strokes;
 use crate::passes::water::refraction_reach;
-use crate::passes::{Wanted, strokes};
-use crate::recorder::Recorder;
-use crate::renderer::Exposure;
+use crate::prepare::query;
+use crate::shader::shared::CONTACT_PIXELS;
 use crate::tiles::StreamingMode;
 use crate::view::{Region, View};
-use crate::{Error, Frame, Geometry, Landscape, Renderer};
+use crate::{Error, Frame, Geometry, Landscape, Renderer, StillStats};
+use readback::{Linear, Readback};
 
 /// The longest side of a target that every Vulkan device accepts.
 const MAX_TARGET_SIDE: u32 = 4096;
@@ -52,38 +53,6 @@ pub fn render_image(
     Ok(SrgbImage { size, pixels })
 }
 
-/// What a [`Still`] has cost so far.
-#[derive(Debug, Clone, PartialEq, Default)]
-#[non_exhaustive]
-pub struct StillStats {
-    /// Wall time from the start of recording until the device finished, without read-back.
-    pub elapsed: Duration,
-    /// The device's time in each pass.
-    pub passes: Vec<PassTime>,
-    /// The terrain of the main view.
-    pub geometry: Geometry,
-}
-
-impl StillStats {
-    /// Counts another part of the same picture.
-    pub(crate) fn add(&mut self, part: &Self) {
-        self.elapsed += part.elapsed;
-        self.add_passes(&part.passes);
-        self.geometry.triangles += part.geometry.triangles;
-        self.geometry.batches += part.geometry.batches;
-        self.geometry.instances += part.geometry.instances;
-    }
-
-    fn add_passes(&mut self, passes: &[PassTime]) {
-        for pass in passes {
-            match self.passes.iter_mut().find(|known| known.name == pass.name) {
-                Some(known) => known.milliseconds += pass.milliseconds,
-                None => self.passes.push(pass.clone()),
-            }
-        }
-    }
-}
-
 /// A picture being rendered from the top down; see [`Renderer::still`].
 pub struct Still<'a> {
     renderer: &'a mut Renderer,
@@ -96,11 +65,55 @@ pub struct Still<'a> {
     margin: u32,
     next_row: u32,
     shared_bloom: Option<ImageLayer>,
+    /// The tile that the device is drawing ahead, and how many have been sent in all.
+    ahead: Option<Pending>,
+    tiles_sent: u32,
     stats: StillStats,
 }
 
+struct Pending {
+    values: Values,
+    submission: Submission,
+    readback: Readback,
+    instances: InstanceCount,
+}
+
+/// What is read of a still.
+#[derive(Clone, Copy, PartialEq)]
+enum Values {
+    Srgb,
+    Linear,
+}
+
+impl Renderer {
+    /// Starts a picture of `size` pixels that is read back strip by strip, in bounded memory. It
+    /// waits for every tile and map, so it is final.
+    pub fn still<'a>(
+        &'a mut self,
+        queue: &'a mut Queue,
+        frame: &'a Frame,
+        size: Extent,
+    ) -> Result<Still<'a>, Error> {
+        self.begin_still();
+        Still::new(self, queue, frame, size)
+    }
+
+    /// On the device, for a view that is drawn only in tiles.
+    fn count_instances(
+        &mut self,
+        encoder: &mut Encoder<'_>,
+        view: &View,
+    ) -> Result<InstanceCount, Error> {
+        self.instances.begin_frame(&self.landscape, view, StreamingMode::Blocking);
+        let selection = self.instances.select(&self.landscape, query(view, view.viewpoint.eye));
+        self.instances.upload(encoder, &[])?;
+        let recorder = &mut self.recorder(encoder);
+        Culler::new(recorder, &selection)?.run(recorder)?.count(recorder)
+    }
+}
+
 impl<'a> Still<'a> {
-    pub(crate) fn new(
+    fn new(
         renderer: &'a mut Renderer,
         queue: &'a mut Queue,
         frame: &'a Frame,
@@ -122,14 +135,16 @@ impl<'a> Still<'a> {
             let reach = refraction_reach(extent.height.into()) as u32 / samples;
             let reach = reach
                 .max(strokes::reach(&renderer.landscape, frame, &whole).min(MOST_INK_REACH) as u32);
-            margin = (reach + 6).next_multiple_of(2);
+            let contact =
+                if renderer.landscape.planting.is_empty() { 0 } else { CONTACT_PIXELS as u32 };
+            margin = (reach + contact + 6).next_multiple_of(2);
             let request =
                 whole.on_terrain(renderer.landscape.alignment).lod_request(&renderer.landscape);
             stats.geometry = Geometry::of(&renderer.landscape.terrain.select(&request));
-            let Renderer { landscape, instances, .. } = renderer;
-            instances.begin_frame(landscape, &whole, StreamingMode::Blocking);
-            stats.geometry.instances =
-                instances.select(landscape, &query(&whole, frame.camera.eye)).count;
+            let mut encoder = queue.begin()?;
+            let count = renderer.count_instances(&mut encoder, &whole)?;
+            encoder.submit()?;
+            stats.geometry.instances = receive_count(queue, &count)?;
         }
         Ok(Self {
             renderer,
@@ -141,6 +156,8 @@ impl<'a> Still<'a> {
             margin,
             next_row: 0,
             shared_bloom: None,
+            ahead: None,
+            tiles_sent: 0,
             stats,
         })
     }
@@ -156,22 +173,13 @@ impl<'a> Still<'a> {
         if self.is_tiled() && self.frame.settings.blooms() && self.shared_bloom.is_none() {
             self.shared_bloom = self.whole_bloom()?;
         }
-        let shared_bloom = self.shared_bloom.clone();
-        self.next_strip(
-            Wanted::Picture,
-            |exposure, recorder| exposure.tone_map(recorder, shared_bloom.clone()),
-            |queue, _, picture| readback::srgb(queue, &picture),
-        )
+        self.next_strip(Values::Srgb, Readback::srgb)
     }
 
     /// The next whole rows as linear values before exposure, bloom and tone mapping, or `None`
     /// after the last. Where there is no surface, depth is infinite and other channels are 0.
     pub fn next_linear(&mut self) -> Result<Option<Vec<[f32; 3]>>, Error> {
-        self.next_strip(
-            Wanted::Light,
-            |_, _| Ok(()),
-            |queue, exposure, ()| readback::linear(queue, exposure),
-        )
+        self.next_strip(Values::Linear, Readback::linear)
     }
 
     /// What it has cost so far.
@@ -183,30 +191,24 @@ impl<'a> Still<'a> {
         self.margin > 0
     }
 
-    fn next_strip<Made, Pixel: Copy + Default>(
+    /// Tiles across and down.
+    fn tile_counts(&self) -> [u32; 2] {
+        [self.size.width.div_ceil(self.tile.width), self.size.height.div_ceil(self.tile.height)]
+    }
+
+    fn next_strip<Pixel: Copy + Default>(
         &mut self,
-        wanted: Wanted,
-        finish: impl Fn(&Exposure<'_>, &mut Recorder<'_, '_>) -> Result<Made, Error>,
-        read: impl Fn(&mut Queue, &Exposure<'_>, Made) -> Result<Vec<Pixel>, Error>,
+        values: Values,
+        read: fn(&Readback, &mut Queue) -> Result<Vec<Pixel>, Error>,
     ) -> Result<Option<Vec<Pixel>>, Error> {
         let rows = self.tile.height.min(self.size.height - self.next_row);
         if rows == 0 {
             return Ok(None);
         }
         let mut strip = vec![Pixel::default(); Extent::new(self.size.width, rows).area()];
-        let (samples, margin) = (self.whole.samples_per_pixel, self.margin as usize);
-        let padded = |pixels: u32| pixels + 2 * self.margin;
-        let (width, height) = (padded(self.tile.width), padded(self.tile.height));
+        let (margin, width) = (self.margin as usize, self.tile.width + 2 * self.margin);
         for left in (0..self.size.width).step_by(self.tile.width as usize) {
-            let origin = IVec2::new(left as i32, self.next_row as i32) - self.margin as i32;
-            let extent = Extent::new(width * samples, height * samples);
-            let view =
-                View { region: Region { origin: origin * samples as i32, extent }, ..self.whole };
-            let (exposure, made) = self.render(self.frame, view, wanted, &finish)?;
-            if !self.is_tiled() {
-                self.stats.geometry = exposure.geometry;
-            }
-            let pixels = read(self.queue, &exposure, made)?;
+            let pixels = read(&self.next_tile(values)?, self.queue)?;
             let columns = self.tile.width.min(self.size.width - left) as usize;
             let sources = pixels.chunks(width as usize).skip(margin);
             for (row, source) in strip.chunks_mut(self.size.width as usize).zip(sources) {
@@ -215,6 +217,57 @@ impl<'a> Still<'a> {
         }
         self.next_row += rows;
         Ok(Some(strip))
+    }
+
+    /// Waits for it. The one after it is sent first, so that the device draws while this is read and encoded.
+    fn next_tile(&mut self, values: Values) -> Result<Readback, Error> {
+        let (start, before) = (Instant::now(), self.queue.totals());
+        self.tiles_sent -= u32::from(self.ahead.take_if(|tile| tile.values != values).is_some());
+        let tile = self.ahead.take().map_or_else(|| self.send_tile(values), Ok)?;
+        if self.tiles_sent < self.tile_counts().into_iter().product() {
+            self.ahead = Some(self.send_tile(values)?);
+        }
+        self.queue.wait(tile.submission)?;
+        let (elapsed, after) = (start.elapsed(), self.queue.totals());
+        self.stats.elapsed += elapsed;
+        self.stats.host += elapsed.saturating_sub(after.waited - before.waited);
+        self.stats.uploaded_bytes += after.uploaded_bytes - before.uploaded_bytes;
+        self.stats.add_passes(self.queue.pass_times());
+        if !self.is_tiled() {
+            self.stats.geometry.instances = receive_count(self.queue, &tile.instances)?;
+        }
+        Ok(tile.readback)
+    }
+
+    fn send_tile(&mut self, values: Values) -> Result<Pending, Error> {
+        let ([across, _], Extent { width, height }) = (self.tile_counts(), self.tile);
+        let corner = [self.tiles_sent % across * width, self.tiles_sent / across * height];
+        let samples = self.whole.samples_per_pixel;
+        let origin =
+            (IVec2::from(corner.map(|pixels| pixels as i32)) - self.margin as i32) * samples as i32;
+        let [width, height] = [width, height].map(|pixels| (pixels + 2 * self.margin) * samples);
+        let view =
+            View { region: Region { origin, extent: Extent::new(width, height) }, ..self.whole };
+
+        let mut encoder = self.queue.begin()?;
+        let exposure =
+            self.renderer.expose(&mut encoder, self.frame, view, StreamingMode::Blocking)?;
+        let readback = match values {
+            Values::Srgb => {
+                let picture = exposure.picture(
+                    &mut self.renderer.recorder(&mut encoder),
+                    self.shared_bloom.clone(),
+                )?;
+                Readback::Srgb(encoder.download(&picture)?)
+            }
+            Values::Linear => Readback::Linear(Linear::download(&mut encoder, &exposure)?),
+        };
+        let submission = encoder.submit()?;
+        self.tiles_sent += 1;
+        if !self.is_tiled() {
+            self.stats.geometry = exposure.geometry;
+        }
+        Ok(Pending { values, submission, readback, instances: exposure.instances })
     }
 
     fn whole_bloom(&mut self) -> Result<Option<ImageLayer>, Error> {
@@ -227,37 +280,15 @@ impl<'a> Still<'a> {
         frame.settings.supersampling = 1;
         let size = Extent::new(shrink(self.size.width), shrink(self.size.height));
         let view = self.renderer.main_view(&frame, size)?;
-        Ok(self
-            .render(&frame, view, Wanted::Light, |exposure, recorder| exposure.bloom(recorder))?
-            .1)
-    }
-
-    fn render<'f, Made>(
-        &mut self,
-        frame: &'f Frame,
-        view: View,
-        wanted: Wanted,
-        finish: impl Fn(&Exposure<'_>, &mut Recorder<'_, '_>) -> Result<Made, Error>,
-    ) -> Result<(Exposure<'f>, Made), Error> {
-        let start = Instant::now();
-        if self.renderer.store.is_new() && self.queue.device().is_first_run() {
-            // The driver compiles the pipelines while the tiles are made. Once it has them cached,
-            // that gains less than it costs to keep the tiles waiting.
-            let mut encoder = self.queue.rehearse()?;
-            let exposure =
-                self.renderer.expose(&mut encoder, frame, view, StreamingMode::Prefetch, wanted)?;
-            finish(&exposure, &mut self.renderer.recorder(&mut encoder))?;
-            encoder.submit()?;
-            self.renderer.store.forget_drawn();
-        }
         let mut encoder = self.queue.begin()?;
-        let exposure =
-            self.renderer.expose(&mut encoder, frame, view, StreamingMode::Blocking, wanted)?;
-        let made = finish(&exposure, &mut self.renderer.recorder(&mut encoder))?;
-        let submission = encoder.submit()?;
-        self.queue.wait(submission)?;
-        self.stats.elapsed += start.elapsed();
-        self.stats.add_passes(self.queue.pass_times());
-        Ok((exposure, made))
+        let exposure = self.renderer.expose(&mut encoder, &frame, view, StreamingMode::Blocking)?;
+        let bloom = exposure.bloom(&mut self.renderer.recorder(&mut encoder))?;
+        encoder.submit()?;
+        Ok(bloom)
     }
+}
+
+fn receive_count(queue: &mut Queue, InstanceCount(download): &InstanceCount) -> Result<u64, Error> {
+    let bytes = download.as_ref().map(|download| queue.receive(download)).transpose()?;
+    Ok(bytes.map_or(0, InstanceCount::from_bytes))
 }

@@ -2,11 +2,13 @@
 
 mod edits;
 mod images;
+mod needs;
 mod pages;
 mod pool;
 mod resident;
 mod worker;
 
 pub(crate) use edits::repainted;
-pub(crate) use pages::{Need, lit_tiles, page_level, tiles_under};
+pub(crate) use needs::Needs;
+pub(crate) use pages::{page_level, tiles_under};
 pub(crate) use pool::{StreamingMode, TilePool};

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, UVec2};
 use tarnfall_gpu::{Encoder, Extent, Format, Image, ImageDesc};
-use tarnfall_terrain::{Grid, Tile, TileId, TileLayout};
+use tarnfall_terrain::{Grid, Tile, TileId};
 
 use crate::Error;
 use crate::shader::shared::{
@@ -11,16 +11,6 @@ use crate::shader::shared::{
 
 const SIDE: u32 = 1 << PAGE_BITS;
 pub(super) const MOST_SLOTS: u32 = PAGE_IS_LIT;
-
-/// A tile that shaders will look up by place.
-#[derive(Clone, Copy)]
-pub(crate) struct Need {
-    pub tile: TileId,
-    /// Metres from the eye.
-    pub distance: f64,
-    /// Whether they read its ambient light.
-    pub is_lit: bool,
-}
 
 /// One tile that is on the device.
 pub(super) struct Page {
@@ -66,22 +56,6 @@ impl PageTable {
 /// two levels they read both. `page_level` in GLSL is its twin.
 pub(crate) fn page_level(grid: &Grid, pixel_size: f64) -> f64 {
     (pixel_size * PIXELS_PER_PAGE_TEXEL / grid.cell_size().max_element()).max(1.0).log2()
-}
-
-/// The tiles that light is looked up in, for the grid samples of `span`. They lie from `distance`
-/// to `furthest` metres from an eye whose pixels are `pixel_angle` radians across.
-pub(crate) fn lit_tiles(
-    layout: TileLayout,
-    span: [DVec2; 2],
-    [distance, furthest]: [f64; 2],
-    pixel_angle: f64,
-) -> impl Iterator<Item = Need> {
-    let level = |metres: f64| {
-        page_level(&layout.grid, metres * pixel_angle).min(layout.root().level.into())
-    };
-    (level(distance) as u32..=level(furthest).ceil() as u32)
-        .flat_map(move |level| tiles_under(&layout.grid, level, span))
-        .map(move |tile| Need { tile, distance, is_lit: true })
 }
 
 /// The tiles of `level` under the grid samples from `min` to `max`.

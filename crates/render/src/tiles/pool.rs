@@ -1,17 +1,20 @@
 //! The tiles that are on the device, shared by all views.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 use tarnfall_gpu::{Bindings, Encoder, Sampler};
 use tarnfall_landscape::bake::{Lighting, Recipe};
 use tarnfall_paging::{Event, Limits, Pager, ViewStrategy};
-use tarnfall_terrain::{Chunk, LodRequest, TileId};
+use tarnfall_terrain::TileId;
 
 use super::images::TileImages;
-use super::pages::{Need, Page, PageTable};
+use super::needs::Needs;
+use super::pages::{Page, PageTable};
 use super::resident::Resident;
-use super::worker::{Parts, TileWorker};
+use super::worker::{Made, Parts, TileWorker};
 use crate::Error;
 use crate::shader::binding;
 
@@ -28,11 +31,9 @@ pub(crate) enum StreamingMode {
     Blocking,
     /// Ancestors and outdated maps stand in. It waits only for the root, once.
     NonBlocking,
-    /// It asks at once for all that it would wait for, and goes on as if that were there.
-    Prefetch,
 }
 
-/// A slot may be refilled as soon as the current view does not need it: the derived barriers
+/// A slot may be refilled as soon as the current frame does not need it: the derived barriers
 /// order the upload after every earlier draw.
 pub(crate) struct TilePool {
     pub(super) recipe: Recipe,
@@ -48,8 +49,8 @@ pub(crate) struct TilePool {
     asked_for_light: HashSet<TileId>,
     turn: u64,
     needs: ViewStrategy<TileId>,
-    /// All of a rehearsal's so far, since each wish to the pager replaces the last.
-    rehearsed: Vec<Need>,
+    /// What casts the shadows. The recipe's lighting, for the ambient light, may lag a moving sun.
+    sunlight: Lighting,
     table: PageTable,
     is_table_stale: bool,
     version: u64,
@@ -74,15 +75,15 @@ impl TilePool {
             pager: Pager::new(worker.clone(), limits)
                 .map_err(|error| Error::Threads(error.to_string()))?,
             needs: ViewStrategy::new(root, |tile, root| (tile != root).then(|| tile.parent())),
-            rehearsed: Vec::new(),
+            sunlight: Lighting::default(),
             table: PageTable::new(encoder, root)?,
             is_table_stale: true,
             version: 0,
             free_slots: (0..images.capacity).rev().collect(),
-            resident: HashMap::new(),
-            lit: HashSet::new(),
+            resident: HashMap::default(),
+            lit: HashSet::default(),
             unlit: BTreeMap::new(),
-            asked_for_light: HashSet::new(),
+            asked_for_light: HashSet::default(),
             turn: 0,
             streaming: StreamingMode::Blocking,
             tiles_made: 0,
@@ -95,6 +96,15 @@ impl TilePool {
 
     pub fn recipe(&self) -> &Recipe {
         &self.recipe
+    }
+
+    pub fn sunlight(&self) -> &Lighting {
+        &self.sunlight
+    }
+
+    /// Whether this frame waits for its tiles.
+    pub fn waits(&self) -> bool {
+        self.streaming == StreamingMode::Blocking
     }
 
     pub fn bind(&self, bindings: Bindings) -> Bindings {
@@ -123,20 +133,19 @@ impl TilePool {
     pub fn begin_frame(
         &mut self,
         encoder: &mut Encoder<'_>,
-        lighting: Lighting,
+        [sunlight, ambient]: [Lighting; 2],
         streaming: StreamingMode,
     ) -> Result<(), Error> {
         (self.streaming, self.turn) = (streaming, self.turn + 1);
         self.asked_for_light.clear();
-        if lighting != self.recipe.lighting {
-            let old = std::mem::replace(&mut self.recipe.lighting, lighting);
+        if ambient != self.recipe.lighting {
+            self.recipe.lighting = ambient;
             self.worker.follow(&self.recipe);
             self.lit.clear();
-            if !lighting.shades_like(&old) {
-                let shadows = Parts { shadows: true, ..Parts::NONE };
-                self.order(Vec::from_iter(self.pager.keys().map(|id| (id, shadows))));
-            }
         }
+        self.is_table_stale |= !sunlight.shades_like(&self.sunlight);
+        self.sunlight = sunlight;
+        self.worker.follow_sun(sunlight);
         if self.resident.is_empty() && streaming == StreamingMode::NonBlocking {
             self.pager.want(self.needs.take_wants());
             return self.receive(encoder, StreamingMode::Blocking);
@@ -146,10 +155,6 @@ impl TilePool {
 
     /// Call after a frame's views, to ask for what they lacked.
     pub fn end_frame(&mut self) {
-        if self.streaming == StreamingMode::Prefetch {
-            return self.rehearsed.clear();
-        }
-        self.pager.want(self.needs.take_wants());
         self.unlit.retain(|id, _| self.asked_for_light.contains(id) && !self.lit.contains(id));
         let mut waiting = Vec::from_iter(self.unlit.keys().copied());
         waiting.retain(|id| self.resident.contains_key(id));
@@ -159,59 +164,19 @@ impl TilePool {
         self.order_light(waiting);
     }
 
-    /// Asks for the tiles that `request` needs, and returns chunks that use those there are.
-    /// `looked_up` names the tiles that shaders will find by place when those chunks are drawn.
-    pub fn select(
+    /// Asks for all of a frame's tiles, waits for them if the picture does, and brings the page table up to date.
+    pub fn require(
         &mut self,
         encoder: &mut Encoder<'_>,
-        request: &LodRequest,
-        looked_up: impl Fn(&[Chunk]) -> Vec<Need>,
-    ) -> Result<Vec<Chunk>, Error> {
-        // Of a paged terrain, each level that arrives shows what is needed of the next.
-        let chunks = loop {
-            let (plan, made) = (self.recipe.landscape.terrain.plan(request), self.tiles_made);
-            let drawn = plan.needs.iter().map(|need| Need {
-                tile: need.tile,
-                distance: need.distance,
-                is_lit: false,
-            });
-            let is_last = plan.is_final || self.streaming != StreamingMode::Blocking;
-            let others = if is_last { looked_up(&plan.chunks) } else { Vec::new() };
-            self.require(encoder, &Vec::from_iter(drawn.clone().chain(others)))?;
-            if !is_last && self.tiles_made == made {
-                self.require(
-                    encoder,
-                    &Vec::from_iter(drawn.clone().chain(looked_up(&plan.chunks))),
-                )?;
-            } else if !is_last {
-                continue;
-            }
-            let is_short = drawn.clone().any(|it| !self.resident.contains_key(&it.tile));
-            self.has_run_short |= is_short && self.streaming == StreamingMode::Blocking;
-            break plan.chunks;
-        };
-        let is_resident = |tile: TileId| self.resident.contains_key(&tile);
-        if self.streaming == StreamingMode::Prefetch
-            || chunks.iter().all(|chunk| is_resident(chunk.tile))
-        {
-            return Ok(chunks);
-        }
-        Ok(self.recipe.landscape.terrain.select_resident(request, is_resident))
-    }
-
-    /// Asks for tiles, waits for them if the picture does, and brings the page table up to date.
-    pub fn require(&mut self, encoder: &mut Encoder<'_>, needs: &[Need]) -> Result<(), Error> {
-        needs.iter().for_each(|need| self.needs.need(need.tile, need.distance));
-        let to_light =
-            HashSet::<TileId>::from_iter(needs.iter().filter(|need| need.is_lit).map(|it| it.tile));
-        let unlit = Vec::from_iter(to_light.iter().copied().filter(|id| !self.lit.contains(id)));
-        self.asked_for_light.extend(to_light);
-        if self.streaming == StreamingMode::Prefetch {
-            self.rehearsed.iter().for_each(|need| self.needs.need(need.tile, need.distance));
-            self.rehearsed.extend(needs);
-        }
-        if self.streaming != StreamingMode::NonBlocking && !needs.is_empty() {
-            self.pager.want(self.needs.take_wants());
+        Needs(needs): &Needs,
+    ) -> Result<(), Error> {
+        needs.iter().for_each(|(&tile, need)| self.needs.need(tile, need.distance));
+        self.pager.want(self.needs.take_wants());
+        self.asked_for_light
+            .extend(needs.iter().filter(|(_, need)| need.is_lit).map(|(&tile, _)| tile));
+        let mut unlit = Vec::from_iter(self.asked_for_light.difference(&self.lit).copied());
+        unlit.sort();
+        if self.waits() {
             let granted = HashSet::<TileId>::from_iter(self.pager.keys());
             self.lit.retain(|id| granted.contains(id));
             self.order_light(Vec::from_iter(unlit.into_iter().filter(|id| granted.contains(id))));
@@ -219,8 +184,11 @@ impl TilePool {
         } else {
             unlit.into_iter().for_each(|id| _ = self.unlit.entry(id).or_insert(self.turn));
         }
+        self.follow_sun(encoder, needs.keys().copied())?;
         if std::mem::take(&mut self.is_table_stale) {
-            let mut tiles = Vec::from_iter(&self.resident);
+            let is_current =
+                |(_, own): &(&TileId, &Resident)| own.shaded_by.shades_like(&self.sunlight);
+            let mut tiles = Vec::from_iter(self.resident.iter().filter(is_current));
             tiles.sort_by_key(|(id, _)| (self.asked_for_light.contains(id), **id));
             let page = |(&id, it): (&TileId, &Resident)| Page {
                 id,
@@ -228,6 +196,39 @@ impl TilePool {
                 is_lit: it.ambient_footprint.is_some(),
             };
             self.table.write(encoder, tiles.into_iter().map(page))?;
+        }
+        Ok(())
+    }
+
+    /// Makes the shadows of `tiles` and of their ancestors again, on all cores, if the sun has moved.
+    /// No frame shows old ones, so other tiles leave the page table until they are needed.
+    fn follow_sun(
+        &mut self,
+        encoder: &mut Encoder<'_>,
+        tiles: impl Iterator<Item = TileId>,
+    ) -> Result<(), Error> {
+        let (landscape, sunlight) = (&self.recipe.landscape, self.sunlight);
+        let root = landscape.terrain.root_tile();
+        let line = |tile| {
+            std::iter::successors(Some(tile), move |&own: &TileId| {
+                (own != root).then(|| own.parent())
+            })
+        };
+        let is_outdated = |id: &TileId| {
+            self.resident.get(id).is_some_and(|own| !own.shaded_by.shades_like(&sunlight))
+        };
+        let outdated = Vec::from_iter(HashSet::from_iter(tiles.flat_map(line).filter(is_outdated)));
+        // A few at a time, or their maps would all be in memory together.
+        for batch in outdated.chunks(4 * rayon::current_num_threads()) {
+            let maps: Vec<_> =
+                batch.par_iter().map(|&id| sunlight.shadow_maps(landscape, id)).collect();
+            for (&id, shadows) in batch.iter().zip(maps) {
+                let made = Made { ground: None, shadows: Some((shadows, sunlight)), ambient: None };
+                if let Some(resident) = self.resident.get_mut(&id) {
+                    resident.take(encoder, &self.images, (&landscape.terrain, id), made)?;
+                }
+                (self.tiles_made, self.is_table_stale) = (self.tiles_made + 1, true);
+            }
         }
         Ok(())
     }
@@ -252,7 +253,6 @@ impl TilePool {
         let mut uploads = 0;
         while let Some(event) = match streaming {
             StreamingMode::Blocking => self.pager.wait_for_event(),
-            StreamingMode::Prefetch => None,
             StreamingMode::NonBlocking => {
                 (uploads < UPLOADS_PER_FRAME).then(|| self.pager.next_event()).flatten()
             }

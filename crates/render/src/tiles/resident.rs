@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tarnfall_gpu::Encoder;
-use tarnfall_landscape::bake::{Mips, slopes_of};
+use tarnfall_landscape::bake::{Lighting, Mips, slopes_of};
 use tarnfall_terrain::{Footprint, Terrain, Tile, TileId, TileNodes};
 
 use super::images::TileImages;
@@ -22,6 +22,8 @@ pub(super) struct Resident {
     skylight: Mips<u8>,
     pub ground_footprint: Footprint,
     pub shadow_footprint: Footprint,
+    /// What its shadows were made under.
+    pub shaded_by: Lighting,
     /// Absent until it has ambient light.
     pub ambient_footprint: Option<Footprint>,
 }
@@ -64,7 +66,8 @@ impl Resident {
             }
             (self.skylight, self.ground_footprint) = (ground.skylight, ground.footprint);
         }
-        if let Some(shadows) = shadows {
+        if let Some((shadows, sunlight)) = shadows {
+            self.shaded_by = sunlight;
             images.write_penumbras(encoder, self.slot, &shadows.penumbras)?;
             (self.sunlight, self.shadow_footprint) = (shadows.sunlight, shadows.footprint);
         }

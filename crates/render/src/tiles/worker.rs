@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::convert::Infallible;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use tarnfall_landscape::bake::{AmbientMaps, GroundMaps, Recipe, ShadowMaps};
+use tarnfall_landscape::bake::{AmbientMaps, GroundMaps, Lighting, Recipe, ShadowMaps};
 use tarnfall_paging::{Job, Store};
 use tarnfall_terrain::TileId;
 
@@ -22,13 +22,15 @@ impl Parts {
 
 pub(super) struct TileWorker {
     recipe: Mutex<Arc<Recipe>>,
+    /// For the shadows. The recipe's own is for the ambient light.
+    sunlight: Mutex<Lighting>,
     /// What each tile's next job makes. Its first makes the ground and the shadows in any case.
     orders: Mutex<HashMap<TileId, Parts>>,
 }
 
 pub(super) struct Made {
     pub ground: Option<GroundMaps>,
-    pub shadows: Option<ShadowMaps>,
+    pub shadows: Option<(ShadowMaps, Lighting)>,
     pub ambient: Option<AmbientMaps>,
 }
 
@@ -38,12 +40,21 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl TileWorker {
     pub fn new(recipe: &Recipe) -> Self {
-        Self { recipe: Mutex::new(Arc::new(recipe.clone())), orders: Mutex::default() }
+        Self {
+            recipe: Mutex::new(Arc::new(recipe.clone())),
+            sunlight: Mutex::default(),
+            orders: Mutex::default(),
+        }
     }
 
     /// Jobs that start from now on follow `recipe`.
     pub fn follow(&self, recipe: &Recipe) {
         *lock(&self.recipe) = Arc::new(recipe.clone());
+    }
+
+    /// The same for the shadows.
+    pub fn follow_sun(&self, sunlight: Lighting) {
+        *lock(&self.sunlight) = sunlight;
     }
 
     pub fn order(&self, id: TileId, more: Parts) {
@@ -68,9 +79,11 @@ impl Store for TileWorker {
         let parts = lock(&self.orders).remove(&id).unwrap_or_default();
         let (recipe, is_first) = (lock(&self.recipe).clone(), !job.is_reload());
         let Recipe { landscape, lighting, .. } = &*recipe;
+        let sunlight = *lock(&self.sunlight);
         let makes = |is_wanted: bool| is_wanted && !job.is_cancelled();
         Ok(Made {
-            shadows: makes(parts.shadows || is_first).then(|| lighting.shadow_maps(landscape, id)),
+            shadows: makes(parts.shadows || is_first)
+                .then(|| (sunlight.shadow_maps(landscape, id), sunlight)),
             ground: makes(parts.ground || is_first).then(|| recipe.ground_maps(id)).flatten(),
             ambient: makes(parts.ambient).then(|| lighting.ambient_maps(landscape, id)),
         })

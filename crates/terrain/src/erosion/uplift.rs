@@ -11,7 +11,7 @@ use super::{ErosionMaps, alluvium};
 use crate::error::{Error, require, require_length};
 use crate::hydrology::Flood;
 use crate::raster::Raster;
-use crate::{Grid, Heightfield, Reach, Step, StepContext, Strata};
+use crate::{Grid, Heightfield, Reach, Step, StepContext, Strata, Surface};
 
 /// The main valleys are found on grids of up to this many samples a side.
 const MOST_FREE_SIDE: usize = 140;

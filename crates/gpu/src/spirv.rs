@@ -1,7 +1,5 @@
 //! A SPIR-V module as a list of instructions, to read its declarations and to add to them.
 
-mod live;
-
 use spirv::{Decoration, Op};
 
 const HEADER_WORDS: usize = 5;
@@ -34,7 +32,7 @@ impl Instruction {
 pub(crate) struct Module {
     header: [u32; HEADER_WORDS],
     /// All that comes before the first function.
-    declarations: Vec<Instruction>,
+    pub declarations: Vec<Instruction>,
     pub functions: Vec<Instruction>,
 }
 

@@ -16,7 +16,7 @@ const CLUSTERS_PER_LIGHT: f32 = 8.0;
 const MAX_LIGHTS_AT_A_POINT: u32 = 60_000;
 
 shader_struct! {
-    pub(super) struct Grid as ClusterGrid {
+    pub(crate) struct Grid as ClusterGrid {
         origin: Vec2,
         size: Vec2,
         clusters_per_metre: f32,
@@ -33,7 +33,7 @@ struct Disc {
     radius: f32,
 }
 
-pub(super) struct Clusters {
+pub(crate) struct Clusters {
     pub grids: [Grid; 2],
     /// Where each cluster's list starts, one more for the end, and then the lists.
     pub table: Vec<u32>,

@@ -1,17 +1,16 @@
 //! The point lights, in the tables that every view's shaders find them by.
 
-mod clusters;
-mod horizons;
-
 use bytemuck::Pod;
 use glam::{Vec3, Vec4};
 use tarnfall_gpu::{Bindings, Format, Sampler};
 
+use super::light_horizons;
 use crate::context::ViewContext;
+use crate::prepare::lights::LightPlan;
 use crate::recorder::Recorder;
 use crate::shader::binding;
+use crate::targets::Target;
 use crate::{Error, Light};
-use clusters::Clusters;
 
 /// Four texels of the light table.
 #[repr(C)]
@@ -26,15 +25,13 @@ struct GpuLight {
 }
 
 /// Returns the view's bindings with the lights added.
-pub(super) fn gather(
+pub(super) fn draw(
     recorder: &mut Recorder<'_, '_>,
     main: &ViewContext<'_>,
+    plan: &LightPlan,
 ) -> Result<Bindings, Error> {
-    let is_shining = |light: &&Light| light.intensity > 0.0 && light.range > 1e-6;
-    let lights = Vec::from_iter(main.frame.lights.iter().filter(is_shining));
-    let clusters = Clusters::new(&lights, main.origin)?;
-    let horizons = horizons::draw(recorder, main, &lights)?;
-    let on_device = |(light, horizon): (&&Light, Vec4)| GpuLight {
+    let (clusters, atlas) = (&plan.clusters, light_horizons::draw(recorder, main, plan)?);
+    let on_device = |(light, &horizon): (&Light, &Vec4)| GpuLight {
         position: (light.position - main.origin).as_vec3(),
         inverse_range_squared: light.range.powi(-2),
         intensity: light.color * light.intensity,
@@ -42,12 +39,12 @@ pub(super) fn gather(
         horizon,
         unused: Vec4::ZERO,
     };
-    let lights = Vec::from_iter(lights.iter().zip(horizons.places).map(on_device));
-    let lists = recorder.table(binding::CLUSTER_TABLE, Format::R32Uint, &clusters.table)?;
-    let lights = recorder.table(binding::LIGHT_TABLE, Format::Rgba32Float, &lights)?;
+    let lights = Vec::from_iter(plan.lights.iter().zip(&plan.places).map(on_device));
+    let lists = recorder.table(Target::ClusterTable, Format::R32Uint, &clusters.table)?;
+    let lights = recorder.table(Target::LightTable, Format::Rgba32Float, &lights)?;
     Ok((main.bindings())
         .slice(binding::CLUSTER_GRIDS, recorder.upload(&clusters.grids)?)
         .image(binding::CLUSTER_TABLE, &lists, Sampler::Nearest)
         .image(binding::LIGHT_TABLE, &lights, Sampler::Nearest)
-        .layer(binding::LIGHT_HORIZONS, &horizons.atlas, Sampler::Bilinear))
+        .layer(binding::LIGHT_HORIZONS, &atlas, Sampler::Bilinear))
 }

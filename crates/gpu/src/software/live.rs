@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use spirv::{Decoration, Op};
 
-use super::{Id, Module};
+use crate::spirv::{Id, Module};
 
 impl Module {
     /// Places in [`Module::functions`], given the `constants` with ids 0, 1 and so on. It follows
