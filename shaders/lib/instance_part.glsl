@@ -5,6 +5,7 @@
 layout(constant_id = 0) const bool IS_IMPOSTOR = false;
 layout(constant_id = 1) const bool IS_SHADOW = false;
 layout(constant_id = 2) const bool IS_LEAF = false;
+layout(constant_id = 5) const bool HAS_MAPS = false;
 
 layout(binding = OWN) uniform Part {
     vec4 color;
@@ -14,6 +15,7 @@ layout(binding = OWN) uniform Part {
     float bottom;
     float top;
     float roughness;
+    vec4 map_strengths;  // of the normal map and of the occlusion map
 } part;
 layout(binding = OWN + 1) uniform sampler2D part_albedo;
 
@@ -25,6 +27,7 @@ layout(location = 3) BETWEEN vec3 position;
 // The range of `pixel_noise` that is drawn, and an impostor's fractional column.
 layout(location = 4) flat BETWEEN vec3 kept;
 layout(location = 5) BETWEEN vec2 emission_uv;
+layout(location = 6) BETWEEN vec4 map_uvs;
 
 // Clockwise from above, by a cosine and a sine.
 vec3 turned(vec3 vector, vec2 turn) {

@@ -4,7 +4,7 @@
 #include "lib/instance.glsl"
 
 layout(local_size_x = INSTANCES_PER_BLOCK) in;
-layout(constant_id = 0) const bool COPIES = false;
+layout(constant_id = 0) const bool COUNTS = true;
 
 struct Placed {
     vec3 offset;
@@ -98,13 +98,13 @@ void main() {
     float share = form == 0u ? 1.0 : min((pixel_size / start - 1.0) / culling.dissolve, 1.0);
     if (shows) {
         join(bucket);
-        if (!COPIES) join(ALL);
+        if (COUNTS) join(ALL);
         if (share < 1.0) join(bucket - 1u);
     }
     barrier();
 
     uint column = groups[job.group].first_offset + index - groups[job.group].first_job, row = groups[job.group].job_count;
-    if (!COPIES) {
+    if (COUNTS) {
         if (thread < groups[job.group].shape_count * form_count) offsets[column + thread * row] = count_in(thread, uvec2(~0u));
         if (thread == ALL) offsets[culling.offset_count + index] = count_in(ALL, uvec2(~0u));
     } else if (shows) {

@@ -21,6 +21,7 @@ void main() {
     bearing = vec3(cos(instance.rotation), sin(instance.rotation), clamp(level, 0.0, log2(side) - 2.0));
     kept = vec3(instance.kept_from, instance.kept_to, column);
     emission_uv = vec2(0.0);
+    map_uvs = vec4(0.0);
     vec2 uv = vec2(0.5 + 0.5 * corner.x, (row + 0.5 - 0.5 * corner.y) / IMPOSTOR_ELEVATIONS);
     // From above, what shows of a tree is its top.
     float height = mix(0.5 + 0.5 * corner.y, 0.7, rise * rise);

@@ -9,17 +9,35 @@ layout(constant_id = 4) const bool GLOWS = false;
 // A mesh's emission, or an impostor's normals and open sky.
 layout(binding = OWN + 2) uniform sampler2D part_second;
 
+layout(binding = OWN + 5) uniform sampler2D part_normals;
+layout(binding = OWN + 6) uniform sampler2D part_occlusion;
+
+// The map's axes are found from how its coordinates change across the pixel (Schüler, 2006), so no tangents are needed.
+vec3 mapped_normal(vec3 normal) {
+    vec3 stored = texture(part_normals, map_uvs.xy).xyz * 2.0 - 1.0;
+    vec3 along_x = dFdx(position), along_y = dFdy(position);
+    mat2x3 duals = mat2x3(cross(along_y, normal), cross(normal, along_x)) * sign(dot(cross(along_x, along_y), normal));
+    vec3 right = duals * vec2(dFdx(map_uvs.x), dFdy(map_uvs.x)), down = duals * vec2(dFdx(map_uvs.y), dFdy(map_uvs.y));
+    vec3 tilt = stored.x * right / max(length(right), 1e-30) - stored.y * down / max(length(down), 1e-30);
+    return normal * max(stored.z, 0.01) + part.map_strengths.x * tilt;
+}
+
 void main() {
     // All that needs derivatives comes before anything is discarded.
     vec2 uv = part_uv();
     vec3 normal = bearing, glow = vec3(0.0);
     if (GLOWS) glow = part.emission * texture(part_second, emission_uv).rgb;
+    float open = 1.0;
+    if (HAS_MAPS) {
+        normal = mapped_normal(normalize(normal));
+        open = mix(1.0, texture(part_occlusion, map_uvs.zw).r, saturate(part.map_strengths.y));
+    }
     if (HAS_BACK) {
         vec3 face = cross(dFdx(position), dFdy(position));
-        normal *= dot(face, normal) * dot(face, view.eye - position) < 0.0 ? -1.0 : 1.0;
+        normal *= dot(face, bearing) * dot(face, view.eye - position) < 0.0 ? -1.0 : 1.0;
     }
     vec3 albedo = min(part_color(uv), 1.0);
-    float sun = uv_and_light.z, sky = uv_and_light.w, pictured = 0.0;
+    float sun = uv_and_light.z, sky = uv_and_light.w * open, pictured = 0.0;
     if (IS_IMPOSTOR) {
         vec4 own = textureLod(part_second, uv, bearing.z);
         normal = turned(own.xyz - 0.5, bearing.xy);

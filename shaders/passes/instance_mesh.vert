@@ -9,6 +9,7 @@ struct Vertex {
     uint normal_and_open;
     uint color;  // square roots
     vec4 emission_uv;  // padded
+    vec4 map_uvs;      // of the normal map and of the occlusion map
 };
 
 layout(binding = OWN + 4) readonly buffer Vertices { Vertex vertices[]; };
@@ -30,6 +31,7 @@ void main() {
     bearing = turned(normal.xyz - 128.0 / 255.0, turn);
     kept = vec3(instance.kept_from, instance.kept_to, 0.0);
     emission_uv = vertex.emission_uv.xy;
+    map_uvs = HAS_MAPS ? vertex.map_uvs : vec4(0.0);
     float height = saturate(vertex.position.y / max(part.top, 1e-3));
     emit(instance, instance.position + instance.scale * offset, vertex.uv, root * root, normal.w, height);
 }

@@ -2,6 +2,7 @@
 // The share of the sky that one instance hides from the ground.
 
 layout(location = 0) in vec3 offset_and_darkness;
+layout(location = 1) flat in vec2 foot_and_top;
 layout(location = 0) out vec4 out_color;
 
 void main() {

@@ -120,6 +120,24 @@ fn emission_reads_its_own_set_of_coordinates() {
 }
 
 #[test]
+fn a_normal_map_tilts_the_surface_and_an_occlusion_map_shades_it() {
+    let mapped = |key: &str| {
+        let mut model = Model::square();
+        model.json["materials"][0] = json!({ key: { "index": 0, "scale": 0.01 } });
+        model
+    };
+    // Red, green and blue are (1, -1, -1), (-1, 1, -1) and (-1, -1, 1); a normal is never turned inwards.
+    let [red, green] = [dvec3(1.0, -1.0, 1.0).normalize(), dvec3(-1.0, 1.0, 1.0).normalize()];
+    assert_shows(mapped("normalTexture"), "normal", &[([-1.0, 3.0], red), ([1.0, 3.0], green)]);
+
+    let studio = Studio::with_scene(YARD);
+    mapped("occlusionTexture").write(&studio, ".");
+    let picture = studio.linear(&camera(), "--set sun.intensity=0");
+    let [open, closed] = [-1.0, 1.0].map(|x| picture.at(camera().project(dvec3(x, 3.0, 0.0))).y);
+    assert!(closed < 0.05 * open, "{closed} against {open}");
+}
+
+#[test]
 fn webp_glossy_materials_lamps_and_custom_attributes_are_no_obstacle() {
     let mut model = Model::square();
     model.set_attribute("_WEAR", &[[0.5]; 4]);

@@ -1,4 +1,4 @@
-//! Work that a frame leaves out or merges changes nothing in its picture.
+//! Work that a frame leaves out changes nothing in its picture.
 
 use crate::support::*;
 
@@ -9,18 +9,6 @@ camera = { target = [0, 0, 0], path = [{ time = 0, eye = [0, 120, 500] }, { time
 
 fn has_pass(studio: &Studio, name: &str) -> bool {
     studio.json("stats.json")["passes"].get(name).is_some()
-}
-
-#[test]
-fn a_tone_map_that_is_merged_into_the_lighting_gives_the_same_picture() {
-    let studio = Studio::with_scene(HILLS);
-    let draw = |bloom: f64| {
-        let flags = "--size 203x113 --quality low --stats stats.json --set render.vignette=0.4";
-        let picture = studio.png(&format!("scene.toml {flags} --set render.bloom={bloom}"));
-        (picture, has_pass(&studio, "tone map"))
-    };
-    let [(merged, false), (apart, true)] = [0.0, 1e-9].map(draw) else { panic!("not merged") };
-    assert!(merged.differences(&apart).iter().all(|&gap| gap <= 1.0));
 }
 
 #[test]
@@ -71,7 +59,7 @@ fn texture_distance_undoes_the_early_fade_of_coarse_detail() {
 }
 
 #[test]
-fn a_first_run_that_compiles_ahead_draws_what_the_second_does() {
+fn a_first_run_with_no_pipeline_cache_draws_what_the_second_does() {
     let studio = Studio::new();
     let [first, second] = ["first.png", "second.png"].map(|name| {
         let mut command =

@@ -38,7 +38,7 @@ pub fn report() -> Result<()> {
     Ok(())
 }
 
-fn text(trees: f64, metres_a_second: f64) -> String {
+pub fn text(trees: f64, metres_a_second: f64) -> String {
     let side = (trees / DENSITY * 1e4).sqrt();
     let (half, north, eye) = (side / 2.0, EDGE - side, EDGE + 40.0);
     let forest = format!(

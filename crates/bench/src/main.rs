@@ -4,6 +4,7 @@ mod clock;
 mod editing;
 mod features;
 mod forest;
+mod host;
 mod jobs;
 mod lakes;
 mod land;
@@ -63,6 +64,9 @@ struct Arguments {
     /// Times a frame with a million trees and with ten million, and no rows
     #[arg(long, group = "table", conflicts_with = "rows")]
     forest: bool,
+    /// Times what the processor does for a frame, and a time-lapse, and no rows
+    #[arg(long, group = "table", conflicts_with = "rows")]
+    host: bool,
     /// Times each job of a map maker, and no rows
     #[arg(long, group = "table", conflicts_with = "rows")]
     publishing: bool,
@@ -94,6 +98,7 @@ fn main() -> Result<()> {
         Arguments { scenes: true, .. } => scenes::report(*runs),
         Arguments { light: true, .. } => light::report(python, *runs),
         Arguments { forest: true, .. } => forest::report(),
+        Arguments { host: true, .. } => host::report(),
         Arguments { publishing: true, .. } => publishing::report(*runs),
         Arguments { lakes: true, .. } => lakes::report(),
         Arguments { large: true, .. } => large::report(),

@@ -27,11 +27,16 @@ pub fn render(input: impl AsRef<OsStr>, scratch: &Path) -> Result<Command> {
     Ok(command)
 }
 
-/// The median frame of a [`render`] command, without the first.
-pub fn frame(render: &mut Command, quality: &str, scratch: &Path) -> Result<Cost> {
+/// The `--stats` of eight frames of a [`render`] command.
+pub fn stats(render: &mut Command, quality: &str, scratch: &Path) -> Result<serde_json::Value> {
     let stats = scratch.join("stats.json");
     output_of(render.args(["--quality", quality, "--frames", "8", "--stats"]).arg(&stats))?;
-    let figures = serde_json::from_slice(&fs::read(&stats)?)?;
+    Ok(serde_json::from_slice(&fs::read(&stats)?)?)
+}
+
+/// The median frame of a [`render`] command, without the first.
+pub fn frame(render: &mut Command, quality: &str, scratch: &Path) -> Result<Cost> {
+    let figures = stats(render, quality, scratch)?;
     let triangles = Some(number(&figures, "triangles")? as u64);
     Ok(Cost { triangles, ..Cost::of_milliseconds(number(&figures, "frame_ms")?)? })
 }

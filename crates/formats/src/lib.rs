@@ -41,7 +41,7 @@ pub use drape::Drape;
 pub use error::{Error, Problem};
 pub use geo::{CoordinateSystem, Crop, Georeference, LatLon, Reprojection};
 pub use model::{
-    ModelFile, ModelMaterial, ModelMesh, ModelTexture, is_model, model_files, pack_model,
+    ModelFile, ModelMap, ModelMaterial, ModelMesh, ModelTexture, is_model, model_files, pack_model,
     read_model,
 };
 pub use ogre::{

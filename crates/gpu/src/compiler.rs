@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use ash::vk;
 
+use crate::encoder::Compiling;
 use crate::objects::Owned;
 use crate::{Encoder, Error};
 
@@ -18,15 +19,6 @@ pub(crate) struct Compiled(Arc<Progress>);
 struct Progress {
     is_ordered: AtomicBool,
     outcome: OnceLock<Outcome>,
-}
-
-/// What an encoder does about a pipeline that is not compiled yet.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Compiling {
-    InPlace,
-    InBackground,
-    /// It has met one, and records no more passes.
-    Skipping,
 }
 
 impl Encoder<'_> {

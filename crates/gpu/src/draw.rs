@@ -96,16 +96,16 @@ impl Draw {
     pub fn indexed(self, indices: &Buffer) -> Self {
         Self { indices: Some(indices.clone()), ..self }
     }
+}
 
-    /// The parts of `area` that it is drawn in.
-    fn bands(&self, area: vk::Rect2D) -> impl Iterator<Item = vk::Rect2D> + use<> {
-        // Whole blocks of rows, since a device shades all of a block that a band touches.
-        let rows = (self.most_pixels / area.extent.width).clamp(16, 1 << 16) / 16 * 16;
-        (0..area.extent.height).step_by(rows as usize).map(move |top| vk::Rect2D {
-            offset: area.offset.y(area.offset.y + top as i32),
-            extent: area.extent.height(rows.min(area.extent.height - top)),
-        })
-    }
+/// The parts of `area`, each of about `most_pixels`.
+fn bands(area: vk::Rect2D, most_pixels: u32) -> impl Iterator<Item = vk::Rect2D> {
+    // Whole blocks of rows, since a device shades all of a block that a band touches.
+    let rows = (most_pixels / area.extent.width).clamp(16, 1 << 16) / 16 * 16;
+    (0..area.extent.height).step_by(rows as usize).map(move |top| vk::Rect2D {
+        offset: area.offset.y(area.offset.y + top as i32),
+        extent: area.extent.height(rows.min(area.extent.height - top)),
+    })
 }
 
 impl Encoder<'_> {
@@ -128,45 +128,23 @@ impl Encoder<'_> {
     }
 
     /// # Safety
-    /// A pass over `area`, with the formats that the draws were made ready for, must be open.
-    pub(crate) unsafe fn record(&mut self, name: &str, area: vk::Rect2D, draws: &[ReadyDraw<'_>]) {
-        let per_timestamp = self.device().0.adapter.workarounds.vertices_per_timestamp();
-        let mut unmarked = 0;
-        for ready in draws {
-            // SAFETY: the pass is open.
-            unsafe { self.bind(ready, area) };
-            let draw = ready.draw;
-            for band in draw.bands(area) {
-                // SAFETY: the band is within the pass.
-                unsafe { self.raw().cmd_set_scissor(self.commands(), 0, &[band]) };
-                let most = per_timestamp.unwrap_or(MOST_VERTICES);
-                for call in draw.calls.iter().flat_map(|call| call.parts(most)) {
-                    // SAFETY: all is bound, and the index ranges were checked.
-                    unsafe { self.call(&call, draw.indices.is_some()) };
-                    unmarked += (call.elements.len() * call.instances.len()) as u64;
-                    if per_timestamp.is_some_and(|most| unmarked >= most.into()) {
-                        unmarked = 0;
-                        self.recording.mark(name);
+    /// A pass over `area`, with the formats that the draw was made ready for, must be open.
+    pub(crate) unsafe fn record(&self, area: vk::Rect2D, ready: &ReadyDraw<'_>) {
+        let (draw, device, commands) = (ready.draw, self.raw(), self.commands());
+        // SAFETY: the pass is open and each band is within it. All is bound, and the ranges of indices and
+        // of commands were checked. What a command holds comes from a shader, which this crate trusts.
+        unsafe {
+            self.bind(ready);
+            for band in bands(area, draw.most_pixels) {
+                device.cmd_set_scissor(commands, 0, &[band]);
+                for call in draw.calls.iter().flat_map(|call| call.parts(MOST_VERTICES)) {
+                    self.call(&call, draw.indices.is_some());
+                }
+                if let Some(IndirectCalls { commands: Buffer(list), range }) = &draw.indirect {
+                    for offset in range.clone().map(|index| u64::from(index) * IndirectCalls::BYTES)
+                    {
+                        device.cmd_draw_indexed_indirect(commands, *list.memory.raw, offset, 1, 0);
                     }
-                }
-                let Some(IndirectCalls { commands: Buffer(commands), range }) = &draw.indirect
-                else {
-                    continue;
-                };
-                for offset in range.clone().map(|index| u64::from(index) * IndirectCalls::BYTES) {
-                    // SAFETY: all is bound, and the range was checked. The caller trusts its shader.
-                    unsafe {
-                        self.raw().cmd_draw_indexed_indirect(
-                            self.commands(),
-                            *commands.memory.raw,
-                            offset,
-                            1,
-                            0,
-                        )
-                    };
-                }
-                if per_timestamp.is_some() {
-                    self.recording.mark(name);
                 }
             }
         }
@@ -196,7 +174,7 @@ impl Encoder<'_> {
 
     /// # Safety
     /// As for [`Encoder::record`].
-    unsafe fn bind(&self, &ReadyDraw { draw, pipeline, set }: &ReadyDraw<'_>, area: vk::Rect2D) {
+    unsafe fn bind(&self, &ReadyDraw { draw, pipeline, set }: &ReadyDraw<'_>) {
         let (device, commands) = (self.raw(), self.commands());
         let (graphics, layout) = (vk::PipelineBindPoint::GRAPHICS, *draw.pipeline.0.layout.raw);
         let cull = match draw.cull {
@@ -209,7 +187,6 @@ impl Encoder<'_> {
             device.cmd_bind_pipeline(commands, graphics, pipeline);
             device.cmd_bind_descriptor_sets(commands, graphics, layout, 0, &[set], &[]);
             device.cmd_set_cull_mode(commands, cull);
-            device.cmd_set_scissor(commands, 0, &[area]);
             if let Some(Buffer(indices)) = &draw.indices {
                 device.cmd_bind_index_buffer(
                     commands,
@@ -218,7 +195,6 @@ impl Encoder<'_> {
                     vk::IndexType::UINT32,
                 );
             }
-            self.device().0.adapter.workarounds.after_binding(device, commands, pipeline);
         }
     }
 }
@@ -226,6 +202,19 @@ impl Encoder<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn bands_cover_an_area_once() {
+        let area = vk::Rect2D {
+            offset: vk::Offset2D { x: 3, y: 7 },
+            extent: vk::Extent2D { width: 100, height: 70 },
+        };
+        let spans = |most| {
+            Vec::from_iter(bands(area, most).map(|band| (band.offset.y, band.extent.height)))
+        };
+        assert_eq!(spans(3300), [(7, 32), (39, 32), (71, 6)]);
+        assert_eq!(spans(u32::MAX), [(7, 70)]);
+    }
 
     #[test]
     fn the_parts_of_a_call_draw_its_elements_in_order() {

@@ -7,7 +7,6 @@ use bytemuck::Pod;
 
 use crate::barrier::{BufferUse, History, Usage};
 use crate::buffer::BufferMemory;
-use crate::compiler::Compiling;
 use crate::error::require;
 use crate::instance::lock;
 use crate::recording::Recording;
@@ -31,6 +30,15 @@ struct Touched {
     history: History,
     /// The layers and mip levels that `write_image` has filled since the last barrier.
     written: Vec<[u32; 2]>,
+}
+
+/// What an encoder does about a pipeline that is not compiled yet.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Compiling {
+    InPlace,
+    InBackground,
+    /// It has met one, and records no more passes.
+    Skipping,
 }
 
 pub(crate) struct ImageUse<'a> {

@@ -161,7 +161,7 @@ impl Encoder<'_> {
         unsafe {
             self.raw().cmd_begin_rendering(self.commands(), &info);
             self.raw().cmd_set_viewport(self.commands(), 0, &[viewport]);
-            self.record(pass.name, area, &draws);
+            draws.iter().for_each(|draw| self.record(area, draw));
             self.raw().cmd_end_rendering(self.commands());
         }
         self.recording.mark(pass.name);

@@ -51,7 +51,8 @@ pub use layer_images::{GroundKind, LayerImages};
 pub use layers::{CloseUp, ColorMap, Layer, LayerTexture, Layers, Tint};
 pub use materials::{Flat, HeightRamp, MacroDetail, RampStop};
 pub use model::{
-    Finish, Impostor, Level, Measures, Mipmaps, Model, Part, Shape, Sides, Species, Vertex, Wrap,
+    DetailMap, Finish, Impostor, Level, Measures, Mipmaps, Model, Part, Shape, Sides, Species,
+    Vertex, Wrap,
 };
 pub use planting::{Habitat, Instance, Object, Planting, Rule, Scatter};
 pub use settings::{Background, Channel, Reflection, Settings};

@@ -100,7 +100,8 @@ impl Recorder<'_, '_> {
     ) -> Result<Image, Error> {
         let mut bytes: Vec<u8> = bytemuck::cast_slice(values).to_vec();
         // Rounded up, so that a length that wavers does not make a new image every frame.
-        let texels = ((bytes.len() / format.texel_bytes()) as u32).next_power_of_two();
+        let texels = (bytes.len() / format.texel_bytes()).max(1) as u32;
+        let texels = texels.next_multiple_of((texels.next_power_of_two() / 8).max(1));
         let extent = Extent::new(texels.min(TABLE_WIDTH), texels.div_ceil(TABLE_WIDTH));
         bytes.resize(extent.area() * format.texel_bytes(), 0);
         let image = self.target(target, ImageDesc::texture(format, extent))?;

@@ -8,7 +8,7 @@ use tarnfall_gpu::{
 };
 
 #[test]
-fn every_shader_keeps_within_the_descriptors_that_vulkan_promises() {
+fn every_shader_keeps_within_the_descriptors_that_every_desktop_device_has() {
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/spirv")).unwrap();
     let paths = files.map(|file| file.unwrap().path());
     let shaders = Vec::from_iter(paths.filter(|path| path.extension().unwrap() == "spv"));
@@ -16,7 +16,7 @@ fn every_shader_keeps_within_the_descriptors_that_vulkan_promises() {
     for path in shaders {
         let code = std::fs::read(&path).unwrap();
         let entries = spirq::ReflectConfig::new().spv(code).ref_all_rscs(true).reflect().unwrap();
-        let [mut images, mut uniform_blocks, mut storage_blocks] = [0; 3];
+        let [mut samplers, mut images, mut uniform_blocks, mut storage_blocks] = [0; 4];
         for variable in &entries[0].vars {
             let Variable::Descriptor { desc_ty, ty, .. } = variable else { continue };
             match desc_ty {
@@ -25,10 +25,12 @@ fn every_shader_keeps_within_the_descriptors_that_vulkan_promises() {
                     uniform_blocks += 1;
                 }
                 DescriptorType::StorageBuffer(_) => storage_blocks += 1,
+                DescriptorType::CombinedImageSampler() => samplers += 1,
                 _ => images += 1,
             }
         }
-        assert!(images <= 16 && uniform_blocks <= 12 && storage_blocks <= 4, "{path:?}");
+        assert!(samplers <= 16 && samplers + images <= 32, "{path:?}");
+        assert!(uniform_blocks <= 12 && storage_blocks <= 8, "{path:?}");
     }
 }
 

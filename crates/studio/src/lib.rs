@@ -15,6 +15,7 @@ mod error;
 mod film;
 mod format;
 mod maps;
+mod reel;
 mod sequence;
 mod shoot;
 mod studio;

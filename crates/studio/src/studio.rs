@@ -5,7 +5,7 @@ use tarnfall_render::{Renderer, StillStats};
 use tarnfall_scene::store::Outputs;
 use tarnfall_scene::{Feature, Problem, Reporter, Scene, Stage};
 
-use crate::film::Film;
+use crate::reel::Reel;
 use crate::{Error, Format, Image, Sequence, Shoot};
 
 /// A device, and a renderer that is kept from one picture to the next. It needs no display.
@@ -71,31 +71,31 @@ impl Studio {
         let warm_up = (sequence.is_timed && sequence.frames == 1).then_some(0);
         let pixels =
             (f64::from(sequence.frames) + warm_up.iter().len() as f64) * shoot.size.area() as f64;
-        let (count, mut report, mut film) = (&mut tally(pixels, reporter), Report::default(), None);
+        let (count, mut report) = (&mut tally(pixels, reporter), Report::default());
+        let mut reel = Reel::new(sequence, outputs, shoot.scene.draft().keys.page.dpi());
         count(0)?;
         let (renderer, queue) = self.showing(shoot.scene, reporter)?;
         for (round, index) in warm_up.into_iter().chain(0..sequence.frames).enumerate() {
             let take = shoot.take(sequence.time(index, shoot.camera.turn()), sequence.start);
-            let (mut picture, is_kept) =
-                (take.finish(renderer, queue)?, round >= warm_up.iter().len());
-            match sequence.name(index) {
-                _ if is_kept && sequence.format.is_film() => {
-                    let (image, Sequence { output, format, fps, .. }) =
-                        (picture.image(count)?, sequence);
-                    let begin =
-                        || Film::begin(output, *format, image.size, *fps, image.is_transparent);
-                    let begun = film.take().map_or_else(begin, Ok)?;
-                    film.insert(begun).push(&image)?;
+            let is_kept = round >= warm_up.iter().len();
+            let name = sequence.name(index).filter(|_| is_kept);
+            let is_whole = is_kept && reel.takes_whole(shoot.size, name.is_some());
+            let (image, stats) = reel.while_encoding(|| {
+                let mut picture = take.finish(renderer, queue)?;
+                let image = is_whole.then(|| picture.image(count)).transpose()?;
+                match name.as_ref().filter(|_| !is_whole) {
+                    Some(name) => outputs.write(name, |path| picture.write(path, count))?,
+                    None => while picture.next_rows(count)?.is_some() {},
                 }
-                Some(name) if is_kept => outputs.write(&name, |path| picture.write(path, count))?,
-                _ => while picture.next_rows(count)?.is_some() {},
-            }
-            report.costs.extend((round > 0 && sequence.is_timed).then(|| picture.stats().clone()));
+                Ok((image, picture.stats().clone()))
+            })?;
+            image.into_iter().for_each(|image| reel.hold(index, image));
+            report.costs.extend((round > 0 && sequence.is_timed).then_some(stats));
             report.labels = take.labels().to_vec();
             report.sun =
                 [shoot.scene.sun().true_azimuth(&take.frame.sun), take.frame.sun.elevation];
         }
-        film.map(|film| outputs.write(&sequence.output, |_| film.finish())).transpose()?;
+        reel.finish()?;
         if sequence.is_thinned {
             reporter.note(&format!(
                 "a GIF plays at most {} frames a second, so it has that many",

@@ -80,6 +80,26 @@ impl Take {
     }
 }
 
+impl Image {
+    pub(crate) fn write(self, path: &Path, dpi: u16) -> Result<(), Error> {
+        let size = PictureSize { width: self.size.width, height: self.size.height };
+        let mut rows = Some(self.pixels);
+        write_print(path, print_format(path, self.is_transparent)?, size, dpi, || Ok(rows.take()))
+    }
+}
+
+fn print_format(path: &Path, is_transparent: bool) -> Result<PrintFormat<'static>, Error> {
+    match Format::of_picture(path)? {
+        Format::Png if is_transparent => Ok(PrintFormat::ClearPng),
+        Format::Png => Ok(PrintFormat::Png),
+        Format::Jpeg => Ok(PrintFormat::Jpeg),
+        _ => Err(Error::Format {
+            path: path.into(),
+            why: "one picture must end in .png, .jpg or .exr",
+        }),
+    }
+}
+
 impl FinishedRows<'_> {
     pub fn stats(&self) -> &StillStats {
         match &self.rows {
@@ -112,19 +132,12 @@ impl FinishedRows<'_> {
         let (take, format) = (self.take, Format::of_picture(path)?);
         let size = PictureSize { width: take.size.width, height: take.size.height };
         format.require_alpha(path, take.is_transparent())?;
-        let format = match format {
-            Format::Png if take.is_transparent() => PrintFormat::ClearPng,
-            Format::Png => PrintFormat::Png,
-            Format::Jpeg => PrintFormat::Jpeg,
-            Format::Exr => return write_exr_rows(path, size, || self.next_linear(count)),
-            _ => {
-                return Err(Error::Format {
-                    path: path.into(),
-                    why: "one picture must end in .png, .jpg or .exr",
-                });
-            }
-        };
-        write_print(path, format, size, take.dpi, || self.next_rows(count))
+        if format == Format::Exr {
+            return write_exr_rows(path, size, || self.next_linear(count));
+        }
+        write_print(path, print_format(path, take.is_transparent())?, size, take.dpi, || {
+            self.next_rows(count)
+        })
     }
 
     fn next_linear(&mut self, count: Count<'_>) -> Result<Option<Vec<[f32; 3]>>, Error> {

@@ -225,7 +225,10 @@ fn a_painted_range_shows_coarsely_first_and_is_one_step_to_undo() {
     bench.tools.pick(Tool::Range);
     bench.drag(&[[-600.0, 0.0], [0.0, 100.0], [600.0, 0.0]]);
     let top = |scene: &Scene| scene.ground().bounds().max.y;
-    assert!((top(&bench.editor.scene) - 512.0).abs() < 10.0 && bench.height(0.0, 1500.0) == 0.0);
+    // With no height given it is as high as the stroke is wide enough to bear.
+    let fitted = top(&bench.editor.scene);
+    assert!((100.0..512.0).contains(&fitted), "{fitted} m");
+    assert_eq!(bench.height(0.0, 1500.0), 0.0);
     assert_eq!(bench.editor.shown().ground().grid().columns(), 513);
 
     let mut higher = bench.editor.scene.blueprint().clone();

@@ -18,7 +18,7 @@ use crate::{Error, Picture, Problem};
 use container::Container;
 pub use container::{is_model, model_files};
 use materials::{Mapping, Pictures};
-pub use materials::{ModelMaterial, ModelTexture};
+pub use materials::{ModelMap, ModelMaterial, ModelTexture};
 pub use pack::pack_model;
 use placement::{Hierarchy, Placed};
 
@@ -37,7 +37,7 @@ pub struct ModelFile {
     images: Vec<usize>,
 }
 
-/// All the triangles of one material. The first five lists are equally long.
+/// All the triangles of one material. The first seven lists are equally long.
 #[derive(Debug, Clone, PartialEq, Default)]
 #[non_exhaustive]
 pub struct ModelMesh {
@@ -49,6 +49,10 @@ pub struct ModelMesh {
     pub uvs: Vec<Vec2>,
     /// The same for the emission's texture.
     pub emission_uvs: Vec<Vec2>,
+    /// The same for the normal map.
+    pub normal_uvs: Vec<Vec2>,
+    /// The same for the occlusion map.
+    pub occlusion_uvs: Vec<Vec2>,
     /// Linear RGBA.
     pub colors: Vec<Vec4>,
     /// Three for each triangle, anticlockwise from the front.
@@ -122,12 +126,14 @@ impl ModelMesh {
         if !positions.iter().all(|at| at.abs().cmple(Vec3::splat(1e6)).all()) {
             return Err(Problem::damaged("a vertex is not a number, or over 1,000 km out"));
         }
-        let [uvs, emission_uvs] = Mapping::of(&primitive.material()).map(|mapping| {
-            let stored = attribute(Semantic::TexCoords(mapping.set))?;
-            let stored = stored.unwrap_or_else(|| vec![Vec4::ZERO; count]);
-            Ok::<_, Problem>(Vec::from_iter(stored.into_iter().map(|uv| mapping.apply(uv))))
-        });
+        let [uvs, emission_uvs, normal_uvs, occlusion_uvs] =
+            Mapping::of(&primitive.material(), container).map(|mapping| {
+                let stored = attribute(Semantic::TexCoords(mapping.set))?;
+                let stored = stored.unwrap_or_else(|| vec![Vec4::ZERO; count]);
+                Ok::<_, Problem>(Vec::from_iter(stored.into_iter().map(|uv| mapping.apply(uv))))
+            });
         let (uvs, emission_uvs) = (uvs?, emission_uvs?);
+        let (normal_uvs, occlusion_uvs) = (normal_uvs?, occlusion_uvs?);
         let colors = attribute(Semantic::Colors(0))?;
         let mut triangles = triangles_of(primitive, count, container)?;
         for corners in triangles.iter_mut().filter(|own| transforms[own[0]].determinant() < 0.0) {
@@ -140,6 +146,8 @@ impl ModelMesh {
             self.normals.push(normal.normalize_or(Vec3::Y));
             self.uvs.push(uvs[index]);
             self.emission_uvs.push(emission_uvs[index]);
+            self.normal_uvs.push(normal_uvs[index]);
+            self.occlusion_uvs.push(occlusion_uvs[index]);
             self.colors.push(colors.as_ref().map_or(Vec4::ONE, |colors| colors[index]));
         };
         if let Some(normals) = morphed(part, Semantic::Normals, container)? {

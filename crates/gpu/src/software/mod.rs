@@ -1,4 +1,4 @@
-//! All that is done for lavapipe alone. Each measure here is worth at least a tenth of a frame on it.
+//! All that is done for lavapipe alone. Each of the two is worth at least a tenth of a frame on it.
 
 mod live;
 mod relay;
@@ -20,13 +20,7 @@ impl Workarounds {
     pub fn for_device(properties: &vk::PhysicalDeviceProperties, validates: bool) -> Self {
         let is_lavapipe = properties.vendor_id == vk::VendorId::MESA.as_raw() as u32
             && properties.device_type == vk::PhysicalDeviceType::CPU;
-        if is_lavapipe && std::env::var_os("NO_MALLOC").is_none() {
-            drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
-        }
-        Self {
-            is_lavapipe,
-            rewrites_shaders: is_lavapipe && !validates && std::env::var_os("NO_RELAY").is_none(),
-        }
+        Self { is_lavapipe, rewrites_shaders: is_lavapipe && !validates }
     }
 
     /// It makes lavapipe's fetches up to twenty times dearer.
@@ -45,33 +39,6 @@ impl Workarounds {
             let relayed = relay::relay_uniforms(vertex, fragment, constants);
             for slot in slots.iter_mut().filter(|slot| relayed.contains(&slot.binding)) {
                 slot.stages |= vk::ShaderStageFlags::VERTEX;
-            }
-        }
-    }
-
-    /// Lavapipe sets a pass's triangles up on one thread, while the others wait for it to end. A
-    /// timestamp sets them to work on what there is, so it gets one after this many vertices.
-    pub fn vertices_per_timestamp(self) -> Option<u32> {
-        (self.is_lavapipe && std::env::var_os("NO_BURST").is_none()).then_some(3 * 30_000)
-    }
-
-    /// Lavapipe 22 inlines the uniforms that a shader branches on. It compiles the shader again for
-    /// every draw, and leaks over a megabyte each time. It stops for good once it finds nothing to
-    /// inline, as when a pipeline is bound after its uniforms were.
-    ///
-    /// # Safety
-    /// A pass is open in `commands`, and `pipeline` is bound with all that it needs.
-    pub unsafe fn after_binding(
-        self,
-        device: &ash::Device,
-        commands: vk::CommandBuffer,
-        pipeline: vk::Pipeline,
-    ) {
-        if self.is_lavapipe && std::env::var_os("NO_NULL").is_none() {
-            // SAFETY: the caller's promise, and the draw has no vertices.
-            unsafe {
-                device.cmd_draw(commands, 0, 0, 0, 0);
-                device.cmd_bind_pipeline(commands, vk::PipelineBindPoint::GRAPHICS, pipeline);
             }
         }
     }

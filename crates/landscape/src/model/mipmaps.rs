@@ -19,6 +19,11 @@ impl Mipmaps {
         Self::coded(texture, Coding::Srgb, cutoff)
     }
 
+    /// Of a `texture` whose values are not colours.
+    pub fn of_values(texture: Texture) -> Self {
+        Self::coded(texture, Coding::Stored, 0.0)
+    }
+
     pub(super) fn coded(mut texture: Texture, coding: Coding, cutoff: f32) -> Self {
         if cutoff > 0.0 {
             fill_clear_pixels(&mut texture);

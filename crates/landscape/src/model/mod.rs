@@ -84,6 +84,10 @@ pub struct Vertex {
     pub uv: Vec2,
     /// The same for the emission's texture.
     pub emission_uv: Vec2,
+    /// The same for the normal map.
+    pub normal_uv: Vec2,
+    /// The same for the occlusion map.
+    pub occlusion_uv: Vec2,
     /// Linear RGBA, from 0 to 1.
     pub color: Vec4,
     /// The share of the sky that the model itself leaves open there.
@@ -110,10 +114,25 @@ pub struct Finish {
     pub emission_texture: Option<Arc<Mipmaps>>,
     /// Of that texture.
     pub emission_wrap: [Wrap; 2],
+    /// Normals in tangent space, with green up. Its strength multiplies their tilt.
+    pub normal_map: Option<DetailMap>,
+    /// Red is the share of the sky's light that arrives. Its strength is from 0 to 1.
+    pub occlusion_map: Option<DetailMap>,
     /// From 0, a mirror, to 1, matt.
     pub roughness: f32,
     /// Which sides are drawn, and how they are lit.
     pub sides: Sides,
+}
+
+/// A texture of a [`Finish`] whose values are not colours.
+#[derive(Debug, Clone)]
+pub struct DetailMap {
+    /// From [`Mipmaps::of_values`].
+    pub texture: Arc<Mipmaps>,
+    /// Across, and down.
+    pub wrap: [Wrap; 2],
+    /// 1 is as stored.
+    pub strength: f32,
 }
 
 /// How the two sides of a triangle are treated.
@@ -137,6 +156,8 @@ impl Default for Finish {
             cutoff: 0.0,
             emission: Vec3::ZERO,
             emission_texture: None,
+            normal_map: None,
+            occlusion_map: None,
             roughness: 1.0,
             sides: Sides::Front,
         }
@@ -146,7 +167,17 @@ impl Default for Finish {
 impl Vertex {
     /// One that is open to the sky and holds still.
     pub fn new(position: Vec3, normal: Vec3, uv: Vec2, color: Vec4) -> Self {
-        Self { position, normal, uv, emission_uv: uv, color, open: 1.0, sway: 0.0 }
+        Self {
+            position,
+            normal,
+            uv,
+            emission_uv: uv,
+            normal_uv: uv,
+            occlusion_uv: uv,
+            color,
+            open: 1.0,
+            sway: 0.0,
+        }
     }
 }
 

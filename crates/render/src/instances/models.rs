@@ -20,6 +20,7 @@ shader_struct! {
         normal_and_open: u32,
         color: u32,
         emission_uv: Vec4,
+        map_uvs: Vec4,
     }
 }
 
@@ -38,8 +39,8 @@ type Variant<'a> = (&'a Arc<Model>, usize, Form);
 pub(crate) struct DevicePart {
     /// Vertices and indices, and how many of those; absent for an impostor.
     pub mesh: Option<([Buffer; 2], u32)>,
-    /// The albedo, and the emission or an impostor's normals.
-    pub images: [Image; 2],
+    /// The albedo, the emission or an impostor's normals, the normal map and the occlusion map.
+    pub images: [Image; 4],
     pub finish: Arc<Finish>,
 }
 
@@ -53,8 +54,8 @@ struct DeviceModel {
     _model: Arc<Model>,
     /// By shape and form.
     parts: HashMap<(usize, Form), Vec<DevicePart>>,
-    /// By the address of their mipmaps, which the model holds; white is at 0.
-    textures: HashMap<usize, Image>,
+    /// By the address of their mipmaps, which the model holds, and whether they are colours. White is at 0.
+    textures: HashMap<(usize, bool), Image>,
 }
 
 impl DeviceModels {
@@ -121,7 +122,8 @@ impl DeviceModel {
             // The last part of a plant is its foliage.
             finish.sides = shape.levels[0].parts.last().map_or(finish.sides, |it| it.finish.sides);
             let albedo = upload_levels(encoder, albedo.levels(), Coding::Srgb)?;
-            let images = [albedo, upload_levels(encoder, normals.levels(), Coding::Stored)?];
+            let normals = upload_levels(encoder, normals.levels(), Coding::Stored)?;
+            let images = [albedo, normals.clone(), normals.clone(), normals];
             parts.push(DevicePart { mesh: None, images, finish: Arc::new(finish) });
         }
         self.parts.insert((index, form), parts);
@@ -131,27 +133,32 @@ impl DeviceModel {
     fn mesh(&mut self, encoder: &mut Encoder<'_>, part: &Part) -> Result<DevicePart, Error> {
         let bytes =
             |value: Vec4| u32::from_le_bytes((value * 255.0 + 0.5).to_array().map(|it| it as u8));
-        let on_device = |&Vertex {
-                             position, normal, uv, emission_uv, color, open, sway, ..
-                         }: &Vertex| GpuVertex {
-            position,
-            sway,
-            uv,
-            normal_and_open: bytes(((127.0 * normal + 128.0) / 255.0).extend(open)),
-            color: bytes(color.map(f32::sqrt)),
-            emission_uv: emission_uv.extend(0.0).extend(0.0),
+        let on_device = |vertex: &Vertex| GpuVertex {
+            position: vertex.position,
+            sway: vertex.sway,
+            uv: vertex.uv,
+            normal_and_open: bytes(((127.0 * vertex.normal + 128.0) / 255.0).extend(vertex.open)),
+            color: bytes(vertex.color.map(f32::sqrt)),
+            emission_uv: Vec4::from((vertex.emission_uv, Vec2::ZERO)),
+            map_uvs: Vec4::from((vertex.normal_uv, vertex.occlusion_uv)),
         };
         let vertices =
             encoder.create_buffer(&Vec::from_iter(part.vertices.iter().map(on_device)))?;
-        let Finish { texture, emission_texture, .. } = &*part.finish;
+        let Finish { texture, emission_texture, normal_map, occlusion_map, .. } = &*part.finish;
         Ok(DevicePart {
             mesh: Some((
                 [vertices, encoder.create_buffer(&part.indices)?],
                 part.indices.len() as u32,
             )),
             images: [
-                self.image(encoder, texture.as_ref())?,
-                self.image(encoder, emission_texture.as_ref())?,
+                self.image(encoder, texture.as_ref(), Coding::Srgb)?,
+                self.image(encoder, emission_texture.as_ref(), Coding::Srgb)?,
+                self.image(encoder, normal_map.as_ref().map(|map| &map.texture), Coding::Stored)?,
+                self.image(
+                    encoder,
+                    occlusion_map.as_ref().map(|map| &map.texture),
+                    Coding::Stored,
+                )?,
             ],
             finish: part.finish.clone(),
         })
@@ -161,13 +168,14 @@ impl DeviceModel {
         &mut self,
         encoder: &mut Encoder<'_>,
         mipmaps: Option<&Arc<Mipmaps>>,
+        coding: Coding,
     ) -> Result<Image, Error> {
-        let address = mipmaps.map_or(0, |it| Arc::as_ptr(it).addr());
+        let address = (mipmaps.map_or(0, |it| Arc::as_ptr(it).addr()), coding == Coding::Srgb);
         if let Some(known) = self.textures.get(&address) {
             return Ok(known.clone());
         }
         let image = match mipmaps {
-            Some(it) => upload_levels(encoder, it.levels(), Coding::Srgb)?,
+            Some(it) => upload_levels(encoder, it.levels(), coding)?,
             None => upload(encoder, &Texture::plain([u8::MAX; 4]), Coding::Srgb)?,
         };
         Ok(self.textures.entry(address).or_insert(image).clone())

@@ -134,9 +134,9 @@ impl<'a> Culler<'a> {
             .buffer("Offsets", &offsets)
             .buffer("Instances", &self.visible)
             .buffer("Commands", &commands);
-        let count = recorder.compute_pipeline("cull", spirv!("cull.comp"), &[0])?;
+        let count = recorder.compute_pipeline("cull", spirv!("cull.comp"), &[1])?;
         let sum = recorder.compute_pipeline("cull offsets", spirv!("cull_offsets.comp"), &[])?;
-        let copy = recorder.compute_pipeline("cull", spirv!("cull.comp"), &[1])?;
+        let copy = recorder.compute_pipeline("cull", spirv!("cull.comp"), &[0])?;
         let groups = [job_count.min(JOBS_PER_ROW), job_count.div_ceil(JOBS_PER_ROW), 1];
         let steps = [(&count, groups), (&sum, [1; 3]), (&copy, groups)];
         recorder.encoder.compute(

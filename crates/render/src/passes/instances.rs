@@ -20,6 +20,7 @@ shader_struct! {
         bottom: f32,
         top: f32,
         roughness: f32,
+        map_strengths: [f32; 4],
     }
 }
 
@@ -47,12 +48,17 @@ pub(super) fn cull(
 fn draw(
     recorder: &mut Recorder<'_, '_>,
     batch: &Batch,
-    DevicePart { mesh, images: [albedo, second], finish }: &DevicePart,
+    DevicePart { mesh, images: [albedo, second, normals, occlusion], finish }: &DevicePart,
     bindings: Bindings,
     view: Option<&View>,
 ) -> Result<Draw, Error> {
     let shape = &batch.model.shapes()[batch.shape];
+    let maps = [&finish.normal_map, &finish.occlusion_map].map(Option::as_ref);
+    let [tilt, shading] = maps.map(|map| map.map_or(0.0, |map| map.strength));
+    let [normal_sampler, occlusion_sampler] =
+        maps.map(|map| map.map_or(Sampler::Bilinear, |map| sampler_for(map.wrap)));
     let uniform = PartUniform {
+        map_strengths: [tilt, shading, 0.0, 0.0],
         color: finish.color.into(),
         emission: finish.emission,
         cutoff: finish.cutoff,
@@ -67,13 +73,16 @@ fn draw(
     };
     let bindings = (bindings.slice("Part", recorder.upload(&[uniform])?))
         .image("part_albedo", albedo, albedo_sampler)
-        .image("part_second", second, second_sampler);
+        .image("part_second", second, second_sampler)
+        .image("part_normals", normals, normal_sampler)
+        .image("part_occlusion", occlusion, occlusion_sampler);
     let constants = [
         mesh.is_none().into(),
         view.is_none().into(),
         (finish.sides == Sides::Leaf).into(),
         (finish.sides == Sides::Both && mesh.is_some()).into(),
         (finish.emission != Vec3::ZERO).into(),
+        (maps.iter().any(Option::is_some) && view.is_some()).into(),
     ];
     let vertex: &[u8] =
         if mesh.is_some() { spirv!("instance_mesh.vert") } else { spirv!("impostor.vert") };

@@ -10,7 +10,9 @@ use crate::shader::shader_struct;
 use crate::{Error, Light};
 
 const MAX_CLUSTERS: f32 = 65_536.0;
-/// Clusters across a typical light. More cull tighter and cost more to build.
+/// The table is sent every frame, so lights that are far apart share coarser clusters.
+const MAX_CLUSTERS_PER_LIGHT: f32 = 8.0;
+/// Clusters across a typical light, unless there are hundreds. More cull tighter and cost more to build.
 const CLUSTERS_PER_LIGHT: f32 = 8.0;
 /// Lavapipe ends a shader's loops after 65,535 rounds, without a word.
 const MAX_LIGHTS_AT_A_POINT: u32 = 60_000;
@@ -97,12 +99,14 @@ impl Grid {
             squares += f64::from(disc.radius).powi(2);
         }
         let typical_radius = (squares / discs.len() as f64).sqrt() as f32;
-        // Very many lights get coarser clusters, which bounds the table's size.
-        let across = CLUSTERS_PER_LIGHT.min((2e6 / discs.len() as f32).sqrt());
+        // Many lights get coarser clusters, which bounds the table's size.
+        let count = discs.len() as f32;
+        let across = (1e4 / count).sqrt().clamp(3.0, CLUSTERS_PER_LIGHT).min((2e6 / count).sqrt());
+        let most = (MAX_CLUSTERS_PER_LIGHT * count).clamp(4096.0, MAX_CLUSTERS);
         let span = max - min;
         let metres = (2.0 * typical_radius / across)
-            .max((span.x / MAX_CLUSTERS).sqrt() * span.y.sqrt())
-            .max(span.max_element() / MAX_CLUSTERS);
+            .max((span.x / most).sqrt() * span.y.sqrt())
+            .max(span.max_element() / most);
         grid.origin = min;
         grid.clusters_per_metre = 1.0 / metres;
         grid.size = (span / metres).floor() + 1.0;

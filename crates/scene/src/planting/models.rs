@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use tarnfall_formats::{ModelFile, ModelMesh, ModelTexture, is_model, read_model};
-use tarnfall_landscape::{Finish, Mipmaps, Model, Part, Planting, Sides, Species, Vertex, Wrap};
+use tarnfall_formats::{ModelFile, ModelMap, ModelMesh, ModelTexture, is_model, read_model};
+use tarnfall_landscape::{
+    DetailMap, Finish, Mipmaps, Model, Part, Planting, Sides, Species, Vertex, Wrap,
+};
 
 use super::keys::{ModelKey, SpeciesKey};
 use crate::error::{Problem, Result};
@@ -53,6 +55,11 @@ impl<'a> Models<'a> {
 fn parts_of(ModelFile { meshes, pictures, .. }: ModelFile) -> Result<Vec<Part>> {
     let mipmaps = |(index, picture)| {
         let materials = meshes.iter().map(|mesh| &mesh.material);
+        let maps =
+            materials.clone().flat_map(|material| [material.normal_map, material.occlusion_map]);
+        if maps.flatten().any(|map| map.texture.picture == index) {
+            return Ok(Arc::new(Mipmaps::of_values(texture_of(picture)?)));
+        }
         let users =
             materials.filter(|it| it.texture.is_some_and(|texture| texture.picture == index));
         let cutoff = users.map(|it| it.cutoff).fold(0.0, f32::max);
@@ -60,16 +67,8 @@ fn parts_of(ModelFile { meshes, pictures, .. }: ModelFile) -> Result<Vec<Part>> 
     };
     let textures: Vec<Arc<Mipmaps>> =
         pictures.into_iter().enumerate().map(mipmaps).collect::<Result<_>>()?;
-    let part = |ModelMesh {
-                    positions,
-                    normals,
-                    uvs,
-                    emission_uvs,
-                    colors,
-                    indices,
-                    material,
-                    ..
-                }: ModelMesh| {
+    let part = |mesh: ModelMesh| {
+        let material = &mesh.material;
         let texture = |it: ModelTexture| textures[it.picture].clone();
         let mut finish = Finish::default();
         (finish.color, finish.texture) = (material.color, material.texture.map(texture));
@@ -78,15 +77,25 @@ fn parts_of(ModelFile { meshes, pictures, .. }: ModelFile) -> Result<Vec<Part>> 
         (finish.cutoff, finish.roughness) = (material.cutoff, material.roughness);
         finish.wrap = wrap_of(material.texture);
         finish.emission_wrap = wrap_of(material.emission_texture);
+        let map = |map: ModelMap| DetailMap {
+            texture: texture(map.texture),
+            wrap: wrap_of(Some(map.texture)),
+            strength: map.strength,
+        };
+        finish.normal_map = material.normal_map.map(map);
+        finish.occlusion_map = material.occlusion_map.map(map);
         finish.sides = if material.is_two_sided { Sides::Both } else { Sides::Front };
         let vertex = |at: usize| {
-            let mut vertex = Vertex::new(positions[at], normals[at], uvs[at], colors[at]);
-            vertex.emission_uv = emission_uvs[at];
+            let mut vertex =
+                Vertex::new(mesh.positions[at], mesh.normals[at], mesh.uvs[at], mesh.colors[at]);
+            vertex.emission_uv = mesh.emission_uvs[at];
+            vertex.normal_uv = mesh.normal_uvs[at];
+            vertex.occlusion_uv = mesh.occlusion_uvs[at];
             vertex
         };
         Part {
-            vertices: (0..positions.len()).map(vertex).collect(),
-            indices,
+            vertices: (0..mesh.positions.len()).map(vertex).collect(),
+            indices: mesh.indices,
             finish: Arc::new(finish),
         }
     };
