@@ -31,8 +31,10 @@ pub struct Blueprint {
     /// Whether building it looks for a sea, unless `water.inland` is set. At first only a bare height file does.
     pub finds_sea: bool,
     pub(crate) origin: Arc<Origin>,
-    /// For a preview: the true grid, and the coarse one that it is built on.
-    pub(crate) regridding: Option<[Grid; 2]>,
+    /// The source's grid, if it is built on another: refined, or coarse for a preview.
+    pub(crate) source_grid: Option<Grid>,
+    /// Whether it stands for the land before any refining, with only the steps that come before that.
+    pub(crate) is_unrefined: bool,
 }
 
 impl Blueprint {
@@ -69,7 +71,8 @@ impl Blueprint {
             draft,
             finds_sea: origin.kind == InputKind::Heights,
             origin: Arc::new(origin),
-            regridding: None,
+            source_grid: None,
+            is_unrefined: false,
         };
         if blueprint.origin.stored.is_some() {
             blueprint.settle_names().map_err(|problem| blueprint.origin.blame(problem))?;
@@ -152,7 +155,12 @@ impl Blueprint {
 
     /// The same input with another draft.
     pub fn with_draft(&self, draft: Draft) -> Self {
-        Self { draft, finds_sea: self.finds_sea, origin: self.origin.clone(), regridding: None }
+        let origin = self.origin.clone();
+        Self { draft, finds_sea: self.finds_sea, origin, source_grid: None, is_unrefined: false }
+    }
+
+    pub(crate) fn unrefined(&self) -> Self {
+        Self { is_unrefined: true, source_grid: None, ..self.clone() }
     }
 
     /// The input, as it was given.
@@ -233,8 +241,9 @@ impl Blueprint {
         terrain.world = None;
         if !terrain.ground.is_generated() {
             (terrain.ground.source, terrain.reading, terrain.scale) = Default::default();
-            draft.brushwork = self.brushwork().unwrap_or(draft.brushwork);
-            draft.brushwork.frame = None;
+            draft.brushwork = self.brushwork(None).unwrap_or(draft.brushwork);
+            let grid = draft.brushwork.frame.and_then(|frame| frame.grid);
+            draft.brushwork.frame = Some(BrushFrame { grid, ..frame_of(terrain) });
         }
         let is_used =
             |name: &String| terrain.steps.iter().any(|step| step.name.as_ref() == Some(name));
@@ -245,28 +254,26 @@ impl Blueprint {
         draft
     }
 
-    /// The draft's brush work, as it lies on the ground that its keys now give.
-    pub(crate) fn brushwork(&self) -> Result<Brushwork> {
-        let work = self.brushwork_on_true_grid()?;
-        let Some(grids) = self.regridding else { return Ok(work) };
-        self.origin.memo.get("coarse brush work", (work, grids), |(work, grids)| {
-            let [from, to] =
-                grids.map(|grid| BrushFrame { grid: Some(grid), scale: 1.0, offset: 0.0 });
-            let mut work = work.clone();
-            work.frame = Some(from);
-            Ok(work.in_frame(to)?)
-        })
-    }
-
-    fn brushwork_on_true_grid(&self) -> Result<Brushwork> {
-        let (mut work, frame) = (self.draft.brushwork.clone(), self.brush_frame());
+    /// The draft's brush work in the units that its keys now give, and on `grid` if there is one.
+    pub(crate) fn brushwork(&self, grid: Option<Grid>) -> Result<Brushwork> {
+        let (mut work, own) = (self.draft.brushwork.clone(), self.brush_frame());
         work.page_to(&self.origin.swap);
-        match work.frame.is_some_and(|it| it != frame) {
-            true => self.origin.memo.get("brush work", (work, frame), |(work, frame)| {
-                work.in_frame(*frame).within("terrain")
-            }),
-            false => Ok(work.in_frame(frame)?),
+        // Work on a file's own samples names no grid, and stays on them whatever their spacing.
+        let made = work.frame.unwrap_or(own);
+        let made = BrushFrame { grid: made.grid.or(self.source_grid), ..made };
+        let frame = BrushFrame { grid: made.grid.map(|made| grid.unwrap_or(made)), ..own };
+        work.frame = Some(made);
+        if made == frame {
+            return Ok(work);
         }
+        let name = match (grid, self.source_grid) {
+            (None, _) => "scaled brush work",
+            (_, None) => "brush work",
+            _ => "regridded brush work",
+        };
+        self.origin
+            .memo
+            .get(name, (work, frame), |(work, frame)| work.in_frame(*frame).within("terrain"))
     }
 
     /// The keys that its world was stored with, if it has one.

@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 use serde::Serialize;
-use tarnfall_terrain::{Alignment, Surface, Survey, Terrain, Tile, Window};
+use tarnfall_terrain::{Alignment, Grid, Surface, Survey, Terrain, Tile, Window};
 
 use crate::blueprint::Blueprint;
 use crate::error::{Error, Result};
@@ -63,7 +63,7 @@ impl Blueprint {
     ) -> Result<Description, Error> {
         let work = BuildContext::to_export(self, reporter);
         let description = self.blaming(|| {
-            if !work.is_paged() {
+            if !work.is_paged() && !work.keys().ground.is_refined() {
                 let WholeGround { field, facts } = WholeGround::load(work, 0)?;
                 let it = field.statistics()?;
                 let (min, max) = (it.min.into(), it.max.into());
@@ -71,7 +71,13 @@ impl Blueprint {
                 return Ok(self.description(&facts, &field, summary, samples));
             }
             let land = Land::load(work)?;
-            let summed = if land.is_endless() { &land.fitted } else { land.shaped() };
+            let grid = land.shaped().grid();
+            let summed = match Grid::require_room(grid.columns(), grid.rows()) {
+                _ if land.is_endless() => &land.fitted,
+                // Refining keeps the mean, and all of the fine ground would take hours to make.
+                Err(_) if land.is_refined() => land.unrefined().shaped(),
+                _ => land.shaped(),
+            };
             Ok(self.description(&land.facts, &**land.shaped(), summary(summed, reporter)?, samples))
         });
         self.report_faults(reporter);

@@ -25,7 +25,7 @@ impl Scene {
             brushwork: draft.brushwork.clone(),
             keys: self.draft().keys.clone(),
         });
-        draft.brushwork = blueprint.blaming(|| blueprint.brushwork())?;
+        draft.brushwork = blueprint.blaming(|| self.land.brushwork(&blueprint))?;
         Ok(self.land.original().shaped().grid())
     }
 

@@ -3,7 +3,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::UVec2;
 use tarnfall_landscape::{Camera, Frame, Landscape, Settings};
-use tarnfall_terrain::{Placement, Surface, Terrain, Window};
+use tarnfall_terrain::{Grid, Placement, Surface, Terrain, Window};
 
 use crate::blueprint::Blueprint;
 use crate::camera::{CameraKeys, CameraPath, Stance, Subject};
@@ -79,7 +79,7 @@ impl Scene {
     /// A coarse scene that is like what [`Scene::revised`] would give, if that would take long.
     pub fn preview(&self, blueprint: &Blueprint) -> Option<Self> {
         let (grid, mut coarse) = (self.land.preview_grid(blueprint)?, blueprint.clone());
-        coarse.regridding = Some([self.land.original().shaped().grid(), grid]);
+        coarse.source_grid = Some(self.land.original().shaped().grid());
         let work = BuildContext::to_draw(&coarse, &Silent);
         Self::around(self.land.preview(work, grid).ok()?, work, None).ok()
     }
@@ -177,6 +177,16 @@ impl Scene {
     /// The ground after every step, at its true heights. The landscape's may be exaggerated.
     pub fn ground(&self) -> &Arc<Terrain> {
         self.land.shaped()
+    }
+
+    /// Whether `terrain.refine` has invented some of its ground.
+    pub fn is_refined(&self) -> bool {
+        self.land.is_refined()
+    }
+
+    /// Its grid before any refining and resampling.
+    pub fn source_grid(&self) -> Grid {
+        self.land.unrefined().shaped().grid()
     }
 
     /// What the look is fitted to: the ground under the curves and brush work, or a sample of

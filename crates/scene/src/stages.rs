@@ -94,7 +94,7 @@ impl<'a> Earlier<'a> {
 }
 
 fn lay_paint(landscape: &mut Landscape, land: &Land, work: BuildContext<'_>) -> Result<()> {
-    landscape.paint = work.blueprint.brushwork()?.paint;
+    landscape.paint = land.brushwork(work.blueprint)?.paint;
     let (painted_on, drawn_on) = (land.original().shaped().grid(), land.shaped().grid());
     if painted_on != drawn_on {
         landscape.paint = landscape.paint.moved(&painted_on, &drawn_on)?;
@@ -124,11 +124,10 @@ fn lay_courses(
 /// Says where its maps are kept, and how much memory its tiles may take.
 fn set_storage(landscape: &mut Landscape, land: &Land, work: BuildContext<'_>) {
     let origin = &work.blueprint.origin;
-    // The maps of endless land would grow its world without end.
-    let stored = origin
-        .stored
-        .as_ref()
-        .filter(|_| !land.is_endless() && work.blueprint.regridding.is_none());
+    // The maps of endless or refined land would grow its world without end.
+    let stored = origin.stored.as_ref().filter(|_| {
+        !land.is_endless() && !land.is_refined() && work.blueprint.source_grid.is_none()
+    });
     landscape.kept_maps = stored.map(|stored| KeptMaps(stored.maps.clone()));
     if let Some(budget) = origin.options.memory_budget {
         let for_paging = origin.options.tile_cache() + origin.options.edits();

@@ -41,6 +41,11 @@ keys! {
         /// Land that is computed as far as anyone flies.
         #[key(replaces = &["size", "source"])]
         pub endless: bool,
+        /// Invents the crests, gullies and crags that the cells were too coarse to hold, on samples this
+        /// far apart. `true` cuts each cell into about 16 a side. It comes before a file's steps, and after
+        /// those that make generated land.
+        #[key(unit = "m", start = "true")]
+        pub refine: Option<RefineKey>,
         /// For samples with no data: `auto` draws small voids filled and exports none, `hole` leaves
         /// all out, and `fill` fills all.
         pub nodata: NoData,
@@ -125,13 +130,17 @@ keys! {
     }
 }
 
-/// All that decides the ground before any step.
+/// All that decides the ground before it is refined, and before any step.
 #[derive(Clone, PartialEq)]
 pub(crate) struct SourceKeys(GroundKeys, ReadingKeys, ScaleKeys);
 
 impl TerrainKeys {
     pub(crate) fn source_keys(&self) -> SourceKeys {
-        SourceKeys(self.ground.clone(), self.reading.clone(), self.scale.clone())
+        SourceKeys(
+            GroundKeys { refine: None, ..self.ground.clone() },
+            self.reading.clone(),
+            self.scale.clone(),
+        )
     }
 
     pub(crate) fn is_eroded(&self) -> bool {
@@ -157,6 +166,19 @@ impl TerrainKeys {
 }
 
 impl GroundKeys {
+    pub(crate) fn is_refined(&self) -> bool {
+        self.refine.is_some_and(|key| key != RefineKey::Fitted(false))
+    }
+
+    /// Metres between the refined samples of `source`, if it is refined.
+    pub(crate) fn refined_spacing(&self, source: Grid) -> Option<f64> {
+        let fitted = || (source.cell_size().min_element() / 16.0).log2().round().exp2();
+        match self.refine? {
+            RefineKey::Fitted(is_on) => is_on.then(fitted),
+            RefineKey::Spacing(metres) => Some(metres.0),
+        }
+    }
+
     pub(crate) fn is_generated(&self) -> bool {
         self.size.is_some() || self.endless
     }
@@ -214,6 +236,18 @@ any_of! {
         Square(Positive),
         /// In X, and in Z.
         Oblong(List<Positive, 2>),
+    }
+}
+
+any_of! {
+    /// Whether the ground is refined, or how finely.
+    #[derive(Copy)]
+    pub enum RefineKey
+    expecting "expected true, false, or metres above 0" {
+        /// To a power of two that suits its cells.
+        Fitted(bool),
+        /// To samples this many metres apart.
+        Spacing(Positive),
     }
 }
 

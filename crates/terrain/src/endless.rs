@@ -90,18 +90,7 @@ impl Endless {
 
     /// In metres. `window` may overhang the grid by a tile.
     fn heights(&self, window: Window) -> Result<Map<f32>, Error> {
-        // A level is a grid of its own about the same centre, here made wider by the overhang.
-        let reach = Reach::of_all(&self.steps).cells().map_or(0, i32::from);
-        let overhang = Tile::SIDE + reach as u32;
-        let cells = (Self::CELLS >> window.level) + 2 * overhang;
-        let grid = self.layout.grid.coarsened(window.level as u32, UVec2::splat(cells));
-        let on_grid = Window { level: 0, origin: window.origin + overhang as i32, ..window };
-
-        let mut heights = Map::filled(on_grid.padded(reach), 0.0);
-        let mut patch = Patch::new(grid, heights.window, &mut heights.texels)?;
-        patch.is_endless = true;
-        self.steps.iter().try_for_each(|step| step.apply_to_patch(&mut patch))?;
-        Map::new(window, if reach == 0 { heights.texels } else { heights.cut(on_grid, f32::NAN) })
+        shaped_window(&self.steps, self.layout.grid, window, |window| vec![0.0; window.area()])
     }
 
     /// Each level's residual, from places within `half` metres of the origin in X and Z.
@@ -154,6 +143,27 @@ impl Endless {
         let level = id.level as usize;
         local.map(|local| local.residuals[level]).fold(self.residuals[level], f32::max)
     }
+}
+
+/// The heights of `window` of `grid` after `steps` of finite reach, which begin with those of `ground`.
+pub(crate) fn shaped_window(
+    steps: &[SharedStep],
+    grid: Grid,
+    window: Window,
+    ground: impl FnOnce(Window) -> Vec<f32>,
+) -> Result<Map<f32>, Error> {
+    // A level is a grid of its own about the same centre, here made wider by the overhang.
+    let reach = Reach::of_all(steps).cells().map_or(0, i32::from);
+    let overhang = Tile::SIDE + reach as u32;
+    let cells = (grid.cells().as_dvec2() / window.stride()).round().as_uvec2() + 2 * overhang;
+    let grid = grid.coarsened(window.level as u32, cells);
+    let on_grid = Window { level: 0, origin: window.origin + overhang as i32, ..window };
+
+    let mut heights = Map::new(on_grid.padded(reach), ground(window.padded(reach)))?;
+    let mut patch = Patch::new(grid, heights.window, &mut heights.texels)?;
+    patch.is_endless = true;
+    steps.iter().try_for_each(|step| step.apply_to_patch(&mut patch))?;
+    Map::new(window, if reach == 0 { heights.texels } else { heights.cut(on_grid, f32::NAN) })
 }
 
 impl Terrain {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use tarnfall_scene::keys::{
     CellSize, EncodingKey, EndianKey, HeightUnit, List, Moment, NoData, Number, Positive,
-    RawTypeKey, SceneKeys,
+    RawTypeKey, RefineKey, SceneKeys,
 };
 use tarnfall_scene::{Blueprint, Error, LoadOptions, Override, Reporter};
 
@@ -66,6 +66,9 @@ pub struct InputArguments {
     /// Do not look for a sea in a bare height file
     #[arg(long, conflicts_with = "water_level")]
     no_sea: bool,
+    /// Invent crests, gullies and crags on samples this far apart; by default 16 to a cell
+    #[arg(long, value_name = "METRES", num_args = 0..=1, value_parser = values::numeric::<Positive>)]
+    refine: Option<Option<Positive>>,
     /// Resample the finished ground and its paint to this many columns and rows; the corners stay
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     resample: Option<List<u32, 2>>,
@@ -148,6 +151,9 @@ impl InputArguments {
         reading.nodata_value = self.nodata_value.or(reading.nodata_value);
         reading.flip_rows |= self.flip_rows;
         reading.smooth_terraces |= self.smooth_terraces;
+        let refine =
+            self.refine.map(|metres| metres.map_or(RefineKey::Fitted(true), RefineKey::Spacing));
+        terrain.ground.refine = refine.or(terrain.ground.refine);
         terrain.ground.nodata = self.nodata.unwrap_or(terrain.ground.nodata);
         terrain.setting.exaggerate = self.exaggerate.or(terrain.setting.exaggerate);
         terrain.setting.resample = self.resample.or(terrain.setting.resample);

@@ -52,13 +52,19 @@ impl Georeference {
     }
 
     /// That of a grid whose first sample is this one's `sample`.
-    pub(crate) fn starting_at(self, sample: DVec2) -> Self {
+    #[must_use]
+    pub fn starting_at(self, sample: DVec2) -> Self {
         Self { to_map: self.to_map * DAffine2::from_translation(sample), ..self }
     }
 
     /// That of a grid with the same first sample, whose cells are `cells` of this one's across.
     pub fn with_cells_of(self, cells: DVec2) -> Self {
         Self { to_map: self.to_map * DAffine2::from_scale(cells), ..self }
+    }
+
+    /// The fractional (column, row) at which its map's coordinates are 0. All crops of a file agree on that place.
+    pub fn map_origin(&self) -> DVec2 {
+        self.to_map.inverse().translation
     }
 
     /// The map coordinates (east, north) of a sample's centre at (column, row).

@@ -36,11 +36,13 @@ impl SourceInfo {
         Chart::new(grid, self.contents.georeference.as_ref())
     }
 
-    /// For the same ground on another grid.
+    /// For the same ground on another grid with the same centre.
     pub fn regridded(&self, old: Grid, new: Grid) -> Self {
-        let (mut facts, cells) = (self.clone(), old.cells().as_dvec2() / new.cells().as_dvec2());
+        let mut facts = self.clone();
+        let first = (old.extent() - new.extent()) / (2.0 * old.cell_size());
+        let cells = new.cell_size() / old.cell_size();
         facts.contents.georeference =
-            facts.contents.georeference.map(|place| place.with_cells_of(cells));
+            facts.contents.georeference.map(|place| place.starting_at(first).with_cells_of(cells));
         facts
     }
 

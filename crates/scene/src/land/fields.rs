@@ -23,13 +23,14 @@ impl Land {
     pub fn courses(&self, work: BuildContext<'_>) -> Result<Fields> {
         let (land, grid) = (self.original(), self.shaped().grid());
         let mut all = land.shaping.fields();
+        let land = land.with_whole_steps();
         if let Some(earlier) = land.whole_waters(work)? {
             all.rivers.splice(..0, earlier.rivers.iter().cloned());
         }
         if land.has_whole::<Road>() {
             all.roads.splice(..0, land.fields(work)?.roads.iter().cloned());
         }
-        if self.original.is_some() {
+        if land.shaped().grid() != grid {
             all.rivers.iter_mut().for_each(|river| *river = Arc::new(river.on_grid(grid)));
             all.roads.iter_mut().for_each(|road| *road = Arc::new(road.on_grid(grid)));
         }
@@ -38,7 +39,7 @@ impl Land {
 
     /// The lakes that its steps made or found.
     pub fn ponds(&self, work: BuildContext<'_>) -> Result<&[Arc<Basin>]> {
-        let land = self.original();
+        let land = self.with_whole_steps();
         let Some(waters) = land.whole_waters(work)? else { return Ok(&[]) };
         let filled = waters.ponds.iter().filter_map(|pond| pond.fill(&**land.shaping.base()).ok());
         Ok(land.ponds.get_or_init(|| filled.map(Arc::new).collect()))
@@ -54,9 +55,10 @@ impl Land {
 
     /// Those that its steps left. If none mapped the flow, it is that over the ground as it is.
     pub fn erosion_maps(&self, work: BuildContext<'_>) -> Result<Arc<ErosionMaps>> {
-        let (base, nothing) = (self.shaping.base(), Fields::default());
-        let writes_maps = self.is_worn() || self.has_whole::<Strata>() || self.has_whole::<Talus>();
-        let fields = if writes_maps { self.fields(work)? } else { &nothing };
+        let land = self.with_whole_steps();
+        let (base, nothing) = (land.shaping.base(), Fields::default());
+        let writes_maps = land.is_worn() || land.has_whole::<Strata>() || land.has_whole::<Talus>();
+        let fields = if writes_maps { land.fields(work)? } else { &nothing };
         let ground = || {
             if base.grid().sample_count() > MOST_MAPPED {
                 return Err(Problem::Unsuited(

@@ -6,6 +6,7 @@ mod fields;
 mod ground;
 mod plan;
 mod preview;
+mod refined;
 mod relief;
 mod source;
 mod stored;
@@ -17,8 +18,8 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use tarnfall_terrain::{
-    Basin, Fields, Grid, Heightfield, Shaping, SharedStep, Sheet, Step, StepCache, Strata, Surface,
-    Terrain, Window,
+    Basin, Brushwork, Fields, Grid, Heightfield, Shaping, SharedStep, Sheet, Step, StepCache,
+    Strata, Surface, Terrain, Window,
 };
 
 pub use facts::SourceInfo;
@@ -64,11 +65,14 @@ pub struct Land {
     results: Option<StepCache>,
     /// If it has been resampled, the land that has the steps.
     original: Option<Arc<Land>>,
+    /// If it has been refined, the land before that.
+    unrefined: Option<Arc<Land>>,
 }
 
 impl Land {
     pub fn load(work: BuildContext<'_>) -> Result<Self> {
-        Self::with_steps(work)?.resampled(work)
+        let unrefined = BuildContext { blueprint: &work.blueprint.unrefined(), ..work };
+        Self::with_steps(unrefined)?.refined(work)?.resampled(work)
     }
 
     /// Becomes the land of `work`. If that was quick, it returns the samples that changed.
@@ -78,7 +82,7 @@ impl Land {
             return Ok(None);
         }
         let (mut land, was_resampled) = (self.original().clone(), self.original.is_some());
-        let changed = land.take_steps(work, &self.plan(work.blueprint)?)?;
+        let changed = land.follow_refining(work)?;
         *self = land.resampled(work)?;
         Ok(changed.filter(|_| !was_resampled && self.original.is_none()))
     }
@@ -90,7 +94,14 @@ impl Land {
 
     /// The steps of `blueprint` on this land.
     pub fn plan(&self, blueprint: &Blueprint) -> Result<Plan> {
-        Plan::of(blueprint, Some(&self.facts.chart(self.shaped().grid())))
+        let land = self.original();
+        Plan::of(&land.on_own_grid(blueprint), Some(&land.facts.chart(land.shaped().grid())))
+    }
+
+    /// That of `blueprint`, on the grid on which this land's steps act.
+    pub fn brushwork(&self, blueprint: &Blueprint) -> Result<Brushwork> {
+        let land = self.original();
+        land.on_own_grid(blueprint).brushwork(Some(land.shaped().grid()))
     }
 
     pub fn shaping(&self) -> &Shaping {
@@ -129,10 +140,10 @@ impl Land {
             terrain: &self.fitted,
             contents: &self.facts.contents,
             is_real: !work.keys().ground.is_generated(),
-            has_strata: self.original().has_whole::<Strata>(),
+            has_strata: self.with_whole_steps().has_whole::<Strata>(),
             exaggeration: work.keys().setting.exaggeration(),
             water_level: work.blueprint.draft.keys.water_level(),
-            erosion_maps: Box::new(move || self.original().erosion_maps(work)),
+            erosion_maps: Box::new(move || self.erosion_maps(work)),
             origin: &work.blueprint.origin,
             reporter: work.reporter,
         }
@@ -203,6 +214,7 @@ impl Land {
             stored_waters: None,
             results: None,
             original: None,
+            unrefined: None,
             source_keys,
             shaping,
             facts,

@@ -28,7 +28,8 @@ pub struct Plan {
 impl Plan {
     /// Without a `chart` it tells only what kinds of step there are.
     pub fn of(blueprint: &Blueprint, chart: Option<&Chart>) -> Result<Self> {
-        let (keys, brushwork) = (&blueprint.draft.keys, blueprint.brushwork()?);
+        let (keys, brushwork) =
+            (&blueprint.draft.keys, blueprint.brushwork(chart.map(Chart::grid))?);
         let (terrain, swap) = (&keys.terrain, blueprint.origin.swap.clone());
         let mut plan = Self { steps: Vec::new(), listed: Vec::new(), first_live: 0, swap };
         let lakes = named_lakes(blueprint, chart)?;
@@ -71,8 +72,20 @@ impl Plan {
         let first = plan.steps.iter().zip(&plan.listed).take(1).filter(makes_land).count();
         plan.first_live =
             plan.steps.iter().rposition(|step| !step.is_local()).map_or(first, |last| last + 1);
+        if terrain.ground.is_refined() {
+            plan.split_at_refining(terrain.ground.is_generated(), blueprint.is_unrefined);
+        }
         plan.add_lakes(&lakes);
         Ok(plan)
+    }
+
+    /// Keeps the steps before refining, or else those after it. Only those that make generated land come before.
+    fn split_at_refining(&mut self, is_generated: bool, keeps_earlier: bool) {
+        let count = if is_generated { self.first_live } else { 0 };
+        let dropped = if keeps_earlier { count..self.steps.len() } else { 0..count };
+        self.steps.drain(dropped.clone());
+        self.listed.drain(dropped);
+        self.first_live = if keeps_earlier { count } else { self.first_live - count };
     }
 
     /// The rivers need the lakes as they are before them, and the picture as they are in the end.

@@ -23,7 +23,8 @@ impl Land {
         let is_slow = cost * grid.sample_count() as f32 >= LEAST_WORK
             && grid.cells().max_element() > PREVIEW_CELLS;
         let is_same_ground = land.source_keys == blueprint.draft.keys.terrain.source_keys();
-        (is_slow && is_same_ground && !land.is_endless()).then_some(())?;
+        let is_refined = land.is_refined() || blueprint.draft.keys.terrain.ground.is_refined();
+        (is_slow && is_same_ground && !land.is_endless() && !is_refined).then_some(())?;
         let cells = grid.cells().as_dvec2() * f64::from(PREVIEW_CELLS)
             / f64::from(grid.cells().max_element());
         grid.resampled(cells.round().as_uvec2().max(UVec2::ONE) + 1).ok()

@@ -43,12 +43,12 @@ impl Land {
         if blueprint.draft.keys.terrain.ground.nodata != NoData::Auto {
             return Ok(self.clone());
         }
-        if let Some(original) =
-            self.original.as_ref().filter(|original| !matches!(original.filled, Filled::Nothing))
-        {
-            return original
-                .with_voids(blueprint)?
-                .resampled(BuildContext::to_export(blueprint, &Silent));
+        if self.original.is_some() || self.unrefined.is_some() {
+            let (source, work) = (self.unrefined(), BuildContext::to_export(blueprint, &Silent));
+            if matches!(source.filled, Filled::Nothing) {
+                return Ok(self.clone());
+            }
+            return source.with_voids(&blueprint.unrefined())?.refined(work)?.resampled(work);
         }
         let Some(base) = self.filled.terrain_before(self.shaping.base())? else {
             return Ok(self.clone());
@@ -63,7 +63,8 @@ impl Land {
         let contents = &stored.contents;
         let draft = Draft { keys: stored.keys()?, brushwork: contents.brushwork.clone() };
         let origin = work.blueprint.origin.as_stored(stored).into();
-        let blueprint = Blueprint { origin, ..work.blueprint.with_draft(draft) };
+        let blueprint =
+            Blueprint { origin, is_unrefined: true, ..work.blueprint.with_draft(draft) };
         let chart = Chart::new(stored.terrain.grid(), contents.georeference.as_ref());
         let (plan, keys) = (Plan::of(&blueprint, Some(&chart))?, &blueprint.draft.keys.terrain);
         let under = if plan.live().is_empty() { Sheet::default() } else { contents.under.clone() };

@@ -38,7 +38,7 @@ impl Scene {
             let mut inputs = blueprint.inputs()?;
             inputs
                 .retain(|input| blueprint.kind() != InputKind::World || input != blueprint.input());
-            let land = self.land.original().with_voids(&blueprint)?;
+            let land = self.land.unrefined().with_voids(&blueprint.unrefined())?;
             // The camera's track is read only when its path is asked for.
             drop(self.require_drawable());
             let mut contents = self.world_contents(&blueprint, &land, reporter)?;

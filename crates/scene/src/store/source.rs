@@ -86,7 +86,9 @@ impl<'a> ExportSource<'a> {
         let work = BuildContext::to_export(self.blueprint, self.reporter);
         let mut ground = match self.known_scene() {
             Some(scene) => scene.land.with_voids(self.blueprint)?.ground(later)?,
-            None if work.is_paged() => Land::load(work)?.ground(later)?,
+            None if work.is_paged() || work.keys().ground.is_refined() => {
+                Land::load(work)?.ground(later)?
+            }
             None => WholeGround::load(work, later)?,
         };
         if work.nodata == NoData::Fill {

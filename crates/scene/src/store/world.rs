@@ -52,6 +52,7 @@ pub fn write(path: &Path, work: BuildContext<'_>) -> Result<()> {
     let is_streamable = !work.is_paged()
         && !keys.ground.endless
         && keys.setting.resample.is_none()
+        && !keys.ground.is_refined()
         && Reach::of_all(Plan::of(work.blueprint, None)?.whole()) != Reach::Terrain;
     if is_streamable && let Some(source) = readable_in_parts(work) {
         match Streamed::open(work, &source, MOST_HELD)? {
@@ -83,6 +84,10 @@ pub fn write(path: &Path, work: BuildContext<'_>) -> Result<()> {
 /// A world is made only of a scene that has been built, so that it can be drawn.
 pub fn create(path: &Path, scene: &Scene, reporter: &dyn Reporter) -> Result<()> {
     scene.require_drawable()?;
+    if scene.land.is_refined() {
+        let land = scene.land.unrefined().with_voids(&scene.blueprint.unrefined())?;
+        return create_with(path, scene, &scene.blueprint, &land, reporter);
+    }
     let land = &scene.land.with_voids(&scene.blueprint)?;
     // Steps need the grid that they ran on, so with any the world keeps that grid and the key.
     let (mut blueprint, [from, to]) =
@@ -95,8 +100,17 @@ pub fn create(path: &Path, scene: &Scene, reporter: &dyn Reporter) -> Result<()>
     if is_baked {
         *paint = paint.moved(&from, &to)?;
     }
-    let land = if is_baked { land } else { land.original() };
-    let contents = scene.world_contents(&blueprint, land, reporter)?;
+    create_with(path, scene, &blueprint, if is_baked { land } else { land.original() }, reporter)
+}
+
+fn create_with(
+    path: &Path,
+    scene: &Scene,
+    blueprint: &crate::Blueprint,
+    land: &Land,
+    reporter: &dyn Reporter,
+) -> Result<()> {
+    let contents = scene.world_contents(blueprint, land, reporter)?;
     Stage::Writing.run(reporter, |_| World::create(path, land.shaped(), &contents).map(drop))
 }
 

@@ -105,6 +105,19 @@ impl TileNodes {
         own
     }
 
+    /// An estimate that its `residual` widens no further than from `lowest` to `highest` metres.
+    pub(crate) fn limited_to(mut self, [lowest, highest]: [f32; 2], residual: f32) -> Self {
+        for node in self.nodes.iter_mut().filter(|node| !node.is_empty()) {
+            node.lowest = node.lowest.max(lowest.min(node.lowest + residual));
+            node.highest = node.highest.min(highest.max(node.highest - residual));
+        }
+        self
+    }
+
+    pub(crate) fn over_holes(self, covers_holes: bool) -> Self {
+        Self { covers_holes, ..self }
+    }
+
     /// Of a tile above level 0.
     pub(crate) fn merged(
         layout: &TileLayout,

@@ -14,6 +14,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::{IVec2, UVec2};
+use rayon::prelude::*;
 
 pub use map_cache::{DerivedMap, MapCache, MapKey};
 pub use resident::Resident;
@@ -217,9 +218,8 @@ impl Terrain {
         let mut heights = Vec::with_capacity(grid.sample_count());
         for north in (0..grid.rows()).step_by(Tile::CELLS as usize) {
             let row = north.min(grid.cells().y - 1) / Tile::CELLS;
-            for column in 0..self.layout.size(0).x {
-                self.sound_tile(TileId { level: 0, column, row })?;
-            }
+            let load = |column| self.sound_tile(TileId { level: 0, column, row }).map(drop);
+            (0..self.layout.size(0).x).into_par_iter().try_for_each(load)?;
             let size = UVec2::new(grid.columns(), Tile::CELLS.min(grid.rows() - north));
             let band = Window { level: 0, origin: UVec2::new(0, north).as_ivec2(), size };
             heights.extend_from_slice(Survey::new(self).heights(band).texels());

@@ -47,6 +47,17 @@ pub(crate) struct Samples {
 }
 
 impl Samples {
+    /// A cell has data if all its corners have. `sample_has_data` is empty if all samples have.
+    pub fn new(heights: Vec<f32>, sample_has_data: Vec<bool>) -> Self {
+        let rows = || sample_has_data.chunks(Tile::SIDE as usize);
+        let corners = rows()
+            .zip(rows().skip(1))
+            .flat_map(|(north, south)| north.windows(2).zip(south.windows(2)));
+        let cell_has_data =
+            corners.map(|(north, south)| north.iter().chain(south).all(|&has| has)).collect();
+        Self { heights, sample_has_data, cell_has_data }
+    }
+
     pub fn expect_holes(&mut self) {
         self.sample_has_data.resize(Tile::SIDE.pow(2) as usize, true);
         self.cell_has_data.resize((Tile::SIDE - 1).pow(2) as usize, true);

@@ -1,7 +1,7 @@
 //! The ground's grid, and the list of steps. The selected one shows its own keys.
 
 use egui::{Align, Button, CollapsingHeader, Layout, RichText, Ui};
-use tarnfall_scene::keys::{CellSize, List, MaskKeys, Positive, StepKeys, StepKind};
+use tarnfall_scene::keys::{CellSize, List, MaskKeys, Positive, RefineKey, StepKeys, StepKind};
 use tarnfall_terrain::Surface;
 
 use super::UiContext;
@@ -25,7 +25,15 @@ pub fn ground(ui: &mut Ui, desk: &mut UiContext<'_>) {
     let (grid, keys) = (desk.editor.scene.ground().grid(), &mut desk.editor.draft.keys.terrain);
     let (cell, extent) = (grid.cell_size(), grid.extent());
     ui.label(format!("{} × {} samples, {} m apart", grid.columns(), grid.rows(), cell.x as f32));
-    let Some(List(size)) = keys.ground.size else { return };
+    let is_refined = desk.editor.scene.is_refined();
+    let Some(List(size)) = keys.ground.size.filter(|_| !is_refined) else {
+        return refining(
+            ui,
+            &mut keys.ground.refine,
+            cell.min_element(),
+            desk.editor.scene.source_grid().cell_size().min_element(),
+        );
+    };
     ui.horizontal(|ui| {
         for (label, factor) in [("Twice as fine", 2.0), ("Half as fine", 0.5)] {
             let cells = size.map(|it| (f64::from(it - 1) * factor).round());
@@ -38,6 +46,19 @@ pub fn ground(ui: &mut Ui, desk: &mut UiContext<'_>) {
                 keys.scale.cell_size =
                     Some(if x == z { CellSize::Square(x) } else { CellSize::Oblong(List([x, z])) });
                 keys.ground.size = Some(List(cells.map(|it| it as u32 + 1)));
+            }
+        }
+    });
+}
+
+/// The same for ground that no step can make again. `spacing` and that of its `source` are in metres.
+fn refining(ui: &mut Ui, key: &mut Option<RefineKey>, spacing: f64, source: f64) {
+    ui.horizontal(|ui| {
+        for (label, wanted) in [("Twice as fine", spacing / 2.0), ("Half as fine", spacing * 2.0)] {
+            let button = ui.add_enabled((0.1..1.5 * source).contains(&wanted), Button::new(label));
+            if button.on_hover_text("Invents detail between the source's samples").clicked() {
+                *key =
+                    (wanted < 0.99 * source).then(|| RefineKey::Spacing(Positive::nearest(wanted)));
             }
         }
     });
