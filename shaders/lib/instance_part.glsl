@@ -15,7 +15,7 @@ layout(binding = OWN) uniform Part {
     float bottom;
     float top;
     float roughness;
-    vec4 map_strengths;  // of the normal map and of the occlusion map
+    vec4 strengths;  // of the normal map, of the occlusion map, and of an instance's hue
 } part;
 layout(binding = OWN + 1) uniform sampler2D part_albedo;
 

@@ -16,6 +16,12 @@ SHARED_BLOCK(uniform, Layers) {
     float tint_match;
     vec4 close_ups[MAX_LAYERS];    // repeats per metre, metres across a pixel until which it shows, 0, and which texture
     vec4 close_gains[MAX_LAYERS];
+    vec4 band_altitudes[MAX_BANDS];  // from, to and fade in metres, and which layer
+    vec4 band_slopes[MAX_BANDS];     // the same in degrees
+    vec2 bed_fall;                   // metres by which strata descend, for each metre in X and Z
+    float slices_a_metre;
+    float unexaggerate;              // from drawn heights to true ones
+    uvec4 bed_colors[BED_SLICES / 4];  // with the hardness in alpha
 } layers;
 
 SHARED_IMAGE(sampler2DArray, layer_albedos);

@@ -6,12 +6,14 @@
 #define LAYERS_GLSL
 #include "lib/color_map.glsl"
 #include "lib/layer_textures.glsl"
+#include "lib/rock_face.glsl"
 
 layout(constant_id = 2) const uint TIER = TEXTURED;
-layout(constant_id = 3) const int WEIGHT_GROUPS = 1;
+layout(constant_id = 3) const int LAYER_GROUPS = 1;
 layout(constant_id = 4) const bool IS_TINTED = false;
+layout(constant_id = 5) const int BANDS = 0;
 
-// Four layers a texel; further groups of four lie side by side.
+// Four layers a texel; further groups of four lie side by side. After them come the bands' shares by their other rules.
 SHARED_IMAGE(sampler2DArray, weight_tiles);
 SHARED_IMAGE(sampler2DArray, composite_tiles);
 
@@ -23,11 +25,42 @@ struct Mixture {
     float total;
 };
 
+vec4 weights_of(int group, TerrainPoint point) {
+    vec2 share = vec2(1.0 / (float(LAYER_GROUPS) + ceil(float(BANDS) / 4.0)), 1.0);
+    vec3 at = vec3((point.in_tile.x + float(group)) * share.x, point.in_tile.yz);
+    return textureGrad(weight_tiles, at, tile_per_pixel[0] * share, tile_per_pixel[1] * share);
+}
+
+// `band` is from, to and fade. `blur` is the change of `value` across a pixel.
+float share_in(vec4 band, float value, float blur) {
+    float fade = max(max(band.z, blur), 1e-6);
+    return smoothstep(0.0, 1.0, 0.5 + (value - band.x) / fade) - smoothstep(0.0, 1.0, 0.5 + (value - band.y) / fade);
+}
+
+// The true metres by which the ground rises across a pixel.
+float rise_in_pixel() { return (abs(metres_per_pixel[0].y) + abs(metres_per_pixel[1].y)) * layers.unexaggerate; }
+
+// Paints each band over the layers before it, and under those after it.
+void lay_bands(inout vec4 weights[MAX_LAYERS / 4], TerrainPoint point) {
+    float altitude = point.altitude * layers.unexaggerate;
+    float slope = degrees(atan(length(point.normal.xz) * layers.unexaggerate, point.normal.y));
+    vec4 gates;
+    for (int band = 0; band < BANDS; ++band) {
+        if (band % 4 == 0) gates = weights_of(LAYER_GROUPS + band / 4, point);
+        float share = gates[band % 4] * share_in(layers.band_altitudes[band], altitude, rise_in_pixel())
+                    * share_in(layers.band_slopes[band], slope, 0.5);
+        float own = layers.band_altitudes[band].w, covered = 0.0;
+        for (int group = 0; group < LAYER_GROUPS; ++group) {
+            vec4 places = float(4 * group) + vec4(0.0, 1.0, 2.0, 3.0);
+            vec4 taken = share * weights[group] * step(places, vec4(own));
+            covered += dot(taken, vec4(1.0));
+            weights[group] += covered * vec4(equal(places, vec4(own))) - taken;
+        }
+    }
+}
+
 // Adds four layers, of `group`. `favour` is two noises, which push their borders to and fro.
-void add_group(inout Mixture sum, int group, mat4 means, vec4 crags, TerrainPoint point, vec2 favour, float sharpness) {
-    vec3 at = vec3((point.in_tile.x + float(group)) / float(WEIGHT_GROUPS), point.in_tile.yz);
-    vec2 share = vec2(1.0 / float(WEIGHT_GROUPS), 1.0);
-    vec4 weights = textureGrad(weight_tiles, at, tile_per_pixel[0] * share, tile_per_pixel[1] * share);
+void add_group(inout Mixture sum, int group, vec4 weights, mat4 means, vec4 crags, vec2 favour, float sharpness) {
     weights *= mix(vec4(1.0), weights * weights, sharpness);
     vec4 turns = FAVOUR_TURN * (float(4 * group) + vec4(0.0, 1.0, 2.0, 3.0));
     weights *= exp2(favour.x * cos(turns) + favour.y * sin(turns));
@@ -49,11 +82,14 @@ void add_group(inout Mixture sum, int group, mat4 means, vec4 crags, TerrainPoin
 
 Mixture mixture_at(TerrainPoint point, vec2 favour, float sharpness) {
     Mixture sum = Mixture(vec4(0.0), 0.0, vec3(0.0), ivec2(0), 1e-20);
+    vec4 weights[MAX_LAYERS / 4];
+    for (int group = 0; group < LAYER_GROUPS; ++group) weights[group] = weights_of(group, point);
+    lay_bands(weights, point);
     // The usual layers are spelt out, since lavapipe reads a uniform far sooner at a constant index.
-    add_group(sum, 0, FOUR_LAYERS(0, 1, 2, 3), point, favour, sharpness);
-    if (WEIGHT_GROUPS != 1) add_group(sum, 1, FOUR_LAYERS(4, 5, 6, 7), point, favour, sharpness);
-    for (int first = 8; first < 4 * WEIGHT_GROUPS; first += 4) {
-        add_group(sum, first / 4, FOUR_LAYERS(first, first + 1, first + 2, first + 3), point, favour, sharpness);
+    add_group(sum, 0, weights[0], FOUR_LAYERS(0, 1, 2, 3), favour, sharpness);
+    if (LAYER_GROUPS != 1) add_group(sum, 1, weights[1], FOUR_LAYERS(4, 5, 6, 7), favour, sharpness);
+    for (int first = 8; first < 4 * LAYER_GROUPS; first += 4) {
+        add_group(sum, first / 4, weights[first / 4], FOUR_LAYERS(first, first + 1, first + 2, first + 3), favour, sharpness);
     }
     return Mixture(sum.albedo_specular / sum.total, sum.crags / sum.total, sum.heaviest / sum.total, sum.leaders, 1.0);
 }
@@ -101,6 +137,19 @@ Surface layered(TerrainPoint point) {
         tone = (1.0 + wildness * (0.35 * broad.w + 0.5 * fine.x) * (1.0 - ground.g))
              * (1.0 + rugged * (0.3 * crags.x + 0.55 * crags.w));
         vec2 tilt = -0.6 * rugged * crags.yz - (0.4 * wildness * (1.0 - ground.g) + 0.35 * rugged) * fine.yz;
+
+        float rock = smoothstep(0.3, 0.9, mixture.crags), height = bed_height(point);
+        float face = rock * nearness * fade_out(0.6, 0.85, point.normal.y);
+        vec2 on_face = vec2(facing.at.x * parameters.grain, height + 0.12 * crags.x);
+        // Beds that no step has laid are folded.
+        vec2 folds = 4.0 * broad.xw;
+        if (HAS_STRATA) folds = vec2(0.0);
+        on_face += vec2(1.5, 0.4) * fine.xw + folds;
+        vec3 beds = bedding(on_face, BED_THICKNESSES.x, point.pixel_size, fine.w);
+        if (TIER == TEXTURED) beds += 0.8 * bedding(on_face, BED_THICKNESSES.y, point.pixel_size, fine.x + crags.x);
+        // Noise that is laid from above runs down a cliff, as stains do.
+        tone *= 1.0 + face * (beds.x - 0.4 * smoothstep(0.1, 0.6, broad.z));
+        tilt += face * facing.axes[1].y * beds.yz;
         if (TIER == TEXTURED) {
             float closeness = fade_out(layers.textured_until.x, layers.textured_until.y, pixel_size);
             Texel change = texture_change(point, mixture, facing, 9.0 * fine.w + 8.5);
@@ -113,6 +162,10 @@ Surface layered(TerrainPoint point) {
                 tone *= shade;
                 ground.rgb /= shade;
             }
+        }
+        if (HAS_STRATA) {
+            float stony = smoothstep(0.16, 0.7, mixture.crags);
+            ground.rgb *= mix(vec3(1.0), strata_color(height + 0.5 * fine.x, rise_in_pixel()), stony);
         }
         normal = normalize(normal + facing.axes * tilt);
     }

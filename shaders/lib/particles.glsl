@@ -3,6 +3,7 @@
 #define PARTICLES_GLSL
 #include "lib/frame.glsl"
 #include "lib/random.glsl"
+#include "lib/strands.glsl"
 #include "lib/waterfall.glsl"
 
 struct Particle {
@@ -23,7 +24,7 @@ Particle stream_particle(uint index, vec4 own) {
     vec4 bunch = random4(scramble(index / 24u + fall.seed + 0x51u));
     float pace = 0.8 + 0.4 * bunch.x + 0.004 * own.x;
     float progress = fract(cycle(pace / fall.travel_time) + bunch.y + 0.5 * own.y / fall.travel_time);
-    float across = clamp(0.72 * (bunch.z + bunch.w - 1.0) + 0.4 * (own.z - 0.5), -1.0, 1.0);
+    float across = clamp(into_strand(into_strand(0.95 * (bunch.z + bunch.w - 1.0))) + 0.3 * progress * (own.z - 0.5), -1.0, 1.0);
     float row = progress * float(COURSE_ROWS - 1);
     int upper = min(int(row), COURSE_ROWS - 2);
     vec4 from = course_point(upper, across), to = course_point(upper + 1, across);

@@ -50,6 +50,11 @@ const int OWN = 40;
 const int TILE_CELLS = 256;
 const int TILE_BORDER = 4;
 const int MAX_LAYERS = 32;
+const int MAX_BANDS = 16;
+// Slices through one period of strata: a power of two.
+const int BED_SLICES = 1024;
+// The most by which a bed multiplies the colour of rock.
+const float BRIGHTEST_BED = 2.2;
 const int MAX_STOPS = 64;
 // X and Z of `pattern` wrap at this many grains, so whatever is made from them must too.
 const float PATTERN_PERIOD = 8192.0;

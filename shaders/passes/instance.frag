@@ -19,7 +19,7 @@ vec3 mapped_normal(vec3 normal) {
     mat2x3 duals = mat2x3(cross(along_y, normal), cross(normal, along_x)) * sign(dot(cross(along_x, along_y), normal));
     vec3 right = duals * vec2(dFdx(map_uvs.x), dFdy(map_uvs.x)), down = duals * vec2(dFdx(map_uvs.y), dFdy(map_uvs.y));
     vec3 tilt = stored.x * right / max(length(right), 1e-30) - stored.y * down / max(length(down), 1e-30);
-    return normal * max(stored.z, 0.01) + part.map_strengths.x * tilt;
+    return normal * max(stored.z, 0.01) + part.strengths.x * tilt;
 }
 
 void main() {
@@ -30,7 +30,7 @@ void main() {
     float open = 1.0;
     if (HAS_MAPS) {
         normal = mapped_normal(normalize(normal));
-        open = mix(1.0, texture(part_occlusion, map_uvs.zw).r, saturate(part.map_strengths.y));
+        open = mix(1.0, texture(part_occlusion, map_uvs.zw).r, saturate(part.strengths.y));
     }
     if (HAS_BACK) {
         vec3 face = cross(dFdx(position), dFdy(position));

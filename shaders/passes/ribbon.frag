@@ -3,6 +3,7 @@
 #include "lib/atmosphere.glsl"
 #include "lib/lights.glsl"
 #include "lib/noise.glsl"
+#include "lib/strands.glsl"
 #include "lib/sun_at.glsl"
 #include "lib/waterfall.glsl"
 
@@ -19,6 +20,7 @@ void main() {
     float streaks = 0.9 * ropes.x + 0.6 * threads.w;
     float banks = fade_out(0.35, 1.0, abs(flow.x) + 0.5 * max(0.2 - streaks, 0.0));
     float cover = banks * smoothstep(0.0, 0.06, flow.y);
+    cover *= mix(1.0, smoothstep(-0.9, -0.1, strand_at(flow.x) + streaks), 0.85 * flow.z);
     cover *= saturate((position.y - frame.water_height) * 2.0);
     float foam = smoothstep(0.15, 1.0, 0.22 + 0.3 * flow.z + streaks);
 

@@ -4,6 +4,7 @@
 #include "lib/noise.glsl"
 #include "lib/river.glsl"
 #include "lib/sky.glsl"
+#include "lib/strands.glsl"
 #include "lib/sun_at.glsl"
 
 SHARED_IMAGE(sampler2DArray, slope_tiles);
@@ -90,6 +91,7 @@ void main() {
     float froth = 0.82 * whiteness + 0.1 * square(square(shore)) + churn * (0.65 + 0.45 * whiteness);
     water = mix(water, vec4(vec3(0.6, 0.67, 0.7) * diffuse, 1.0), 0.96 * smoothstep(0.36, 1.25, froth));
 
+    water *= mix(1.0, smoothstep(-0.9, -0.1, strand_at(flow.x + 0.06 * swirls.w) + 1.1 * ropes.x), 0.92 * falling);
     water *= fade_out(0.82, 0.97, shore) * smoothstep(0.0, 0.08, sounding) * lie.w;
 
     Veil veil = veil_over(position);

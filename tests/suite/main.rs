@@ -1,6 +1,7 @@
 //! Runs the real program. Pictures are drawn on lavapipe with validation on, read back as linear
 //! floats and compared with independent `f64` maths.
 
+mod cliffs;
 mod command_line;
 #[cfg(target_os = "linux")]
 mod editor;
@@ -26,6 +27,7 @@ mod ogre;
 mod overlays;
 mod planting;
 mod prints;
+mod refining;
 mod release;
 mod rivers;
 mod samples;

@@ -132,7 +132,8 @@ fn a_normal_map_tilts_the_surface_and_an_occlusion_map_shades_it() {
 
     let studio = Studio::with_scene(YARD);
     mapped("occlusionTexture").write(&studio, ".");
-    let picture = studio.linear(&camera(), "--set sun.intensity=0");
+    let picture = studio
+        .linear(&camera(), "--set sun.intensity=0 --set sky.color=0.5,0.5,0.5 --set air.ambient=1");
     let [open, closed] = [-1.0, 1.0].map(|x| picture.at(camera().project(dvec3(x, 3.0, 0.0))).y);
     assert!(closed < 0.05 * open, "{closed} against {open}");
 }

@@ -74,3 +74,24 @@ fn fuji_takes_few_triangles() {
         assert!(out.split(' ').next().unwrap().parse::<f64>().unwrap() <= 1.05 * peers, "{out}");
     }
 }
+
+#[test]
+#[ignore = "needs TARNFALL_SAMPLES"]
+fn a_real_dem_made_eight_times_coarser_gets_back_its_slopes() {
+    let studio = studio_with(&["bigtujunga.tif"]);
+    let median_slope = |input: &str| {
+        let (info, heights) = (studio.info(input), crate::levels::heights(&studio, input));
+        let (width, cell) =
+            (info["width"].as_u64().unwrap() as usize, info["cell_size"][0].as_f64().unwrap());
+        let rise = |at: usize| {
+            (heights[at + 1] - heights[at - 1]).hypot(heights[at + width] - heights[at - width])
+        };
+        let mut slopes =
+            Vec::from_iter((width..heights.len() - width).map(|at| (rise(at) / cell / 2.0).atan()));
+        slopes.sort_by(f64::total_cmp);
+        slopes[slopes.len() / 2]
+    };
+    studio.succeed("convert bigtujunga.tif --resample 150x81 -o coarse.tif");
+    let truth = median_slope("bigtujunga.tif");
+    assert_near(median_slope("coarse.tif --refine 30"), truth, 0.1 * truth);
+}

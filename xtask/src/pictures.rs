@@ -75,6 +75,7 @@ const STILLS: &[Picture] = &[
          --set material.shader=examples/contours.spv --set material.values=[50]",
     },
 ];
+const RIDGE: &str = "--stand 42.659,1.383,60 --heading 55 --pitch 4 --fov 42 --vegetation";
 const STREAMS: &str = "--crop 1.35,42.42,1.8,42.62 --size 1280x780 \
     --set terrain.steps=[{kind='streams',catchment=3e5,wet_catchment=3e6}] -o";
 /// A slow glide towards the fall.
@@ -100,6 +101,9 @@ pub fn regenerate() -> Result<()> {
         Some(samples) => {
             let samples = path::absolute(samples)?;
             jpeg("pyrenees", &samples.join("data/N42E001.hgt"), "")?;
+            for (name, flags) in [("unrefined", ""), ("refined", "--refine 2")] {
+                jpeg(name, &samples.join("data/N42E001.hgt"), &format!("{RIDGE} {flags}"))?;
+            }
             succeed(
                 tarnfall()
                     .arg("map")

@@ -19,6 +19,7 @@ mod process;
 mod program;
 mod publishing;
 mod reading;
+mod refining;
 mod report;
 mod rows;
 mod scenes;
@@ -67,6 +68,9 @@ struct Arguments {
     /// Times what the processor does for a frame, and a time-lapse, and no rows
     #[arg(long, group = "table", conflicts_with = "rows")]
     host: bool,
+    /// Times refining a DEM, and a view from its ground, and no rows
+    #[arg(long, group = "table", conflicts_with = "rows")]
+    refining: bool,
     /// Times each job of a map maker, and no rows
     #[arg(long, group = "table", conflicts_with = "rows")]
     publishing: bool,
@@ -99,6 +103,7 @@ fn main() -> Result<()> {
         Arguments { light: true, .. } => light::report(python, *runs),
         Arguments { forest: true, .. } => forest::report(),
         Arguments { host: true, .. } => host::report(),
+        Arguments { refining: true, .. } => refining::report(),
         Arguments { publishing: true, .. } => publishing::report(*runs),
         Arguments { lakes: true, .. } => lakes::report(),
         Arguments { large: true, .. } => large::report(),

@@ -48,7 +48,7 @@ pub use frame::{Camera, Frame, Light};
 pub use lake::Lake;
 pub use landscape::{Comparable, KeptMaps, Landscape, Material, MaterialKind, Plinth};
 pub use layer_images::{GroundKind, LayerImages};
-pub use layers::{CloseUp, ColorMap, Layer, LayerTexture, Layers, Tint};
+pub use layers::{CloseUp, ColorMap, Layer, LayerTexture, Layers, Tint, bed_color};
 pub use materials::{Flat, HeightRamp, MacroDetail, RampStop};
 pub use model::{
     DetailMap, Finish, Impostor, Level, Measures, Mipmaps, Model, Part, Shape, Sides, Species,

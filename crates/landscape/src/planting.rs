@@ -121,6 +121,7 @@ impl Scatter {
     pub fn new(model: Arc<Model>, density: f64) -> Self {
         let scale = match model.species() {
             Some(Species::Boulder) => 0.2..=1.7,
+            Some(Species::Outcrop) => 0.5..=2.2,
             Some(Species::Shrub | Species::Grass) => 0.6..=1.35,
             Some(_) => 0.65..=1.2,
             None => 0.8..=1.2,

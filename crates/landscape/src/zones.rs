@@ -1,9 +1,7 @@
 //! Natural ground cover, fitted to a terrain.
 
-use std::sync::Arc;
-
 use glam::{FloatExt, Vec3};
-use tarnfall_terrain::{Band, BlendMap, Grid, Surface, Survey, Terrain, Window};
+use tarnfall_terrain::{Band, Grid, Surface, Survey, Terrain, Window};
 
 use crate::{GroundKind, Layer, LayerTexture, Layers};
 
@@ -158,20 +156,6 @@ impl Layers {
             *shore = shingle;
         }
         layers
-    }
-
-    /// [Natural](Layers::natural) layers with one more, "hard beds", which is paler rock where `hardness` is.
-    pub fn with_hard_beds(mut self, hardness: Arc<BlendMap>) -> Self {
-        let Some(place) = self.layers.iter().position(|layer| layer.cover.name == "cliffs") else {
-            return self;
-        };
-        let mut beds = self.layers[place].clone();
-        beds.cover.name = "hard beds".into();
-        beds.cover.color *= Vec3::new(1.9, 1.7, 1.45);
-        beds.cover.slope.from *= 0.75;
-        beds.cover.blend_map = Some(hardness);
-        self.layers.insert(place + 1, beds);
-        self
     }
 
     /// Heath, grass, forest, scree, crags, cliffs, sand and snow, in that order.

@@ -203,7 +203,7 @@ impl View {
         let mut request = LodRequest::new(self.viewpoint, self.pixel_error);
         request.frustum = self.frustum();
         // Samples are averaged, so what is finer than most of a finished pixel would be lost again.
-        request.texel_size = f64::from(self.samples_per_pixel).sqrt();
+        request.texel_size = f64::from(self.samples_per_pixel).sqrt() * landscape.texel_scale;
         if self.clip_height().is_none() {
             let shores = landscape
                 .water_bodies()

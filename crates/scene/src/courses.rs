@@ -20,7 +20,8 @@ pub fn lay(
     work: BuildContext<'_>,
     settled: &[LakeKeys],
 ) -> Result<Vec<Warning>> {
-    let (plan, mut fields) = (land.plan(work.blueprint)?, land.courses(work)?);
+    let (plan, mut fields) =
+        (land.plan(work.blueprint)?, land.courses(work, landscape.terrain.grid())?);
     let (keys, site) = (&work.blueprint.draft.keys.lakes, land.site(work));
     let mut warnings = warnings(
         &plan,

@@ -60,7 +60,11 @@ impl Scene {
             None => shaping.base().clone(),
         };
         let shares = masked.shares(&ground, &Fields::default(), window).ok()?;
-        Map::new(window, shares.iter().map(|share| (255.0 * share + 0.5) as u8).collect()).ok()
+        Map::new(
+            self.stages.ground.widened(window),
+            shares.iter().map(|share| (255.0 * share + 0.5) as u8).collect(),
+        )
+        .ok()
     }
 
     /// False if the terrain's file brings layers of its own.

@@ -15,6 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod backdrop;
 mod blueprint;
 mod camera;
 mod courses;

@@ -94,6 +94,7 @@ fn features(Draft { keys, brushwork }: &Draft) -> Vec<Feature> {
         resample: _,
         exaggerate: _,
         clip: _,
+        backdrop: _,
         edge: _,
         plinth: _,
     } = &terrain.setting;

@@ -34,6 +34,7 @@ pub struct Scene {
     pub(crate) land: Land,
     pub(crate) stages: Stages,
     usual_camera: OnceLock<CameraPath>,
+    level: OnceLock<Box<Scene>>,
 }
 
 /// A scene after an edit.
@@ -72,7 +73,8 @@ impl Scene {
             let (work, mut land) = (BuildContext::to_draw(blueprint, reporter), self.land.clone());
             let changed = land.follow(work)?;
             let earlier = Earlier { stages: &self.stages, changed };
-            Ok(Revision { scene: Self::around(land, work, Some(earlier))?, changed })
+            let scene = Self::around(land, work, Some(earlier))?;
+            Ok(Revision { changed: changed.map(|own| scene.stages.ground.widened(own)), scene })
         })
     }
 
@@ -82,6 +84,22 @@ impl Scene {
         coarse.source_grid = Some(self.land.original().shaped().grid());
         let work = BuildContext::to_draw(&coarse, &Silent);
         Self::around(self.land.preview(work, grid).ok()?, work, None).ok()
+    }
+
+    /// Itself as exports and sheet maps have it.
+    pub(crate) fn without_backdrop(&self) -> Result<&Self> {
+        if self.landscape().terrain.grid().margin() == UVec2::ZERO {
+            return Ok(self);
+        }
+        if let Some(level) = self.level.get() {
+            return Ok(level);
+        }
+        let work = BuildContext {
+            shows_backdrop: false,
+            ..BuildContext::to_draw(&self.blueprint, &Silent)
+        };
+        let level = Self::around(self.land.clone(), work, None)?;
+        Ok(self.level.get_or_init(|| Box::new(level)))
     }
 
     /// What stays put.
@@ -234,11 +252,22 @@ impl Scene {
 
     fn around(land: Land, work: BuildContext<'_>, earlier: Option<Earlier<'_>>) -> Result<Self> {
         let stages = Stages::run(&land, work, earlier)?;
-        Ok(Self { blueprint: work.blueprint.clone(), land, stages, usual_camera: OnceLock::new() })
+        Ok(Self {
+            blueprint: work.blueprint.clone(),
+            land,
+            stages,
+            usual_camera: OnceLock::new(),
+            level: OnceLock::new(),
+        })
     }
 
     fn subject(&self) -> Subject<'_> {
+        let (drawn, cache) =
+            (&self.stages.landscape.terrain, self.blueprint.options().tile_cache() / 2);
+        let has_backdrop = drawn.grid() != self.ground().grid();
+        let level = has_backdrop.then(|| self.stretch().terrain(self.ground(), None, cache).ok());
         Subject {
+            level: level.flatten().unwrap_or_else(|| drawn.clone()),
             landscape: &self.stages.landscape,
             sample: &self.land.fitted,
             stretch: self.stretch(),

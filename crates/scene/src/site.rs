@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::UVec2;
+use glam::{DAffine2, UVec2};
 use tarnfall_formats::{Drape, Picture};
 use tarnfall_landscape::{ColorMap, Layers, Texture, Zones};
-use tarnfall_terrain::{ErosionMaps, Surface, Terrain};
+use tarnfall_terrain::{ErosionMaps, Strata, Surface, Terrain};
 use tarnfall_world::Contents;
 
 use crate::error::Result;
@@ -19,12 +19,16 @@ pub struct Site<'a> {
     /// What the look is fitted to: the ground before curves and brush work, so that these do not
     /// move the snow line, or a sample of endless ground.
     pub terrain: &'a Arc<Terrain>,
+    /// The same without any backdrop. Images span this, and the zones are its own.
+    pub level: &'a Arc<Terrain>,
     /// What its file held besides heights.
     pub contents: &'a Contents,
     /// Whether the ground was read from a file, and not generated.
     pub is_real: bool,
-    /// Whether a step has laid beds of rock.
-    pub has_strata: bool,
+    /// How many times as fine as its source's its cells are.
+    pub refinement: f64,
+    /// The beds of rock that a step has laid.
+    pub strata: Option<Strata>,
     /// By which the ground will be stretched upwards. A shader that reads heights must allow for it.
     pub exaggeration: f64,
     /// In metres.
@@ -41,7 +45,7 @@ impl Site<'_> {
     }
 
     pub fn chart(&self) -> Chart {
-        Chart::new(self.terrain.grid(), self.contents.georeference.as_ref())
+        Chart::new(self.level.grid(), self.contents.georeference.as_ref())
     }
 
     pub fn zones(&self) -> Zones {
@@ -51,21 +55,29 @@ impl Site<'_> {
                 .as_ref()
                 .is_some_and(|georeference| georeference.is_on_earth())
         });
-        let mut zones = Zones::fitted_to(self.terrain, self.water_level, latitude);
-        let bounds = self.terrain.bounds();
+        let mut zones = Zones::fitted_to(self.level, self.water_level, latitude);
+        let bounds = self.level.bounds();
         if bounds.min.y == bounds.max.y {
             // Level ground is there to be sculpted, so its zones are those of the hills to come.
-            zones.relief = 0.16 * self.terrain.grid().extent().min_element();
+            zones.relief = 0.16 * self.level.grid().extent().min_element();
             (zones.tree_line, zones.snow_line) =
                 (bounds.min.y + 0.46 * zones.relief, bounds.min.y + 0.74 * zones.relief);
             (zones.cliff_angle, zones.plainness) = (42.0, 0.0);
         }
-        if self.is_real { zones.on_real_land(self.terrain, latitude.is_some()) } else { zones }
+        if self.is_real { zones.on_real_land(self.level, latitude.is_some()) } else { zones }
     }
 
-    /// Natural `layers`, whose rock shows any strata.
+    /// `layers` with the patches that suit its source, and with rock that shows any strata.
+    pub fn suited(&self, mut layers: Layers) -> Layers {
+        // A quarter as large as on the source, since refined ground is seen from closer by.
+        layers.noise_level = (self.refinement / 4.0).log2().round() as u8;
+        layers.strata = self.strata;
+        layers
+    }
+
+    /// Natural `layers` that bare any hard beds.
     pub fn with_beds(&self, layers: Layers) -> Result<Layers> {
-        if !self.has_strata {
+        if self.strata.is_none() {
             return Ok(layers);
         }
         Ok(layers.with_hard_beds((self.erosion_maps)()?.hardness_weights()?.into()))
@@ -87,7 +99,11 @@ impl Site<'_> {
             self.reporter.note(&format!("{}: {note}", path.display()));
         }
         let is_classified = drape.picture.has_flat_colors();
-        let mut map = ColorMap::new(texture_of(drape.picture)?, drape.to_texture, Drape::BARE);
+        let mut map = ColorMap::new(
+            texture_of(drape.picture)?,
+            drape.to_texture * self.to_level(),
+            Drape::BARE,
+        );
         map.is_classified = is_classified;
         Ok(map)
     }
@@ -97,8 +113,14 @@ impl Site<'_> {
         self.reporter.warn(&format!("{}: {text}", self.origin.name()));
     }
 
+    /// From the share of the way across all the terrain to that across the level.
+    fn to_level(&self) -> DAffine2 {
+        let scale = self.terrain.grid().extent() / self.level.grid().extent();
+        DAffine2::from_scale_angle_translation(scale, 0.0, 0.5 - 0.5 * scale)
+    }
+
     fn samples(&self) -> UVec2 {
-        self.terrain.grid().cells() + 1
+        self.level.grid().cells() + 1
     }
 }
 

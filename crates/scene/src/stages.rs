@@ -3,10 +3,11 @@
 
 use std::sync::Arc;
 
-use glam::Vec3Swizzles;
+use glam::{UVec2, Vec3Swizzles};
 use tarnfall_landscape::{KeptMaps, Landscape};
 use tarnfall_terrain::{Surface, Terrain, Window};
 
+use crate::backdrop::Surrounded;
 use crate::courses;
 use crate::error::Result;
 use crate::exaggeration::Stretch;
@@ -16,10 +17,13 @@ use crate::look::{LakeKeys, SunPath, waterfalls};
 use crate::memo::{Memo, Version};
 use crate::overlays::Annotations;
 use crate::planting::objects;
+use crate::site::Site;
 
 /// What the stages made.
 pub struct Stages {
     pub landscape: Landscape,
+    /// At its true heights.
+    pub ground: Surrounded,
     pub annotations: Arc<Annotations>,
     pub sun: SunPath,
     pub lights: Lights,
@@ -43,12 +47,18 @@ impl Stages {
         let blueprint = work.blueprint;
         let keys = &blueprint.draft.keys;
         let memo = earlier.map(|earlier| earlier.stages.memo.fork()).unwrap_or_default();
-        let site = land.site(work);
+        let before = earlier.map(|earlier| (&earlier.stages.ground, earlier.changed));
+        let ground = Surrounded::new(land, work, &memo, before)?;
+        let earlier = earlier.map(|earlier| Earlier {
+            changed: earlier.changed.map(|own| ground.widened(own)),
+            ..earlier
+        });
+        let site = Site { terrain: &ground.fitted, ..land.site(work) };
         let chart = land.facts.chart(land.shaped().grid());
         let placement = blueprint.placement(&land.facts.contents);
         let stretch = Stretch { factor: site.exaggeration, placement };
 
-        let input = (Version(land.fitted.clone()), keys.look(), keys.planting());
+        let input = (Version(ground.fitted.clone()), keys.look(), keys.planting());
         let look = memo.get("look", input, |(_, look, planting)| {
             let mut landscape = stretch.look(look.landscape(&site, land.is_endless())?);
             planting.plant(&site, &mut landscape)?;
@@ -63,7 +73,7 @@ impl Stages {
         let mut landscape = Landscape::clone(&look);
         let drawn = earlier.and_then(|earlier| earlier.drawn_under(&look));
         let cache = blueprint.options().tile_cache() / 2;
-        landscape.terrain = stretch.terrain(land.shaped(), drawn, cache)?;
+        landscape.terrain = stretch.terrain(&ground.shaped, drawn, cache)?;
         lay_paint(&mut landscape, land, work)?;
         landscape.planting.objects = objects(&keys.objects, &site, &landscape)?;
 
@@ -81,7 +91,8 @@ impl Stages {
         let may_wait = !blueprint.options().is_for_editing;
         let lights = keys.lighting().lights(&landscape, &chart, stretch, may_wait)?;
         let lakes = keys.lakes.clone();
-        Ok(Self { landscape, annotations, sun, lights, look, lakes, warnings, memo })
+        drop(site);
+        Ok(Self { landscape, ground, annotations, sun, lights, look, lakes, warnings, memo })
     }
 }
 
@@ -95,7 +106,7 @@ impl<'a> Earlier<'a> {
 
 fn lay_paint(landscape: &mut Landscape, land: &Land, work: BuildContext<'_>) -> Result<()> {
     landscape.paint = land.brushwork(work.blueprint)?.paint;
-    let (painted_on, drawn_on) = (land.original().shaped().grid(), land.shaped().grid());
+    let (painted_on, drawn_on) = (land.original().shaped().grid(), landscape.terrain.grid());
     if painted_on != drawn_on {
         landscape.paint = landscape.paint.moved(&painted_on, &drawn_on)?;
     }
@@ -129,8 +140,15 @@ fn set_storage(landscape: &mut Landscape, land: &Land, work: BuildContext<'_>) {
         !land.is_endless() && !land.is_refined() && work.blueprint.source_grid.is_none()
     });
     landscape.kept_maps = stored.map(|stored| KeptMaps(stored.maps.clone()));
+    // A view from refined ground has many more levels of tiles, each computed, and its finest detail is soft.
+    if land.is_refined() && !landscape.terrain.is_held_whole() {
+        landscape.texel_scale = 1.6;
+        landscape.tile_memory *= 2;
+    }
     if let Some(budget) = origin.options.memory_budget {
+        let is_held =
+            land.shaped().is_held_whole() && landscape.terrain.grid().margin() == UVec2::ZERO;
         let for_paging = origin.options.tile_cache() + origin.options.edits();
-        landscape.tile_memory = budget - if land.shaped().is_held_whole() { 0 } else { for_paging };
+        landscape.tile_memory = budget - if is_held { 0 } else { for_paging };
     }
 }

@@ -121,6 +121,9 @@ keys! {
         pub exaggerate: Option<Positive>,
         /// A vector file, along whose polygons the land is cut.
         pub clip: Option<FileName>,
+        /// A DEM that is drawn round the terrain, and left out of exports and sheet maps. It may be the
+        /// file that the terrain is a crop of.
+        pub backdrop: Option<FileName>,
         /// `plinth` is walls down to a floor, `fade` dissolves low ground in the haze, and with `none`
         /// it just ends.
         #[key(fitted = "by the sky and the shore")]

@@ -7,6 +7,7 @@ use crate::error::{Error, require, require_length};
 pub struct Grid {
     size: UVec2,
     cell: DVec2,
+    margin: UVec2,
 }
 
 impl Grid {
@@ -41,7 +42,24 @@ impl Grid {
         require_length(cell.x, "cell_size")?;
         require_length(cell.y, "cell_size")?;
         let size = UVec2::new(columns, rows);
-        Ok(Self { size, cell })
+        Ok(Self { size, cell, margin: UVec2::ZERO })
+    }
+
+    /// The same with `margin` more cells on each side, as a backdrop. Images that are stretched over the
+    /// ground still span only the cells that it had.
+    pub fn with_margin(&self, margin: UVec2) -> Result<Self, Error> {
+        let size = self.size.saturating_add(margin.saturating_add(margin));
+        Ok(Self { margin: self.margin + margin, ..Self::paged(size.x, size.y, self.cell)? })
+    }
+
+    /// The cells of backdrop on each side; see [`Grid::with_margin`].
+    pub fn margin(&self) -> UVec2 {
+        self.margin
+    }
+
+    /// The same without that.
+    pub fn without_margin(&self) -> Self {
+        Self { size: self.size - 2 * self.margin, margin: UVec2::ZERO, ..*self }
     }
 
     /// Samples from west to east.
@@ -92,7 +110,7 @@ impl Grid {
 
     /// A grid of `cells`, each as large as 2^`level` of this one's.
     pub(crate) fn coarsened(&self, level: u32, cells: UVec2) -> Self {
-        Self { size: cells + 1, cell: self.cell * f64::from(1 << level) }
+        Self { size: cells + 1, cell: self.cell * f64::from(1 << level), margin: UVec2::ZERO }
     }
 
     pub(crate) fn x_of(&self, column: usize) -> f64 {

@@ -86,7 +86,7 @@ pub use patch::Patch;
 pub use placement::{Alignment, Placement};
 pub use point_pattern::{PointPattern, Spot};
 pub use reach::Reach;
-pub use refine::Refinement;
+pub use refine::{Backdrop, Refinement};
 pub use regions::Region;
 pub use river::{Bends, Fall, River, RiverCourse, Station};
 pub use road::{Road, RoadCourse};

@@ -1,6 +1,6 @@
 //! Hard and soft beds of rock.
 
-use glam::{DVec2, FloatExt, I64Vec2};
+use glam::{DVec2, DVec3, FloatExt, I64Vec2};
 
 use crate::error::{Error, require, require_length};
 use crate::scatter;
@@ -32,6 +32,29 @@ impl Strata {
     /// Level beds, about `thickness` metres through.
     pub fn new(thickness: f64) -> Self {
         Self { thickness, dip: 0.0, dip_direction: 0.0, contrast: 0.8, seed: 0 }
+    }
+
+    /// Metres through the beds before they repeat.
+    pub fn period(&self) -> f64 {
+        self.beds().period
+    }
+
+    /// Metres by which the beds descend, for each metre in X and Z.
+    pub fn fall(&self) -> DVec2 {
+        self.beds().fall
+    }
+
+    /// From 0 to 1, at a point in metres.
+    pub fn hardness_at(&self, point: DVec3) -> f32 {
+        self.beds().hardness(DVec2::new(point.x, point.z), point.y) as f32
+    }
+
+    /// The hardness, from 0 to 1, in the middle of each of `count` slices through one period, from a
+    /// height of 0 at the origin up.
+    pub fn column(&self, count: usize) -> Vec<f32> {
+        let beds = self.beds();
+        let height = |slice: usize| (slice as f64 + 0.5) / count as f64 * beds.period;
+        (0..count).map(|slice| beds.hardness(DVec2::ZERO, height(slice)) as f32).collect()
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {

@@ -69,6 +69,9 @@ pub struct InputArguments {
     /// Invent crests, gullies and crags on samples this far apart; by default 16 to a cell
     #[arg(long, value_name = "METRES", num_args = 0..=1, value_parser = values::numeric::<Positive>)]
     refine: Option<Option<Positive>>,
+    /// Draw this DEM round the terrain; by default the rest of the file that is cropped
+    #[arg(long, value_name = "FILE", num_args = 0..=1)]
+    backdrop: Option<Option<PathBuf>>,
     /// Resample the finished ground and its paint to this many columns and rows; the corners stay
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     resample: Option<List<u32, 2>>,
@@ -126,7 +129,14 @@ impl InputArguments {
         blueprint.finds_sea &= !self.no_sea;
         self.color_map.iter().for_each(|image| blueprint.drape(image));
         let clip = self.clip.as_ref().map(|path| blueprint.name_file(path));
+        let backdrop = self.backdrop.as_ref().map(|file| {
+            match (file, &blueprint.draft.keys.terrain.ground.source) {
+                (None, Some(source)) => source.clone(),
+                _ => blueprint.name_file(file.as_deref().unwrap_or(input)),
+            }
+        });
         let keys = &mut blueprint.draft.keys;
+        keys.terrain.setting.backdrop = backdrop.or(keys.terrain.setting.backdrop.take());
         keys.terrain.setting.clip = clip.or(keys.terrain.setting.clip.take());
         keys.sun.date = self.date.clone().or(keys.sun.date.take());
         for (file, label) in &self.overlays.0 {

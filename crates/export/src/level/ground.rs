@@ -7,7 +7,7 @@ use glam::{UVec2, Vec3};
 use rayon::prelude::*;
 use tarnfall_formats::{PictureSize, PlaneFormat, Quantisation, write_exr_rows};
 use tarnfall_landscape::{Landscape, srgb};
-use tarnfall_terrain::{BlendMap, ErosionMaps, Survey, Terrain, Window};
+use tarnfall_terrain::{BlendMap, ErosionMaps, Surface, Survey, Terrain, Window};
 
 use super::folder::Folder;
 use super::lattice::{Lattice, Sampler};
@@ -46,8 +46,8 @@ pub struct TileInputs<'a> {
 }
 
 pub struct Drainage {
-    maps: Arc<ErosionMaps>,
     streams: BlendMap,
+    silt: BlendMap,
     pub sediment: Deposit,
 }
 
@@ -56,7 +56,11 @@ pub type Tally<'a> = &'a mut dyn FnMut(f64) -> Result<()>;
 
 impl Drainage {
     pub fn new(maps: Arc<ErosionMaps>) -> Result<Self> {
-        Ok(Self { streams: maps.flow_weights()?, sediment: Deposit::of(maps.sediment()), maps })
+        let sediment = Deposit::of(maps.sediment());
+        let shades =
+            maps.sediment().iter().map(|&metres| (255.0 * sediment.shade(metres) + 0.5) as u8);
+        let silt = BlendMap::new(maps.grid().cells() + 1, shades.collect())?;
+        Ok(Self { streams: maps.flow_weights()?, silt, sediment })
     }
 }
 
@@ -177,15 +181,16 @@ impl TileInputs<'_> {
             sampler.read(|at| sky.texels()[at]),
             sampler.read(|at| grass[at] / self.grass_max as f32),
         ];
-        if let Some(Drainage { maps, streams, sediment }) = &self.drainage {
+        if let Some(Drainage { streams, silt, .. }) = &self.drainage {
             let sampler = self.maps.sampler(block, 0);
             let Window { origin, size, .. } = sampler.window;
-            let index = |at: usize| {
-                let at = origin.as_uvec2() + UVec2::new(at as u32 % size.x, at as u32 / size.x);
-                at.y as usize * maps.grid().columns() as usize + at.x as usize
+            // The maps are on the grid of the steps, which refining or resampling may have left.
+            let cells = self.landscape.terrain.grid().cells().as_dvec2();
+            let place = |at: usize| {
+                (origin.as_uvec2() + UVec2::new(at as u32 % size.x, at as u32 / size.x)).as_dvec2()
+                    / cells
             };
-            shares.push(sampler.read(|at| f32::from(streams.weights()[index(at)]) / 255.0));
-            shares.push(sampler.read(|at| sediment.shade(maps.sediment()[index(at)])));
+            shares.extend([streams, silt].map(|map| sampler.read(|at| map.at(place(at)))));
         }
         let (colors, normals) = (self.colors(block), self.normals(block));
         let weights = layers::weights(self.landscape, &self.maps, block);

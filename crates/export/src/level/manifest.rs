@@ -22,6 +22,8 @@ pub struct Manifest {
     pub(super) height_min: f64,
     pub(super) height_max: f64,
     pub(super) first_row: FirstRow,
+    /// Whether detail below the source's cells is invented.
+    pub(super) refined: bool,
     pub(super) tiles: Vec<TileFiles>,
     pub(super) sediment_max: Option<f32>,
     pub(super) grass_max: f64,

@@ -118,7 +118,7 @@ pub fn write(
     scene.admitted_files(reporter)?;
     let landscape = &exported_landscape(scene, reporter)?;
     let ground = survey(scene, landscape, options, reporter)?;
-    let mut manifest = plan(&ground, root);
+    let mut manifest = plan(&ground, root, scene.is_refined());
     guide::report_limits(&manifest, reporter);
     let mut folder = Folder::new(root, &manifest, options.force, scene.blueprint(), reporter)?;
     let mut done = 0.0;

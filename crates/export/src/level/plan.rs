@@ -9,7 +9,7 @@ use super::ground::TileInputs;
 use super::manifest::{self, LayerFiles, Manifest, Plane, TileFiles, numbered_slug};
 use super::{Engine, guide, layers, models, waters};
 
-pub fn plan(ground: &TileInputs<'_>, root: &Path) -> Manifest {
+pub fn plan(ground: &TileInputs<'_>, root: &Path, is_refined: bool) -> Manifest {
     let (landscape, engine) = (ground.landscape, ground.engine);
     let tiles = Vec::from_iter(ground.heights.tiles().map(|tile| tile_files(ground, tile)));
     let models = models::of(landscape).into_iter().enumerate();
@@ -21,6 +21,7 @@ pub fn plan(ground: &TileInputs<'_>, root: &Path) -> Manifest {
         height_min: ground.quantisation.offset,
         height_max: ground.quantisation.top(),
         first_row: engine.first_row(),
+        refined: is_refined,
         tiles,
         sediment_max: ground.drainage.as_ref().map(|drainage| drainage.sediment.white),
         grass_max: ground.grass_max,

@@ -65,6 +65,9 @@ pub(super) fn write(
         directory
             .write_tag(Tag::GdalNodata, &*format!("{:?}", f64::from(nodata)).to_lowercase())?;
     }
+    if let Some(words) = &metadata.description {
+        directory.write_tag(Tag::ImageDescription, words.as_str())?;
+    }
     // A map in metres says so, or a small one could be taken for degrees.
     let local = Georeference::north_up(
         grid.extent() * DVec2::new(-0.5, 0.5),

@@ -34,6 +34,8 @@ pub struct HeightMetadata {
     pub georeference: Option<Georeference>,
     /// The value for no-data. NaN is used if there is none, or if a height equals it.
     pub nodata: Option<f64>,
+    /// Words for a GeoTIFF's image description, in ASCII.
+    pub description: Option<String>,
     /// For 16 bits. By default the heights' own range fills them. Heights beyond it are clipped.
     pub quantisation: Option<Quantisation>,
 }

@@ -8,7 +8,7 @@ use tarnfall_terrain::{
 };
 
 use super::{Lighting, halves};
-use crate::{KeptMaps, Landscape, Layer, srgb};
+use crate::{KeptMaps, Landscape, Layer, Layers, srgb};
 
 /// Part of what a kept light map is made from. Change it when their code gives other values.
 const LIGHT_VERSION: f64 = 1.0;
@@ -25,6 +25,8 @@ pub struct Recipe {
     /// The sun and the sky.
     pub lighting: Lighting,
     cover: Option<Arc<Cover>>,
+    /// See [`Layers::split_cover`]; `None` if no layer is tested for each pixel.
+    split: Option<Arc<(Cover, Vec<Cover>)>>,
     /// For each layer of the cover; the composite map carries it.
     speculars: Vec<f32>,
 }
@@ -54,7 +56,12 @@ impl Recipe {
     /// In the dark.
     pub fn new(landscape: &Landscape) -> Self {
         let layers = landscape.material.kind().layers();
+        let split = |layers: &Layers| {
+            let bands = layers.bands();
+            (!bands.is_empty()).then(|| Arc::new(layers.split_cover(&bands)))
+        };
         Self {
+            split: landscape.material.layers_by_pixel().and_then(split),
             landscape: landscape.clone(),
             lighting: Lighting::default(),
             cover: layers.map(|layers| Arc::new(layers.cover())),
@@ -69,9 +76,9 @@ impl Recipe {
     /// The same for an edit of its landscape.
     pub fn following(&self, landscape: &Landscape) -> Self {
         let is_alike = landscape.material == self.landscape.material;
-        let Self { cover, speculars, .. } =
+        let Self { cover, split, speculars, .. } =
             if is_alike { self.clone() } else { Self::new(landscape) };
-        Self { landscape: landscape.clone(), cover, speculars, ..*self }
+        Self { landscape: landscape.clone(), cover, split, speculars, ..*self }
     }
 
     /// Whether the two give the same weights, composite and canopy on the same ground.
@@ -80,12 +87,16 @@ impl Recipe {
         let is_canopy_alike = !(own.has_canopy() || other_land.has_canopy())
             || (own.planting.scatters == other_land.planting.scatters
                 && own.water_level() == other_land.water_level());
-        self.cover == other.cover && self.speculars == other.speculars && is_canopy_alike
+        self.cover == other.cover
+            && self.split == other.split
+            && self.speculars == other.speculars
+            && is_canopy_alike
     }
 
-    /// Texels of weights side by side: one for each four layers.
+    /// Texels of weights side by side: one for each four layers, and then for each four bands.
     pub fn weight_groups(&self) -> u32 {
-        self.speculars.len().div_ceil(4) as u32
+        let bands = self.split.as_ref().map_or(0, |split| split.1.len());
+        (self.speculars.len().div_ceil(4) + bands.div_ceil(4)) as u32
     }
 
     /// By how many levels the cover is finer than its tile, within the width that any device has.
@@ -119,7 +130,12 @@ impl Recipe {
                 let known = usize::try_from(level - window.level).ok().map(|mip| &skylight[mip]);
                 let map =
                     self.landscape.paint.over(cover, &mut survey, window.at_level(level), known);
-                weights.push(grouped(&map.weights));
+                weights.push(match self.split.as_deref() {
+                    Some(split) => {
+                        self.split_weights(split, &mut survey, window.at_level(level), known)
+                    }
+                    None => grouped(&map.weights.chunks(4).collect::<Vec<_>>()),
+                });
                 composite.push(self.composite(&map));
             }
         }
@@ -140,6 +156,24 @@ impl Recipe {
         })
     }
 
+    fn split_weights(
+        &self,
+        (rest, gates): &(Cover, Vec<Cover>),
+        survey: &mut Survey<'_>,
+        window: Window,
+        skylight: Option<&Map<u8>>,
+    ) -> Vec<[u8; 4]> {
+        let paint = &self.landscape.paint;
+        let weights = paint.over(rest, survey, window, skylight).weights;
+        let mut gate = |gate: &Cover| {
+            let mut shares = survey.cover(window, gate, skylight).weights.swap_remove(1);
+            paint.hide(rest, &mut shares);
+            shares
+        };
+        let gates = Vec::from_iter(gates.iter().map(&mut gate));
+        grouped(&Vec::from_iter(weights.chunks(4).chain(gates.chunks(4))))
+    }
+
     fn composite(&self, map: &CoverMap) -> Vec<[u8; 4]> {
         let mut speculars = vec![0.0_f32; map.albedo.texels().len()];
         for (weights, specular) in map.weights.iter().zip(&self.speculars) {
@@ -155,12 +189,13 @@ impl Recipe {
     }
 }
 
-fn grouped(weights: &[Map<u8>]) -> Vec<[u8; 4]> {
-    let side = weights[0].window().size.x as usize;
-    let mut texels = Vec::with_capacity(side * side * weights.len().div_ceil(4));
+/// Each group has up to four maps.
+fn grouped(groups: &[&[Map<u8>]]) -> Vec<[u8; 4]> {
+    let side = groups[0][0].window().size.x as usize;
+    let mut texels = Vec::with_capacity(side * side * groups.len());
     let absent = vec![0; side];
     for row in 0..side {
-        for group in weights.chunks(4) {
+        for group in groups {
             let [a, b, c, d] = [0, 1, 2, 3].map(|at| {
                 group.get(at).map_or(&absent[..], |map| &map.texels()[row * side..][..side])
             });

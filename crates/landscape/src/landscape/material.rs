@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec2, UVec2, Vec3};
 use tarnfall_terrain::{Surface, Window};
 
-use crate::{ColorMap, Error, Landscape, Layers, Shading};
+use crate::{ColorMap, Error, Landscape, Layers, Shader, Shading};
 
 /// How the ground is coloured.
 #[derive(Debug, Clone)]
@@ -66,6 +66,13 @@ impl Material {
     /// Its parameters, if it is of that kind.
     pub fn get<Kind: MaterialKind>(&self) -> Option<&Kind> {
         (self.kind() as &dyn Any).downcast_ref()
+    }
+
+    /// Its layers, if its shader tests their [bands](Layers::bands) and strata for each pixel. One that a
+    /// user compiled reads all from maps, as it did when it was stored.
+    pub fn layers_by_pixel(&self) -> Option<&Layers> {
+        let is_built_in = matches!(self.kind().shading().shader, Shader::Named(_));
+        self.kind().layers().filter(|_| is_built_in)
     }
 
     /// The layers that it is made of, if any. Those that only fill the gaps in an image do not count.

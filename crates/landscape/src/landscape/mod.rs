@@ -67,6 +67,8 @@ pub struct Landscape {
     pub kept_maps: Option<KeptMaps>,
     /// The most device memory that terrain tiles may take, in bytes. 512 MiB by default.
     pub tile_memory: u64,
+    /// Multiplies how large the texels of tiles may grow in the picture, so that fewer are made; 1 by default.
+    pub texel_scale: f64,
 }
 
 impl Landscape {
@@ -101,6 +103,7 @@ impl Landscape {
             clip: None,
             kept_maps: None,
             tile_memory: 512 << 20,
+            texel_scale: 1.0,
             terrain,
         }
     }

@@ -1,11 +1,14 @@
+mod bands;
 mod color_map;
+mod strata;
 
 use std::sync::Arc;
 
 use glam::Vec3;
-use tarnfall_terrain::{Cover, CoverLayer, Grid, Mixing};
+use tarnfall_terrain::{Cover, CoverLayer, Grid, Mixing, Strata};
 
 pub use color_map::ColorMap;
+pub use strata::bed_color;
 
 use crate::error::require;
 use crate::{Error, GroundKind, LayerImages, Texture};
@@ -20,6 +23,8 @@ pub struct Layers {
     pub mixing: Mixing,
     /// Chooses the noise in their rules.
     pub seed: u64,
+    /// See [`Cover::noise_level`].
+    pub noise_level: u8,
     /// From 0, where layers that meet fade evenly, to 1, where they interlock in patches.
     pub breakup: f32,
     /// From 0 to 1: how far the higher texels of one layer show through the next.
@@ -30,6 +35,8 @@ pub struct Layers {
     pub tint: Tint,
     /// How far it does, from 0 to 1.
     pub tint_strength: f32,
+    /// The beds that colour their rock, if any.
+    pub strata: Option<Strata>,
 }
 
 /// How a colour map changes [`Layers`].
@@ -159,11 +166,13 @@ impl Layers {
             layers,
             mixing: Mixing::Over,
             seed: 1,
+            noise_level: 0,
             breakup: 0.0,
             height_blend: 0.7,
             color_map: None,
             tint: Tint::Multiply,
             tint_strength: 1.0,
+            strata: None,
         }
     }
 
@@ -172,6 +181,7 @@ impl Layers {
         let mut cover = Cover::default();
         cover.layers = self.layers.iter().map(|layer| layer.cover.clone()).collect();
         (cover.mixing, cover.seed) = (self.mixing, self.seed);
+        cover.noise_level = self.noise_level;
         cover
     }
 

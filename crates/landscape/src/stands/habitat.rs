@@ -35,6 +35,8 @@ pub(super) struct Plot {
     /// Beside a lake or a river.
     waterside: f32,
     under_cliff: f32,
+    /// Bare rock on a face, which has more of it to a hectare of map the steeper it is.
+    cliff: f32,
     /// 0 at the tree line, and 1 well below it.
     mildness: f32,
     /// The share that is under trees.
@@ -68,8 +70,8 @@ impl Habitat {
     ) -> Vec<Plot> {
         use GroundKind::*;
         let map = landscape.paint.over(&self.cover, survey, sites.window(), None);
-        let [forest, meadow, scree, sand] = [&[Forest, Litter][..], &[Grass], &[Scree], &[Sand]]
-            .map(|kinds| {
+        let [forest, meadow, scree, sand, rock] =
+            [&[Forest, Litter][..], &[Grass], &[Scree], &[Sand], &[Rock]].map(|kinds| {
                 let own = map.weights.iter().zip(&self.grounds);
                 let own = Vec::from_iter(
                     own.filter(|(_, kind)| kind.is_some_and(|kind| kinds.contains(&kind))),
@@ -99,6 +101,9 @@ impl Habitat {
                 turf: soil * (altitude - water).smoothstep(0.0, 0.2),
                 waterside: (altitude - water).smoothstep(9.0, 3.0).max(wet.smoothstep(0.0, 0.1)),
                 under_cliff: under_cliffs.as_ref().map_or(0.0, |it| it[at]),
+                cliff: rock[at].smoothstep(0.5, 0.9)
+                    * sites.slope[at].smoothstep(38.0, 72.0)
+                    * wet.smoothstep(0.6, 0.2),
                 mildness: ((tree_line as f32 - altitude) / belt).smoothstep(-0.25, 0.6),
                 wood: 0.0,
             };
@@ -133,6 +138,10 @@ impl Habitat {
                 let field = self.noise(plot, 7, 55.0).smoothstep(0.0, 0.45);
                 let strewn = 0.012 + field * (0.4 * scree + 0.13 * forest + 0.1 * (1.0 - mildness));
                 ((strewn + 0.8 * plot.under_cliff) * footing, 1.0 + 0.5 * plot.under_cliff)
+            }
+            Species::Outcrop => {
+                let ribs = self.noise(plot, 10, 31.0);
+                (plot.cliff * ribs.smoothstep(-0.45, 0.2), 1.0 + 0.6 * ribs)
             }
             Species::Grass => {
                 let lush = self.noise(plot, 8, 7.0) + 0.6 * self.noise(plot, 9, 1.9);

@@ -64,7 +64,8 @@ impl Landscape {
         };
         let objects = Vec::from_iter(self.planting.objects.iter().filter(is_near));
         let is_grass = scatter.model.species() == Some(Species::Grass);
-        let colors = is_grass.then(|| grounds.colors());
+        let is_outcrop = scatter.model.species() == Some(Species::Outcrop);
+        let colors = (is_grass || is_outcrop).then(|| grounds.colors());
 
         let instance = |(at, (spot, growth)): (usize, (&Spot, Growth))| {
             let random = &mut fastrand::Rng::with_seed(spot.bits);
@@ -76,7 +77,18 @@ impl Landscape {
             let mut instance = scatter.instance(random, growth);
             instance.position = DVec3::new(spot.position.x, height, spot.position.y);
             instance.sunk = scatter.foot() * instance.scale * self.steepness(&grounds.sites, at);
-            instance.tint *= colors.as_ref().map_or(Vec3::ONE, |it| grass_tint(it[at], scatter));
+            if is_outcrop {
+                // On a slope that is less than a cliff only its top beds show.
+                instance.sunk +=
+                    1.5 * instance.scale * grounds.sites.slope[at].smoothstep(65.0, 40.0);
+            }
+            instance.tint *= match &colors {
+                Some(colors) if is_grass => grass_tint(colors[at], scatter),
+                Some(colors) => {
+                    self.rock_color(colors[at], instance.position) / scatter.model.measures().color
+                }
+                None => Vec3::ONE,
+            };
             let room =
                 if is_grass { 0.0 } else { 0.7 * scatter.model.measures().radius * instance.scale };
             let is_in = |it: &&Object| {
@@ -87,6 +99,12 @@ impl Landscape {
         };
         let instances = spots.iter().zip(growths).enumerate().filter_map(instance).collect();
         Stand { instances, footprint: grounds.survey.into_footprint() }
+    }
+
+    /// That with which a cliff is drawn at `position`, where its layers give it `color`.
+    fn rock_color(&self, color: Vec3, position: DVec3) -> Vec3 {
+        let Some(layers) = self.material.layers_by_pixel() else { return color };
+        layers.rock_color(color, position.with_y(position.y / self.terrain.exaggeration()))
     }
 
     /// The rise over run of the ground as it is drawn, up to a limit.
@@ -121,12 +139,14 @@ impl Scatter {
 
     fn instance(&self, random: &mut fastrand::Rng, growth: Growth) -> Instance {
         let species = self.model.species();
+        let is_rock = matches!(species, Some(Species::Boulder | Species::Outcrop));
         // Most stones are small, and few tufts are in flower.
-        let size = random.f32().powi(if species == Some(Species::Boulder) { 3 } else { 1 });
+        let size = random.f32().powi(if is_rock { 3 } else { 1 });
         let shape = random.f32().powi(if species == Some(Species::Grass) { 4 } else { 1 });
         let (shade, hue) = (random.f32() - 0.5, random.f32() - 0.5);
         let yellowing = match species {
             Some(Species::Boulder) => vec3(0.1, 0.0, -0.14),
+            Some(Species::Outcrop) => Vec3::ZERO,
             Some(Species::Broadleaf | Species::Shrub) => vec3(0.42, 0.1, -0.1),
             _ => vec3(0.3, 0.06, -0.2),
         };
@@ -146,6 +166,7 @@ impl Scatter {
     fn foot(&self) -> f32 {
         match self.model.species() {
             Some(Species::Boulder) => 0.5,
+            Some(Species::Outcrop) => 0.3,
             Some(Species::Shrub) => 0.3,
             Some(Species::Grass) => 0.08,
             _ => 0.0,
@@ -221,8 +242,10 @@ impl<'a> Grounds<'a> {
                 // Floods leave stones along the water's edge, and a few in midstream.
                 let bank =
                     self.wetness[at].smoothstep(0.3, 0.8) * self.wetness[at].smoothstep(1.05, 0.97);
-                (growth.share, growth.vigour) =
-                    (growth.share.max(bank), growth.vigour.max(1.0 + 0.5 * bank));
+                (growth.share, growth.vigour) = (
+                    growth.share.max(bank * self.sites.slope[at].smoothstep(60.0, 45.0)),
+                    growth.vigour.max(1.0 + 0.5 * bank),
+                );
             }
             growth.share *= paved[at].smoothstep(0.5, 0.1);
             if altitude.is_nan() || !(is_dry || scatter.in_water) {
@@ -250,7 +273,10 @@ impl<'a> Grounds<'a> {
                         ),
                     )
                 });
-                plots.iter().map(|plot| habitat.growth(species, plot)).collect()
+                let mut growths =
+                    Vec::from_iter(plots.iter().map(|plot| habitat.growth(species, plot)));
+                landscape.wear_by_falls(species, &sites.positions, &sites.slope, &mut growths);
+                growths
             }
             Rule::Mask(mask) => {
                 let reads_layers = mask.parts().iter().any(|part| part.layer.is_some());

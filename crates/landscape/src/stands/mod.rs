@@ -1,6 +1,7 @@
 //! Finds where the instances of a landscape's planting stand.
 
 mod canopy;
+mod falls;
 mod habitat;
 mod instances;
 mod vegetation;

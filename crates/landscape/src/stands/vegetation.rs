@@ -37,12 +37,14 @@ pub struct Vegetation {
     pub broadleaves: f32,
     /// See `conifers`. By default there are palms only on a tropical coast.
     pub palms: Option<f32>,
-    /// These three multiply their own density.
+    /// These four multiply their own density.
     pub shrubs: f64,
     /// See `shrubs`.
     pub boulders: f64,
     /// See `shrubs`.
     pub grass: f64,
+    /// See `shrubs`.
+    pub outcrops: f64,
 }
 
 impl Vegetation {
@@ -58,6 +60,7 @@ impl Vegetation {
             shrubs: 1.0,
             boulders: 1.0,
             grass: 1.0,
+            outcrops: 1.0,
         }
     }
 
@@ -83,6 +86,7 @@ impl Vegetation {
             (Species::Shrub, 520.0 * self.shrubs),
             (Species::Boulder, 260.0 * self.boulders),
             (Species::Grass, 60_000.0 * self.grass),
+            (Species::Outcrop, 330.0 * self.outcrops),
         ];
         let scatter = |(species, density): (Species, f64)| Scatter {
             seed: self.seed,

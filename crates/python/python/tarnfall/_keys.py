@@ -8,6 +8,7 @@ from typing import Literal, TypedDict
 class TerrainKeys(TypedDict, total=False):
     size: Sequence[int] | None
     endless: bool | None
+    refine: bool | float | None
     nodata: Literal["auto", "hole", "fill"] | None
     min_batch: int | None
     max_batch: int | None
@@ -28,6 +29,7 @@ class TerrainKeys(TypedDict, total=False):
     resample: Sequence[int] | None
     exaggerate: float | None
     clip: str | os.PathLike[str] | None
+    backdrop: str | os.PathLike[str] | None
     edge: Literal["plinth", "fade", "none"] | None
     plinth: Mapping[str, object] | None
     world: str | os.PathLike[str] | None

@@ -74,6 +74,7 @@ impl Sight {
             Some(Species::Grass) => None,
             Some(Species::Shrub) => Some(finest / 2),
             Some(Species::Boulder) => Some(16),
+            Some(Species::Outcrop) => Some(32),
             Some(_) => Some(finest),
             None if model.shapes()[0].has(|it| it.emission != Vec3::ZERO) => None,
             // Foliage cannot be simplified, and what is solid can.

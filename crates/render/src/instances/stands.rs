@@ -111,6 +111,7 @@ impl Stands {
         }
         let is_resown = old.planting.scatters != new.planting.scatters
             || old.clip != new.clip
+            || old.waterfalls != new.waterfalls
             || old.material != new.material
             || old.dry_basins != new.dry_basins
             || old.water_level() != new.water_level();

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 use tarnfall_gpu::{Bindings, Encoder, Image, Sampler};
-use tarnfall_terrain::Grid;
+use tarnfall_landscape::bed_color;
+use tarnfall_terrain::{Band, Strata, Surface};
 
 use crate::shader::{binding, shader_struct, shared};
 use crate::textures::upload_array;
-use crate::{Coding, Error, Layer, LayerImages, LayerTexture, Layers, Texture, Tint};
+use crate::{Coding, Error, Landscape, Layer, LayerImages, LayerTexture, Layers, Texture, Tint};
 
 /// Texels on a side beyond which a layer's images are scaled down.
 const MAX_SIDE: u32 = 2048;
@@ -17,6 +18,7 @@ const MAX_SIDE: u32 = 2048;
 const TEXTURED_PIXELS: Vec2 = Vec2::new(22.0, 9.0);
 /// Pixels across a repeat of a close-up, about which it gives way to the layer's own texture.
 const CLOSE_PIXELS: f32 = 60.0;
+const BED_SLICES: usize = shared::BED_SLICES as usize;
 /// Cells across a pixel at which all that is finer than the composite map does.
 const BLENDED_CELLS: Vec2 = Vec2::new(0.45, 1.5);
 
@@ -34,6 +36,12 @@ shader_struct! {
         tint_match: f32,
         close_ups: [[f32; 4]; Layers::MAX],
         close_gains: [[f32; 4]; Layers::MAX],
+        band_altitudes: [[f32; 4]; Layers::MAX_BANDS],
+        band_slopes: [[f32; 4]; Layers::MAX_BANDS],
+        bed_fall: Vec2,
+        slices_a_metre: f32,
+        unexaggerate: f32,
+        bed_colors: [[u32; 4]; BED_SLICES / 4],
     }
 }
 
@@ -54,15 +62,38 @@ pub(super) struct DeviceLayers {
     arrays: Option<[Image; 2]>,
     blank: Image,
     layers: Vec<Layer>,
+    /// How many are tested for each pixel.
+    pub band_count: u32,
+    pub has_strata: bool,
+}
+
+impl LayersUniform {
+    fn lay(&mut self, strata: &Strata) {
+        self.bed_fall = strata.fall().as_vec2();
+        self.slices_a_metre = (BED_SLICES as f64 / strata.period()) as f32;
+        let slices = self.bed_colors.as_flattened_mut().iter_mut();
+        for (slice, hardness) in slices.zip(strata.column(BED_SLICES)) {
+            let parts = (bed_color(hardness) / shared::BRIGHTEST_BED).extend(hardness) * 255.0;
+            *slice = u32::from_le_bytes(parts.to_array().map(|part| part as u8));
+        }
+    }
 }
 
 impl DeviceLayers {
     pub fn new(
         encoder: &mut Encoder<'_>,
         layers: &Layers,
-        grid: &Grid,
-        grain: f32,
+        landscape: &Landscape,
     ) -> Result<Self, Error> {
+        let (grid, grain) = (landscape.terrain.grid(), landscape.grain());
+        let by_pixel = landscape.material.layers_by_pixel();
+        let (bands, strata) =
+            (by_pixel.map(Layers::bands).unwrap_or_default(), by_pixel.and_then(|own| own.strata));
+        let mut layers = layers.clone();
+        for layer in layers.layers.iter_mut() {
+            layer.cover.color =
+                by_pixel.map_or(layer.cover.color, |own| own.color_before_beds(layer));
+        }
         let textured = layers.layers.iter().filter(|layer| layer.texture != LayerTexture::Plain);
         let textured_until =
             textured.map(|layer| layer.size).fold(1e-9, f32::max) / TEXTURED_PIXELS;
@@ -71,12 +102,21 @@ impl DeviceLayers {
             textured_until,
             blended_until: (grid.cell_size().max_element() as f32 * BLENDED_CELLS)
                 .max(textured_until),
+            unexaggerate: 1.0 / landscape.terrain.exaggeration() as f32,
             breakup: layers.breakup,
             height_blend: layers.height_blend,
             tint_multiply: tint(Tint::Multiply),
             tint_match: tint(Tint::Match),
             ..bytemuck::Zeroable::zeroed()
         };
+        for (index, &place) in bands.iter().enumerate() {
+            let pack =
+                |band: Band| [band.from.max(-1e9), band.to.min(1e9), band.fade, place as f32];
+            let mask = &layers.layers[place].cover;
+            (uniform.band_altitudes[index], uniform.band_slopes[index]) =
+                (pack(mask.altitude), pack(mask.slope));
+        }
+        strata.iter().for_each(|strata| uniform.lay(strata));
         let mut textures = Vec::new();
         for (index, layer) in layers.layers.iter().enumerate() {
             let mut slot_of = |texture: &LayerTexture| {
@@ -101,13 +141,27 @@ impl DeviceLayers {
             uniform.habits[index] = [favour.x, favour.y, layer.crags, layer.shuffles.into()];
         }
         let blank = upload_array(encoder, &[&Texture::plain([0; 4])], Coding::Stored, 1)?;
-        Ok(Self { uniform, textures, arrays: None, blank, layers: layers.layers.clone() })
+        Ok(Self {
+            uniform,
+            textures,
+            arrays: None,
+            blank,
+            layers: layers.layers,
+            band_count: bands.len() as u32,
+            has_strata: strata.is_some(),
+        })
     }
 
     /// The tier for ground on which a pixel is at least `pixel_size` metres across.
     pub fn tier(&self, pixel_size: f64) -> Tier {
         match pixel_size as f32 {
-            size if size >= self.uniform.blended_until.y => Tier::Composite,
+            // The composite map would smear bands and beds down a cliff.
+            size if size >= self.uniform.blended_until.y
+                && self.band_count == 0
+                && !self.has_strata =>
+            {
+                Tier::Composite
+            }
             size if size >= self.uniform.textured_until.y
                 || self.textures == [LayerTexture::Plain] =>
             {

@@ -5,7 +5,6 @@ mod layers;
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 use tarnfall_gpu::{Bindings, Encoder, Image, Sampler};
 use tarnfall_landscape::bake::PATTERN_PERIOD;
-use tarnfall_terrain::Surface;
 
 pub(crate) use layers::Tier;
 
@@ -38,9 +37,9 @@ shader_struct! {
 
 pub(crate) struct DeviceMaterial {
     pub modules: MaterialModules,
-    /// The specialization constants after the tier: a count of layer groups or of stops, and
-    /// whether there is a colour map.
-    pub constants: [u32; 2],
+    /// The specialization constants after the tier: a count of layer groups or of stops,
+    /// whether there is a colour map, a count of bands, and whether there are strata.
+    pub constants: [u32; 4],
     uniform: MaterialUniform,
     images: Vec<(&'static str, Image, Sampler)>,
     blocks: Vec<ShaderBlock>,
@@ -74,7 +73,10 @@ impl DeviceMaterial {
         for ShaderImage { name, texture, coding } in shading.images {
             images.push((name, upload(encoder, texture, coding)?, Sampler::REPEATING));
         }
-        let grid = landscape.terrain.grid();
+        let layers =
+            layers.map(|layers| DeviceLayers::new(encoder, layers, landscape)).transpose()?;
+        let (band_count, has_strata) =
+            layers.as_ref().map_or((0, false), |own| (own.band_count, own.has_strata));
         Ok(Self {
             modules: match shading.shader {
                 Shader::Named(name) => MaterialModules::named(name)?,
@@ -82,10 +84,8 @@ impl DeviceMaterial {
                     MaterialModules { direct: module.to_vec().into(), resolving: None }
                 }
             },
-            layers: layers
-                .map(|it| DeviceLayers::new(encoder, it, &grid, uniform.grain))
-                .transpose()?,
-            constants: [shading.count, map.is_some().into()],
+            layers,
+            constants: [shading.count, map.is_some().into(), band_count, has_strata.into()],
             blocks: shading.blocks,
             uniform,
             images,

@@ -120,14 +120,8 @@ impl Batched {
     }
 
     fn constants(&self, recorder: &Recorder<'_, '_>, tier: Tier) -> Vec<u32> {
-        let [count, is_tinted] = recorder.ground.material.constants;
-        vec![
-            self.overlays,
-            recorder.landscape.terrain.has_holes().into(),
-            tier as u32,
-            count,
-            is_tinted,
-        ]
+        let own = [self.overlays, recorder.landscape.terrain.has_holes().into(), tier as u32];
+        [&own[..], &recorder.ground.material.constants].concat()
     }
 
     fn triangles(

@@ -48,6 +48,11 @@ shared! {
         TILE_CELLS: i32 = tarnfall_terrain::Tile::CELLS as i32;
         TILE_BORDER: i32 = tarnfall_terrain::Tile::BORDER as i32;
         MAX_LAYERS: usize = tarnfall_landscape::Layers::MAX;
+        MAX_BANDS: usize = tarnfall_landscape::Layers::MAX_BANDS;
+        /// Slices through one period of strata: a power of two.
+        BED_SLICES: i32 = 1024;
+        /// The most by which a bed multiplies the colour of rock.
+        BRIGHTEST_BED: f32 = 2.2;
         MAX_STOPS: usize = tarnfall_landscape::HeightRamp::MAX_STOPS;
         /// X and Z of `pattern` wrap at this many grains, so whatever is made from them must too.
         PATTERN_PERIOD: f64 = tarnfall_landscape::bake::PATTERN_PERIOD;

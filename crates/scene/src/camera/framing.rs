@@ -29,7 +29,7 @@ pub struct Framing {
 
 impl Framing {
     pub fn new(subject: &Subject<'_>, viewport: DVec2, fov: f64) -> Self {
-        let (landscape, terrain) = (subject.landscape, &*subject.landscape.terrain);
+        let (landscape, terrain) = (subject.landscape, &*subject.level);
         let (grid, bounds) = (terrain.grid(), terrain.bounds());
         let level = terrain.root_tile().level.saturating_add(1) as i32;
         let window = Window::whole(&grid, level);
@@ -55,7 +55,7 @@ impl Framing {
         if points.len() < if landscape.clip.is_some() { 3 } else { 16 } {
             points.extend([bounds.min, bounds.max]);
         }
-        if let Some(plinth) = landscape.plinth {
+        if let Some(plinth) = landscape.plinth.filter(|_| grid == landscape.terrain.grid()) {
             points.extend(Vec::from_iter(
                 points.iter().map(|point| point.with_y(bounds.min.y - plinth.depth)),
             ));

@@ -5,6 +5,8 @@ mod framing;
 mod path;
 mod standing;
 
+use std::sync::Arc;
+
 use glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
 use tarnfall_landscape::{Camera, Landscape};
 use tarnfall_terrain::Alignment;
@@ -106,6 +108,8 @@ pub(crate) struct Subject<'a> {
     pub landscape: &'a Landscape,
     /// What the look is fitted to.
     pub sample: &'a Terrain,
+    /// The landscape's terrain without any backdrop.
+    pub level: Arc<Terrain>,
     pub stretch: Stretch,
     pub chart: Chart,
     /// Whether the picture needs room for furniture.

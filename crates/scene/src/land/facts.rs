@@ -6,6 +6,9 @@ use crate::error::{Result, Within};
 use crate::place::Chart;
 use crate::terrain_keys::GroundKeys;
 
+/// What is said of every export of refined ground, and written in those that have room for it.
+pub const REFINED: &str = "the ground is refined: its detail below the source's cells is invented";
+
 /// What is known of a terrain besides its heights.
 #[derive(Clone)]
 pub struct SourceInfo {
@@ -15,6 +18,8 @@ pub struct SourceInfo {
     pub has_altitudes: bool,
     /// The value with which its file marked no-data.
     pub nodata: Option<f64>,
+    /// Whether some of its detail is invented.
+    pub is_refined: bool,
     /// Those of its Ogre page or its world.
     pub batches: Option<BatchSizes>,
     /// Its place, and the layers of its Ogre pages.
@@ -26,6 +31,7 @@ impl SourceInfo {
         Self {
             height_scale,
             has_altitudes: false,
+            is_refined: false,
             nodata: None,
             batches: None,
             contents: Contents::default(),
@@ -50,6 +56,7 @@ impl SourceInfo {
         let mut metadata = HeightMetadata::default();
         (metadata.nodata, metadata.georeference) =
             (self.nodata, self.contents.georeference.clone());
+        metadata.description = self.is_refined.then(|| REFINED.into());
         metadata
     }
 

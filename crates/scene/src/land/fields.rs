@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use tarnfall_terrain::{
-    Basin, Erosion, ErosionMaps, Error, Fields, Glacier, Heightfield, Lakes, River, Road, Strata,
-    Streams, Surface, Talus, Uplift, apply_steps,
+    Basin, Erosion, ErosionMaps, Error, Fields, Glacier, Grid, Heightfield, Lakes, River, Road,
+    Strata, Streams, Surface, Talus, Uplift, apply_steps,
 };
 
 use super::ground::HEIGHT_BYTES;
@@ -19,9 +19,9 @@ const MAPPING_BYTES: u64 = 32;
 const SLACK: f32 = 0.01;
 
 impl Land {
-    /// Its rivers, roads and lakes.
-    pub fn courses(&self, work: BuildContext<'_>) -> Result<Fields> {
-        let (land, grid) = (self.original(), self.shaped().grid());
+    /// Its rivers, roads and lakes, to be drawn on `grid`.
+    pub fn courses(&self, work: BuildContext<'_>, grid: Grid) -> Result<Fields> {
+        let land = self.original();
         let mut all = land.shaping.fields();
         let land = land.with_whole_steps();
         if let Some(earlier) = land.whole_waters(work)? {

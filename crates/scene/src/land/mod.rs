@@ -22,7 +22,7 @@ use tarnfall_terrain::{
     Strata, Surface, Terrain, Window,
 };
 
-pub use facts::SourceInfo;
+pub use facts::{REFINED, SourceInfo};
 use ground::HEIGHT_BYTES;
 pub use ground::WholeGround;
 pub use plan::Plan;
@@ -118,6 +118,12 @@ impl Land {
         self.whole.iter().any(|step| step.is::<T>())
     }
 
+    /// The last that its steps laid.
+    fn strata(&self) -> Option<Strata> {
+        let steps = self.unrefined().whole.iter().chain(&self.original().whole);
+        steps.rev().find_map(|step| step.unmasked().downcast_ref().copied())
+    }
+
     pub fn is_endless(&self) -> bool {
         self.shaped().as_endless().is_some()
     }
@@ -138,9 +144,12 @@ impl Land {
     pub fn site<'a>(&'a self, work: BuildContext<'a>) -> Site<'a> {
         Site {
             terrain: &self.fitted,
+            level: &self.fitted,
             contents: &self.facts.contents,
             is_real: !work.keys().ground.is_generated(),
-            has_strata: self.with_whole_steps().has_whole::<Strata>(),
+            refinement: self.unrefined().shaped().grid().cell_size().min_element()
+                / self.original().shaped().grid().cell_size().min_element(),
+            strata: self.strata(),
             exaggeration: work.keys().setting.exaggeration(),
             water_level: work.blueprint.draft.keys.water_level(),
             erosion_maps: Box::new(move || self.erosion_maps(work)),

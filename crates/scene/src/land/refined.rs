@@ -7,7 +7,7 @@ use glam::IVec2;
 use tarnfall_terrain::{Endless, Grid, Refinement, Shaping, Surface, Window};
 
 use super::ground::HEIGHT_BYTES;
-use super::{BuildContext, Land, Plan, TILE_BYTES_PER_SAMPLE, WholeGround};
+use super::{BuildContext, Land, Plan, SourceInfo, TILE_BYTES_PER_SAMPLE, WholeGround};
 use crate::blueprint::Blueprint;
 use crate::error::{Problem, Result, Within};
 use crate::memory;
@@ -52,13 +52,13 @@ impl Land {
         let mut refinement = Refinement::new(spacing);
         refinement.anchor = self.anchor();
         let grid = refinement.grid(source).within("terrain")?;
-        let facts = self.facts.regridded(old, grid);
+        let facts = SourceInfo { is_refined: true, ..self.facts.regridded(old, grid) };
         let plan = Plan::of(work.blueprint, Some(&facts.chart(grid)))?;
 
         let is_streamable = Endless::check(plan.whole(), grid).is_ok();
         let mut land = if grid.sample_count() > MOST_HELD && is_streamable {
             refinement.steps = plan.whole().to_vec();
-            let base = refinement.paged(source, work.blueprint.options().tile_cache())?;
+            let base = refinement.paged(source, work.blueprint.options().refining_cache())?;
             Self::new(work.keys().source_keys(), plan.whole(), facts, Shaping::new(base))
         } else {
             require_room(grid, &plan)?;
@@ -101,7 +101,7 @@ impl Land {
     }
 
     /// Counts its samples from the origin of its map, so that a crop does not move the detail.
-    fn anchor(&self) -> IVec2 {
+    pub fn anchor(&self) -> IVec2 {
         let origin = self.facts.contents.georeference.as_ref().map(|place| place.map_origin());
         // Origins lie on samples or midway between, so neither is near where this rounds.
         origin.map_or(IVec2::ZERO, |sample| (0.25 - sample).floor().as_ivec2())

@@ -11,11 +11,17 @@ pub struct BuildContext<'a> {
     pub blueprint: &'a Blueprint,
     pub reporter: &'a dyn Reporter,
     pub nodata: NoData,
+    pub shows_backdrop: bool,
 }
 
 impl<'a> BuildContext<'a> {
     pub fn to_draw(blueprint: &'a Blueprint, reporter: &'a dyn Reporter) -> Self {
-        Self { blueprint, reporter, nodata: blueprint.draft.keys.terrain.ground.nodata }
+        Self {
+            blueprint,
+            reporter,
+            nodata: blueprint.draft.keys.terrain.ground.nodata,
+            shows_backdrop: true,
+        }
     }
 
     /// No-data stays no-data, unless the user asked otherwise.

@@ -22,6 +22,6 @@ keys! {
 impl MakesMaterial for AlpineKeys {
     fn material(&self, site: &Site<'_>) -> Result<Material> {
         let layers = Layers::alpine(&self.zones.applied_to(site.zones()), &site.terrain.grid());
-        Ok(Material::Layers(Arc::new(site.with_beds(layers)?)))
+        Ok(Material::Layers(Arc::new(site.with_beds(site.suited(layers))?)))
     }
 }

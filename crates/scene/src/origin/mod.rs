@@ -54,6 +54,11 @@ impl LoadOptions {
         self.memory_budget.map_or(USUAL_TILE_CACHE, |bytes| bytes / 4)
     }
 
+    /// The same for refined ground, which keeps its octaves too.
+    pub(crate) fn refining_cache(&self) -> u64 {
+        self.memory_budget.map_or(3 * USUAL_TILE_CACHE, |_| self.tile_cache())
+    }
+
     /// An empty one, within its share of the budget.
     pub(crate) fn step_cache(&self) -> tarnfall_terrain::StepCache {
         let budget = self.memory_budget.map_or(USUAL_STEP_RESULTS, |bytes| bytes / 8);

@@ -32,6 +32,9 @@ keys! {
         /// Multiplies their density.
         #[key(unit = "×", within = [0.0, 4.0], default = 1)]
         pub boulders: Option<Amount> => boulders,
+        /// Multiplies the density of the rocks that stand out of cliffs.
+        #[key(unit = "×", within = [0.0, 4.0], default = 1)]
+        pub outcrops: Option<Amount> => outcrops,
         /// Multiplies its density.
         #[key(unit = "×", within = [0.0, 4.0], default = 1)]
         pub grass: Option<Amount> => grass,
@@ -94,6 +97,7 @@ choices! {
         Palm = "palm",
         Shrub = "shrub",
         Boulder = "boulder",
+        Outcrop = "outcrop",
         Grass = "grass",
     }
 }

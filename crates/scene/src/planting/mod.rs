@@ -34,10 +34,15 @@ impl PlantingKeys {
             return Err(Problem::key("scatter", "a scene may have at most 64 scatters"));
         }
         if let Some(keys) = &self.vegetation {
-            let factors = [("density", keys.density), ("shrubs", keys.shrubs)];
-            let factors = [factors, [("boulders", keys.boulders), ("grass", keys.grass)]];
+            let factors = [
+                ("density", keys.density),
+                ("shrubs", keys.shrubs),
+                ("boulders", keys.boulders),
+                ("outcrops", keys.outcrops),
+                ("grass", keys.grass),
+            ];
             if let Some((key, _)) =
-                factors.as_flattened().iter().find(|it| it.1.is_some_and(|it| it.0 > 4.0))
+                factors.iter().find(|(_, factor)| factor.is_some_and(|factor| factor.0 > 4.0))
             {
                 let problem = "expected at most 4: it multiplies the natural density";
                 return Err(Problem::key(&format!("vegetation.{key}"), problem));

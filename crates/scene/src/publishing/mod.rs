@@ -80,6 +80,10 @@ impl Scene {
         purpose: SheetUse,
         reporter: &dyn Reporter,
     ) -> Result<SheetMap<'_>, Error> {
+        let level = self.blueprint.blaming(|| self.without_backdrop())?;
+        if !std::ptr::eq(level, self) {
+            return level.sheet_map(size, purpose, reporter);
+        }
         let furniture = if purpose == SheetUse::Print {
             self.furniture(reporter)?
         } else {

@@ -123,9 +123,11 @@ impl FromGround {
         const BAND: u32 = 256;
         let site = Site {
             terrain: ground,
+            level: ground,
             contents: &Contents::default(),
             is_real: layer.is_real,
-            has_strata: fields.strata.is_some(),
+            refinement: 1.0,
+            strata: fields.strata,
             exaggeration: 1.0,
             water_level: layer.water_level,
             erosion_maps: Box::new(|| Ok(erosion_maps(ground, fields)?)),

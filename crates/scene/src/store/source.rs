@@ -12,7 +12,7 @@ use tarnfall_world::Contents;
 use super::{PortableNames, text, world};
 use crate::blueprint::Blueprint;
 use crate::error::{Error, Result};
-use crate::land::{BuildContext, Land, WholeGround};
+use crate::land::{BuildContext, Land, REFINED, WholeGround};
 use crate::report::{Reporter, Silent};
 use crate::scene::Scene;
 use crate::schema::values::FileName;
@@ -59,6 +59,9 @@ impl<'a> ExportSource<'a> {
     pub fn run<T>(&self, write: impl FnOnce(&Self) -> Result<T>) -> Result<T, Error> {
         let written = self.blueprint.blaming(|| write(self));
         self.blueprint.report_faults(self.reporter);
+        if written.is_ok() && self.blueprint.draft.keys.terrain.ground.is_refined() {
+            self.reporter.note(REFINED);
+        }
         written
     }
 
@@ -72,12 +75,13 @@ impl<'a> ExportSource<'a> {
         self.reporter
     }
 
-    /// As it is drawn, but with no guess at an exaggeration.
+    /// As it is drawn, but with no backdrop and no guess at an exaggeration.
     pub fn scene(&self) -> Result<&Scene> {
         if let Some(scene) = self.known_scene() {
-            return Ok(scene);
+            return scene.without_backdrop();
         }
-        let scene = Scene::make(BuildContext::to_draw(self.blueprint, self.reporter), false)?;
+        let work = BuildContext::to_draw(self.blueprint, self.reporter);
+        let scene = Scene::make(BuildContext { shows_backdrop: false, ..work }, false)?;
         Ok(self.built.get_or_init(|| scene))
     }
 

@@ -166,6 +166,19 @@ impl Paint {
         map
     }
 
+    /// Takes from `weights` the share of the ground on which any of `cover`'s layers is painted.
+    pub fn hide(&self, cover: &Cover, weights: &mut Map<u8>) {
+        let window = weights.window;
+        let sheets = cover.layers.iter().filter_map(|layer| self.layers.get(&layer.name));
+        let painted = Vec::from_iter(
+            sheets.filter(|sheet| sheet.reaches(window)).map(|sheet| sheet.read(window)),
+        );
+        for (at, weight) in weights.texels.iter_mut().enumerate().filter(|_| !painted.is_empty()) {
+            let total: u32 = painted.iter().map(|own| u32::from(own[at])).sum();
+            *weight = (u32::from(*weight) * 255_u32.saturating_sub(total) / 255) as u8;
+        }
+    }
+
     fn lay_over(&self, cover: &Cover, map: &mut CoverMap) {
         let window = map.albedo.window;
         let painted = Vec::from_iter(cover.layers.iter().map(|layer| {

@@ -46,13 +46,25 @@ impl BlendMap {
 
     /// Its weights over `window`, from the level that suits the texels.
     pub(super) fn over(&self, grid: &Grid, window: Window) -> Stretched<'_> {
-        let per_texel = window.stride() / grid.cells().as_dvec2();
+        let per_texel = window.stride() / grid.without_margin().cells().as_dvec2();
         let pixels = (per_texel * (self.size() - 1).as_dvec2()).max_element();
         let level = &self.levels[(pixels.log2() as usize).min(self.levels.len() - 1)];
         let scale = per_texel * (level.size - 1).as_dvec2();
-        let tap = |column: i32| Tap::at(f64::from(column) * scale.x, level.size.x);
+        let first = grid.margin().as_dvec2() / window.stride();
+        let last = grid.cells().as_dvec2() / window.stride() - first;
+        let tap = |column: i32| Tap::at((f64::from(column) - first.x) * scale.x, level.size.x);
         let columns = (window.origin.x..window.end().x).map(tap).collect();
-        Stretched { level, columns, pixels_a_row: scale.y, line: vec![0.0; level.size.x as usize] }
+        let spanned =
+            (grid.margin() != UVec2::ZERO).then_some([first, last].map(|at| at.as_ivec2()));
+        Stretched {
+            level,
+            columns,
+            first_column: window.origin.x,
+            first_row: first.y,
+            pixels_a_row: scale.y,
+            spanned,
+            line: vec![0.0; level.size.x as usize],
+        }
     }
 }
 
@@ -60,7 +72,12 @@ impl BlendMap {
 pub(super) struct Stretched<'a> {
     level: &'a Pixels,
     columns: Vec<Tap>,
+    first_column: i32,
+    /// The texel at which its first row lies.
+    first_row: f64,
     pixels_a_row: f64,
+    /// Its first and last texels, if there is a backdrop beyond them.
+    spanned: Option<[glam::IVec2; 2]>,
     line: Vec<f32>,
 }
 
@@ -69,10 +86,16 @@ impl Stretched<'_> {
     #[inline(always)]
     pub fn apply(&mut self, row: i32, shares: &mut [f32]) {
         let Some((west, east)) = self.columns.first().zip(self.columns.last()) else { return };
-        let place = f64::from(row) * self.pixels_a_row;
+        let place = (f64::from(row) - self.first_row) * self.pixels_a_row;
         self.level.line(place, west.near, &mut self.line[west.near..=east.far]);
         for (share, tap) in shares.iter_mut().zip(&self.columns) {
             *share *= tap.of(&self.line) / 255.0;
+        }
+        if let Some([first, last]) = self.spanned {
+            for (column, share) in (self.first_column..).zip(shares) {
+                let at = glam::IVec2::new(column, row);
+                *share *= f32::from(at.clamp(first, last) == at);
+            }
         }
     }
 }

@@ -16,6 +16,8 @@ pub struct Cover {
     pub mixing: Mixing,
     /// Chooses the noise of `ragged` and `patchy` layers.
     pub seed: u64,
+    /// Doubles the size of that noise this many times, for ground whose cells are finer than its source's.
+    pub noise_level: u8,
 }
 
 /// How the layers' shares become weights that sum to 1.

@@ -50,11 +50,13 @@ impl Survey<'_> {
         let mut noise = [Vec::new(), Vec::new()];
         let mut channels = [vec![0.0; width], vec![0.0; width], vec![0.0; width]];
         let is_noisy = cover.layers.iter().any(|layer| layer.reads_noise());
+        let margin = (grid.margin().as_dvec2() / window.stride()).as_ivec2();
+        let noise_stride = window.stride() / f64::from(cover.noise_level).exp2();
         for (start, colors) in albedo.rows_mut() {
             for (stream, row) in (0..).zip(&mut noise) {
                 row.resize(width, 0.0);
                 if is_noisy {
-                    speckle(cover.seed, stream, start, window.stride(), row);
+                    speckle(cover.seed, stream, start - margin, noise_stride, row);
                 }
             }
             let readings = terms.along(start, width, &noise);

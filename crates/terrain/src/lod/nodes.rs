@@ -17,6 +17,8 @@ use crate::{BatchSizes, TileId, TileLayout};
 /// A parent's error is raised to at least this many times its children's, which leaves every
 /// level a stretch of distance to morph over.
 const MIN_ERROR_GROWTH: f32 = 1.1;
+/// Of rough ground, a level's error is about this share of the next one's.
+const FINER_SHARE: f32 = 0.6;
 /// Levels above its own that a tile has nodes for.
 const LEVELS_ABOVE: u32 = TILE_CELLS.ilog2();
 
@@ -105,13 +107,28 @@ impl TileNodes {
         own
     }
 
-    /// An estimate that its `residual` widens no further than from `lowest` to `highest` metres.
-    pub(crate) fn limited_to(mut self, [lowest, highest]: [f32; 2], residual: f32) -> Self {
-        for node in self.nodes.iter_mut().filter(|node| !node.is_empty()) {
-            node.lowest = node.lowest.max(lowest.min(node.lowest + residual));
-            node.highest = node.highest.min(highest.max(node.highest - residual));
+    /// Of a tile whose finer detail is taken to be like its own, and to keep from `lowest` to `highest` metres.
+    pub(crate) fn extrapolated(
+        layout: &TileLayout,
+        tile: TileId,
+        heights: &[f32],
+        [lowest, highest]: [f32; 2],
+    ) -> Self {
+        let mut own = Self::estimated(layout, tile, heights, 0.0);
+        let level = tile.level;
+        for (place, origin) in own.places(level).zip(own.origins(level)) {
+            let (residual, node) =
+                (FINER_SHARE * own.get(level + 1, origin).error, &mut own.nodes[place]);
+            if !node.is_empty() {
+                node.lowest = (node.lowest - residual).max(lowest.min(node.lowest));
+                node.highest = (node.highest + residual).min(highest.max(node.highest));
+                node.error = residual;
+            }
         }
-        self
+        for level in level + 1..=own.top() {
+            own.include_finer(level);
+        }
+        own
     }
 
     pub(crate) fn over_holes(self, covers_holes: bool) -> Self {
@@ -194,12 +211,17 @@ impl TileNodes {
     }
 
     fn add_level(&mut self, gauge: &Gauge<'_>, level: u32, residual: f32) {
+        self.include_finer(level);
+        let (span, places) = (self.span(level), self.places(level));
+        gauge.gaps(span, 1 << (level - self.tile.level), residual, &mut self.nodes[places]);
+    }
+
+    fn include_finer(&mut self, level: u32) {
         let (span, places) = (self.span(level), self.places(level));
         for (finer, origin) in self.places(level - 1).zip(self.origins(level - 1)) {
             let (place, finer) = (places.start + self.offset(span, origin), self.nodes[finer]);
             self.nodes[place].include(finer, MIN_ERROR_GROWTH);
         }
-        gauge.gaps(span, 1 << (level - self.tile.level), residual, &mut self.nodes[places]);
     }
 
     fn include(&mut self, level: u32, child: &Self) {

@@ -145,7 +145,7 @@ impl<'a> Selector<'a> {
             root: root.get(tree.root_node().level, glam::UVec2::ZERO),
             error_angle: pixels / view.focal_length,
             widest_sweep: sweep.length().max(LEAST_SWEEP),
-            texel_pixels: MAX_TEXEL_PIXELS.max(pixels / 8.0),
+            texel_pixels: MAX_TEXEL_PIXELS.max(pixels / 8.0).max(request.texel_size),
             corner_cosine: half.extend(1.0).length_recip(),
             eye: tree.grid.sample_at(view.eye.xz()),
             horizon: request.culls_hidden.then(|| Horizon::new(view.eye)),

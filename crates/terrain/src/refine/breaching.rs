@@ -11,11 +11,14 @@ use crate::float::smaller;
 /// Breaches the pits that have lower ground within `reach` samples, over a sill no more than `depths`
 /// metres above them. Each is found on the ground as it was, so it spoils 2 × `reach` + 1 rings.
 pub fn breach(mut heights: Plane, depths: &Plane, reach: usize) -> Plane {
-    let lowest = heights.with_groups([], [&heights], |_, [], [near]| near.into_iter().fold(f32::MAX, smaller));
+    let lowest = heights
+        .with_groups([], [&heights], |_, [], [near]| near.into_iter().fold(f32::MAX, smaller));
     let (side, mut search, mut cuts) = (heights.square.side, Search::new(reach), Vec::new());
     for row in reach..side - reach {
         let samples = heights.row(row).iter().zip(lowest.row(row)).enumerate();
-        for (column, _) in samples.take(side - reach).skip(reach).filter(|(_, (own, lowest))| own < lowest) {
+        for (column, _) in
+            samples.take(side - reach).skip(reach).filter(|(_, (own, lowest))| own < lowest)
+        {
             let pit = row * side + column;
             search.cut(&heights, pit, depths.values()[pit], &mut cuts);
         }
@@ -38,7 +41,11 @@ struct Search {
 
 impl Search {
     fn new(reach: usize) -> Self {
-        Self { reach: reach as i32, origins: vec![None; (2 * reach + 1).pow(2)], shore: BinaryHeap::new() }
+        Self {
+            reach: reach as i32,
+            origins: vec![None; (2 * reach + 1).pow(2)],
+            shore: BinaryHeap::new(),
+        }
     }
 
     /// Adds each sample of the channel from `pit` to `cuts`, with its bed in metres.
@@ -47,8 +54,11 @@ impl Search {
             pit.wrapping_add_signed((offset.y * heights.square.side as i32 + offset.x) as isize)
         };
         let (values, floor) = (heights.values(), heights.values()[pit]);
-        let Some(outlet) = self.outlet(|offset| values[sample(offset)] - floor, depth) else { return };
-        let back = |&offset: &IVec2| self.origins[self.index(offset)].filter(|_| offset != IVec2::ZERO);
+        let Some(outlet) = self.outlet(|offset| values[sample(offset)] - floor, depth) else {
+            return;
+        };
+        let back =
+            |&offset: &IVec2| self.origins[self.index(offset)].filter(|_| offset != IVec2::ZERO);
         let channel = Vec::from_iter(std::iter::successors(Some(outlet), back));
         let fall = (floor - values[sample(outlet)]) / channel.len() as f32;
         let beds = (0..).map(|step: u16| floor - fall * f32::from(step));
@@ -63,7 +73,8 @@ impl Search {
         while let Some(Reverse((_, place))) = self.shore.pop() {
             let place = IVec2::from(place);
             for next in NEIGHBOURS.map(|step| place + step) {
-                if next.abs().max_element() > self.reach || self.origins[self.index(next)].is_some() {
+                if next.abs().max_element() > self.reach || self.origins[self.index(next)].is_some()
+                {
                     continue;
                 }
                 let (index, rise) = (self.index(next), rise(next));

@@ -5,8 +5,8 @@
 
 use glam::{IVec2, Vec2};
 
-use super::plane::{Plane, Square};
 use super::breaching::breach;
+use super::plane::{Plane, Square};
 use super::routing::Routing;
 use crate::float::{larger, positive, smaller};
 
@@ -71,11 +71,7 @@ pub struct Octave {
 impl Octave {
     /// The rings that it spoils, at most. It is a whole number of the source's cells where that matters.
     pub fn rings(self) -> usize {
-        match self.index {
-            ..BALANCED_OCTAVES => 96,
-            BALANCED_OCTAVES => 80,
-            _ => 32,
-        }
+        if self.index <= BALANCED_OCTAVES { 64 } else { 32 }
     }
 
     /// Its ground over the square of `coarse`. `source` gives the heights of the source.
@@ -89,14 +85,18 @@ impl Octave {
         let inherited = coarse.flow.subdivided();
         // Most of the first octave is still measured, so less is invented.
         let gain = width * if self.index == 1 { 1.4 } else { 3.1 };
-        let relief = roughness.with([steepness.values(), inherited.values()], move |own, [steepness, flow]| {
-            gain * smaller(own, 0.3 * steepness) * mix(0.3, 1.0, dryness(flow))
-        });
+        let relief = roughness.with(
+            [steepness.values(), inherited.values()],
+            move |own, [steepness, flow]| {
+                gain * smaller(own, 0.3 * steepness) * mix(0.3, 1.0, dryness(flow))
+            },
+        );
 
         let base = self.sharpened(coarse, &steepness, &inherited);
         let seeds = self.noise(coarse.heights.square, 2);
-        let seeded =
-            base.with([relief.values(), seeds.values()], move |own, [relief, seed]| own + relief * seed);
+        let seeded = base.with([relief.values(), seeds.values()], move |own, [relief, seed]| {
+            own + relief * seed
+        });
         let routing = Routing::new(&seeded, cell);
         let rain = Plane::filled(base.square, 1.0);
         let flow = routing.carry(inherited, &rain, FLOW_STEPS);
@@ -177,9 +177,14 @@ impl Octave {
     /// Metres of the load that streams drop where their slope eases. It spoils 16 rings.
     fn fans(self, coarse: &Ground) -> Plane {
         let (cell, flow) = (2.0 * self.cell(), &coarse.flow);
-        let (routing, slopes) = (Routing::new(&coarse.heights, cell), slopes(&coarse.heights, cell));
+        let (routing, slopes) =
+            (Routing::new(&coarse.heights, cell), slopes(&coarse.heights, cell));
         let water = routing.carry(flow.clone(), &Plane::filled(flow.square, 1.0), 3);
-        let load = routing.carry(flow.with([slopes.values()], move |own, [slope]| own * slope), &slopes, 3);
+        let load = routing.carry(
+            flow.with([slopes.values()], move |own, [slope]| own * slope),
+            &slopes,
+            3,
+        );
         let metres = 1.5 * mean_width(cell);
         let dropped = slopes.with([load.values(), water.values()], move |slope, [load, water]| {
             let share = smoothstep(ROCK_SLOPES, 2.0 * slope);
@@ -190,9 +195,10 @@ impl Octave {
 
     /// Brings the mean over each cell of the source back towards its height.
     fn balanced(self, mut heights: Plane, source: &Plane) -> Plane {
-        for _ in 0..if self.index < BALANCED_OCTAVES { 2 } else { 1 } {
+        for _ in 0..if self.index == 1 { 2 } else { 1 } {
             let means = heights.cell_means(self.index);
-            let misses = source.with([means.values()], move |own, [mean]| own - mean).sharpened(1.8);
+            let misses =
+                source.with([means.values()], move |own, [mean]| own - mean).sharpened(1.8);
             let spread = (0..self.index).fold(misses, |plane, _| plane.subdivided());
             heights = heights.with([spread.values()], move |own, [miss]| own + miss);
         }
@@ -203,8 +209,8 @@ impl Octave {
     /// are still large, and those that the new detail makes in every octave.
     fn drained(self, heights: Plane, roughness: &Plane) -> Plane {
         let reach = match self.index {
-            ..BALANCED_OCTAVES => 20,
-            BALANCED_OCTAVES => 12,
+            ..BALANCED_OCTAVES => 13,
+            BALANCED_OCTAVES => 7,
             _ => 5,
         };
         let metres = DEEPEST_SILL * mean_width(self.cell());
@@ -215,7 +221,8 @@ impl Octave {
 /// Low where more water runs than nearby, with a deviation of about 1. It spoils 7 rings.
 fn gullies(flow: &Plane) -> Plane {
     // The bits of a float rise with its logarithm, and are the same on every processor.
-    let logarithm = flow.with([], move |own, []| own.to_bits() as i32 as f32 * (0.7 / (1 << 23) as f32));
+    let logarithm =
+        flow.with([], move |own, []| own.to_bits() as i32 as f32 * (0.7 / (1 << 23) as f32));
     let excess = logarithm.sharpened(-0.5).high_pass(4);
     let power = excess.with([], move |own, []| own * own).blurred(2);
     excess.with([power.values()], move |own, [power]| -own / (power.sqrt() + 0.06))

@@ -185,10 +185,12 @@ impl Plane {
         let mut line = vec![0.0; side];
         for (row, values) in finer.rows_mut().enumerate() {
             let middle = row / 2;
-            let [north, own, south] = [middle.saturating_sub(1), middle, (middle + 1).min(side - 1)]
-                .map(|row| self.row(row));
+            let [north, own, south] =
+                [middle.saturating_sub(1), middle, (middle + 1).min(side - 1)]
+                    .map(|row| self.row(row));
             let weights = if row % 2 == 0 { [0.125, 0.75, 0.125] } else { [0.0, 0.5, 0.5] };
-            for (mean, ((north, own), south)) in line.iter_mut().zip(north.iter().zip(own).zip(south))
+            for (mean, ((north, own), south)) in
+                line.iter_mut().zip(north.iter().zip(own).zip(south))
             {
                 *mean = weights[0] * north + weights[1] * own + weights[2] * south;
             }

@@ -32,7 +32,8 @@ impl<'a> Routing<'a> {
             let leaving = carried.with([self.shares.values()], |own, [share]| own * share);
             let around = [self.heights, &leaving];
             let gather = move |own: f32, [supply]: [f32; 1], [heights, leaving]: [[f32; 8]; 2]| {
-                let weight = |index: usize| positive(heights[index] - own).powi(2) * nearness[index];
+                let weight =
+                    |index: usize| positive(heights[index] - own).powi(2) * nearness[index];
                 supply + (0..8).map(|index| weight(index) * leaving[index]).sum::<f32>()
             };
             carried = self.heights.with_groups([supply.values()], around, gather);
@@ -40,4 +41,3 @@ impl<'a> Routing<'a> {
         carried
     }
 }
-

@@ -8,16 +8,23 @@ use crate::Map;
 
 /// The shares of water round a place over which the land comes down to the shore.
 const BANK: [f32; 2] = [0.3, 0.62];
-/// Those over which ground that is lower than the water comes to be raised to it.
-const DIKE: [f32; 2] = [0.0, 0.15];
+/// Samples from water within which land is kept above it, and the share of its height that it keeps at least.
+const COAST: i32 = 2;
+const FREEBOARD: f32 = 0.2;
+/// Metres below the ground that stand for no limit.
+const NO_FLOOR: f32 = 2000.0;
 
-/// The heights of a source's still water, and NaN on its land. A DEM shows water as ground that is
-/// exactly level, with nothing lower beside it.
-pub struct Shores(Map<f32>);
+/// A source's still water. A DEM shows water as ground that is exactly level, with nothing lower beside it.
+pub struct Shores {
+    /// In metres; NaN on land.
+    levels: Map<f32>,
+    /// The lowest that the refined ground may be.
+    floors: Map<f32>,
+}
 
 impl Shores {
     /// Samples round a place that are read to find water there.
-    pub const REACH: i32 = 3;
+    pub const REACH: i32 = 3 + COAST;
 
     /// `None` if `heights` have no water.
     pub fn find(heights: &Map<f32>) -> Option<Self> {
@@ -39,20 +46,37 @@ impl Shores {
                 }
             }
         }
-        is_found.then_some(Self(levels))
+        is_found.then(|| Self { floors: floors(heights, &levels), levels })
     }
 
     /// `height`, in metres, as it must be at the source's fractional `sample`.
     pub fn settle(&self, sample: DVec2, height: f32) -> f32 {
         let (corner, within) = (sample.floor().as_ivec2(), (sample - sample.floor()).as_vec2());
-        let (mut wetness, mut level) = (0.0, height);
+        let (mut wetness, mut level, mut floor) = (0.0, height, 0.0);
         for step in [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE] {
-            if let Some(own) = self.0.get(corner + step).filter(|own| !own.is_nan()) {
-                wetness += (1.0 - (step.as_vec2() - within).abs()).element_product();
+            let weight = (1.0 - (step.as_vec2() - within).abs()).element_product();
+            floor += weight * self.floors.get(corner + step).unwrap_or(height);
+            if let Some(own) = self.levels.get(corner + step).filter(|own| !own.is_nan()) {
+                wetness += weight;
                 level = own;
             }
         }
-        let shares = if height < level { DIKE } else { BANK };
-        mix(level, height, 1.0 - smoothstep(shares, wetness))
+        mix(level, height.max(floor), 1.0 - smoothstep(BANK, wetness))
     }
+}
+
+fn floors(heights: &Map<f32>, levels: &Map<f32>) -> Map<f32> {
+    let mut floors = heights.mapped(|height| height - NO_FLOOR);
+    for (start, row) in floors.rows_mut() {
+        for (column, floor) in (0..).zip(row) {
+            let at = start + IVec2::X * column;
+            let height = heights.texels[heights.index(at)];
+            let near =
+                (-COAST..=COAST).flat_map(|z| (-COAST..=COAST).map(move |x| at + IVec2::new(x, z)));
+            for level in near.filter_map(|near| levels.get(near)).filter(|&level| level <= height) {
+                *floor = floor.max(mix(level, height, FREEBOARD));
+            }
+        }
+    }
+    floors
 }

@@ -18,7 +18,9 @@ impl Terrain {
     ) -> Result<Self, Error> {
         require_offset(scale, "height_scale")?;
         require_offset(offset, "height_offset")?;
-        let grid = Grid::paged(self.grid().columns(), self.grid().rows(), cell)?;
+        let own = self.grid().without_margin();
+        let grid =
+            Grid::paged(own.columns(), own.rows(), cell)?.with_margin(self.grid().margin())?;
         let layout = TileLayout { grid, ..self.layout() };
         let source = Rescaled { original: self.clone(), layout, scale, offset };
         let floor = self.empty_floor().map(|floor| source.moved(floor));

@@ -3,6 +3,7 @@
 mod erosion;
 mod glaciers;
 mod ranges;
+mod refining;
 mod shapes;
 mod streams;
 

@@ -6,6 +6,7 @@ mod conifer;
 mod foliage;
 mod grass;
 mod mesh;
+mod outcrop;
 mod palm;
 
 use std::sync::{Arc, LazyLock, OnceLock};
@@ -31,17 +32,26 @@ pub enum Species {
     Boulder,
     /// A tuft of about 0.5 m.
     Grass,
+    /// A stack of jointed beds of about 10 m, to be set into a cliff.
+    Outcrop,
 }
 
 impl Species {
     /// Each of them.
-    pub const ALL: [Self; 6] =
-        [Self::Conifer, Self::Broadleaf, Self::Palm, Self::Shrub, Self::Boulder, Self::Grass];
+    pub const ALL: [Self; 7] = [
+        Self::Conifer,
+        Self::Broadleaf,
+        Self::Palm,
+        Self::Shrub,
+        Self::Boulder,
+        Self::Grass,
+        Self::Outcrop,
+    ];
     pub(super) const SHAPES: usize = 4;
 
     /// Its model, which all landscapes share.
     pub fn model(self) -> Arc<Model> {
-        static MODELS: LazyLock<[Arc<Model>; 6]> =
+        static MODELS: LazyLock<[Arc<Model>; 7]> =
             LazyLock::new(|| Species::ALL.map(Species::unmade));
         MODELS[self as usize].clone()
     }
@@ -59,6 +69,7 @@ impl Species {
             Self::Shrub => ("shrub", 2.2, 1.1, foliage::LEAVES),
             Self::Boulder => ("boulder", 2.4, 1.1, Vec3::splat(0.18)),
             Self::Grass => ("grass", 0.55, 0.35, foliage::BLADES),
+            Self::Outcrop => ("outcrop", 10.0, 4.6, outcrop::COLOR),
         };
         let measures = Measures { size, radius, color };
         Arc::new(Model {
@@ -78,6 +89,7 @@ impl Species {
             Self::Shrub => broadleaf::shrubs(random),
             Self::Boulder => boulder::shapes(random),
             Self::Grass => grass::shapes(random),
+            Self::Outcrop => outcrop::shapes(random),
         }
     }
 }

@@ -57,7 +57,7 @@ impl LayersKeys {
                 &site.terrain.grid(),
             ))?
         };
-        layers = self.applied_to(layers);
+        layers = self.applied_to(site.suited(layers));
         layers.color_map = match &self.color_map {
             Some(name) => Some(Arc::new(site.color_map(name)?)),
             None => tarnfall_ogre::color_map(site.contents)?,
