@@ -61,7 +61,7 @@ def meridian(datum: int) -> float:
 
 def shift(code: int, method: int, accuracy: float | None) -> Entry:
     operation = CoordinateOperation.from_epsg(code)
-    # Molodensky and Badekas's has ten numbers: it turns about a point other than the Earth's centre.
+    # Molodensky and Badekas's has ten numbers: it turns about a point off the Earth's centre.
     numbers = [*parameters(operation).values(), *[0.0] * 7]
     offset, scale, (x, y, z) = numbers[:3], numbers[6], numbers[7:10]
     turns = [-turn if method in COORDINATE_FRAME else turn for turn in numbers[3:6]]
@@ -88,7 +88,9 @@ def shifts(datum: int) -> list[Entry]:
         if found := rows("helmert_transformation_table", "method_code, accuracy", condition):
             return [shift(*row) for row in found]
     # One that counts from Paris, say, has those of its twin that counts from Greenwich.
-    twin = "(SELECT datum_code FROM geodetic_crs WHERE auth_name = 'EPSG' AND code = target_crs_code)"
+    twin = (
+        "(SELECT datum_code FROM geodetic_crs WHERE auth_name = 'EPSG' AND code = target_crs_code)"
+    )
     twins = rows("other_transformation", twin, f"{of_datum} AND method_code = {LONGITUDE_ROTATION}")
     return shifts(twins[0][1]) if twins and meridian(datum) else []
 
@@ -148,7 +150,10 @@ def register() -> Entry:
         "version": pyproj.database.get_database_metadata("EPSG.VERSION"),
         "systems": systems,
         "conversions": {code: conversion(code) for code, _ in rows("conversion_table", "name")},
-        "datums": {row[0]: datum(*row) for row in rows("geodetic_datum", "name, ellipsoid_code, deprecated")},
+        "datums": {
+            row[0]: datum(*row)
+            for row in rows("geodetic_datum", "name, ellipsoid_code, deprecated")
+        },
         "ellipsoids": {code: ellipsoid(code) for code, _ in rows("ellipsoid", "name")},
         "height_units": heights,
     }

@@ -18,7 +18,7 @@ Surface under_canopy(Surface ground, TerrainPoint point, vec3 position, vec4 can
     vec4 crowns = textureLod(noise_texture, place, level) * 2.0 - 256.0 / 255.0;
     crowns.yz *= 1.5 + 0.4 * clamp(level, 0.0, 2.0);
     float depth = -log(1.0 - 0.98 * canopy.a);
-    ground.sky *= 1.0 - 0.5 * canopy.a;
+    if (ground.sky > 0.0) ground.sky *= 1.0 - 0.5 * canopy.a;
     ground.sun *= exp(-depth * slant(dot(point.normal, frame.sun_direction)) * past_shadows(position));
 
     float afar = smoothstep(0.2, 0.62, length(position) / shade.canopy_reach);

@@ -6,7 +6,7 @@ struct Instance {
     vec3 position;
     float scale;
     float rotation;
-    uint look;  // its tint in 64ths, and its crowding
+    uint look;  // the square root of its tint in 64ths, and its crowding
     float kept_from;
     float kept_to;
 };

@@ -12,8 +12,8 @@ void emit(Instance instance, vec3 at, vec2 uv, vec4 own_color, float open, float
     vec4 look = unpackUnorm4x8(instance.look);
     float sun = mix(1.0, sun_among_trees(height, look.a), past_shadows(at));
     uv_and_light = vec4(uv, sun, open * (1.0 - 0.42 * look.a * (1.0 - height)));
-    vec3 tint = mix(look.ggg, look.rgb, part.strengths.z);
-    color = part.color * own_color * vec4(tint * (255.0 / 64.0), 1.0);
+    vec3 tint = mix(look.ggg, look.rgb, part.strengths.z) * (255.0 / 64.0);
+    color = part.color * own_color * vec4(tint * tint, 1.0);
     position = at;
     gl_Position = view_project(at);
     gl_ClipDistance[0] = at.y - view.clip_height;

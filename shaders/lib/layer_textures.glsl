@@ -22,6 +22,7 @@ SHARED_BLOCK(uniform, Layers) {
     float slices_a_metre;
     float unexaggerate;              // from drawn heights to true ones
     uvec4 bed_colors[BED_SLICES / 4];  // with the hardness in alpha
+    vec4 glows[MAX_LAYERS];          // radiance, and 1 if it is a glacier
 } layers;
 
 SHARED_IMAGE(sampler2DArray, layer_albedos);

@@ -5,6 +5,7 @@
 #ifndef LAYERS_GLSL
 #define LAYERS_GLSL
 #include "lib/color_map.glsl"
+#include "lib/glacier.glsl"
 #include "lib/layer_textures.glsl"
 #include "lib/rock_face.glsl"
 
@@ -12,6 +13,8 @@ layout(constant_id = 2) const uint TIER = TEXTURED;
 layout(constant_id = 3) const int LAYER_GROUPS = 1;
 layout(constant_id = 4) const bool IS_TINTED = false;
 layout(constant_id = 5) const int BANDS = 0;
+layout(constant_id = 7) const bool HAS_GLOW = false;
+layout(constant_id = 8) const bool HAS_ICE = false;
 
 // Four layers a texel; further groups of four lie side by side. After them come the bands' shares by their other rules.
 SHARED_IMAGE(sampler2DArray, weight_tiles);
@@ -23,6 +26,7 @@ struct Mixture {
     vec3 heaviest;   // the three greatest weights
     ivec2 leaders;   // the layers that have the first two
     float total;
+    vec4 glow;       // radiance, and the share that is a glacier
 };
 
 vec4 weights_of(int group, TerrainPoint point) {
@@ -70,6 +74,8 @@ void add_group(inout Mixture sum, int group, vec4 weights, mat4 means, vec4 crag
     for (int channel = 0; channel < 4; ++channel) {
         int index = 4 * group + channel;
         float weight = weights[channel];
+        if (HAS_GLOW) sum.glow.rgb += weight * layers.glows[index].rgb;
+        if (HAS_ICE) sum.glow.a += weight * layers.glows[index].a;
         sum.leaders.y = weight > sum.heaviest.x ? sum.leaders.x : weight > sum.heaviest.y ? index : sum.leaders.y;
         sum.leaders.x = weight > sum.heaviest.x ? index : sum.leaders.x;
         sum.heaviest = max(sum.heaviest, min(vec3(weight, sum.heaviest.xy), weight));
@@ -81,7 +87,7 @@ void add_group(inout Mixture sum, int group, vec4 weights, mat4 means, vec4 crag
     vec4(layers.habits[A].z, layers.habits[B].z, layers.habits[C].z, layers.habits[D].z)
 
 Mixture mixture_at(TerrainPoint point, vec2 favour, float sharpness) {
-    Mixture sum = Mixture(vec4(0.0), 0.0, vec3(0.0), ivec2(0), 1e-20);
+    Mixture sum = Mixture(vec4(0.0), 0.0, vec3(0.0), ivec2(0), 1e-20, vec4(0.0));
     vec4 weights[MAX_LAYERS / 4];
     for (int group = 0; group < LAYER_GROUPS; ++group) weights[group] = weights_of(group, point);
     lay_bands(weights, point);
@@ -91,7 +97,7 @@ Mixture mixture_at(TerrainPoint point, vec2 favour, float sharpness) {
     for (int first = 8; first < 4 * LAYER_GROUPS; first += 4) {
         add_group(sum, first / 4, weights[first / 4], FOUR_LAYERS(first, first + 1, first + 2, first + 3), favour, sharpness);
     }
-    return Mixture(sum.albedo_specular / sum.total, sum.crags / sum.total, sum.heaviest / sum.total, sum.leaders, 1.0);
+    return Mixture(sum.albedo_specular / sum.total, sum.crags / sum.total, sum.heaviest / sum.total, sum.leaders, 1.0, sum.glow / sum.total);
 }
 
 // What the two heaviest layers' textures add to their mean. Each counts by its lead over the third,
@@ -119,6 +125,7 @@ Surface layered(TerrainPoint point) {
     vec4 ground;
     vec3 normal = point.normal;
     float tone = 1.0;
+    vec3 glow = vec3(0.0);
     if (TIER == COMPOSITE) {
         ground = tile_texture(composite_tiles, point.in_tile);
     } else {
@@ -163,6 +170,12 @@ Surface layered(TerrainPoint point) {
                 ground.rgb /= shade;
             }
         }
+        if (HAS_ICE) {
+            vec3 ice = glacier_color(point.altitude * layers.unexaggerate, rise_in_pixel(), length(point.normal.xz), mixture.glow.a, fine.xw);
+            ground.rgb *= mix(vec3(1.0), ice, nearness * smoothstep(0.35, 0.7, mixture.glow.a));
+        }
+        // Lava glows through the cracks in its crust.
+        if (HAS_GLOW) glow = mixture.glow.rgb * mix(1.0, saturate(0.25 - 3.0 * crags.w + 0.8 * fine.x) * 2.0, nearness * smoothstep(0.0, 0.3, mixture.crags));
         if (HAS_STRATA) {
             float stony = smoothstep(0.16, 0.7, mixture.crags);
             ground.rgb *= mix(vec3(1.0), strata_color(height + 0.5 * fine.x, rise_in_pixel()), stony);
@@ -173,6 +186,11 @@ Surface layered(TerrainPoint point) {
         vec4 texel = map_texel(point);
         vec3 multiplied = ground.rgb * mix(vec3(1.0), map_over(texel, vec3(1.0)), layers.tint_multiply);
         ground.rgb = mix(multiplied, map_over(texel, ground.rgb), layers.tint_match);
+    }
+    if (HAS_GLOW) {
+        // The G-buffer holds an albedo or a radiance, so what glows is lit here.
+        vec3 light = mean_sky() + frame.sun_light * (point.sun * saturate(dot(normal, frame.sun_direction)) / PI);
+        if (max(glow.r, max(glow.g, glow.b)) > 0.004) return Surface(min(glow + ground.rgb * tone * light, 6e4), normal, 1.0, 0.0, GLOWING);
     }
     return Surface(min(ground.rgb * tone, 1.0), normal, 1.0 - 0.65 * saturate(ground.a), point.sun, 1.0);
 }

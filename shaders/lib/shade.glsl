@@ -10,7 +10,8 @@ SHARED_BLOCK(uniform, Shade) {
     float shadow_reach;       // metres from the main eye at which the cascades have faded out
     float canopy_reach;       // and at which the last tree has
     float wind;
-    vec2 unused;
+    float snow_line;          // the altitude from which snow lies on instances
+    float snow_fade;          // metres
     vec4 cascade_ends;        // metres ahead of the main eye
     vec4 main_forward;
 } shade;

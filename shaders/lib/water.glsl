@@ -5,7 +5,8 @@
 layout(binding = OWN) uniform Water {
     vec4 bounds;               // least X and Z, then greatest
     vec4 waves[WAVE_COUNT];    // radians per metre in X and Z, phase at the main eye, slope
-    vec2 unused;
+    float ice;  // from 0, open, to 1, frozen over
+    float unused;
     uint mouth_count;
     float reflectance;         // looking straight down
     vec2 mirror_scale;         // from pixels of the picture to the mirror's texture coordinates

@@ -45,6 +45,11 @@ void main() {
         pictured = 1.0;
     }
     normal = normalize(normal + vec3(0.0, 1e-5, 0.0));
+    // Snow lies on what faces up and is open to the sky. A crown's normals are those of its outline, so it is dappled.
+    float dapple = sin(5.1 * position.y + 2.0 * sin(2.3 * position.x) + 2.0 * sin(2.9 * position.z));
+    float facing_up = IS_LEAF ? 0.35 * normal.y + 0.55 * sky + 0.22 * dapple - 0.24 : normal.y + 0.08 * dapple;
+    float snow = saturate((position.y + frame.origin_altitude - shade.snow_line) / shade.snow_fade);
+    albedo = mix(albedo, vec3(0.74, 0.77, 0.82), snow * smoothstep(0.48, 0.64, facing_up));
     // Twigs too fine for a shadow map shade what lies deep in a crown.
     if (IS_LEAF) sun *= saturate(0.15 + sky);
     // In all but the nearest maps a tree is a flat impostor, which casts no shadow on itself.

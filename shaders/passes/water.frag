@@ -133,10 +133,15 @@ void main() {
     vec4 weather = textureLod(noise_texture, in_weather, 1.5 + max(blur, 0.0)) * 2.0 - 1.0;
     float gust = 0.45 + smoothstep(-0.3, 0.6, weather.x);
     Ripples ripples = wind_ripples(position.xz, per_x, per_y, gust, IS_SEA ? 12.0 * weather.xw : vec2(0.0));
+    // Ice spreads from the shallows, and running water keeps its own way open.
+    vec2 river = river_at(position.xz);
+    float depth = max(depth_beyond(gl_FragCoord.xy), 0.0);
+    float frozen = smoothstep(0.0, 0.03, 1.4 * water.ice - 0.15 - saturate(depth / 12.0) + 0.15 * weather.w - 2.0 * river.y);
+    ripples.slope *= 1.0 - 0.97 * frozen;
+    ripples.unresolved *= 1.0 - 0.9 * frozen;
     add_splashes(ripples, position.xz, length(per_y));
     vec3 normal = normalize(vec3(-ripples.slope.x, 1.0, -ripples.slope.y));
 
-    float depth = max(depth_beyond(gl_FragCoord.xy), 0.0);
     vec4 beyond = refraction(direction, ripples.slope, span, depth);
     if (MODE == WATER_FROM_BELOW) {
         out_color = vec4(from_below(direction, normal, beyond.rgb, span), min(span, HALF_MAX));
@@ -146,7 +151,6 @@ void main() {
         Veil haze = dry_air(view.eye, direction, span);
         beyond.rgb = max(beyond.rgb - haze.light, 0.0) / max(haze.transmittance, 1e-3) * exp(-frame.water_absorption * beyond.a);
     }
-    vec2 river = river_at(position.xz);
     float facing = -dot(direction, normal);
     float refracted_cosine = sqrt(1.0 - (1.0 - square(direction.y)) / square(REFRACTIVE_INDEX));
     float sounding = beyond.a / max(1.0 - beyond.a * water.per_bottomless, 1e-4);
@@ -171,12 +175,16 @@ void main() {
         ripples.foam = max(ripples.foam, surf(in_weather, sounding, blur) * (1.0 - river.y));
     }
     vec3 radiance = mix(bed, reflection, fresnel(facing, water.reflectance));
+    vec3 daylight = ambient_radiance(vec3(0.0, 1.0, 0.0)) + frame.sun_light * (sun * max(frame.sun_direction.y, 0.0) / PI);
     if (IS_TEXTURED) {
         float size = water.texture_size;
         vec3 albedo = textureGrad(water_texture, water.texture_origin + position.xz / size, per_x / size, per_y / size).rgb;
-        vec3 light = ambient_radiance(vec3(0.0, 1.0, 0.0)) + frame.sun_light * (sun * max(frame.sun_direction.y, 0.0) / PI);
-        radiance = mix(radiance, albedo * light, water.texture_opacity);
+        radiance = mix(radiance, albedo * daylight, water.texture_opacity);
     }
+    // Where the wind has swept the snow off, the ice is dark and mirrors the sky.
+    float drifts = smoothstep(-0.3, 0.15, weather.x + 0.5 * weather.y + 0.3 * weather.w);
+    radiance = mix(radiance, mix(vec3(0.3, 0.42, 0.5), vec3(0.76, 0.79, 0.84), drifts) * daylight, frozen * mix(0.5, 0.97, drifts));
+    ripples.foam *= 1.0 - frozen;
     radiance = with_lights(radiance, position, -direction, normal, ripples, sun);
     radiance = mix(beyond.rgb, radiance, smoothstep(0.0, max(water.shore, 1e-6), depth) * (1.0 - river.x));
     float mistiness = max(1.0 + 2.0 * weather.w * saturate(0.5 * depth), 0.1);

@@ -2,6 +2,7 @@
 //! floats and compared with independent `f64` maths.
 
 mod cliffs;
+mod climates;
 mod command_line;
 #[cfg(target_os = "linux")]
 mod editor;

@@ -107,7 +107,9 @@ fn snow_keeps_to_the_summits_and_zones_move_little_with_their_inputs() {
     write_dem(&studio, "range.asc", &degrees([40.2, -105.8]), |at| {
         3900.0 - 900.0 * at.length() + 6.0 * hills(at)
     });
-    assert!((0.005..0.08).contains(&snow(&composite(&studio, "range.asc"))));
+    // Colorado's summits are bare in summer, and would not be if they were 1,200 m higher.
+    assert!(snow(&composite(&studio, "range.asc")) < 0.005);
+    assert!((0.02..0.6).contains(&snow(&composite(&studio, "range.asc --height-offset 1200"))));
     let plateau = |at: DVec2| (2500.0 * at.x).clamp(0.0, 1200.0) + 500.0 + 0.1 * hills(at);
     write_dem(&studio, "plateau.asc", "xllcorner 0\nyllcorner 0\ncellsize 50", plateau);
     assert!(snow(&composite(&studio, "plateau.asc")) < 0.08);

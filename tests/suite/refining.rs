@@ -29,7 +29,7 @@ fn it_has_exactly_the_spacing_and_the_centre_and_says_that_it_is_invented() {
         studio.succeed(&format!("export dem.asc {flags} --for unity -o level --force"));
         assert_eq!(studio.json("level/manifest.json")["refined"], is_refined);
     }
-    studio.refuse("info dem.asc --refine 0.001", 2, &["refine", "4096"]);
+    studio.refuse("info dem.asc --refine 0.001", 1, &["refine", "4096"]);
 }
 
 #[test]
@@ -77,7 +77,10 @@ fn a_backdrop_is_drawn_where_the_dem_is_and_is_in_no_export() {
     let studio = mountains();
     let camera = Camera::new([0.0, 3000.0, 1.0], [0.0, 900.0, 0.0], 30.0);
     let depths = |input: &str| {
-        studio.render(&format!("{input} {} --aov depth -o out.exr", camera.flags()));
+        studio.render(&format!(
+            "{input} {} --pixel-error 0.05 --aov depth -o out.exr",
+            camera.flags()
+        ));
         Picture::from_exr(&studio.path("out.exr"))
     };
     for refine in ["", "--refine 5"] {

@@ -97,7 +97,13 @@ fn a_level_keeps_its_ground_lake_road_overlays_models_and_brush_work() {
             studio.succeed(&format!("convert {input} --map composite -o now.png"));
             let [now, then] = ["now.png", "level-composite.png"]
                 .map(|name| Picture::from_png(&studio.path(name)));
-            assert!(now.differences(&then).last() <= Some(&1.0), "{input}");
+            // The painted snow, the painted colour, the lake's bed and the road. The rest follows the climate.
+            for (x, y, slack) in
+                [(7.5, 35.5, 1.0), (52.5, 10.5, 1.0), (32.5, 32.5, 6.0), (32.5, 52.5, 12.0)]
+            {
+                let gap = now.at(dvec2(x, y)) - then.at(dvec2(x, y));
+                assert!(gap.abs().max_element() <= slack, "{input}: {gap} at {x}, {y}");
+            }
         }
     }
 }

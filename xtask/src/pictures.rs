@@ -34,6 +34,7 @@ const STILLS: &[Picture] = &[
     Picture { name: "alps", scene: "alps", flags: "--size 1280x720" },
     Picture { name: "canyon", scene: "canyon", flags: "--size 1280x720" },
     Picture { name: "fjord", scene: "fjord", flags: "--size 1280x720" },
+    Picture { name: "desert", scene: "desert", flags: "--size 1280x720" },
     Picture { name: "forest", scene: "forest", flags: "--size 1280x720" },
     Picture { name: "forest-50m", scene: "forest", flags: "--stand-at 60,420,50 --heading 0" },
     Picture {
@@ -76,6 +77,7 @@ const STILLS: &[Picture] = &[
     },
 ];
 const RIDGE: &str = "--stand 42.659,1.383,60 --heading 55 --pitch 4 --fov 42 --vegetation";
+const VALLEY: &str = "--refine --vegetation --stand 42.557,1.533,90 --heading 5 --pitch 2";
 const STREAMS: &str = "--crop 1.35,42.42,1.8,42.62 --size 1280x780 \
     --set terrain.steps=[{kind='streams',catchment=3e5,wet_catchment=3e6}] -o";
 /// A slow glide towards the fall.
@@ -101,6 +103,13 @@ pub fn regenerate() -> Result<()> {
         Some(samples) => {
             let samples = path::absolute(samples)?;
             jpeg("pyrenees", &samples.join("data/N42E001.hgt"), "")?;
+            for season in ["spring", "summer", "autumn", "winter"] {
+                jpeg(
+                    season,
+                    &samples.join("data/N42E001.hgt"),
+                    &format!("{VALLEY} --season {season}"),
+                )?;
+            }
             for (name, flags) in [("unrefined", ""), ("refined", "--refine 2")] {
                 jpeg(name, &samples.join("data/N42E001.hgt"), &format!("{RIDGE} {flags}"))?;
             }

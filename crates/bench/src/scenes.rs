@@ -29,7 +29,7 @@ pub fn report(runs: usize) -> Result<()> {
 
 fn built_in(runs: usize, scratch: &Path) -> Result<()> {
     let mut lines = Vec::new();
-    for scene in ["lake", "island", "alps", "forest", "tarn", "canyon", "fjord"] {
+    for scene in ["lake", "island", "alps", "forest", "tarn", "canyon", "fjord", "desert"] {
         eprintln!("drawing `{scene}`");
         let render = || program::render(scene, scratch);
         let picture = process::time_warm(&mut render()?, runs)?;

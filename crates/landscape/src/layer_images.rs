@@ -15,6 +15,18 @@ pub enum GroundKind {
     Snow,
     /// The floor of a forest: needles, twigs and moss.
     Litter,
+    /// Dry earth with pebbles.
+    Soil,
+    /// The cracked mud of a dry lake.
+    Playa,
+    Ash,
+    Bog,
+    /// A glacier's.
+    Ice,
+    /// Parcels of farmland.
+    Fields,
+    /// Streets and roofs.
+    Built,
 }
 
 /// The images of a [`LayerTexture`](crate::LayerTexture). They may differ in size.

@@ -17,6 +17,7 @@
 //! ```
 
 pub mod bake;
+mod climate;
 mod draping;
 mod drawing;
 mod equirectangular;
@@ -30,6 +31,7 @@ mod materials;
 mod model;
 mod patterns;
 mod planting;
+mod season;
 mod settings;
 mod shading;
 mod sky;
@@ -41,6 +43,7 @@ mod water_bodies;
 mod zones;
 
 pub use bake::Lighting;
+pub use climate::{Biome, Climate, ClimateKind, CoverClass};
 pub use drawing::{AreaIndex, Clip, Drawing, Figure, Mark, Pen, span_within};
 pub use equirectangular::Equirectangular;
 pub use error::Error;
@@ -55,6 +58,7 @@ pub use model::{
     Vertex, Wrap,
 };
 pub use planting::{Habitat, Instance, Object, Planting, Rule, Scatter};
+pub use season::Season;
 pub use settings::{Background, Channel, Reflection, Settings};
 pub use shading::{Shader, ShaderBlock, ShaderImage, Shading};
 pub use sky::{Atmosphere, Clouds, Haze, ImageSky, Night, Panorama, Sky, SkyImage, Sun};

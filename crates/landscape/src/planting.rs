@@ -8,7 +8,7 @@ use glam::{DVec3, Vec3};
 use tarnfall_terrain::{Cover, Mask, PointPattern};
 
 use crate::error::require;
-use crate::{Error, GroundKind, Model, Species, Zones};
+use crate::{Error, GroundKind, Model, Season, Species, Zones};
 
 /// The most times over that one scatter's models may cover the ground.
 const MOST_OVERLAP: f64 = 50.0;
@@ -23,6 +23,8 @@ pub struct Planting {
     pub objects: Vec<Object>,
     /// Multiplies how far plants sway; 1 by default.
     pub wind: f32,
+    /// True metres from which snow lies on all of it; ∞ by default.
+    pub snow_line: f64,
 }
 
 /// One model, strewn over the ground. Where each instance stands depends on place and seed alone.
@@ -41,6 +43,10 @@ pub struct Scatter {
     pub scale: RangeInclusive<f32>,
     /// Whether it may stand under the lake, the sea and rivers.
     pub in_water: bool,
+    /// The mean albedo to which its instances are tinted, if they are not left as the model and the season have them.
+    pub color: Option<Vec3>,
+    /// Leaves are fresh in spring and turn in autumn. For winter, see [`Species::model_in`].
+    pub season: Season,
 }
 
 /// Where a [`Scatter`] lies.
@@ -58,8 +64,10 @@ pub enum Rule {
 pub struct Habitat {
     pub(crate) zones: Zones,
     pub(crate) seed: u64,
-    /// Of conifers, broadleaves and palms.
-    pub(crate) mixture: [f32; 3],
+    /// Each tree, with its weight against the others.
+    pub(crate) trees: Vec<(Species, f32)>,
+    /// The share of grassland that is under single trees.
+    pub(crate) lone_trees: f32,
     pub(crate) cover: Cover,
     /// For each of its layers.
     pub(crate) grounds: Vec<Option<GroundKind>>,
@@ -98,11 +106,17 @@ pub struct Instance {
 
 impl Default for Planting {
     fn default() -> Self {
-        Self { scatters: Vec::new(), objects: Vec::new(), wind: 1.0 }
+        Self { scatters: Vec::new(), objects: Vec::new(), wind: 1.0, snow_line: f64::INFINITY }
     }
 }
 
 impl Planting {
+    /// From 0 to 1: how far autumn has turned the leaves at `altitude` true metres. It comes down from the snow.
+    pub(crate) fn turned_at(&self, altitude: f32) -> f32 {
+        let below_snow = (self.snow_line as f32 - altitude).clamp(0.0, 2500.0);
+        1.0 - 0.5 * below_snow / 2500.0
+    }
+
     /// Whether nothing stands anywhere.
     pub fn is_empty(&self) -> bool {
         self.scatters.is_empty() && self.objects.is_empty()
@@ -119,19 +133,15 @@ impl Planting {
 impl Scatter {
     /// `density` to a hectare on all dry ground, in the sizes that suit `model`.
     pub fn new(model: Arc<Model>, density: f64) -> Self {
-        let scale = match model.species() {
-            Some(Species::Boulder) => 0.2..=1.7,
-            Some(Species::Outcrop) => 0.5..=2.2,
-            Some(Species::Shrub | Species::Grass) => 0.6..=1.35,
-            Some(_) => 0.65..=1.2,
-            None => 0.8..=1.2,
-        };
+        let [least, most] = model.species().map_or([0.8, 1.2], |species| species.traits().scale);
         Self {
             model,
             density,
             seed: Self::USUAL_SEED,
             rule: Rule::Mask(Mask::default()),
-            scale,
+            scale: least..=most,
+            color: None,
+            season: Season::Summer,
             in_water: false,
         }
     }
@@ -156,6 +166,23 @@ impl Scatter {
     pub fn overlap(&self) -> f64 {
         let radius = self.model.measures().radius * self.middling_scale();
         self.density * 1e-4 * f64::from(PI * radius * radius)
+    }
+
+    /// What multiplies the model's colour. `turned` is from 0 to 1: how far autumn has gone there.
+    pub(crate) fn tint(&self, turned: f32) -> Vec3 {
+        let own = self.model.measures().color.max(Vec3::splat(1e-3));
+        let autumn = self.model.species().and_then(|species| species.traits().autumn);
+        match (self.color, autumn, self.season) {
+            (Some(color), ..) => color / own,
+            (_, Some(color), Season::Autumn) => Vec3::ONE.lerp(color / own, turned),
+            (_, Some(_), Season::Spring) => Vec3::new(1.45, 1.4, 1.0),
+            (_, Some(color), Season::Winter)
+                if !self.model.species().is_some_and(Species::sheds_leaves) =>
+            {
+                color / own
+            }
+            _ => Vec3::ONE,
+        }
     }
 
     fn middling_scale(&self) -> f32 {

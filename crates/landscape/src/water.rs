@@ -35,6 +35,8 @@ pub struct Water {
     pub mist: f32,
     /// Metres over which the mist thins by a factor of e.
     pub mist_height: f32,
+    /// From 0, open, to 1, frozen over. Ice spreads from the shallows.
+    pub ice: f32,
 }
 
 impl Water {
@@ -53,6 +55,7 @@ impl Water {
             shore: 0.25,
             mist: 0.0,
             mist_height: 3.0,
+            ice: 0.0,
         }
     }
 

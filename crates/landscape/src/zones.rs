@@ -29,24 +29,9 @@ pub struct Zones {
     pub plainness: f32,
 }
 
-/// Degrees of latitude, and metres to the tree line and dryness that are usual there.
-const CLIMATES: [[f64; 3]; 8] = [
-    [0.0, 3700.0, 0.05],
-    [18.0, 3800.0, 0.45],
-    [33.0, 3200.0, 0.8],
-    [39.0, 2600.0, 0.6],
-    [43.0, 2000.0, 0.2],
-    [50.0, 1550.0, 0.1],
-    [61.0, 850.0, 0.15],
-    [72.0, 0.0, 0.4],
-];
-/// Metres from the tree line to the snow of early summer.
-const ALPINE_BELT: f64 = 650.0;
 /// The shares of real land that snow and sand may cover.
 const MOST_SNOW: f64 = 0.045;
 const MOST_SAND: f64 = 0.015;
-/// The share of its height by which a tree line rises in the heart of a great range.
-const MOST_TREE_RISE: f64 = 0.45;
 /// Degrees that little of a plain exceeds, and from which land is no plain at all.
 const PLAIN_SLOPES: [f64; 2] = [0.4, 6.0];
 /// Its rises, its middle heights and its bottoms.
@@ -54,9 +39,8 @@ const PLAIN_COLORS: [Vec3; 3] =
     [Vec3::new(0.42, 0.33, 0.16), Vec3::new(0.13, 0.19, 0.06), Vec3::new(0.025, 0.075, 0.04)];
 
 impl Zones {
-    /// Zones that suit the land above `water_level`, in metres. With a `latitude` in degrees its
-    /// heights count as true altitudes; without one the zones share out its relief.
-    pub fn fitted_to(terrain: &Terrain, water_level: Option<f64>, latitude: Option<f64>) -> Self {
+    /// Zones that suit the land above `water_level`, in metres. They share out its relief.
+    pub fn fitted_to(terrain: &Terrain, water_level: Option<f64>) -> Self {
         let (bounds, grid) = (terrain.bounds(), terrain.grid());
         let lowest = water_level.unwrap_or(f64::MIN).clamp(bounds.min.y, bounds.max.y);
         let relief = (bounds.max.y - lowest).max(1e-3);
@@ -66,7 +50,7 @@ impl Zones {
         let at = |share: f64| lowest + relief * (share + 0.55 * gentleness);
         // By ratio, so that each per cent of height changes as little as any other.
         let [flat, hilly] = PLAIN_SLOPES.map(f64::ln);
-        let mut zones = Self {
+        Self {
             tree_line: at(0.46),
             snow_line: at(0.74),
             cliff_angle: steep.clamp(26.0, 52.0),
@@ -78,15 +62,15 @@ impl Zones {
             relief,
             lowest,
             plainness: 1.0 - steep.max(1e-9).ln().smoothstep(flat, hilly) as f32,
-        };
-        if let Some(latitude) = latitude.map(|degrees| degrees.abs().min(71.9)) {
-            let next = CLIMATES.partition_point(|climate| climate[0] <= latitude).clamp(1, 7);
-            let [warmer, colder] = [next - 1, next].map(|at| glam::DVec3::from(CLIMATES[at]));
-            let climate = warmer.lerp(colder, (latitude - warmer.x) / (colder.x - warmer.x));
-            (zones.tree_line, zones.snow_line) = (climate.y, climate.y + ALPINE_BELT);
-            zones.dryness = climate.z as f32;
         }
-        zones
+    }
+
+    /// Sets the angle of cliffs and the beach from the metres across a `cell` of measured ground, and not
+    /// from the slopes and heights that it happens to hold. Wide cells blunt every slope.
+    pub fn suit_cells(&mut self, cell: f64, water_level: Option<f64>) {
+        self.cliff_angle = (45.0 - 3.0 * (cell / 4.0).log2()).clamp(14.0, 46.0);
+        self.beach_line = water_level.map_or(f64::NEG_INFINITY, |level| level + 1.0);
+        self.beach_fade = 1.5;
     }
 
     /// The rise over run from which rock is bare.
@@ -94,9 +78,9 @@ impl Zones {
         self.cliff_angle.clamp(1.0, 89.0).to_radians().tan() as f32
     }
 
-    /// Moves the lines until snow keeps to the summits and sand to the shore. Neither latitude nor
-    /// relief knows of a high plateau or a coastal plain, which would be an ice cap or a desert.
-    pub fn on_real_land(mut self, terrain: &Terrain, has_altitudes: bool) -> Self {
+    /// Moves the lines until snow keeps to the summits and sand to the shore. Relief alone
+    /// knows nothing of a high plateau or a coastal plain, which would be an ice cap or a desert.
+    pub fn on_real_land(mut self, terrain: &Terrain) -> Self {
         let mut heights = terrain.overview(128).texels().to_vec();
         heights.retain(|&height| f64::from(height) > self.lowest);
         heights.sort_by(f32::total_cmp);
@@ -120,8 +104,7 @@ impl Zones {
             *(if is_capped(self.snow_line + middle) { &mut least } else { &mut most }) = middle;
         }
         self.snow_line += least;
-        self.tree_line +=
-            if has_altitudes { least.min(MOST_TREE_RISE * self.tree_line) } else { least };
+        self.tree_line += least;
         self
     }
 

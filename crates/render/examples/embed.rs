@@ -20,7 +20,7 @@ fn island() -> Result<Landscape, tarnfall_terrain::Error> {
     ridges.apply(&mut field)?;
     field.reshape(|at, height| height + 60.0 - 450.0 * (at.length() / 1500.0).powi(2));
     let terrain = Arc::new(Terrain::new(field, BatchSizes::default())?);
-    let layers = Layers::natural(&Zones::fitted_to(&terrain, Some(0.0), None), &terrain.grid());
+    let layers = Layers::natural(&Zones::fitted_to(&terrain, Some(0.0)), &terrain.grid());
     let mut landscape = Landscape::with_material(terrain, Material::Layers(Arc::new(layers)));
     landscape.water = Some(Water::sea(0.0, &landscape.terrain));
     Ok(landscape)

@@ -38,7 +38,7 @@ pub struct Blueprint {
 }
 
 impl Blueprint {
-    /// `input` is `lake`, `island`, `alps`, `forest`, `tarn`, `canyon`, `fjord` or `new`, or else a scene file, a height file, an Ogre
+    /// `input` is `lake`, `island`, `alps`, `forest`, `tarn`, `canyon`, `fjord`, `desert` or `new`, or else a scene file, a height file, an Ogre
     /// page, a folder of tiles or pages, or a world.
     pub fn open(
         input: impl AsRef<Path>,

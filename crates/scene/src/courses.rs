@@ -9,6 +9,7 @@ use tarnfall_terrain::{River, Station, Surface};
 use crate::error::Result;
 use crate::land::{BuildContext, Land, Warning, warnings};
 use crate::look::LakeKeys;
+use crate::site::Site;
 
 /// Depths of a river by which ground must stand over its water to dam it.
 const DAM_DEPTHS: f64 = 1.0;
@@ -18,11 +19,12 @@ pub fn lay(
     landscape: &mut Landscape,
     land: &Land,
     work: BuildContext<'_>,
+    site: &Site<'_>,
     settled: &[LakeKeys],
 ) -> Result<Vec<Warning>> {
     let (plan, mut fields) =
         (land.plan(work.blueprint)?, land.courses(work, landscape.terrain.grid())?);
-    let (keys, site) = (&work.blueprint.draft.keys.lakes, land.site(work));
+    let keys = &work.blueprint.draft.keys.lakes;
     let mut warnings = warnings(
         &plan,
         land.original().shaped().grid(),
@@ -31,15 +33,22 @@ pub fn lay(
         keys,
         settled,
     )?;
+    let material = work.blueprint.draft.keys.material.clone().unwrap_or_default();
+    let nature = material.nature(site);
     let filled = keys
         .iter()
         .zip(&fields.lakes)
         .filter_map(|(keys, basin)| Some((keys, basin.clone().ok()?)));
-    landscape.lakes = filled.map(|(keys, basin)| keys.lake(basin, &site)).collect::<Result<_>>()?;
+    landscape.lakes =
+        filled.map(|(keys, basin)| keys.lake(basin, site, &nature)).collect::<Result<_>>()?;
     // A pond that one of `[[lakes]]` names has that one's level and look.
     for pond in land.ponds(work)? {
         if !fields.lakes.iter().flatten().any(|named| named.covers(pond.deepest().xz())) {
-            landscape.lakes.push(LakeKeys::at(pond.middle().into()).lake(pond.clone(), &site)?);
+            landscape.lakes.push(LakeKeys::at(pond.middle().into()).lake(
+                pond.clone(),
+                site,
+                &nature,
+            )?);
         }
     }
 

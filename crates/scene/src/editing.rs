@@ -13,6 +13,7 @@ use crate::materials::LayerKeys;
 use crate::place::Place;
 use crate::report::Silent;
 use crate::scene::Scene;
+use crate::site::Nature;
 use tarnfall_landscape::Layers;
 
 /// Texels on a side of a mask that is shown.
@@ -75,8 +76,14 @@ impl Scene {
     /// The natural layers as it has them, in keys that can be edited one by one.
     pub fn natural_layers(&self) -> Vec<LayerKeys> {
         let site = self.land.site(BuildContext::to_draw(&self.blueprint, &Silent));
-        let zones = self.draft().keys.material.clone().unwrap_or_default().zones(&site);
-        Layers::natural(&zones, &site.terrain.grid()).layers.iter().map(LayerKeys::of).collect()
+        let Nature { zones, climate } =
+            self.draft().keys.material.clone().unwrap_or_default().nature(&site);
+        let grid = site.terrain.grid();
+        let layers = climate.map_or_else(
+            || Layers::natural(&zones, &grid),
+            |own| Layers::of_climate(&own, &zones, &grid),
+        );
+        layers.layers.iter().map(LayerKeys::of).collect()
     }
 
     /// For the handles of its steps and masks.

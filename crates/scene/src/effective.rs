@@ -35,6 +35,15 @@ impl Scene {
         }
         root.insert("material".into(), material.into());
 
+        if let Some(climate) = &site.nature().climate {
+            let names = [
+                ("kind", format!("{:?}", climate.kind)),
+                ("season", format!("{:?}", climate.season)),
+            ];
+            let table =
+                Table::from_iter(names.map(|(key, name)| (key.into(), name.to_lowercase().into())));
+            root.insert("climate".into(), table.into());
+        }
         if let Sky::Atmosphere(air) = &landscape.sky {
             let clouds = ("clouds".into(), CloudKeys::values_in(&air.clouds).into());
             root.insert("sky".into(), Table::from_iter([clouds]).into());

@@ -38,7 +38,7 @@ pub enum Problem {
     /// The input is neither a file nor a built-in scene.
     #[error(
         "there is no such file; give a height file, a scene .toml, a .tarn world, `lake`, \
-         `island`, `alps`, `forest`, `tarn`, `canyon` or `fjord`"
+         `island`, `alps`, `forest`, `tarn`, `canyon`, `fjord` or `desert`"
     )]
     NoSuchInput,
     /// The scene is not TOML.

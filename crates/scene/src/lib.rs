@@ -15,9 +15,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod atlas;
 mod backdrop;
 mod blueprint;
 mod camera;
+mod climate;
 mod courses;
 mod depressions;
 mod description;

@@ -81,6 +81,7 @@ fn features(Draft { keys, brushwork }: &Draft) -> Vec<Feature> {
         overlays,
         labels,
         page,
+        climate: _,
         sky: _,
         sun: _,
         air: _,

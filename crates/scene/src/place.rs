@@ -92,7 +92,7 @@ impl Chart {
         self.grid.cells() + 1
     }
 
-    fn to_degrees(&self) -> Option<Reprojection> {
+    pub(crate) fn to_degrees(&self) -> Option<Reprojection> {
         let place =
             self.georeference.as_ref().filter(|georeference| georeference.system().is_placed())?;
         Reprojection::new(place, self.samples(), &place.degrees()).ok()

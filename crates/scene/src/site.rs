@@ -1,18 +1,26 @@
 //! The ground that a look is made for, and the way to the files that its keys name.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use glam::{DAffine2, UVec2};
+use glam::{DAffine2, DVec2, UVec2};
 use tarnfall_formats::{Drape, Picture};
-use tarnfall_landscape::{ColorMap, Layers, Texture, Zones};
+use tarnfall_landscape::{Climate, ColorMap, Layers, Texture, Zones};
 use tarnfall_terrain::{ErosionMaps, Strata, Surface, Terrain};
 use tarnfall_world::Contents;
 
+use crate::climate::ClimateChoice;
 use crate::error::Result;
 use crate::origin::{FileKind, Origin};
 use crate::place::Chart;
 use crate::report::Reporter;
 use crate::schema::values::FileName;
+
+/// What natural ground and plants follow.
+#[derive(Clone)]
+pub struct Nature {
+    pub zones: Zones,
+    pub climate: Option<Climate>,
+}
 
 /// It holds no keys, so a look can depend only on those that it is given.
 pub struct Site<'a> {
@@ -27,6 +35,11 @@ pub struct Site<'a> {
     pub is_real: bool,
     /// How many times as fine as its source's its cells are.
     pub refinement: f64,
+    pub climate: ClimateChoice,
+    /// It is found when it is first asked for.
+    pub nature: OnceLock<Nature>,
+    /// Whether a step has run a glacier.
+    pub has_glacier: bool,
     /// The beds of rock that a step has laid.
     pub strata: Option<Strata>,
     /// By which the ground will be stretched upwards. A shader that reads heights must allow for it.
@@ -39,23 +52,36 @@ pub struct Site<'a> {
 }
 
 impl Site<'_> {
-    /// Degrees north, if it says where it is.
-    pub fn latitude(&self) -> Option<f64> {
-        self.contents.georeference.as_ref()?.latitude(self.samples())
-    }
-
     pub fn chart(&self) -> Chart {
         Chart::new(self.level.grid(), self.contents.georeference.as_ref())
     }
 
     pub fn zones(&self) -> Zones {
-        let latitude = self.latitude().filter(|_| {
-            self.contents
-                .georeference
-                .as_ref()
-                .is_some_and(|georeference| georeference.is_on_earth())
-        });
-        let mut zones = Zones::fitted_to(self.level, self.water_level, latitude);
+        self.nature().zones
+    }
+
+    /// Its zones and its climate, before any key of the material moves them.
+    pub fn nature(&self) -> &Nature {
+        self.nature.get_or_init(|| {
+            let is_on_earth =
+                self.contents.georeference.as_ref().is_some_and(|place| place.is_on_earth());
+            let (chart, mut zones) = (self.chart(), self.zones_by_relief());
+            let climate = self.climate.climate(
+                is_on_earth.then_some(&chart),
+                self.terrain.grid().extent(),
+                &mut zones,
+            );
+            if is_on_earth {
+                // Refining restores about half of the steepness that wide cells lose.
+                let cell = self.level.grid().cell_size().element_product().sqrt();
+                zones.suit_cells(cell * self.refinement.sqrt(), self.water_level);
+            }
+            Nature { zones, climate }
+        })
+    }
+
+    fn zones_by_relief(&self) -> Zones {
+        let mut zones = Zones::fitted_to(self.level, self.water_level);
         let bounds = self.level.bounds();
         if bounds.min.y == bounds.max.y {
             // Level ground is there to be sculpted, so its zones are those of the hills to come.
@@ -64,7 +90,7 @@ impl Site<'_> {
                 (bounds.min.y + 0.46 * zones.relief, bounds.min.y + 0.74 * zones.relief);
             (zones.cliff_angle, zones.plainness) = (42.0, 0.0);
         }
-        if self.is_real { zones.on_real_land(self.level, latitude.is_some()) } else { zones }
+        if self.is_real { zones.on_real_land(self.level) } else { zones }
     }
 
     /// `layers` with the patches that suit its source, and with rock that shows any strata.
@@ -72,6 +98,15 @@ impl Site<'_> {
         // A quarter as large as on the source, since refined ground is seen from closer by.
         layers.noise_level = (self.refinement / 4.0).log2().round() as u8;
         layers.strata = self.strata;
+        if let Some(place) =
+            self.contents.georeference.as_ref().filter(|_| layers.climate.is_some())
+        {
+            // Within a range where an `f32` still tells the samples apart.
+            layers.noise_origin = (0.25 - place.map_origin())
+                .floor()
+                .rem_euclid(DVec2::splat(4_194_304.0))
+                .as_ivec2();
+        }
         layers
     }
 

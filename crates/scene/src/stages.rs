@@ -54,6 +54,20 @@ impl Stages {
             ..earlier
         });
         let site = Site { terrain: &ground.fitted, ..land.site(work) };
+        let input = (Version(ground.fitted.clone()), site.climate, site.water_level);
+        let nature = memo.get("nature", input, |_| {
+            let is_natural = keys.material.clone().unwrap_or_default().is_natural(&site);
+            if let Some(climate) =
+                site.nature().climate.as_ref().filter(|_| is_natural && keys.climate.is_none())
+            {
+                let name = format!("{:?}", climate.kind).to_lowercase();
+                work.note(&format!(
+                    "the climate of its place is {name}; --climate chooses another"
+                ));
+            }
+            Ok(site.nature().clone())
+        })?;
+        site.nature.get_or_init(|| nature);
         let chart = land.facts.chart(land.shaped().grid());
         let placement = blueprint.placement(&land.facts.contents);
         let stretch = Stretch { factor: site.exaggeration, placement };
@@ -83,7 +97,7 @@ impl Stages {
         })?;
         landscape.drawings = annotations.drawings.clone();
 
-        let warnings = lay_courses(&mut landscape, land, work, earlier)?;
+        let warnings = lay_courses(&mut landscape, land, work, &site, earlier)?;
         landscape.waterfalls = waterfalls(&keys.waterfalls, &keys.terrain)?;
         stretch.courses(&mut landscape);
         set_storage(&mut landscape, land, work);
@@ -118,13 +132,14 @@ fn lay_courses(
     landscape: &mut Landscape,
     land: &Land,
     work: BuildContext<'_>,
+    site: &Site<'_>,
     earlier: Option<Earlier<'_>>,
 ) -> Result<Vec<Warning>> {
     let settled_lakes = match earlier {
         Some(earlier) => earlier.stages.lakes.clone(),
         None => work.blueprint.stored_keys().map(|keys| keys.lakes).unwrap_or_default(),
     };
-    let warnings = courses::lay(landscape, land, work, &settled_lakes)?;
+    let warnings = courses::lay(landscape, land, work, site, &settled_lakes)?;
     let given = earlier.map_or(&[][..], |earlier| &earlier.stages.warnings);
     for warning in warnings.iter().filter(|new| given.iter().all(|old| old.key != new.key)) {
         work.warn(warning);

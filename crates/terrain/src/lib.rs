@@ -66,7 +66,7 @@ pub use brush::{Brush, BrushFrame, Brushwork, Dab, Paint, Sculpt, Sculpture, Str
 pub use derived::{
     Ambient, Band, BlendMap, Cover, CoverLayer, CoverMap, Daylight, Dome, Mixing, Penumbra, Sunbeam,
 };
-pub use derived::{Area, Mask, Sites};
+pub use derived::{Area, ClimateMap, ClimateRule, LocalClimate, Mask, Sites};
 pub use endless::Endless;
 pub use erosion::{Erosion, ErosionMaps, Talus, Uplift};
 pub use error::{Error, NoHollow, TileFault};

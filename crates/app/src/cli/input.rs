@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use tarnfall_scene::keys::{
-    CellSize, EncodingKey, EndianKey, HeightUnit, List, Moment, NoData, Number, Positive,
-    RawTypeKey, RefineKey, SceneKeys,
+    CellSize, ClimateKindKey, EncodingKey, EndianKey, HeightUnit, List, Moment, NoData, Number,
+    Positive, RawTypeKey, RefineKey, SceneKeys, SeasonKey,
 };
 use tarnfall_scene::{Blueprint, Error, LoadOptions, Override, Reporter};
 
@@ -15,7 +15,7 @@ use super::values;
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Input")]
 pub struct InputArguments {
-    /// `lake` (the default), `island`, `alps`, `forest`, `tarn`, `canyon`, `fjord`, `new`, a scene .toml, a height file, an Ogre page, a folder or zip of tiles, a folder of pages, or a .tarn world
+    /// `lake` (the default), `island`, `alps`, `forest`, `tarn`, `canyon`, `fjord`, `desert`, `new`, a scene .toml, a height file, an Ogre page, a folder or zip of tiles, a folder of pages, or a .tarn world
     #[arg(help_heading = None)]
     pub input: Option<PathBuf>,
     /// Metres between samples
@@ -78,6 +78,15 @@ pub struct InputArguments {
     /// Stretch the shape upwards; colours, zones and levels keep their true heights
     #[arg(long, value_name = "K", value_parser = values::numeric::<Positive>, allow_hyphen_values = true)]
     exaggerate: Option<Positive>,
+    /// Give natural ground this climate, and not that of its place
+    #[arg(long, value_name = "KIND", value_parser = values::choice::<ClimateKindKey>(), ignore_case = true)]
+    climate: Option<ClimateKindKey>,
+    /// Show this season, and not that of the date
+    #[arg(long, value_parser = values::choice::<SeasonKey>(), ignore_case = true)]
+    season: Option<SeasonKey>,
+    /// Take the ground and plants from a raster of ESA WorldCover, NLCD or CORINE
+    #[arg(long, value_name = "FILE")]
+    land_cover: Option<PathBuf>,
     /// Plant trees, shrubs, rocks and grass that suit the land
     #[arg(long)]
     vegetation: bool,
@@ -135,7 +144,14 @@ impl InputArguments {
                 _ => blueprint.name_file(file.as_deref().unwrap_or(input)),
             }
         });
+        let land_cover = self.land_cover.as_ref().map(|path| blueprint.name_file(path));
         let keys = &mut blueprint.draft.keys;
+        if self.climate.is_some() || self.season.is_some() || land_cover.is_some() {
+            let climate = keys.climate.get_or_insert_default();
+            climate.kind = self.climate.or(climate.kind);
+            climate.season = self.season.or(climate.season);
+            climate.land_cover = land_cover.or(climate.land_cover.take());
+        }
         keys.terrain.setting.backdrop = backdrop.or(keys.terrain.setting.backdrop.take());
         keys.terrain.setting.clip = clip.or(keys.terrain.setting.clip.take());
         keys.sun.date = self.date.clone().or(keys.sun.date.take());

@@ -47,6 +47,7 @@ impl Grip {
     pub fn place(draft: &mut Draft, model: &ModelKey, at: DVec2) -> Self {
         let position = ObjectPlace::OnGround(tidy(at).into());
         draft.keys.objects.push(ObjectKeys {
+            color: None,
             model: model.clone(),
             position,
             rotation: None,

@@ -74,7 +74,7 @@ pub struct Landscape {
 impl Landscape {
     /// `terrain` under a daylight sky, in natural layers that suit its heights and slopes.
     pub fn new(terrain: Arc<Terrain>) -> Self {
-        let layers = Layers::natural(&Zones::fitted_to(&terrain, None, None), &terrain.grid());
+        let layers = Layers::natural(&Zones::fitted_to(&terrain, None), &terrain.grid());
         Self::with_material(terrain, Material::Layers(Arc::new(layers)))
     }
 

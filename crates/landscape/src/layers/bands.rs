@@ -1,7 +1,7 @@
 //! Layers whose altitude and slope are tested for each pixel. A map has one texel for a cell, and on
 //! a cliff a cell may be taller than a band.
 
-use tarnfall_terrain::{Band, Cover, CoverLayer, Mixing};
+use tarnfall_terrain::{Band, ClimateRule, Cover, CoverLayer, Mixing};
 
 use crate::Layers;
 
@@ -16,7 +16,10 @@ impl Layers {
     pub fn bands(&self) -> Vec<usize> {
         let is_band = |mask: &CoverLayer| {
             let has_sharp_slope = mask.slope != Band::ALL && mask.slope.fade < SHARP_SLOPE;
-            let is_plain = mask.ragged == 0.0 && mask.patchy == 0.0 && !mask.invert;
+            let is_plain = mask.ragged == 0.0
+                && mask.patchy == 0.0
+                && !mask.invert
+                && mask.climate == ClimateRule::default();
             self.mixing == Mixing::Over
                 && is_plain
                 && (mask.altitude != Band::ALL || has_sharp_slope)

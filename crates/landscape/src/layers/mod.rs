@@ -4,8 +4,8 @@ mod strata;
 
 use std::sync::Arc;
 
-use glam::Vec3;
-use tarnfall_terrain::{Cover, CoverLayer, Grid, Mixing, Strata};
+use glam::{IVec2, Vec3};
+use tarnfall_terrain::{ClimateMap, Cover, CoverLayer, Grid, Mixing, Strata};
 
 pub use color_map::ColorMap;
 pub use strata::bed_color;
@@ -25,6 +25,10 @@ pub struct Layers {
     pub seed: u64,
     /// See [`Cover::noise_level`].
     pub noise_level: u8,
+    /// See [`Cover::noise_origin`].
+    pub noise_origin: IVec2,
+    /// See [`Cover::climate`].
+    pub climate: Option<Arc<ClimateMap>>,
     /// From 0, where layers that meet fade evenly, to 1, where they interlock in patches.
     pub breakup: f32,
     /// From 0 to 1: how far the higher texels of one layer show through the next.
@@ -68,6 +72,8 @@ pub struct Layer {
     pub parallax: f32,
     /// From 0 to 1: how much it breaks into crags far larger than its texture.
     pub crags: f32,
+    /// The radiance that it gives off, in linear RGB. It lights nothing.
+    pub glow: Vec3,
     /// What takes the place of its texture at one's feet, if anything.
     pub close_up: Option<CloseUp>,
     /// Whether its repeats are shifted at random, so that no tiling shows.
@@ -131,15 +137,28 @@ impl Layer {
             LayerTexture::Generated(Scree) => ([0.23, 0.215, 0.195], 5.0, 0.1, 0.25),
             LayerTexture::Generated(Sand) => ([0.58, 0.48, 0.31], 5.0, 0.1, 0.0),
             LayerTexture::Generated(Snow) => ([0.8, 0.82, 0.86], 10.0, 0.4, 0.06),
+            LayerTexture::Generated(Soil) => ([0.3, 0.23, 0.145], 6.0, 0.0, 0.12),
+            LayerTexture::Generated(Playa) => ([0.56, 0.49, 0.39], 7.0, 0.1, 0.0),
+            LayerTexture::Generated(Ash) => ([0.075, 0.066, 0.062], 5.0, 0.05, 0.15),
+            LayerTexture::Generated(Bog) => ([0.095, 0.078, 0.035], 16.0, 0.1, 0.0),
+            LayerTexture::Generated(Ice) => ([0.46, 0.54, 0.6], 14.0, 0.55, 0.1),
+            LayerTexture::Generated(Fields) => ([0.16, 0.16, 0.06], 1300.0, 0.0, 0.0),
+            LayerTexture::Generated(Built) => ([0.2, 0.18, 0.165], 420.0, 0.1, 0.0),
         };
         let cover = CoverLayer::new(Vec3::from(color));
-        let size = size * enlarged;
+        // Parcels and streets are seen from afar, and keep their true size and their straight lines.
+        let is_laid_out = matches!(texture, LayerTexture::Generated(Fields | Built));
+        let size = if is_laid_out { size } else { size * enlarged };
         let close_up = match texture {
             LayerTexture::Generated(Forest | Litter) => Some(CloseUp { kind: Litter, size: 2.0 }),
-            LayerTexture::Generated(kind @ (Grass | Scree | Sand)) => {
+            LayerTexture::Generated(kind @ (Grass | Scree | Sand | Soil | Playa | Ash)) => {
                 Some(CloseUp { kind, size: 2.0 })
             }
-            LayerTexture::Generated(kind @ (Rock | Snow)) => Some(CloseUp { kind, size: 3.2 }),
+            LayerTexture::Generated(kind @ (Rock | Snow | Ice)) => {
+                Some(CloseUp { kind, size: 3.2 })
+            }
+            LayerTexture::Generated(Bog | Fields) => Some(CloseUp { kind: Grass, size: 2.0 }),
+            LayerTexture::Generated(Built) => Some(CloseUp { kind: Soil, size: 2.0 }),
             _ => None,
         };
         Self {
@@ -149,9 +168,10 @@ impl Layer {
             size,
             specular,
             bumps: 1.0,
-            parallax: 0.02,
+            parallax: if is_laid_out { 0.0 } else { 0.02 },
             crags,
-            shuffles: true,
+            glow: Vec3::ZERO,
+            shuffles: !is_laid_out,
         }
     }
 }
@@ -167,6 +187,8 @@ impl Layers {
             mixing: Mixing::Over,
             seed: 1,
             noise_level: 0,
+            noise_origin: IVec2::ZERO,
+            climate: None,
             breakup: 0.0,
             height_blend: 0.7,
             color_map: None,
@@ -181,7 +203,8 @@ impl Layers {
         let mut cover = Cover::default();
         cover.layers = self.layers.iter().map(|layer| layer.cover.clone()).collect();
         (cover.mixing, cover.seed) = (self.mixing, self.seed);
-        cover.noise_level = self.noise_level;
+        (cover.noise_level, cover.noise_origin) = (self.noise_level, self.noise_origin);
+        cover.climate = self.climate.clone();
         cover
     }
 

@@ -4,14 +4,16 @@ mod generated;
 mod impostor;
 mod mipmaps;
 mod simplify;
+mod species;
 
 use std::sync::{Arc, OnceLock};
 
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 
-pub use generated::Species;
 pub use impostor::Impostor;
 pub use mipmaps::{Mipmaps, Wrap};
+pub use species::Species;
+pub(crate) use species::{Belt, Habit};
 
 use crate::Error;
 use crate::error::require;
@@ -21,6 +23,8 @@ use crate::error::require;
 pub struct Model {
     name: String,
     species: Option<Species>,
+    /// Whether it is its species with the leaves fallen.
+    is_bare: bool,
     /// A generated model's are made when they are first needed.
     shapes: OnceLock<Vec<Shape>>,
     measures: Measures,
@@ -197,7 +201,13 @@ impl Model {
         let color = Impostor::new(&shape, 8).mean_color();
         let size = size.max(shape.top).max(-shape.bottom);
         let measures = Measures { size, radius: shape.radius, color };
-        Ok(Self { name: name.into(), species: None, shapes: vec![shape].into(), measures })
+        Ok(Self {
+            name: name.into(),
+            species: None,
+            is_bare: false,
+            shapes: vec![shape].into(),
+            measures,
+        })
     }
 
     /// A species' name, or a file's.
@@ -222,7 +232,8 @@ impl Model {
 
     /// Its forms. A generated model's take some tens of milliseconds, once.
     pub fn shapes(&self) -> &[Shape] {
-        self.shapes.get_or_init(|| self.species.map(Species::shapes).unwrap_or_default())
+        self.shapes
+            .get_or_init(|| self.species.map(|own| own.shapes(self.is_bare)).unwrap_or_default())
     }
 }
 

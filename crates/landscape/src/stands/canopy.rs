@@ -13,10 +13,14 @@ const LEAST_SIZE: f32 = 4.0;
 /// Crowns have gaps, and do not fill their circles.
 const FULLNESS: f32 = 0.85;
 
+/// The albedo that snow adds to crowns, which shed most of it.
+const SNOW_ON_CROWNS: f32 = 0.12;
+
 impl Scatter {
     /// Whether it is large enough to be in [`Landscape::canopy`].
     pub fn has_canopy(&self) -> bool {
-        self.size() >= LEAST_SIZE
+        // An outcrop has the colour of the ground that it hides.
+        self.size() >= LEAST_SIZE && self.model.species() != Some(Species::Outcrop)
     }
 
     /// The share of the ground that it hides from above.
@@ -41,11 +45,17 @@ impl Landscape {
         let (scatters, mut grounds) = (&self.planting.scatters, self.grounds_of(window));
         let mut sums = vec![Vec4::ZERO; grounds.sites.positions.len()];
         for (index, scatter) in scatters.iter().enumerate().filter(|(_, it)| it.has_canopy()) {
-            let color = scatter.model.measures().color.extend(1.0);
-            // Bare ground keeps a trace of colour, so that filtering draws no dark rim.
-            let add =
-                |(sum, growth): (&mut Vec4, Growth)| *sum += color * (scatter.depth(growth) + 1e-5);
-            sums.iter_mut().zip(grounds.growths(index)).for_each(add);
+            let growths = grounds.growths(index);
+            for ((sum, growth), &altitude) in
+                sums.iter_mut().zip(growths).zip(&grounds.sites.altitude)
+            {
+                let color = scatter.model.measures().color
+                    * scatter.tint(0.9 * self.planting.turned_at(altitude));
+                let is_in_snow = f64::from(altitude) > self.planting.snow_line;
+                let color = if is_in_snow { color + SNOW_ON_CROWNS } else { color };
+                // Bare ground keeps a trace of colour, so that filtering draws no dark rim.
+                *sum += color.extend(1.0) * (scatter.depth(growth) + 1e-5);
+            }
         }
         let texel = |sum: Vec4| {
             let color: Vec3 = sum.truncate() / sum.w.max(1e-9);

@@ -65,7 +65,8 @@ impl Landscape {
         let objects = Vec::from_iter(self.planting.objects.iter().filter(is_near));
         let is_grass = scatter.model.species() == Some(Species::Grass);
         let is_outcrop = scatter.model.species() == Some(Species::Outcrop);
-        let colors = (is_grass || is_outcrop).then(|| grounds.colors());
+        let colors =
+            ((is_grass || is_outcrop) && scatter.color.is_none()).then(|| grounds.colors());
 
         let instance = |(at, (spot, growth)): (usize, (&Spot, Growth))| {
             let random = &mut fastrand::Rng::with_seed(spot.bits);
@@ -75,6 +76,11 @@ impl Landscape {
                 _ => self.terrain.height_at(spot.position)?,
             };
             let mut instance = scatter.instance(random, growth);
+            // Each tree turns in its own time.
+            let turned = self.planting.turned_at(grounds.sites.altitude[at])
+                + 1.1 * (7.0 * instance.rank).fract()
+                - 0.6;
+            instance.tint *= scatter.tint(turned.clamp(0.0, 1.0));
             instance.position = DVec3::new(spot.position.x, height, spot.position.y);
             instance.sunk = scatter.foot() * instance.scale * self.steepness(&grounds.sites, at);
             if is_outcrop {
@@ -147,7 +153,7 @@ impl Scatter {
         let yellowing = match species {
             Some(Species::Boulder) => vec3(0.1, 0.0, -0.14),
             Some(Species::Outcrop) => Vec3::ZERO,
-            Some(Species::Broadleaf | Species::Shrub) => vec3(0.42, 0.1, -0.1),
+            Some(species) if species.sheds_leaves() => vec3(0.42, 0.1, -0.1),
             _ => vec3(0.3, 0.06, -0.2),
         };
         let tint = (1.0 + hue * yellowing) * (1.0 + 0.4 * shade);
@@ -164,13 +170,7 @@ impl Scatter {
 
     /// Metres from the model's axis to where it must still meet the ground.
     fn foot(&self) -> f32 {
-        match self.model.species() {
-            Some(Species::Boulder) => 0.5,
-            Some(Species::Outcrop) => 0.3,
-            Some(Species::Shrub) => 0.3,
-            Some(Species::Grass) => 0.08,
-            _ => 0.0,
-        }
+        self.model.species().map_or(0.0, |species| species.traits().foot)
     }
 }
 

@@ -2,8 +2,10 @@ use std::sync::Arc;
 
 use tarnfall_terrain::Surface;
 
+use crate::climate::FOREST_IN_SNOW;
+use crate::model::Habit;
+use crate::{ClimateKind, Habitat, Rule, Scatter, Season};
 use crate::{GroundKind, Landscape, LayerTexture, Layers, Material, Species, Zones};
-use crate::{Habitat, Rule, Scatter};
 
 /// Metres from the sea to the tree line, beyond which the coast is tropical.
 const TROPICS: f64 = 3200.0;
@@ -17,7 +19,7 @@ const TROPICS: f64 = 3200.0;
 ///
 /// let hillside = Heightfield::from_fn(Grid::new(129, 129, DVec2::splat(8.0))?, |at| 0.3 * at.x);
 /// let mut landscape = Landscape::new(Arc::new(Terrain::new(hillside, BatchSizes::default())?));
-/// Vegetation::new(Zones::fitted_to(&landscape.terrain, None, None)).plant(&mut landscape);
+/// Vegetation::new(Zones::fitted_to(&landscape.terrain, None)).plant(&mut landscape);
 /// let conifers = landscape.stand(0, DVec2::splat(-500.0), DVec2::splat(500.0));
 /// assert!(conifers.instances.len() > 1000);
 /// # Ok::<(), tarnfall_terrain::Error>(())
@@ -27,6 +29,10 @@ const TROPICS: f64 = 3200.0;
 pub struct Vegetation {
     /// The tree line, the cliffs' angle and the dryness that it follows.
     pub zones: Zones,
+    /// Whose plants it has. Without one it has conifers, broadleaves and shrubs.
+    pub climate: Option<ClimateKind>,
+    /// The state of their leaves.
+    pub season: Season,
     /// Chooses the stands, the clearings and each plant.
     pub seed: u64,
     /// Multiplies the density of everything.
@@ -52,6 +58,8 @@ impl Vegetation {
     pub fn new(zones: Zones) -> Self {
         Self {
             zones,
+            climate: None,
+            season: Season::Summer,
             seed: 1,
             density: 1.0,
             conifers: 1.0,
@@ -73,31 +81,27 @@ impl Vegetation {
         };
         let natural = Layers::natural(&self.zones, &landscape.terrain.grid());
         let layers = landscape.material.layers().filter(is_green).unwrap_or(&natural);
-        let is_tropical = landscape.water.is_some_and(|water| {
-            self.zones.tree_line - water.level > TROPICS && water.level.abs() < 500.0
-        });
-        let palms = self.palms.unwrap_or(is_tropical.into());
-        let habitat =
-            Arc::new(Habitat::new(self, layers, [self.conifers, self.broadleaves, palms]));
-        let densities = [
-            (Species::Conifer, 400.0 * f64::from(self.conifers > 0.0)),
-            (Species::Broadleaf, 210.0 * f64::from(self.broadleaves > 0.0)),
-            (Species::Palm, 190.0 * f64::from(palms > 0.0)),
-            (Species::Shrub, 520.0 * self.shrubs),
-            (Species::Boulder, 260.0 * self.boulders),
-            (Species::Grass, 60_000.0 * self.grass),
-            (Species::Outcrop, 330.0 * self.outcrops),
-        ];
-        let scatter = |(species, density): (Species, f64)| Scatter {
-            seed: self.seed,
-            rule: Rule::Natural(habitat.clone()),
-            ..Scatter::new(species.model(), density * self.density)
+        let plants = self.plants(landscape);
+        let trees = Vec::from_iter(plants.iter().copied().filter(|(species, _)| species.is_tree()));
+        let has_trees = self.density > 0.0 && !trees.is_empty();
+        let habitat = Arc::new(Habitat::new(self, layers, trees));
+        let scatter = |(species, weight): (Species, f32)| {
+            let factor = if species.is_tree() { 1.0 } else { f64::from(weight) };
+            Scatter {
+                seed: self.seed,
+                rule: Rule::Natural(habitat.clone()),
+                season: self.season,
+                ..Scatter::new(
+                    species.model_in(self.season),
+                    species.traits().density * factor * self.density,
+                )
+            }
         };
-        let scatters = densities.into_iter().map(scatter).filter(|it| it.density > 0.0);
+        let scatters = plants.into_iter().map(scatter).filter(|scatter| scatter.density > 0.0);
         landscape.planting.scatters.extend(scatters);
 
-        let has_trees = self.density > 0.0 && self.conifers + self.broadleaves + palms > 0.0;
         if has_trees && let Material::Layers(layers) = &mut landscape.material {
+            Arc::make_mut(layers).layers.retain(|layer| layer.cover.name != FOREST_IN_SNOW);
             let forest = LayerTexture::Generated(GroundKind::Forest);
             for layer in
                 Arc::make_mut(layers).layers.iter_mut().filter(|layer| layer.texture == forest)
@@ -107,5 +111,41 @@ impl Vegetation {
                 layer.size /= 4.0;
             }
         }
+    }
+
+    /// Each species that it has, with its weight as in [`Biome::plants`](crate::Biome::plants).
+    fn plants(&self, landscape: &Landscape) -> Vec<(Species, f32)> {
+        let is_tropical = landscape.water.is_some_and(|water| {
+            self.zones.tree_line - water.level > TROPICS && water.level.abs() < 500.0
+        });
+        let usual = [
+            (Species::Conifer, 1.0),
+            (Species::Broadleaf, 1.0),
+            (Species::Palm, is_tropical.into()),
+            (Species::Shrub, 1.0),
+        ];
+        let mut plants = self.climate.map_or(&usual[..], |kind| kind.biome().plants).to_vec();
+        if let Some(weight) = self.palms {
+            match plants.iter_mut().find(|(species, _)| *species == Species::Palm) {
+                Some(palms) => palms.1 = weight,
+                None => plants.push((Species::Palm, weight)),
+            }
+        }
+        plants.extend(
+            [Species::Boulder, Species::Grass, Species::Outcrop].map(|species| (species, 1.0)),
+        );
+        for (species, weight) in &mut plants {
+            *weight *= match (*species, species.traits().habit) {
+                (Species::Palm, _) => 1.0,
+                (Species::Conifer | Species::Pine | Species::Snag, _) => self.conifers,
+                (_, Habit::Tree(_)) => self.broadleaves,
+                (_, Habit::Boulder) => self.boulders as f32,
+                (_, Habit::Outcrop) => self.outcrops as f32,
+                (_, Habit::Grass | Habit::Waterside) => self.grass as f32,
+                _ => self.shrubs as f32,
+            };
+        }
+        plants.retain(|(_, weight)| *weight > 0.0);
+        plants
     }
 }

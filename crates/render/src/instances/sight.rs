@@ -72,10 +72,9 @@ impl Sight {
         let finest = ((self.focal_length / 8.0) as u32).clamp(32, 128).next_power_of_two();
         match model.species() {
             Some(Species::Grass) => None,
-            Some(Species::Shrub) => Some(finest / 2),
             Some(Species::Boulder) => Some(16),
             Some(Species::Outcrop) => Some(32),
-            Some(_) => Some(finest),
+            Some(species) => Some(if species.is_tree() { finest } else { finest / 2 }),
             None if model.shapes()[0].has(|it| it.emission != Vec3::ZERO) => None,
             // Foliage cannot be simplified, and what is solid can.
             None if model.shapes()[0].has(|it| it.cutoff > 0.0) => Some(finest),

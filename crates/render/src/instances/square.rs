@@ -50,7 +50,9 @@ impl Square {
     pub fn of(model: &Model, instances: &[Instance], until: impl Fn(&Instance) -> f32) -> Self {
         let origin = instances.first().map_or(DVec3::ZERO, |first| first.position);
         let place = |instance: &Instance| {
-            let look = (instance.tint * 64.0).extend(instance.crowding * 255.0) + 0.5;
+            let look = (instance.tint.max(Vec3::ZERO).map(f32::sqrt) * 64.0)
+                .extend(instance.crowding * 255.0)
+                + 0.5;
             Placed {
                 offset: (instance.position - origin).as_vec3() - Vec3::Y * instance.sunk,
                 scale: instance.scale,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 use tarnfall_gpu::{Bindings, Encoder, Image, Sampler};
-use tarnfall_landscape::bed_color;
+use tarnfall_landscape::{GroundKind, bed_color};
 use tarnfall_terrain::{Band, Strata, Surface};
 
 use crate::shader::{binding, shader_struct, shared};
@@ -42,6 +42,7 @@ shader_struct! {
         slices_a_metre: f32,
         unexaggerate: f32,
         bed_colors: [[u32; 4]; BED_SLICES / 4],
+        glows: [[f32; 4]; Layers::MAX],
     }
 }
 
@@ -65,6 +66,12 @@ pub(super) struct DeviceLayers {
     /// How many are tested for each pixel.
     pub band_count: u32,
     pub has_strata: bool,
+    pub has_glow: bool,
+    pub has_ice: bool,
+}
+
+fn is_ice(layer: &Layer) -> bool {
+    layer.texture == LayerTexture::Generated(GroundKind::Ice)
 }
 
 impl LayersUniform {
@@ -138,8 +145,11 @@ impl DeviceLayers {
             let favour = Vec2::from_angle(shared::FAVOUR_TURN * index as f32);
             uniform.means[index] = layer.cover.color.extend(layer.mean_specular()).into();
             uniform.shapes[index] = [per_grain, layer.bumps, layer.parallax, slot as f32];
+            uniform.glows[index] = layer.glow.extend(is_ice(layer).into()).into();
             uniform.habits[index] = [favour.x, favour.y, layer.crags, layer.shuffles.into()];
         }
+        let has_glow = layers.layers.iter().any(|layer| layer.glow != Vec3::ZERO);
+        let has_ice = layers.layers.iter().any(is_ice);
         let blank = upload_array(encoder, &[&Texture::plain([0; 4])], Coding::Stored, 1)?;
         Ok(Self {
             uniform,
@@ -148,6 +158,8 @@ impl DeviceLayers {
             blank,
             layers: layers.layers,
             band_count: bands.len() as u32,
+            has_glow,
+            has_ice,
             has_strata: strata.is_some(),
         })
     }
@@ -155,10 +167,11 @@ impl DeviceLayers {
     /// The tier for ground on which a pixel is at least `pixel_size` metres across.
     pub fn tier(&self, pixel_size: f64) -> Tier {
         match pixel_size as f32 {
-            // The composite map would smear bands and beds down a cliff.
+            // The composite map would smear bands and beds down a cliff, and holds no glow.
             size if size >= self.uniform.blended_until.y
                 && self.band_count == 0
-                && !self.has_strata =>
+                && !self.has_strata
+                && !self.has_glow =>
             {
                 Tier::Composite
             }

@@ -38,8 +38,8 @@ shader_struct! {
 pub(crate) struct DeviceMaterial {
     pub modules: MaterialModules,
     /// The specialization constants after the tier: a count of layer groups or of stops,
-    /// whether there is a colour map, a count of bands, and whether there are strata.
-    pub constants: [u32; 4],
+    /// whether there is a colour map, a count of bands, and whether there are strata, glow and ice.
+    pub constants: [u32; 6],
     uniform: MaterialUniform,
     images: Vec<(&'static str, Image, Sampler)>,
     blocks: Vec<ShaderBlock>,
@@ -75,8 +75,9 @@ impl DeviceMaterial {
         }
         let layers =
             layers.map(|layers| DeviceLayers::new(encoder, layers, landscape)).transpose()?;
-        let (band_count, has_strata) =
-            layers.as_ref().map_or((0, false), |own| (own.band_count, own.has_strata));
+        let [bands, strata, glow, ice] = layers.as_ref().map_or([0; 4], |own| {
+            [own.band_count, own.has_strata.into(), own.has_glow.into(), own.has_ice.into()]
+        });
         Ok(Self {
             modules: match shading.shader {
                 Shader::Named(name) => MaterialModules::named(name)?,
@@ -85,7 +86,7 @@ impl DeviceMaterial {
                 }
             },
             layers,
-            constants: [shading.count, map.is_some().into(), band_count, has_strata.into()],
+            constants: [shading.count, map.is_some().into(), bands, strata, glow, ice],
             blocks: shading.blocks,
             uniform,
             images,

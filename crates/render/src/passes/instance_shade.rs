@@ -1,7 +1,7 @@
 //! The shade that instances cast: cascaded maps from the sun, soft discs from above, and the tops of
 //! crowns for the point lights.
 
-use glam::{DMat4, DVec3, DVec4, Vec2, Vec3, Vec4Swizzles};
+use glam::{DMat4, DVec3, DVec4, Vec3, Vec4Swizzles};
 use tarnfall_gpu::{
     Attachment, Bindings, Blend, DepthTest, Draw, Extent, Format, Image, ImageDesc, ImageLayer,
     ImageShape, Load, Pass, PipelineDesc, Sampler,
@@ -27,7 +27,8 @@ shader_struct! {
         shadow_reach: f32,
         canopy_reach: f32,
         wind: f32,
-        unused: Vec2,
+        snow_line: f32,
+        snow_fade: f32,
         cascade_ends: [f32; CASCADES],
         main_forward: [f32; 4],
     }
@@ -60,6 +61,10 @@ pub(super) fn draw(
         shadow_reach: 1e-3,
         canopy_reach: recorder.instances.sight.canopy_reach(recorder.landscape) as f32,
         wind: recorder.landscape.planting.wind,
+        snow_line: (recorder.landscape.planting.snow_line
+            * recorder.landscape.terrain.exaggeration())
+        .clamp(-1e9, 1e9) as f32,
+        snow_fade: 0.03 * recorder.landscape.relief().clamp(1.0, 2000.0),
         main_forward: main.view.viewpoint.forward.as_vec3().extend(0.0).into(),
         ..bytemuck::Zeroable::zeroed()
     };

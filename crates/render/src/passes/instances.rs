@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use tarnfall_gpu::{AddressMode, Bindings, DepthTest, Draw, PipelineDesc, Sampler};
-use tarnfall_landscape::{Sides, Species, Wrap};
+use tarnfall_landscape::{Sides, Wrap};
 
 use super::culling::{Culled, Culler};
 use crate::Error;
@@ -57,9 +57,9 @@ fn draw(
     let [tilt, shading] = maps.map(|map| map.map_or(0.0, |map| map.strength));
     let [normal_sampler, occlusion_sampler] =
         maps.map(|map| map.map_or(Sampler::Bilinear, |map| sampler_for(map.wrap)));
-    // The hue that suits leaves would turn bark pink or blue, but an outcrop is all of its cliff's.
-    let takes_hue = finish.sides == Sides::Leaf || batch.model.species() == Some(Species::Outcrop);
-    let hue_share = if takes_hue { 1.0 } else { 0.3 };
+    // The hue that suits leaves would turn their bark pink or blue.
+    let takes_hue = finish.sides == Sides::Leaf || !shape.has(|own| own.sides == Sides::Leaf);
+    let hue_share = if takes_hue { 1.0 } else { 0.15 };
     let uniform = PartUniform {
         strengths: [tilt, shading, hue_share, 0.0],
         color: finish.color.into(),

@@ -32,7 +32,8 @@ shader_struct! {
     struct WaterUniform as Water {
         bounds: [Vec2; 2],
         waves: [[f32; 4]; WAVE_COUNT],
-        unused: Vec2,
+        ice: f32,
+        unused: f32,
         mouth_count: u32,
         reflectance: f32,
         mirror_scale: Vec2,
@@ -168,7 +169,8 @@ fn uniform(context: &ViewContext<'_>, body: &WaterSurface, splash_count: u32) ->
     WaterUniform {
         bounds: [body.bounds.min, body.bounds.max].map(|at| (at - origin.xz()).as_vec2()),
         waves: waves(water, scale, origin.xz(), frame.time),
-        unused: Vec2::ZERO,
+        ice: water.ice,
+        unused: 0.0,
         mouth_count: 0,
         reflectance: water.reflectance,
         mirror_scale: Vec2::ZERO,

@@ -18,8 +18,8 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use tarnfall_terrain::{
-    Basin, Brushwork, Fields, Grid, Heightfield, Shaping, SharedStep, Sheet, Step, StepCache,
-    Strata, Surface, Terrain, Window,
+    Basin, Brushwork, Fields, Glacier, Grid, Heightfield, Shaping, SharedStep, Sheet, Step,
+    StepCache, Strata, Surface, Terrain, Window,
 };
 
 pub use facts::{REFINED, SourceInfo};
@@ -149,6 +149,9 @@ impl Land {
             is_real: !work.keys().ground.is_generated(),
             refinement: self.unrefined().shaped().grid().cell_size().min_element()
                 / self.original().shaped().grid().cell_size().min_element(),
+            climate: work.blueprint.draft.keys.climate_choice(),
+            nature: OnceLock::new(),
+            has_glacier: self.with_whole_steps().has_whole::<Glacier>(),
             strata: self.strata(),
             exaggeration: work.keys().setting.exaggeration(),
             water_level: work.blueprint.draft.keys.water_level(),

@@ -21,6 +21,12 @@ pub struct Moment {
 }
 
 impl Moment {
+    /// Whole days since its year began, to within one.
+    pub(crate) fn day_of_year(&self) -> f64 {
+        const START_OF_2000: f64 = 2_451_544.5;
+        (self.julian_day - START_OF_2000).rem_euclid(365.2425).floor()
+    }
+
     /// Degrees clockwise from true north and above the horizon, as the air shows it.
     pub(super) fn sun_seen_from(&self, latitude: f64, longitude: f64) -> Option<[f64; 2]> {
         let time = JulianDate::new(self.julian_day, DELTA_T).ok()?;

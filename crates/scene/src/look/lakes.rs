@@ -13,7 +13,7 @@ use crate::place::Place;
 use crate::schema::LandSize;
 use crate::schema::macros::keys;
 use crate::schema::values::Number;
-use crate::site::Site;
+use crate::site::{Nature, Site};
 
 keys! {
     /// A lake that fills the hollow round a place. Its mist lies over it alone. A scene may have 1,000.
@@ -47,12 +47,12 @@ impl LakeKeys {
         Self { at, level: None, keeps_sill: None, look: WaterKeys::default() }
     }
 
-    pub(crate) fn lake(&self, basin: Arc<Basin>, site: &Site<'_>) -> Result<Lake> {
+    pub(crate) fn lake(&self, basin: Arc<Basin>, site: &Site<'_>, nature: &Nature) -> Result<Lake> {
         let (look, mut lake) = (
             WaterKeys { level: Number::nearest(basin.level()), ..self.look.clone() },
             Lake::new(basin),
         );
-        lake.water = look.water(site.terrain, &Coast::INLAND, false);
+        lake.water = look.water(site.terrain, &Coast::INLAND, false, nature);
         lake.reflection = look.reflection.map(Into::into);
         if let Some(keys) = look.texture {
             let read = |_: &Path| keys.texture(site);

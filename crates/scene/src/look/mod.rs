@@ -15,8 +15,9 @@ use tarnfall_landscape::{Flat, Landscape, Sky};
 
 pub use {air::*, date::*, lakes::*, sky::*, sun::*, water::*, waterfalls::*};
 
+use crate::climate::ClimateChoice;
 use crate::error::Result;
-use crate::materials::MaterialKeys;
+use crate::materials::{ClimateKeys, MaterialKeys};
 use crate::site::Site;
 use crate::terrain_keys::SettingKeys;
 
@@ -25,6 +26,9 @@ use crate::terrain_keys::SettingKeys;
 #[derive(PartialEq)]
 pub(crate) struct LookKeys {
     pub material: Option<MaterialKeys>,
+    pub climate: Option<ClimateKeys>,
+    /// The site's, so that a new season is a new look.
+    pub choice: ClimateChoice,
     pub sky: Option<SkyKeys>,
     pub air: AirKeys,
     pub water: Option<WaterKeys>,
@@ -36,17 +40,31 @@ pub(crate) struct LookKeys {
 impl LookKeys {
     pub fn landscape(&self, site: &Site<'_>, is_endless: bool) -> Result<Landscape> {
         let (material, sky) = rayon::join(
-            || self.material.as_ref().unwrap_or(&MaterialKeys::default()).material(site),
+            || {
+                self.material
+                    .as_ref()
+                    .unwrap_or(&MaterialKeys::default())
+                    .material(site, self.climate.as_ref())
+            },
             || self.sky.as_ref().unwrap_or(&SkyKeys::default()).sky(site),
         );
         let mut landscape = Landscape::with_material(site.terrain.clone(), material?);
         landscape.sky = sky?;
+        let nature = self.material.as_ref().unwrap_or(&MaterialKeys::default()).nature(site);
+        if let Some((Sky::Atmosphere(air), climate)) =
+            Some(&mut landscape.sky).zip(nature.climate.as_ref())
+        {
+            let is_given =
+                matches!(&self.sky, Some(SkyKeys::Atmosphere(keys)) if keys.turbidity.is_some());
+            air.turbidity = if is_given { air.turbidity } else { climate.kind.biome().turbidity };
+        }
         // Plain ground is for measuring, and gets no scenery that was not asked for.
         let is_scenic = landscape.material.get::<Flat>().is_none();
         let mut has_dry_edge = true;
         if let Some(keys) = &self.water {
             let coast = Coast::survey(site.terrain, keys.level.0);
-            let level = landscape.water.insert(keys.water(site.terrain, &coast, is_scenic)).level;
+            let level =
+                landscape.water.insert(keys.water(site.terrain, &coast, is_scenic, &nature)).level;
             if keys.inland == Some(false) && !is_endless {
                 landscape.dry_basins = coast.dry_basins(site, level).map(Arc::new);
             }

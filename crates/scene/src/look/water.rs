@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::schema::LandSize;
 use crate::schema::macros::{choices, keys};
 use crate::schema::values::{Amount, FileName, MapPoint, Number, Positive, Rgb, Share};
-use crate::site::Site;
+use crate::site::{Nature, Site};
 
 /// Cells on a side of the heights in which basins are told from the sea.
 const BASIN_CELLS: u32 = 2048;
@@ -70,6 +70,9 @@ keys! {
         /// Over which the mist thins by e.
         #[key(unit = "m", log = [0.5, 100.0])]
         pub mist_height: Option<Positive> => mist_height,
+        /// From open to frozen over. Ice spreads from the shallows.
+        #[key(fitted = "by the climate and the season")]
+        pub ice: Option<Share> => ice,
         /// An image that drifts on it.
         pub texture: Option<WaterTextureKeys>,
     }
@@ -135,10 +138,24 @@ impl Coast {
 
 impl WaterKeys {
     /// Water that reaches the edge of scenic ground is a sea, unless the keys say otherwise.
-    pub(super) fn water(&self, terrain: &Terrain, coast: &Coast, is_scenic: bool) -> Water {
+    pub(super) fn water(
+        &self,
+        terrain: &Terrain,
+        coast: &Coast,
+        is_scenic: bool,
+        nature: &Nature,
+    ) -> Water {
         let mut water = Water::new(self.level.0);
+        let climate = nature.climate.as_ref();
+        water.color = climate.map_or(water.color, |climate| climate.kind.biome().water);
+        // Lakes freeze a little above where snow lies, and the sea only far above it.
+        let lying = climate.map_or(f64::MIN, |climate| {
+            (water.level - climate.snow_line(&nature.zones)) / nature.zones.relief
+        });
+        water.ice = (8.0 * lying).clamp(0.0, 1.0) as f32;
         if self.sea.unwrap_or(is_scenic && coast.has_wet_edge) {
             water = Water::sea(water.level, terrain);
+            water.ice = (lying - 0.6).clamp(0.0, 1.0) as f32;
             if let Some(bed) = coast.flat_bed {
                 // Most DEMs put the sea itself at 0, where water at 0 would have no depth.
                 water.level = water.level.max(bed + 1e-3 * (terrain.bounds().max.y - bed));

@@ -1,7 +1,7 @@
-use tarnfall_landscape::{ColorMap, Layers, Material};
-use tarnfall_terrain::Surface;
+use tarnfall_landscape::{ColorMap, Material};
 
 use super::kind::MakesMaterial;
+use super::layers::ZoneKeys;
 use crate::error::Result;
 use crate::schema::macros::keys;
 use crate::schema::values::{Amount, FileName};
@@ -24,7 +24,7 @@ impl MakesMaterial for ColorMapKeys {
     fn material(&self, site: &Site<'_>) -> Result<Material> {
         let mut map = self.applied_to(site.color_map(&self.image)?);
         if map.has_gaps() {
-            let mut layers = Layers::natural(&site.zones(), &site.terrain.grid());
+            let mut layers = site.suited(ZoneKeys::default().natural_layers(site)?);
             layers.tint_strength = 0.0;
             map.under = Some(layers.into());
         }

@@ -1,23 +1,28 @@
 //! `[material]`. Each kind is one file, and one entry of the list here.
 
 mod alpine;
+mod climate_keys;
 mod color_map;
 mod compiled;
 mod flat;
 mod height;
 mod kind;
+mod land_cover;
 mod layers;
 mod macro_detail;
+mod natural;
 
-use tarnfall_landscape::{Material, Zones};
+use tarnfall_landscape::Material;
 
 use kind::MakesMaterial;
-pub use {alpine::*, color_map::*, flat::*, height::*, layers::*, macro_detail::*};
+pub use {
+    alpine::*, climate_keys::*, color_map::*, flat::*, height::*, layers::*, macro_detail::*,
+};
 
 use crate::error::{Result, Within};
 use crate::schema::macros::kinds;
 use crate::schema::values::FileName;
-use crate::site::Site;
+use crate::site::{Nature, Site};
 
 kinds! {
     /// How the ground is coloured.
@@ -32,18 +37,30 @@ kinds! {
 }
 
 impl MaterialKeys {
-    pub(crate) fn material(&self, site: &Site<'_>) -> Result<Material> {
-        let material = self.inner().material(site)?;
+    pub(crate) fn material(
+        &self,
+        site: &Site<'_>,
+        climate: Option<&ClimateKeys>,
+    ) -> Result<Material> {
+        let mut material = self.inner().material(site)?;
+        if let Some(keys) = climate {
+            keys.lay_cover(&mut material, self.is_natural(site), site, &self.nature(site))?;
+        }
         material.check().within("material").map(|()| material)
     }
 
-    /// The site's natural zones, as these keys move them.
-    pub(crate) fn zones(&self, site: &Site<'_>) -> Zones {
+    /// Whether its layers are those of the site's climate.
+    pub(crate) fn is_natural(&self, site: &Site<'_>) -> bool {
+        matches!(self, Self::Layers(keys) if keys.layers.is_empty() && site.contents.layers.is_empty())
+    }
+
+    /// The site's zones and climate, as these keys move them.
+    pub(crate) fn nature(&self, site: &Site<'_>) -> Nature {
         match self {
             Self::Layers(LayersKeys { zones, .. }) | Self::Alpine(AlpineKeys { zones }) => {
-                zones.applied_to(site.zones())
+                zones.nature(site)
             }
-            _ => site.zones(),
+            _ => site.nature().clone(),
         }
     }
 

@@ -80,7 +80,7 @@ impl LoadOptions {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum InputKind {
-    /// `lake`, `island`, `alps`, `forest`, `tarn`, `canyon`, `fjord` or `new`.
+    /// `lake`, `island`, `alps`, `forest`, `tarn`, `canyon`, `fjord`, `desert` or `new`.
     BuiltIn,
     /// A `.toml`.
     SceneFile,
@@ -228,6 +228,7 @@ fn built_in(name: &str) -> Option<&'static str> {
         "forest" => Some(include_str!("../../assets/forest.toml")),
         "tarn" => Some(include_str!("../../assets/tarn.toml")),
         "canyon" => Some(include_str!("../../assets/canyon.toml")),
+        "desert" => Some(include_str!("../../assets/desert.toml")),
         "fjord" => Some(include_str!("../../assets/fjord.toml")),
         "new" => Some(include_str!("../../assets/new.toml")),
         _ => None,

@@ -4,7 +4,7 @@ use tarnfall_landscape::{Instance, Scatter, Species, Vegetation};
 use crate::materials::MaskKeys;
 use crate::place::{Chart, Place};
 use crate::schema::macros::{any_of, choices, keys};
-use crate::schema::values::{Amount, Choice, FileName, Interval, Number, Point, Positive};
+use crate::schema::values::{Amount, Choice, FileName, Interval, Number, Point, Positive, Rgb};
 
 keys! {
     /// Plants and rocks that suit the land. An empty table is enough.
@@ -64,6 +64,8 @@ keys! {
         /// Whether it may stand under lakes, the sea and rivers.
         #[key(default = false)]
         pub in_water: Option<bool> => in_water,
+        /// The mean colour that it is tinted to, in any season. No channel grows more than 16 times.
+        pub color: Option<Rgb>,
         /// Where it stands. It cannot be `painted`.
         pub mask: Option<MaskKeys>,
     }
@@ -85,6 +87,8 @@ keys! {
         /// Multiplies its size.
         #[key(unit = "×", within = [1e-4, 1e4], log = [0.01, 100.0])]
         pub scale: Option<Positive> => scale,
+        /// As for a scatter.
+        pub color: Option<Rgb>,
     }
 }
 
@@ -99,6 +103,14 @@ choices! {
         Boulder = "boulder",
         Outcrop = "outcrop",
         Grass = "grass",
+        Pine = "pine",
+        Birch = "birch",
+        Snag = "snag",
+        Acacia = "acacia",
+        Sage = "sage",
+        Cactus = "cactus",
+        Reed = "reed",
+        Fern = "fern",
     }
 }
 
@@ -150,7 +162,15 @@ impl ModelKey {
 impl ScatterKeys {
     /// `model` on all dry ground, as thickly as suits it.
     pub fn of(model: ModelKey) -> Self {
-        Self { model, density: None, seed: None, scale: None, in_water: None, mask: None }
+        Self {
+            model,
+            density: None,
+            seed: None,
+            scale: None,
+            in_water: None,
+            color: None,
+            mask: None,
+        }
     }
 
     /// Then its file is not read.

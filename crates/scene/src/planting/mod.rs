@@ -3,8 +3,8 @@
 mod keys;
 mod models;
 
-use glam::{DVec3, Vec3Swizzles};
-use tarnfall_landscape::{Instance, Landscape, Object, Rule, Scatter, Species, Vegetation};
+use glam::{DVec3, Vec3, Vec3Swizzles};
+use tarnfall_landscape::{Instance, Landscape, Object, Rule, Scatter, Season, Species, Vegetation};
 use tarnfall_terrain::{PointPattern, Surface};
 
 pub use keys::*;
@@ -13,7 +13,7 @@ use models::Models;
 use crate::error::{Problem, Result, Within};
 use crate::materials::MaterialKeys;
 use crate::schema::set;
-use crate::site::Site;
+use crate::site::{Nature, Site};
 
 /// Each is placed, culled and drawn on its own.
 const MOST_SCATTERS: usize = 64;
@@ -57,9 +57,19 @@ impl PlantingKeys {
     }
 
     pub fn plant(&self, site: &Site<'_>, landscape: &mut Landscape) -> Result<()> {
+        let material = self.material.clone().unwrap_or_default();
+        let Nature { zones, climate } = material.nature(site);
+        let season = climate
+            .as_ref()
+            .filter(|own| own.has_leaf_fall())
+            .map_or(Season::Summer, |own| own.season);
+        if material.is_natural(site) || matches!(material, MaterialKeys::Alpine(_)) {
+            landscape.planting.snow_line =
+                climate.as_ref().map_or(zones.snow_line, |own| own.snow_line(&zones));
+        }
         if let Some(keys) = &self.vegetation {
-            let zones = self.material.as_ref().unwrap_or(&Default::default()).zones(site);
-            let vegetation = keys.applied_to(Vegetation::new(zones));
+            let mut vegetation = keys.applied_to(Vegetation::new(zones));
+            (vegetation.climate, vegetation.season) = (climate.map(|own| own.kind), season);
             set(&mut landscape.planting.wind, keys.wind);
             vegetation.plant(landscape);
             landscape.planting.check().within("vegetation")?;
@@ -70,7 +80,11 @@ impl PlantingKeys {
                 continue;
             }
             let table = format!("scatter.{index}");
-            let mut scatter = keys.unmasked(Scatter::new(models.get(&keys.model, &table)?, 0.0));
+            let model = models.get(&keys.model, &table)?;
+            let in_season =
+                model.species().filter(|_| keys.color.is_none()).map(|own| own.model_in(season));
+            let mut scatter = keys.unmasked(Scatter::new(in_season.unwrap_or(model), 0.0));
+            scatter.season = season;
             if let Some(mask) = &keys.mask {
                 let table = format!("{table}.mask");
                 scatter.rule = Rule::Mask(mask.over(landscape.material.layers(), site, &table)?);
@@ -94,6 +108,7 @@ impl ScatterKeys {
             _ => 300.0,
         };
         scatter.seed = self.seed.map_or(scatter.seed, i64::cast_unsigned);
+        scatter.color = self.color.map(Into::into);
         self.applied_to(scatter)
     }
 }
@@ -125,8 +140,12 @@ pub(crate) fn objects(
                 DVec3::new(at.x, landscape.terrain.height_at(at).ok_or_else(refusal)?, at.y)
             }
         };
-        let instance = keys.applied_to(Instance::at(position));
-        let object = Object { model: models.get(&keys.model, &table)?, instance };
+        let (model, mut instance) =
+            (models.get(&keys.model, &table)?, keys.applied_to(Instance::at(position)));
+        if let Some(color) = keys.color {
+            instance.tint = Vec3::from(color) / model.measures().color.max(Vec3::splat(1e-3));
+        }
+        let object = Object { model, instance };
         object.check().within(&table).map(|()| object)
     };
     let mut objects = all.iter().enumerate().map(object).collect::<Result<Vec<_>>>()?;

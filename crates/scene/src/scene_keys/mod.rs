@@ -9,10 +9,11 @@ use tarnfall_landscape::Background;
 use toml::{Table, Value};
 
 use crate::camera::CameraKeys;
+use crate::climate::ClimateChoice;
 use crate::error::{Problem, Result};
 use crate::lights::{FireflyKeys, LightKeys, LightingKeys, OrbKeys};
 use crate::look::{AirKeys, LakeKeys, LookKeys, SkyKeys, SunKeys, WaterKeys, WaterfallKeys};
-use crate::materials::MaterialKeys;
+use crate::materials::{ClimateKeys, MaterialKeys};
 use crate::overlays::{AnnotationKeys, LabelKeys, OverlayKeys};
 use crate::page::{MapKeys, PageKeys};
 use crate::planting::{ObjectKeys, PlantingKeys, ScatterKeys, VegetationKeys};
@@ -33,6 +34,8 @@ keys! {
         pub terrain: TerrainKeys,
         /// How it is coloured.
         pub material: Option<MaterialKeys>,
+        /// What grows and lies on it, and the season.
+        pub climate: Option<ClimateKeys>,
         /// The background, and the ambient light.
         pub sky: Option<SkyKeys>,
         /// The sun, or the moon.
@@ -141,9 +144,22 @@ impl SceneKeys {
         Ok(tables::write(self)?.files.into_iter().collect())
     }
 
+    pub(crate) fn climate_choice(&self) -> ClimateChoice {
+        let keys = self.climate.as_ref();
+        ClimateChoice {
+            is_given: keys.is_some(),
+            kind: keys.and_then(|keys| keys.kind).map(Into::into),
+            season: keys.and_then(|keys| keys.season).map(Into::into),
+            day: self.sun.date.as_ref().map(|date| date.day_of_year()),
+            lacks_glaciers: keys.is_some_and(|keys| keys.glaciers == Some(false)),
+        }
+    }
+
     pub(crate) fn look(&self) -> LookKeys {
         LookKeys {
             material: self.material.clone(),
+            climate: self.climate.clone(),
+            choice: self.climate_choice(),
             sky: self.sky.clone(),
             air: self.air.clone(),
             water: self.water.clone(),

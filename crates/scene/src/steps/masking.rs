@@ -127,6 +127,9 @@ impl FromGround {
             contents: &Contents::default(),
             is_real: layer.is_real,
             refinement: 1.0,
+            climate: Default::default(),
+            nature: Default::default(),
+            has_glacier: false,
             strata: fields.strata,
             exaggeration: 1.0,
             water_level: layer.water_level,
@@ -136,7 +139,7 @@ impl FromGround {
         };
         let cover = layer
             .material
-            .material(&site)
+            .material(&site, None)
             .ok()
             .and_then(|it| Some(it.layers()?.cover()))
             .unwrap_or_default();

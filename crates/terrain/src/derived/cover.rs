@@ -1,10 +1,11 @@
 //! What grows or lies where, as data.
 
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{IVec2, Vec3};
 
-use crate::{Grid, Mask};
+use crate::{ClimateMap, ClimateRule, Grid, Mask};
 
 /// Layers of ground cover, from the lowest up.
 #[derive(Debug, Clone, PartialEq, Default)]
@@ -18,6 +19,10 @@ pub struct Cover {
     pub seed: u64,
     /// Doubles the size of that noise this many times, for ground whose cells are finer than its source's.
     pub noise_level: u8,
+    /// Is added to each sample's column and row to find that noise, so that crops of a file can agree.
+    pub noise_origin: IVec2,
+    /// What the layers' climate rules read. Without one it is [temperate](crate::LocalClimate::TEMPERATE).
+    pub climate: Option<Arc<ClimateMap>>,
 }
 
 /// How the layers' shares become weights that sum to 1.
@@ -42,12 +47,14 @@ pub struct CoverLayer {
     pub color: Vec3,
     /// Its share at each place.
     pub mask: Mask,
+    /// It multiplies that.
+    pub climate: ClimateRule,
 }
 
 impl CoverLayer {
     /// A layer that covers everything.
     pub fn new(color: Vec3) -> Self {
-        Self { name: String::new(), color, mask: Mask::default() }
+        Self { name: String::new(), color, mask: Mask::default(), climate: ClimateRule::default() }
     }
 }
 

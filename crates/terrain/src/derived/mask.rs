@@ -49,6 +49,7 @@ pub struct Band {
 }
 
 /// What the rules read at a run of places, in the units of [`Mask`].
+#[derive(Clone, Copy)]
 pub(super) struct Readings<'a> {
     pub altitude: &'a [f32],
     pub slope: &'a [f32],
@@ -205,7 +206,7 @@ impl Band {
     }
 
     #[inline(always)]
-    fn apply(self, values: impl Iterator<Item = f32>, shares: &mut [f32]) {
+    pub(super) fn apply(self, values: impl Iterator<Item = f32>, shares: &mut [f32]) {
         if self == Self::ALL {
             return;
         }

@@ -6,6 +6,7 @@
 mod ambient;
 mod area;
 mod blend_map;
+mod climate;
 mod cover;
 mod edge_tree;
 mod mask;
@@ -20,6 +21,7 @@ use crate::float::larger;
 pub use ambient::{Ambient, Daylight, Dome};
 pub use area::Area;
 pub use blend_map::BlendMap;
+pub use climate::{ClimateMap, ClimateRule, LocalClimate};
 pub use cover::{Cover, CoverLayer, Mixing};
 pub use mask::{Band, Mask};
 pub use penumbra::{Penumbra, Sunbeam};

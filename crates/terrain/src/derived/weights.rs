@@ -3,11 +3,15 @@
 use fearless_simd::{Level, dispatch};
 use glam::{IVec2, Vec3};
 
+use super::climate::ClimateRow;
+use super::mask::Readings;
 use super::to_byte;
 use crate::float::larger;
 use crate::simplex::speckle;
 use crate::terrain::NEIGHBOURS;
-use crate::{Cover, Grid, Map, Mask, Mixing, Surface, Survey, Window};
+use crate::{
+    ClimateMap, ClimateRule, Cover, Grid, LocalClimate, Map, Mask, Mixing, Surface, Survey, Window,
+};
 
 /// Cells to the ground that curvature is measured against.
 pub(crate) const CURVATURE_REACH: i32 = 4;
@@ -49,31 +53,44 @@ impl Survey<'_> {
         let mut shares = vec![vec![0.0; width]; cover.layers.len()];
         let mut noise = [Vec::new(), Vec::new()];
         let mut channels = [vec![0.0; width], vec![0.0; width], vec![0.0; width]];
-        let is_noisy = cover.layers.iter().any(|layer| layer.reads_noise());
-        let margin = (grid.margin().as_dvec2() / window.stride()).as_ivec2();
+        let reads_climate =
+            cover.layers.iter().any(|layer| layer.climate != ClimateRule::default());
+        let temperate = ClimateMap::uniform(LocalClimate::TEMPERATE);
+        let climate = cover.climate.as_deref().or(reads_climate.then_some(&temperate));
+        let mut climate_row = ClimateRow::default();
+        let is_noisy = reads_climate || cover.layers.iter().any(|layer| layer.reads_noise());
+        let shift = cover.noise_origin - grid.margin().as_ivec2();
+        let shift = (shift.as_dvec2() / window.stride()).round().as_ivec2();
         let noise_stride = window.stride() / f64::from(cover.noise_level).exp2();
         for (start, colors) in albedo.rows_mut() {
             for (stream, row) in (0..).zip(&mut noise) {
                 row.resize(width, 0.0);
                 if is_noisy {
-                    speckle(cover.seed, stream, start - margin, noise_stride, row);
+                    speckle(cover.seed, stream, start + shift, noise_stride, row);
                 }
             }
-            let readings = terms.along(start, width, &noise);
+            let mut readings = terms.along(start, width, &noise);
             let position = |at: usize| {
                 grid.position_of((start + IVec2::X * at as i32).as_dvec2() * window.stride())
             };
+            if let Some(climate) = climate {
+                climate.read(&readings, position, &mut climate_row);
+                readings.northward = &climate_row.poleward;
+                readings.curvature = &climate_row.curvature;
+            }
             let apply_maps = |part: &Mask, shares: &mut [f32]| {
                 part.apply_blend_map(&grid, window, start.y, shares)
             };
             dispatch!(Level::new(), _simd => {
                 for (index, (layer, shares)) in cover.layers.iter().zip(&mut shares).enumerate() {
-                    layer.start(&readings, index, shares);
+                    let altitude = if layer.climate.follows_tree_line { &climate_row.altitude } else { readings.altitude };
+                    layer.start(&Readings { altitude, ..readings }, index, shares);
                     if let Some(map) = &mut blend_maps[index] {
                         map.apply(start.y, shares);
                     }
                     layer.apply_any(&readings, index, &apply_maps, &position, shares);
                     layer.finish(position, shares);
+                    layer.climate.apply(&climate_row, shares);
                 }
                 cover.mix(&mut shares, &mut channels[0]);
                 channels.iter_mut().for_each(|channel| channel.fill(0.0));

@@ -72,8 +72,8 @@ fn a_lake_stays_level_and_its_shore_in_place() {
     for (at, height, _) in
         slopes(&fine).step_by(7).filter(|(at, ..)| at.abs().max_element() < 1300.0)
     {
-        let around =
-            (0..9).map(|index| at + (dvec2((index % 3).into(), (index / 3).into()) - 1.0) * cell);
+        let steps = (0..81).map(|index| dvec2((index % 9).into(), (index / 9).into()) / 4.0 - 1.0);
+        let around = steps.map(|step| at + step * cell);
         if around.clone().all(is_wet) {
             assert_eq!(height, level, "at {at}");
             open_water += 1;

@@ -1,4 +1,4 @@
-//! Broadleaved trees and shrubs: limbs that each end in a clump of leafy twigs.
+//! Trees and shrubs with limbs that each end in a clump of leafy twigs.
 
 use std::sync::Arc;
 
@@ -8,6 +8,9 @@ use glam::{FloatExt, Vec3, vec2, vec3};
 use super::mesh::{Joint, straight};
 use super::{Chance, GOLDEN_ANGLE, foliage, level};
 use crate::{Finish, Level, Part, Shape, Vertex};
+
+pub const DEAD_WOOD: Vec3 = vec3(0.2, 0.18, 0.16);
+const BARK: Vec3 = vec3(0.13, 0.112, 0.09);
 
 /// Lengths are in metres.
 struct Form {
@@ -29,7 +32,7 @@ struct Clump {
     seed: u64,
 }
 
-pub fn trees(random: &mut Rng) -> Vec<Shape> {
+pub fn trees(random: &mut Rng, is_bare: bool) -> Vec<Shape> {
     let form = |[height, bare, spread]: [f32; 3]| Form {
         height,
         bare,
@@ -39,10 +42,16 @@ pub fn trees(random: &mut Rng) -> Vec<Shape> {
         twigs: 44,
         twig_length: 1.3,
     };
-    grow(random, [[16.0, 3.6, 5.6], [18.5, 5.0, 4.6], [13.5, 2.6, 5.4], [16.5, 3.2, 4.2]].map(form))
+    let leaves = foliage::leaves(random, (!is_bare).then_some(foliage::LEAVES));
+    grow(
+        random,
+        &leaves,
+        BARK,
+        [[16.0, 3.6, 5.6], [18.5, 5.0, 4.6], [13.5, 2.6, 5.4], [16.5, 3.2, 4.2]].map(form),
+    )
 }
 
-pub fn shrubs(random: &mut Rng) -> Vec<Shape> {
+pub fn shrubs(random: &mut Rng, is_bare: bool) -> Vec<Shape> {
     let form = |[height, spread]: [f32; 2]| Form {
         height,
         bare: -0.25 * height,
@@ -52,15 +61,100 @@ pub fn shrubs(random: &mut Rng) -> Vec<Shape> {
         twigs: 20,
         twig_length: 0.55,
     };
-    grow(random, [[1.5, 1.1], [2.1, 1.0], [1.0, 1.25], [1.4, 0.85]].map(form))
+    let leaves = foliage::leaves(random, (!is_bare).then_some(foliage::LEAVES));
+    grow(random, &leaves, BARK, [[1.5, 1.1], [2.1, 1.0], [1.0, 1.25], [1.4, 0.85]].map(form))
 }
 
-fn grow(random: &mut Rng, forms: [Form; 4]) -> Vec<Shape> {
-    let (leaves, bark) =
-        (foliage::leaves(random), foliage::bark(vec3(0.13, 0.112, 0.09), vec2(3.0, 1.0)));
+pub fn pines(random: &mut Rng) -> Vec<Shape> {
+    let form = |[height, bare, spread]: [f32; 3]| Form {
+        height,
+        bare,
+        spread,
+        girth: 0.26,
+        clumps: 20,
+        twigs: 36,
+        twig_length: 1.25,
+    };
+    let needles = foliage::needles(random);
+    grow(
+        random,
+        &needles,
+        vec3(0.2, 0.115, 0.07),
+        [[17.0, 9.5, 3.9], [15.0, 6.0, 3.5], [18.0, 11.5, 3.6], [12.5, 5.5, 4.3]].map(form),
+    )
+}
+
+pub fn birches(random: &mut Rng, is_bare: bool) -> Vec<Shape> {
+    let form = |[height, bare, spread]: [f32; 3]| Form {
+        height,
+        bare,
+        spread,
+        girth: 0.14,
+        clumps: 24,
+        twigs: 28,
+        twig_length: 0.95,
+    };
+    let leaves = foliage::leaves(random, (!is_bare).then_some(foliage::BIRCH));
+    grow(
+        random,
+        &leaves,
+        vec3(0.55, 0.53, 0.48),
+        [[13.0, 3.5, 2.7], [15.0, 5.0, 2.5], [10.5, 2.2, 2.9], [12.0, 4.0, 2.2]].map(form),
+    )
+}
+
+pub fn snags(random: &mut Rng) -> Vec<Shape> {
+    let form = |[height, bare, spread]: [f32; 3]| Form {
+        height,
+        bare,
+        spread,
+        girth: 0.24,
+        clumps: 11,
+        twigs: 4,
+        twig_length: 0.9,
+    };
+    let twigs = foliage::leaves(random, None);
+    grow(
+        random,
+        &twigs,
+        DEAD_WOOD,
+        [[12.0, 4.0, 2.6], [9.0, 2.5, 3.2], [13.0, 6.0, 1.8], [7.5, 2.0, 2.4]].map(form),
+    )
+}
+
+pub fn acacias(random: &mut Rng) -> Vec<Shape> {
+    let form = |[height, spread]: [f32; 2]| Form {
+        height,
+        bare: 0.78 * height,
+        spread,
+        girth: 0.22,
+        clumps: 26,
+        twigs: 32,
+        twig_length: 1.0,
+    };
+    let leaves = foliage::leaves(random, Some(foliage::THORN));
+    grow(random, &leaves, BARK, [[8.0, 5.6], [9.5, 5.2], [6.5, 4.6], [7.5, 6.2]].map(form))
+}
+
+pub fn sage(random: &mut Rng) -> Vec<Shape> {
+    let form = |[height, spread]: [f32; 2]| Form {
+        height,
+        bare: -0.3 * height,
+        spread,
+        girth: 0.02,
+        clumps: 8,
+        twigs: 16,
+        twig_length: 0.36,
+    };
+    let leaves = foliage::leaves(random, Some(foliage::SAGE));
+    grow(random, &leaves, DEAD_WOOD, [[0.8, 0.7], [1.1, 0.75], [0.55, 0.8], [0.7, 0.5]].map(form))
+}
+
+fn grow(random: &mut Rng, leaves: &Arc<Finish>, bark: Vec3, forms: [Form; 4]) -> Vec<Shape> {
+    let bark = foliage::bark(bark, vec2(3.0, 1.0));
     let shape = |form: Form| {
         let clumps = form.clumps(random);
-        Shape::new([true, false].map(|is_fine| form.level(&clumps, is_fine, &leaves, &bark)).into())
+        Shape::new([true, false].map(|is_fine| form.level(&clumps, is_fine, leaves, &bark)).into())
     };
     forms.map(shape).into()
 }
@@ -86,6 +180,11 @@ impl Form {
             Clump { centre, radius, color, seed: random.u64(..) }
         };
         (0..self.clumps).map(clump).collect()
+    }
+
+    /// The height of a clump over its width, which is less in a flat crown.
+    fn flatness(&self) -> f32 {
+        (1.5 * self.radii().y / self.spread).min(0.75)
     }
 
     fn sway_at(&self, position: Vec3) -> f32 {
@@ -120,7 +219,8 @@ impl Form {
         }
         for clump in clumps {
             let (random, end) = (&mut Rng::with_seed(clump.seed), clump.centre);
-            let fork = (end.y - 0.8 * end.with_y(0.0).length()).max(0.75 * self.bare);
+            let fork = (end.y - 0.8 * end.with_y(0.0).length())
+                .max((0.75 * self.bare).min(0.4 * self.height));
             let fork = trunk((fork / self.height).clamp(0.0, 0.7));
             let bend = 0.1 * fork.at.distance(end) * (random.direction() - 0.6 * Vec3::Y);
             let limb = |share: f32| Joint {
@@ -138,8 +238,11 @@ impl Form {
             };
             for _ in 0..count {
                 let outward = (random.direction() + 0.25 * Vec3::Y).normalize();
-                let middle =
-                    end + outward * vec3(1.0, 0.75, 1.0) * clump.radius * random.between(0.45, 1.0);
+                let middle = end
+                    + outward
+                        * vec3(1.0, self.flatness(), 1.0)
+                        * clump.radius
+                        * random.between(0.45, 1.0);
                 let up = outward + 0.7 * Vec3::Y + 0.7 * random.direction();
                 let reach =
                     (outward + random.direction()).reject_from(up).normalize_or(Vec3::X) * length;

@@ -15,7 +15,10 @@ pub const NEEDLES: Vec3 = vec3(0.04, 0.07, 0.031);
 pub const LEAVES: Vec3 = vec3(0.078, 0.12, 0.03);
 pub const FRONDS: Vec3 = vec3(0.09, 0.15, 0.032);
 pub const BLADES: Vec3 = vec3(0.115, 0.17, 0.048);
-const TWIG: Vec3 = vec3(0.07, 0.048, 0.03);
+pub const BIRCH: Vec3 = vec3(0.11, 0.16, 0.04);
+pub const THORN: Vec3 = vec3(0.075, 0.1, 0.032);
+pub const SAGE: Vec3 = vec3(0.16, 0.175, 0.12);
+pub const TWIG: Vec3 = vec3(0.07, 0.048, 0.03);
 /// The vertices' colours take this much away on average.
 const HEADROOM: f32 = 1.15;
 
@@ -100,9 +103,9 @@ pub fn needles(random: &mut Rng) -> Arc<Finish> {
     sheet.finish()
 }
 
-/// A twig in leaf, about a metre long.
-pub fn leaves(random: &mut Rng) -> Arc<Finish> {
-    let mut sheet = Card::new(512);
+/// A twig of about a metre, with leaves of that `color` or with none.
+pub fn leaves(random: &mut Rng, color: Option<Vec3>) -> Arc<Finish> {
+    let (mut sheet, is_bare) = (Card::new(512), color.is_none());
     sheet.mark(Vec2::ZERO, Vec2::Y * 0.7, TWIG, |share| 0.005 - 0.003 * share);
     for index in 0..13 {
         let (share, side) = (index as f32 / 12.0, 1.0 - 2.0 * (index % 2) as f32);
@@ -113,8 +116,10 @@ pub fn leaves(random: &mut Rng) -> Arc<Finish> {
             let side = if leaf == 10 { 0.0 } else { 1.0 - 2.0 * (leaf % 2) as f32 };
             let blade =
                 leaning(angle + side * random.between(0.5, 1.3), random.between(0.065, 0.1));
-            let (width, color) = (random.between(0.015, 0.027), varied(random, LEAVES));
-            let outline = |share: f32| width * (PI * share.powf(0.8)).sin();
+            let (width, color) =
+                (random.between(0.015, 0.027), varied(random, color.unwrap_or(TWIG)));
+            let outline =
+                |share: f32| if is_bare { 0.003 } else { width * (PI * share.powf(0.8)).sin() };
             sheet.mark(root + reach * (0.2 + 0.08 * leaf as f32), blade, color, outline);
         }
     }

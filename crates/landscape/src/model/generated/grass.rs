@@ -1,4 +1,4 @@
-//! Tufts of grass, some of them in flower.
+//! Tufts of grass, some of them in flower, and reeds.
 
 use fastrand::Rng;
 use glam::{Vec3, vec3};
@@ -14,12 +14,22 @@ pub fn shapes(random: &mut Rng) -> Vec<Shape> {
         (0.5, Some(vec3(0.6, 0.6, 0.5))),
         (0.45, Some(vec3(0.6, 0.42, 0.02))),
     ];
+    tufts(random, kinds, 1.0)
+}
+
+pub fn reeds(random: &mut Rng) -> Vec<Shape> {
+    let heads = Some(vec3(0.11, 0.06, 0.03));
+    tufts(random, [(1.7, None), (2.0, heads), (1.5, heads), (1.9, None)], 0.3)
+}
+
+/// Each kind is a height in metres, and the colour of any flowers. `lean` multiplies how far they splay.
+fn tufts(random: &mut Rng, kinds: [(f32, Option<Vec3>); 4], lean: f32) -> Vec<Shape> {
     let shape = |(height, heads): (f32, Option<Vec3>)| {
         let mut tuft = Part::of(&foliage::blades(random, heads));
         for index in 0..3 {
             let outward = level(2.1 * index as f32 + random.between(-0.3, 0.3));
             // They lean out, so that they show from above too.
-            let reach = (Vec3::Y + outward * random.between(0.3, 0.6)) * height;
+            let reach = (Vec3::Y + outward * lean * random.between(0.3, 0.6)) * height;
             tuft.strip(&straight(-0.05 * Vec3::Y, reach, 0.36), outward, 0.0, |it| Vertex {
                 normal: (Vec3::Y + 0.25 * outward).normalize(),
                 color: Vec3::splat(0.87).extend(1.0),

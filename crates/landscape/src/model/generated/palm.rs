@@ -1,4 +1,4 @@
-//! Coconut palms: arching fronds on a bent trunk.
+//! Coconut palms: arching fronds on a bent trunk. Ferns are the fronds alone.
 
 use fastrand::Rng;
 use glam::{FloatExt, Vec3, vec2, vec3};
@@ -45,4 +45,29 @@ pub fn shapes(random: &mut Rng) -> Vec<Shape> {
         Shape::new(vec![Level { parts: vec![wood, green], error: 0.0 }])
     };
     [[11.5, 1.6], [13.5, 0.7], [9.0, 2.6], [11.0, 1.0]].map(shape).into()
+}
+
+pub fn ferns(random: &mut Rng) -> Vec<Shape> {
+    let frond = foliage::frond(random);
+    let shape = |length: f32| {
+        let mut green = Part::of(&frond);
+        for index in 0..9 {
+            let heading = level(GOLDEN_ANGLE * index as f32);
+            let rise = random.between(0.6, 1.25);
+            let joint = |share: f32| Joint {
+                at: length
+                    * share
+                    * (heading * (0.5 + 0.4 * share) + Vec3::Y * (rise - 0.6 * share)),
+                radius: 0.17 * length,
+            };
+            green.strip(&[0.0, 0.35, 0.7, 1.0].map(joint), Vec3::Y, 0.0, |vertex| Vertex {
+                open: 1.0 - 0.5 * vertex.uv.y,
+                sway: 0.05 * (1.0 - vertex.uv.y),
+                color: Vec3::splat(0.87).extend(1.0),
+                ..vertex
+            });
+        }
+        Shape::new(vec![Level { parts: vec![green], error: 0.0 }])
+    };
+    [0.8, 1.0, 0.65, 0.9].map(shape).into()
 }

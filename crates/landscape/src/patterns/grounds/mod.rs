@@ -1,6 +1,8 @@
 //! The generated layer textures. Each is only light and shade: a layer scales it to its own colour.
 
+mod barren;
 mod canvas;
+mod settled;
 
 use std::f32::consts::TAU;
 
@@ -22,6 +24,13 @@ pub(crate) fn generate(kind: GroundKind) -> LayerImages {
         GroundKind::Scree => scree(random).finish(15.0, 0.55),
         GroundKind::Sand => sand(random).finish(7.0, 0.3),
         GroundKind::Snow => snow(random).finish(26.0, 0.08),
+        GroundKind::Soil => barren::soil(random).finish(9.0, 0.35),
+        GroundKind::Playa => barren::playa(random).finish(7.0, 0.5),
+        GroundKind::Ash => barren::ash(random).finish(10.0, 0.6),
+        GroundKind::Bog => barren::bog(random).finish(6.0, 0.5),
+        GroundKind::Ice => barren::ice(random).finish(14.0, 0.2),
+        GroundKind::Fields => settled::fields(random).finish(1.0, 0.0),
+        GroundKind::Built => settled::town(random).finish(5.0, 0.4),
     }
 }
 

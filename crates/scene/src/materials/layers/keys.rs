@@ -1,5 +1,5 @@
 use tarnfall_landscape::{GroundKind, Layer, LayerTexture, Layers, Tint, Zones};
-use tarnfall_terrain::{Band, Mixing};
+use tarnfall_terrain::{Band, ClimateRule, Mixing};
 
 use super::mask::MaskKeys;
 use crate::schema::LandSize;
@@ -44,10 +44,10 @@ keys! {
     #[sets(Zones)]
     pub struct ZoneKeys {
         /// Where the forest ends.
-        #[key(unit = "m", slider = LandSize::heights, fitted = "by the latitude, or by the relief")]
+        #[key(unit = "m", slider = LandSize::heights, fitted = "by the climate, or by the relief")]
         pub tree_line: Option<Number> => tree_line,
         /// Where snow begins.
-        #[key(unit = "m", slider = LandSize::heights, fitted = "by the latitude, or by the relief")]
+        #[key(unit = "m", slider = LandSize::heights, fitted = "by the climate, or by the relief")]
         pub snow_line: Option<Number> => snow_line,
         /// Up to which there is sand.
         #[key(unit = "m", slider = LandSize::heights, fitted = "just above any water")]
@@ -56,7 +56,7 @@ keys! {
         #[key(unit = "°", linear = [10.0, 80.0], fitted = "by the slopes")]
         pub cliff_angle: Option<Elevation> => cliff_angle,
         /// From lush to parched.
-        #[key(fitted = "by the latitude")]
+        #[key(fitted = "by the climate")]
         pub dryness: Option<Share> => dryness,
     }
 }
@@ -109,6 +109,21 @@ keys! {
         /// Shifts the repeats at random, so that no tiling shows.
         #[key(default = true)]
         pub shuffles: Option<bool> => shuffles,
+        /// The radiance that it gives off, as lava does. With `crags` it shows through cracks. It lights nothing.
+        pub glow: Option<Rgb> => glow,
+        /// By the climate's: 0 is bare desert, forest closes at 0.55, and 1 is rain forest. Ground is moister higher
+        /// up, in hollows and away from the sun. Its fade is 0.15.
+        #[key(linear = [0.0, 1.0])]
+        pub moisture: Option<BandKeys>,
+        /// By the redness of the place's soil. Its fade is 0.15.
+        #[key(linear = [0.0, 1.0])]
+        pub redness: Option<BandKeys>,
+        /// By its paleness, from ash to sand. Its fade is 0.15.
+        #[key(linear = [0.0, 1.0])]
+        pub paleness: Option<BandKeys>,
+        /// Whether `altitude` is that at the terrain's centre, and rises and falls elsewhere with the tree line.
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        pub follows_tree_line: bool,
         /// Where it lies.
         #[key(except = &["layer", "painted"])]
         pub mask as "$mask": MaskKeys,
@@ -135,6 +150,13 @@ choices! {
         Sand = "sand",
         Snow = "snow",
         Litter = "litter",
+        Soil = "soil",
+        Playa = "playa",
+        Ash = "ash",
+        Bog = "bog",
+        Ice = "ice",
+        Fields = "fields",
+        Built = "built",
     }
 }
 
@@ -187,6 +209,21 @@ impl InputKeys {
 }
 
 impl LayerKeys {
+    pub(super) fn climate_rule(&self) -> ClimateRule {
+        let band = |keys: Option<BandKeys>| {
+            keys.map_or(Band::ALL, |keys| Band {
+                from: keys.above.map_or(f32::NEG_INFINITY, f32::from),
+                to: keys.below.map_or(f32::INFINITY, f32::from),
+                fade: keys.fade.map_or(0.15, f32::from),
+            })
+        };
+        let mut rule = ClimateRule::default();
+        rule.follows_tree_line = self.follows_tree_line;
+        [rule.moisture, rule.redness, rule.paleness] =
+            [self.moisture, self.redness, self.paleness].map(band);
+        rule
+    }
+
     /// Those of a natural `layer`.
     pub(crate) fn of(layer: &Layer) -> Self {
         let tidy = |value: f32| (f64::from(value) * 1e3).round() / 1e3;
@@ -207,9 +244,15 @@ impl LayerKeys {
                 .copied()
                 .find(|&it| layer.texture == LayerTexture::Generated(it.into())),
             color: Some(cover.color.into()),
+            moisture: band(cover.climate.moisture),
+            redness: band(cover.climate.redness),
+            paleness: band(cover.climate.paleness),
+            follows_tree_line: cover.climate.follows_tree_line,
             mask: MaskKeys {
                 // A beach with no water lies below all ground.
-                opacity: (cover.altitude.to == f32::NEG_INFINITY).then_some(Share(0.0)),
+                opacity: (cover.altitude.to == f32::NEG_INFINITY)
+                    .then_some(Share(0.0))
+                    .or((cover.opacity < 1.0).then(|| Share::nearest(tidy(cover.opacity)))),
                 altitude: band(cover.altitude),
                 slope: band(cover.slope),
                 curvature: band(cover.curvature),

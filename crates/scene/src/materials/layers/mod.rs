@@ -2,13 +2,14 @@
 
 mod keys;
 mod mask;
+mod zones;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use tarnfall_formats::{Picture, PictureChannels};
 use tarnfall_landscape::{Layer, LayerImages, LayerTexture, Layers, Material};
-use tarnfall_terrain::Surface;
+use tarnfall_terrain::{ClimateRule, Surface};
 
 pub use keys::*;
 pub use mask::*;
@@ -48,14 +49,21 @@ impl LayersKeys {
         let mut layers = if !self.layers.is_empty() {
             let mut builder = Builder { site, table: String::new(), pictures: HashMap::new() };
             let layers = self.layers.iter().enumerate().map(|(at, keys)| builder.layer(at, keys));
-            Layers::new(layers.collect::<Result<_>>()?)
+            let mut own = Layers::new(layers.collect::<Result<_>>()?);
+            // Only a layer that asks for it follows the climate, so the rest lie where their rules say.
+            let reads_climate =
+                own.layers.iter().any(|layer| layer.cover.climate != ClimateRule::default());
+            own.climate = self
+                .zones
+                .nature(site)
+                .climate
+                .filter(|_| reads_climate)
+                .map(|climate| climate.map.into());
+            own
         } else if !site.contents.layers.is_empty() {
             tarnfall_ogre::layers(site.contents, &site.terrain.grid(), &|text| site.warn(text))?
         } else {
-            site.with_beds(Layers::natural(
-                &self.zones.applied_to(site.zones()),
-                &site.terrain.grid(),
-            ))?
+            site.with_beds(self.zones.natural_layers(site)?)?
         };
         layers = self.applied_to(site.suited(layers));
         layers.color_map = match &self.color_map {
@@ -84,6 +92,7 @@ impl Builder<'_> {
         layer.close_up.take_if(|_| keys.size.is_some());
         layer = keys.applied_to(layer);
         layer.cover.mask = self.mask(&keys.mask)?;
+        layer.cover.climate = keys.climate_rule();
         layer.cover.name = keys.name.clone().unwrap_or_else(|| format!("layer {index}"));
         Ok(layer)
     }
