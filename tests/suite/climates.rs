@@ -165,7 +165,24 @@ fn a_forest_stands_in_its_snow() {
     };
     let summer = trees("--set material.snow_line=1200");
     assert!(summer > 1000 && trees("--set material.snow_line=-200") == summer);
-    assert_eq!(trees("--season winter"), trees("--season summer"));
+}
+
+#[test]
+fn no_season_moves_a_tree() {
+    let studio = Studio::with_scene(&format!("{HILLS}vegetation = {{}}\nmaterial.tree_line = 500"));
+    for climate in ["", "--climate boreal", "--climate mediterranean"] {
+        let trees = |season: &str| {
+            let all = rows(&studio, &format!("scene.toml {climate} {season}")).into_iter();
+            let trees = all.filter(|row| ["conifer", "pine", "broadleaf"].contains(&&*row.model));
+            BTreeSet::from_iter(trees.map(|row| (row.model, row.at.to_array().map(f64::to_bits))))
+        };
+        let usual = trees("");
+        assert!(usual.len() > 100);
+        for season in ["--season autumn", "--season winter"] {
+            let moved = trees(season).symmetric_difference(&usual).count();
+            assert_eq!(moved, 0, "of {} with {climate} {season}", usual.len());
+        }
+    }
 }
 
 #[test]
@@ -191,7 +208,7 @@ fn land_cover_overrules_the_climate_and_goes_into_a_world() {
     assert!(pines.len() > 10_000 && pines.iter().all(|row| row.at.x < -1000.0));
     studio.refuse(
         "convert dem.asc --land-cover dem.asc --map composite -o map.png",
-        2,
+        1,
         &["land_cover", "WorldCover"],
     );
 

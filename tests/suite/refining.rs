@@ -99,7 +99,7 @@ fn a_backdrop_is_drawn_where_the_dem_is_and_is_in_no_export() {
         });
         assert!(with == without);
     }
-    studio.refuse("render alps --backdrop dem.asc -o out.png", 2, &["backdrop", "where they lie"]);
+    studio.refuse("render alps --backdrop dem.asc -o out.png", 1, &["backdrop", "where they lie"]);
 }
 
 #[test]

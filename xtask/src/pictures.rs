@@ -77,7 +77,7 @@ const STILLS: &[Picture] = &[
     },
 ];
 const RIDGE: &str = "--stand 42.659,1.383,60 --heading 55 --pitch 4 --fov 42 --vegetation";
-const VALLEY: &str = "--refine --vegetation --stand 42.557,1.533,90 --heading 5 --pitch 2";
+const VALLEY: &str = "--refine --vegetation --stand 42.557,1.533,130 --heading -10 --pitch 2";
 const STREAMS: &str = "--crop 1.35,42.42,1.8,42.62 --size 1280x780 \
     --set terrain.steps=[{kind='streams',catchment=3e5,wet_catchment=3e6}] -o";
 /// A slow glide towards the fall.

@@ -19,7 +19,7 @@ pub struct ClimateChoice {
     pub season: Option<Season>,
     /// Of the year, from 0, if it has a date.
     pub day: Option<f64>,
-    pub lacks_glaciers: bool,
+    pub glaciers: Option<bool>,
 }
 
 impl ClimateChoice {
@@ -39,7 +39,11 @@ impl ClimateChoice {
             .and_then(|(chart, centre)| self.of_place(chart, centre, extent, zones));
         let mut climate = match placed {
             Some(climate) => climate,
-            None if self.is_given => Climate::of_kind(self.kind.unwrap_or_default(), zones),
+            None if self.is_given => {
+                let mut climate = Climate::of_kind(self.kind.unwrap_or_default(), zones);
+                climate.is_season_only = self.kind.is_none();
+                climate
+            }
             None => return None,
         };
         let latitude = centre.map_or(45.0, |centre| centre.y);
@@ -47,7 +51,7 @@ impl ClimateChoice {
             (None, Some(day)) => (Season::on(day, latitude), Season::cold_on(day, latitude)),
             (season, _) => (season.unwrap_or_default(), season.unwrap_or_default().cold()),
         };
-        climate.has_glaciers = !self.lacks_glaciers;
+        climate.has_glaciers = self.glaciers.unwrap_or(!climate.is_season_only);
         Some(climate)
     }
 

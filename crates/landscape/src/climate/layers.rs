@@ -27,6 +27,26 @@ impl Layers {
     /// The [natural](Layers::natural) layers as `climate` has them, and any others that it needs: straw,
     /// bog, soil, red soil, ash, dunes, playa, red rock and ice.
     pub fn of_climate(climate: &Climate, zones: &Zones, grid: &Grid) -> Self {
+        let mut all = if climate.is_season_only {
+            Self::natural_in_season(climate, zones, grid)
+        } else {
+            Self::of_biome(climate, zones, grid)
+        };
+        all.lay_snow_and_ice(climate, zones, grid);
+        all
+    }
+
+    fn natural_in_season(climate: &Climate, zones: &Zones, grid: &Grid) -> Self {
+        let mut all = Self::natural(zones, grid);
+        let (now, summer) = (climate.plant_colors(), climate.plant_colors_in(Season::Summer));
+        let [turf, _, grass, forest] = std::array::from_fn(|plant| now[plant] / summer[plant]);
+        for (layer, tint) in all.layers.iter_mut().zip([turf, grass, forest]) {
+            layer.cover.color *= tint;
+        }
+        all
+    }
+
+    fn of_biome(climate: &Climate, zones: &Zones, grid: &Grid) -> Self {
         let biome = climate.kind.biome();
         let mut all = Self::natural(&Zones { dryness: 0.0, plainness: 0.0, ..*zones }, grid);
         let Ok(
@@ -52,35 +72,40 @@ impl Layers {
         for stone in [&mut scree, &mut crags, &mut cliffs] {
             stone.cover.color *= biome.rock;
         }
-        snow.cover.altitude.from = climate.snow_line(zones) as f32;
-        snow.cover.ragged *= 0.7 + 0.6 * climate.cold as f32;
-        // Fresh snow clings to faces that old snow has slid from.
-        snow.cover.slope.to *= 1.0 + 0.15 * climate.cold as f32;
-        let mut ice = climate.glaciers(zones, grid);
-        for layer in [&mut straw, &mut grass, &mut forest, &mut scree, &mut crags, &mut snow]
-            .into_iter()
-            .chain(&mut ice)
-        {
+        for layer in [&mut straw, &mut grass, &mut forest, &mut scree, &mut crags, &mut snow] {
             layer.cover.climate.follows_tree_line = true;
         }
-        let is_forest_in_snow = f64::from(snow.cover.altitude.from) < zones.tree_line;
-        let forest_in_snow = is_forest_in_snow.then(|| {
-            let mut over = forest.clone();
-            over.cover.name = FOREST_IN_SNOW.into();
-            over.cover.opacity = 0.8;
-            over.cover.slope = Band::below(zones.cliff_angle as f32, 8.0);
-            over
-        });
 
         // Patches follow from a layer's place in the list, so those that have any come first.
         all.layers = vec![heath, straw, grass, forest];
         all.layers.extend(climate.bog(grid));
         all.layers.extend(climate.soils(grid));
         let rock = climate.bare_rock(&cliffs);
-        all.layers.extend([scree, crags, cliffs].into_iter().chain(rock).chain([sand]));
-        all.layers.extend(ice.into_iter().chain([snow]).chain(forest_in_snow));
+        all.layers.extend([scree, crags, cliffs].into_iter().chain(rock).chain([sand, snow]));
         all.climate = Some(Arc::new(climate.map.clone()));
         all
+    }
+
+    /// Brings the snow, which is the last layer, down to the season's line, with glaciers under it and woods over it.
+    fn lay_snow_and_ice(&mut self, climate: &Climate, zones: &Zones, grid: &Grid) {
+        let Some(mut snow) = self.layers.pop() else { return };
+        snow.cover.altitude.from = climate.snow_line(zones) as f32;
+        snow.cover.ragged *= 0.7 + 0.6 * climate.cold as f32;
+        // Fresh snow clings to faces that old snow has slid from.
+        snow.cover.slope.to *= 1.0 + 0.15 * climate.cold as f32;
+        let ice = climate.glaciers(zones, grid).map(|mut ice| {
+            ice.cover.climate.follows_tree_line = snow.cover.climate.follows_tree_line;
+            ice
+        });
+        let is_forest_in_snow = f64::from(snow.cover.altitude.from) < zones.tree_line;
+        let forest = self.layers.iter().find(|layer| layer.cover.name == "forest");
+        let forest_in_snow = forest.filter(|_| is_forest_in_snow).cloned().map(|mut over| {
+            over.cover.name = FOREST_IN_SNOW.into();
+            over.cover.opacity = 0.8;
+            over.cover.slope = Band::below(zones.cliff_angle as f32, 8.0);
+            over
+        });
+        self.layers.extend(ice.into_iter().chain([snow]).chain(forest_in_snow));
     }
 }
 
@@ -107,6 +132,10 @@ impl Climate {
 
     /// Those of turf, straw, grass and forest in its season.
     pub(super) fn plant_colors(&self) -> [Vec3; 4] {
+        self.plant_colors_in(self.season)
+    }
+
+    fn plant_colors_in(&self, season: Season) -> [Vec3; 4] {
         let Biome { turf, straw, grass, forest, plants, .. } = *self.kind.biome();
         let trees = plants.iter().filter(|(species, _)| species.is_tree());
         let weight = |sheds: bool| {
@@ -117,7 +146,7 @@ impl Climate {
                 .sum::<f32>()
         };
         let shedding = weight(true) / (weight(true) + weight(false)).max(1e-6);
-        match self.season {
+        match season {
             Season::Spring if self.has_leaf_fall() => [
                 turf.lerp(straw, 0.3),
                 straw,

@@ -34,6 +34,8 @@ pub struct Climate {
     pub ice_paths: Option<Arc<BlendMap>>,
     /// Whether it has any ice.
     pub has_glaciers: bool,
+    /// Whether it brings only its season, so that the ground and the plants are those of the zones.
+    pub is_season_only: bool,
 }
 
 impl Climate {
@@ -81,6 +83,7 @@ impl Climate {
             map,
             ice_paths: None,
             has_glaciers: true,
+            is_season_only: false,
         }
     }
 

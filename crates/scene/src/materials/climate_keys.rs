@@ -9,13 +9,13 @@ keys! {
     #[serde(default)]
     pub struct ClimateKeys {
         /// It gives the ground, rock, water, haze and plants.
-        #[key(fitted = "that of the place, or `temperate`")]
+        #[key(fitted = "that of the place, if it has one")]
         pub kind: Option<ClimateKindKey>,
         /// In the tropics, winter is the dry season.
         #[key(fitted = "by `sun.date`, or `summer`")]
         pub season: Option<SeasonKey>,
         /// Whether ice fills the valleys near the snow line. With a `glacier` step it keeps to that one's paths.
-        #[key(default = true)]
+        #[key(fitted = "`true` with a place or a `kind`")]
         pub glaciers: Option<bool>,
         /// A raster of the classes of ESA WorldCover, NLCD or CORINE, which overrules the guess.
         pub land_cover: Option<FileName>,

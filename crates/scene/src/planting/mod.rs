@@ -69,7 +69,8 @@ impl PlantingKeys {
         }
         if let Some(keys) = &self.vegetation {
             let mut vegetation = keys.applied_to(Vegetation::new(zones));
-            (vegetation.climate, vegetation.season) = (climate.map(|own| own.kind), season);
+            vegetation.climate = climate.filter(|own| !own.is_season_only).map(|own| own.kind);
+            vegetation.season = season;
             set(&mut landscape.planting.wind, keys.wind);
             vegetation.plant(landscape);
             landscape.planting.check().within("vegetation")?;

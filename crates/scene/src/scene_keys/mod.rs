@@ -151,7 +151,7 @@ impl SceneKeys {
             kind: keys.and_then(|keys| keys.kind).map(Into::into),
             season: keys.and_then(|keys| keys.season).map(Into::into),
             day: self.sun.date.as_ref().map(|date| date.day_of_year()),
-            lacks_glaciers: keys.is_some_and(|keys| keys.glaciers == Some(false)),
+            glaciers: keys.and_then(|keys| keys.glaciers),
         }
     }
 
