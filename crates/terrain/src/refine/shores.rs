@@ -9,7 +9,7 @@ use crate::Map;
 /// The shares of water round a place over which the land comes down to the shore.
 const BANK: [f32; 2] = [0.3, 0.62];
 /// Samples from water within which land is kept above it, and the share of its height that it keeps at least.
-const COAST: i32 = 4;
+const COAST: i32 = 2;
 const FREEBOARD: f32 = 0.2;
 /// Metres below the ground that stand for no limit.
 const NO_FLOOR: f32 = 2000.0;

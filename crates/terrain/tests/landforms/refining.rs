@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use tarnfall_terrain::glam::IVec2;
 
 use super::*;
@@ -66,23 +68,32 @@ fn a_lake_stays_level_and_its_shore_in_place() {
     let level = median(slopes(&coarse).map(|(_, height, _)| height).collect()).round();
     coarse.reshape(|_, height| height.max(level));
     let (fine, cell) = (refined(&coarse, 3.0), coarse.grid().cell_size());
-    let is_wet =
-        |at: DVec2| coarse.height_at(at).is_some_and(|height| (height - level).abs() < 1e-9);
-    let (mut open_water, mut inland) = (0, 0);
-    for (at, height, _) in
-        slopes(&fine).step_by(7).filter(|(at, ..)| at.abs().max_element() < 1300.0)
-    {
+    let rises_around = |at: DVec2| {
         let steps = (0..81).map(|index| dvec2((index % 9).into(), (index / 9).into()) / 4.0 - 1.0);
-        let around = steps.map(|step| at + step * cell);
-        if around.clone().all(is_wet) {
+        Vec::from_iter(steps.map(|step| coarse.height_at(at + step * cell).unwrap() - level))
+    };
+    let is_inside = |at: DVec2| at.abs().max_element() < 1300.0;
+    let mut edge = Vec::new();
+    for (at, height, _) in slopes(&fine).step_by(7).filter(|(at, ..)| is_inside(*at)) {
+        if rises_around(at).iter().all(|rise| rise.abs() < 1e-9) {
             assert_eq!(height, level, "at {at}");
-            open_water += 1;
-        } else if around.map(|at| coarse.height_at(at).unwrap()).all(|own| own > level + 3.0) {
-            assert!(height > level, "at {at}");
-            inland += 1;
+            edge.push(fine.grid().sample_at(at).round().as_ivec2());
         }
     }
-    assert!(open_water > 10_000 && inland > 10_000);
+    assert!(edge.len() > 10_000);
+
+    // A hollow behind a sill may lie below the lake, so only what its water can reach is the shore.
+    let mut flooded = HashSet::<IVec2>::from_iter(edge.iter().copied());
+    while let Some(sample) = edge.pop() {
+        for next in [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|step| sample + step) {
+            let at = fine.grid().position_of(next.as_dvec2());
+            if is_inside(at) && fine.height_at(at).unwrap() < level + 1e-6 && flooded.insert(next) {
+                assert!(rises_around(at).iter().any(|&rise| rise <= 3.0), "at {at}");
+                edge.push(next);
+            }
+        }
+    }
+    assert!(flooded.len() > 100_000);
 }
 
 #[test]
