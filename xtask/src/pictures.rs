@@ -137,13 +137,16 @@ pub fn regenerate() -> Result<()> {
 /// Only for a deliberate change of the look; look at the new pictures before committing them.
 pub fn regenerate_golden() -> Result<()> {
     setup::ensure(&[Need::Vulkan, Need::TestTools])?;
-    let folder = workspace_root().join("tests/golden");
-    for line in fs::read_to_string(folder.join("views.txt"))?.lines() {
+    let device = env::var("TARNFALL_TEST_DEVICE").unwrap_or("llvmpipe".into());
+    let root = workspace_root().join("tests/golden");
+    let folder = root.join(device.to_lowercase());
+    fs::create_dir_all(&folder)?;
+    for line in fs::read_to_string(root.join("views.txt"))?.lines() {
         let (name, arguments) = line.split_once(' ').context("expected a name, then arguments")?;
         let mut command = tarnfall();
         command.args(arguments.split_whitespace());
         if arguments.starts_with("render") {
-            command.args(["--device", "llvmpipe"]);
+            command.args(["--device", &device]);
         }
         succeed(command.arg("-o").arg(folder.join(name)))?;
     }

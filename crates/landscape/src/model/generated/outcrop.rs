@@ -16,13 +16,13 @@ pub const COLOR: Vec3 = Vec3::splat(0.19);
 const REPEAT: f32 = 6.0;
 /// Metres from its origin down to its foot, which stays inside a steep face.
 const ROOT: f32 = 6.5;
-/// Metres by which its nearest form cuts the edges of blocks back.
-const CHAMFER: f32 = 0.16;
+/// Metres by which its far form misses the bulge of a block.
+const BULGE: f32 = 0.3;
 
-/// A prism.
+/// A prism whose upper edges have weathered away.
 struct Block {
-    /// Clockwise from above, on its top.
-    corners: Vec<Vec3>,
+    /// Clockwise from above: round its top, round its widest part, and round its foot.
+    rings: [Vec<Vec3>; 3],
     thickness: f32,
     tone: f32,
 }
@@ -44,19 +44,19 @@ pub fn shapes(random: &mut Rng) -> Vec<Shape> {
         Arc::new(Finish { color, texture, normal_map, roughness: 0.85, ..Finish::default() });
     let shape = |(radius, top): (f32, f32)| {
         let blocks = stack(random, radius, top);
-        let form = |(chamfer, error): (f32, f32)| {
+        let form = |(is_near, error): (bool, f32)| {
             let mut part = Part::of(&finish);
-            blocks.iter().for_each(|block| block.add_to(&mut part, chamfer));
+            blocks.iter().for_each(|block| block.add_to(&mut part, is_near));
             Level { parts: vec![part], error }
         };
-        Shape::new([(CHAMFER, 0.0), (0.0, CHAMFER)].map(form).into())
+        Shape::new([(true, 0.0), (false, BULGE)].map(form).into())
     };
     [(4.6, 1.2), (3.8, 2.2), (5.4, 0.5), (4.3, 1.6)].map(shape).into()
 }
 
 /// Joints run through all the beds, so the blocks stand in columns. Each ends at its own height.
 fn stack(random: &mut Rng, radius: f32, top: f32) -> Vec<Block> {
-    let dip = vec2(random.between(-0.1, 0.1), random.between(-0.1, 0.1));
+    let dip = vec2(random.between(-0.25, 0.25), random.between(-0.25, 0.25));
     let mut beds = vec![(-ROOT, 1.0)];
     while let Some(&(height, _)) = beds.last().filter(|bed| bed.0 < top) {
         beds.push((height + 0.6 + 2.0 * random.f32().powi(2), random.between(0.8, 1.1)));
@@ -79,51 +79,54 @@ fn stack(random: &mut Rng, radius: f32, top: f32) -> Vec<Block> {
             let taper = 1.0
                 - 0.3 * (height / top).clamp(0.0, 1.0)
                 - 0.55 * (height.min(0.0) / ROOT).powi(2);
-            let corner = |corner: &Vec3| {
-                let at = taper * middle + *corner * girth * taper * random.between(0.88, 1.08);
-                at.with_y(height + dip.dot(at.xz()) + random.between(-0.2, 0.2))
-            };
-            let corners = outline.iter().map(corner).collect();
-            blocks.push(Block {
-                corners,
-                thickness: height - foot + 0.2,
-                tone: random.between(0.85, 1.0),
-            });
+            let (centre, thickness) = (taper * middle, height - foot + 0.9);
+            // The range of a ring's widths, and its depth below the top, as shares of the block's.
+            let rings = [(0.4, 0.8, 0.0), (0.8, 1.15, 0.45), (0.85, 1.1, 1.0)].map(
+                |(least, most, depth)| {
+                    let corner = |corner: &Vec3| {
+                        let at = centre + *corner * girth * taper * random.between(least, most);
+                        let depth = thickness * (depth + random.between(-0.16, 0.16));
+                        at.with_y(height + dip.dot(at.xz()) - depth)
+                    };
+                    outline.iter().map(corner).collect()
+                },
+            );
+            blocks.push(Block { rings, thickness, tone: random.between(0.88, 1.0) });
         }
     }
     blocks
 }
 
 impl Block {
-    fn add_to(&self, part: &mut Part, chamfer: f32) {
-        let middle = self.corners.iter().sum::<Vec3>() / self.corners.len() as f32;
-        let ring = |inset: f32, depth: f32| {
-            let corner = |corner: &Vec3| corner.move_towards(middle, inset) - Vec3::Y * depth;
-            Vec::from_iter(self.corners.iter().map(corner))
-        };
-        let mut rings = vec![ring(f32::MAX, -0.15), ring(2.0 * chamfer, 0.0)];
-        rings.extend((chamfer > 0.0).then(|| ring(0.0, chamfer)));
-        rings.push(ring(0.12, self.thickness));
-        rings.extend((chamfer > 0.0).then(|| ring(f32::MAX, self.thickness)));
+    fn add_to(&self, part: &mut Part, is_near: bool) {
+        let [top, waist, foot] = &self.rings;
+        let mean = |ring: &[Vec3]| ring.iter().sum::<Vec3>() / ring.len() as f32;
+        let summit = vec![mean(top) + 0.15 * Vec3::Y; top.len()];
+        let base = vec![mean(foot) - 0.5 * self.thickness * Vec3::Y; top.len()];
+        let rings =
+            if is_near { &[&summit, top, waist, foot, &base][..] } else { &[&summit, top, foot] };
         for pair in rings.windows(2) {
-            for first in 0..self.corners.len() {
-                let next = (first + 1) % self.corners.len();
+            for first in 0..top.len() {
+                let next = (first + 1) % top.len();
                 self.add_face(
                     part,
                     [pair[0][first], pair[0][next], pair[1][first], pair[1][next]],
-                    middle.y,
+                    mean(foot),
                 );
             }
         }
     }
 
     /// The upper two corners come first.
-    fn add_face(&self, part: &mut Part, corners: [Vec3; 4], top: f32) {
+    fn add_face(&self, part: &mut Part, corners: [Vec3; 4], foot: Vec3) {
         let normal = (corners[3] - corners[0]).cross(corners[2] - corners[1]).normalize_or(Vec3::Y);
         let across = Vec3::Y.cross(normal).normalize_or(Vec3::X);
         let vertex = |at: Vec3| {
             let uv = Vec2::new(at.dot(across), at.dot(across.cross(normal))) / REPEAT;
-            let open = 1.0 - 0.3 * ((top - at.y) / self.thickness).clamp(0.0, 1.0);
+            let open = 0.75 + 0.25 * ((at.y - foot.y) / self.thickness).clamp(0.0, 1.0);
+            // Flat facets would look quarried, so the light rounds their edges.
+            let normal = (normal + 0.8 * (at - foot).normalize_or_zero() + 0.15 * Vec3::Y)
+                .normalize_or(normal);
             Vertex {
                 open,
                 ..Vertex::new(at, normal, uv, vec3(self.tone, self.tone, self.tone).extend(1.0))
