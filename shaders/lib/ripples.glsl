@@ -3,6 +3,7 @@
 #define RIPPLES_GLSL
 #include "lib/frame.glsl"
 #include "lib/noise.glsl"
+#include "lib/random.glsl"
 #include "lib/water.glsl"
 
 struct Splash {
@@ -48,6 +49,23 @@ float surf(vec2 at, float depth, float blur) {
     float crest = square(1.0 - fract(1.7 * outward + cycle(0.13) + 1.5 * swell.x));
     float froth = (1.0 - outward) * (0.45 + 0.8 * crest) + 0.55 * lace.w + 0.25 * swell.w;
     return smoothstep(0.35, 0.8, froth) * fade_out(0.7, 1.0, outward);
+}
+
+// Rings that spread from drops: one at a time in each cell of two grids. `footprint` is the metres across a pixel.
+void add_raindrops(inout Ripples ripples, vec2 at, float footprint, float rain) {
+    float resolved = fade_out(0.015, 0.07, footprint);
+    for (uint grid = 0u; grid < 2u; ++grid) {
+        vec2 place = (at + water.drop_origin) / RAINDROP_CELL + 0.5 * float(grid);
+        ivec2 cell = ivec2(floor(place)) & (RAINDROP_CELLS - 1);
+        float life = 64.0 * cycle(1.3 / 64.0) + random4(scramble(cell, grid)).x;
+        vec4 drop = random4(scramble(cell, 2u + grid + 2u * (uint(life) & 63u)));
+        vec2 offset = fract(place) - 0.35 - 0.3 * drop.xy;
+        float outward = max(length(offset), 1e-3), past_front = (outward - 0.3 * fract(life)) / 0.07;
+        float ring = sin(6.0 * past_front) * square(saturate(1.0 - past_front * past_front)) * square(1.0 - fract(life));
+        ripples.slope += offset * (0.55 * ring * resolved * step(drop.z, 1.5 * rain) / outward);
+    }
+    // Those too small to see dull the mirror.
+    ripples.unresolved += 0.004 * rain * (1.0 - resolved);
 }
 
 void add_splashes(inout Ripples ripples, vec2 at, float footprint) {

@@ -9,11 +9,12 @@ SHARED_BLOCK(uniform, Shade) {
     vec3 shelter;             // the same in XZ, for the map of discs
     float shadow_reach;       // metres from the main eye at which the cascades have faded out
     float canopy_reach;       // and at which the last tree has
-    float wind;
+    float wind;               // how far plants sway; 1 in a breeze
     float snow_line;          // the altitude from which snow lies on instances
     float snow_fade;          // metres
     vec4 cascade_ends;        // metres ahead of the main eye
     vec4 main_forward;
+    vec4 down_wind;           // a unit vector
 } shade;
 
 // 0 where shadows are mapped, and 1 where only their mean is known.

@@ -33,7 +33,7 @@
 #define BINDING_color_map 23
 #define BINDING_Sky 24
 #define BINDING_sky_view 25
-#define BINDING_cloud_texture 26
+#define BINDING_Weather 26
 #define BINDING_penumbra_tiles 27
 #define BINDING_ambient_tiles 28
 #define BINDING_color_tiles 29
@@ -43,9 +43,14 @@
 #define BINDING_Shade 33
 #define BINDING_instance_shadows 34
 #define BINDING_shelter 35
+#define BINDING_cloud_shadows 36
+#define BINDING_WeatherGrid 37
+#define BINDING_weather_near 38
 #define BINDING_Areas 39
+#define BINDING_weather_far 60
+#define BINDING_weather_ends 61
 
-// The first binding of what one pass or material declares for itself.
+// The first of the 20 bindings that a pass or a material declares for itself.
 const int OWN = 40;
 const int TILE_CELLS = 256;
 const int TILE_BORDER = 4;
@@ -106,13 +111,25 @@ const int WAVE_COUNT = 18;
 const int COURSE_ROWS = 192;
 const int COURSE_COLUMNS = 9;
 const uint PARTICLES_PER_ROW = 512u;
+const int SWELL_COUNT = 5;
+// Metres across a cell of the grid of raindrops, and the cells after which that repeats.
+const float RAINDROP_CELL = 0.625;
+const int RAINDROP_CELLS = 256;
+// Clouds across their maps, and texels across each of the weather's maps.
+const float CLOUD_MAP_SIZES = 64.0;
+const uint CLOUD_MAP_TEXELS = 704u;
+const uint CLOUD_SHADOW_TEXELS = 512u;
+const uint WEATHER_GROUND_TEXELS = 384u;
+const uint WEATHER_DOME_TEXELS = 384u;
+// Clouds across one repeat of their billows, and metres across one of the cirrus.
+const float BILLOW_SIZES = 1.7;
+const float CIRRUS_PERIOD = 90000.0;
 // The bits of `SKY_PARTS`. A pipeline is compiled with only the parts that it draws.
 const uint SKY_BOX = 1u;
 const uint SKY_AIR = 2u;
 const uint SKY_CLOUDS = 4u;
 const uint SKY_CLOUD_SHADOWS = 8u;
 const uint SKY_STARS = 16u;
-const uint SKY_FINE = 32u;
 // The air has water under it.
 const uint SKY_WET = 64u;
 // The sky under the horizon.
@@ -123,6 +140,14 @@ const uint SKY_EDGE_HAZE = 256u;
 const uint SKY_PLAN = 512u;
 // Paper will take its place.
 const uint SKY_ON_PAPER = 4096u;
+const uint SKY_FOG = 8192u;
+const uint SKY_CIRRUS = 16384u;
+// The haze has shadows in it.
+const uint SKY_SHAFTS = 32768u;
+// Rain or snow falls.
+const uint SKY_SHOWERS = 65536u;
+// A closed layer of cloud greys the sky.
+const uint SKY_GREY = 131072u;
 // The bits of the terrain's `OVERLAYS`.
 const uint WIREFRAME = 1u;
 const uint LOD_COLORS = 2u;

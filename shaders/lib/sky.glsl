@@ -2,9 +2,10 @@
 #ifndef SKY_GLSL
 #define SKY_GLSL
 #include "lib/atmosphere.glsl"
-#include "lib/clouds.glsl"
 #include "lib/noise.glsl"
 #include "lib/random.glsl"
+#include "lib/sky_data.glsl"
+#include "weather/data.glsl"
 
 // RGB is radiance; alpha is how thickly faint stars crowd.
 SHARED_IMAGE(samplerCube, skybox);
@@ -60,7 +61,7 @@ vec3 with_disc(vec3 behind, float face, vec3 direction, float pixel_angle) {
     return mix(behind, sky.disc_radiance * face, cover) + sky.disc_radiance * corona;
 }
 
-// The sky without its stars, disc and clouds. Alpha is the skybox's.
+// The sky without its stars, disc and single clouds. Alpha is the skybox's.
 vec4 sky_backdrop(vec3 direction) {
     vec4 sum = vec4(0.0);
     if ((SKY_PARTS & SKY_BOX) != 0u) {
@@ -76,6 +77,9 @@ vec4 sky_backdrop(vec3 direction) {
         // Far ground and sea end in the haze's colour, so the horizon must have it too.
         sum.rgb = mix(sum.rgb, haze_towards(direction), exp2(-70.0 * max(direction.y, 0.0)));
     }
+    if ((SKY_PARTS & SKY_GREY) != 0u) {
+        sum.rgb = mix(sum.rgb, mix(weather.overcast * underside(), frame.haze_color, exp2(-8.0 * max(direction.y, 0.0))), weather.greyness);
+    }
     return vec4(sum.rgb * forward_glow(direction), sum.a);
 }
 
@@ -89,9 +93,8 @@ vec3 sky_radiance(vec3 direction, float pixel_angle) {
     } else if ((SKY_PARTS & SKY_AIR) != 0u) {
         beyond = with_disc(beyond, 1.0, direction, pixel_angle) * smoothstep(-0.01, 0.01, direction.y);
     }
-    if ((SKY_PARTS & SKY_CLOUDS) == 0u) return backdrop.rgb + beyond;
-    vec4 clouds = clouds_along(view.eye, direction, pixel_angle);
-    return (backdrop.rgb + beyond * square(clouds.a)) * clouds.a + clouds.rgb;
+    if ((SKY_PARTS & SKY_GREY) != 0u) beyond *= 1.0 - weather.greyness;
+    return backdrop.rgb + beyond;
 }
 
 #endif

@@ -12,17 +12,9 @@ SHARED_BLOCK(uniform, Sky) {
     float twinkle;
     float moon_phase;      // radians from full
     uint seed;
-    vec3 cloud_light;      // irradiance at their height
-    float box_gain;
     vec2 box_turn;         // cosine and sine
-    vec2 cloud_origin;     // the main eye, in repeats of their texture
-    float cloud_base;      // metres above the main eye at which they are drawn
-    float cloud_depth;     // metres
-    float cloud_cover;
-    float cloud_shadow;
-    float cloud_period;    // metres
-    float cloud_altitude;  // metres above the main eye from which they cast shadows
-    vec2 unused;
+    float box_gain;
+    float unused;
 } sky;
 
 #endif

@@ -5,8 +5,9 @@
 layout(binding = OWN) uniform Water {
     vec4 bounds;               // least X and Z, then greatest
     vec4 waves[WAVE_COUNT];    // radians per metre in X and Z, phase at the main eye, slope
+    vec4 swells[SWELL_COUNT];  // the same, with metres of height in place of the slope
     float ice;  // from 0, open, to 1, frozen over
-    float unused;
+    float swell;               // metres from the level to the highest crest
     uint mouth_count;
     float reflectance;         // looking straight down
     vec2 mirror_scale;         // from pixels of the picture to the mirror's texture coordinates
@@ -24,6 +25,9 @@ layout(binding = OWN) uniform Water {
     float surf;                // metres of depth within which waves break
     float per_bottomless;      // 1 over the depth that counts as bottomless; 0 for none
     float roughness;           // 0 where ripples bend a reflection, 1 where waves break it up
+    vec2 drop_origin;          // the main eye, in the repeating grid of raindrops
+    float whitecaps;           // from 0 to 1
+    float unused;
 } water;
 
 #endif

@@ -18,7 +18,9 @@ layout(binding = OWN + 4) readonly buffer Vertices { Vertex vertices[]; };
 vec3 breeze(float phase, vec3 own) {
     float swing = sin(2.0 * PI * cycle(0.23) + phase), gust = 0.6 + 0.4 * sin(2.0 * PI * cycle(0.061) + 0.3 * phase);
     float flutter = sin(2.0 * PI * cycle(0.9) + 5.0 * phase + dot(own, vec3(1.7, 0.9, 1.3)));
-    return shade.wind * gust * (vec3(0.9, 0.0, -0.4) * swing + vec3(0.1, 0.15, 0.25) * flutter);
+    // It leans only in more than a breeze.
+    float lean = 0.6 * clamp(shade.wind - 1.0, 0.0, 2.0);
+    return shade.wind * gust * (shade.down_wind.xyz * (swing + lean) + vec3(0.1, 0.15, 0.25) * flutter);
 }
 
 void main() {

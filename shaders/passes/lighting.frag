@@ -1,13 +1,13 @@
 #version 450
 // Sums the sun, the sky and the point lights on each surface. Alpha is the distance to it.
 #include "lib/atmosphere.glsl"
-#include "lib/clouds.glsl"
 #include "lib/contact_shade.glsl"
 #include "lib/gbuffer_read.glsl"
 #include "lib/ground_plan.glsl"
 #include "lib/instance_shade.glsl"
 #include "lib/lights.glsl"
 #include "lib/sun_at.glsl"
+#include "weather/shade.glsl"
 
 layout(constant_id = 1) const bool HAS_LIGHTS = true;
 layout(constant_id = 2) const uint CHANNEL = CHANNEL_COLOR;
@@ -33,6 +33,18 @@ vec3 reflected(Surface surface, vec3 to_eye, Incident light) {
     float diffuse = saturate(dot(surface.normal, light.direction)) / PI;
     float gloss = highlight(surface.normal, to_eye, light.direction, square(surface.roughness), 0.04);
     return light.irradiance * (surface.albedo * diffuse + gloss * (1.0 - surface.roughness));
+}
+
+// Water in its pores darkens a surface, and a film of it makes it glossy. Returns the sky that the film mirrors.
+vec3 wet_by_rain(inout Surface surface, vec3 position, vec3 direction) {
+    float wetness = saturate(2.5 * weather.rain) * fade_out(0.5, 1.0, (position.y - weather.cloud_base) / weather.cloud_thickness);
+    // Snow drinks the rain, and grass and leaves break the film up.
+    wetness *= fade_out(0.45, 0.65, surface.albedo.b);
+    float greenness = saturate(4.0 * (surface.albedo.g - surface.albedo.r) / (surface.albedo.g + 1e-4));
+    float film = wetness * (1.0 - 0.85 * greenness) * float(!is_leaf);
+    surface.albedo *= 1.0 - 0.4 * wetness;
+    surface.roughness = mix(surface.roughness, min(surface.roughness, 0.35), film);
+    return ambient_radiance(reflect(direction, surface.normal)) * (film * min(fresnel(-dot(direction, surface.normal), 0.02), 0.12));
 }
 
 // Far ground dissolves towards the terrain's edge, along a rounded square. That haze lies low,
@@ -81,7 +93,9 @@ void main() {
             surface.sun *= mix(contact, 1.0, 0.4);
         }
     }
-    if ((SKY_PARTS & SKY_CLOUD_SHADOWS) != 0u) surface.sun *= under_clouds(position);
+    float past_weather = under_weather(position);
+    surface.sun *= past_weather;
+    scattered *= past_weather;
     vec4 ambient = ambient_at(position, surface.normal, pixel_size_at(position)) * max(surface.sky, 0.0);
     if (surface.sky >= OFF_GROUND) ambient = vec4(ambient_radiance(surface.normal), 1.0) * (surface.sky - OFF_GROUND);
     if (CHANNEL == CHANNEL_OCCLUSION) {
@@ -89,7 +103,10 @@ void main() {
         return;
     }
     ambient.rgb += frame.sun_light * SCATTERED * scattered * sqrt(saturate(frame.sun_direction.y));
-    vec3 radiance = surface.albedo * ambient.rgb + reflected(surface, -direction, sunlight(surface.sun));
+    ambient.rgb = ambient_in_fog(ambient.rgb, ambient.a, position);
+    vec3 sheen = vec3(0.0);
+    if ((SKY_PARTS & SKY_SHOWERS) != 0u && surface.sky >= 0.0) sheen = ambient.a * wet_by_rain(surface, position, direction);
+    vec3 radiance = surface.albedo * ambient.rgb + sheen + reflected(surface, -direction, sunlight(surface.sun));
     // Daylight and moonlight have come down through the water; a point light may be in it.
     float depth = 0.0;
     bool is_sunken_but_dry = false;

@@ -3,6 +3,7 @@
 #include "lib/atmosphere.glsl"
 #include "lib/particles.glsl"
 #include "lib/sprite.glsl"
+#include "weather/seen.glsl"
 
 layout(constant_id = 0) const bool CUT_OUT = false;
 
@@ -43,5 +44,5 @@ void main() {
     if (index < fall.stream_count) particle.opacity /= 1.0 - float(fall.thinned) / float(fall.stream_count);
     float near_fade = saturate(length(sight) / (4.0 * particle.radius) - 0.25);
     color = vec4(min(seen_through(veil_over(centre), radiance), HALF_MAX),
-                 saturate(particle.opacity * near_fade * size.x * size.y / (drawn.x * drawn.y)));
+                 saturate(particle.opacity * near_fade * clearness_at(centre) * size.x * size.y / (drawn.x * drawn.y)));
 }

@@ -6,6 +6,8 @@
 #include "lib/strands.glsl"
 #include "lib/sun_at.glsl"
 #include "lib/waterfall.glsl"
+#include "weather/seen.glsl"
+#include "weather/shade.glsl"
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 flow;
@@ -24,8 +26,8 @@ void main() {
     cover *= saturate((position.y - frame.water_height) * 2.0);
     float foam = smoothstep(0.15, 1.0, 0.22 + 0.3 * flow.z + streaks);
 
-    vec3 radiance = scattered_light(position, sun_at(position, pixel_size_at(position)), pixel_size_at(position))
+    vec3 radiance = scattered_light(position, sun_at(position, pixel_size_at(position)) * under_weather(position), pixel_size_at(position))
                   * mix(vec3(0.1, 0.17, 0.2), vec3(0.85, 0.92, 0.97), foam);
-    float alpha = cover * mix(0.45, 0.95, foam);
+    float alpha = cover * mix(0.45, 0.95, foam) * clearness_at(position);
     out_color = vec4(min(seen_through(veil_over(position), radiance), HALF_MAX) * alpha, alpha);
 }

@@ -6,6 +6,7 @@
 #include "lib/sky.glsl"
 #include "lib/strands.glsl"
 #include "lib/sun_at.glsl"
+#include "weather/shade.glsl"
 
 SHARED_IMAGE(sampler2DArray, slope_tiles);
 SHARED_IMAGE(sampler2DArray, color_tiles);
@@ -39,7 +40,7 @@ vec4 mirrored_bank(vec3 position, vec3 bounce) {
     vec2 slope = textureLod(slope_tiles, vec3(page.texel / TILE_TEXELS, page.slot), 0.0).rg;
     vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
     vec3 albedo = textureLod(color_tiles, vec3((page.texel + 0.5 * float(1 << COLOR_LEVELS)) / TILE_TEXELS, page.slot), 0.0).rgb;
-    float sun = sun_at(nearest, pixel_size_at(nearest)) * saturate(dot(normal, frame.sun_direction));
+    float sun = sun_at(nearest, pixel_size_at(nearest)) * saturate(dot(normal, frame.sun_direction)) * under_weather(nearest);
     vec3 light = frame.sun_light * (sun / PI) + 0.8 * ambient_radiance(normal);
     return vec4((page.level < 0.0 ? vec3(0.06) : albedo) * light, fade_out(-0.02, 0.02, least));
 }
@@ -56,8 +57,7 @@ void main() {
     vec3 direction = normalize(position - view.eye);
     float facing = saturate(-dot(direction, normal));
 
-    float sun = sun_at(position, pixel_size_at(position));
-    if ((SKY_PARTS & SKY_CLOUD_SHADOWS) != 0u) sun *= under_clouds(position);
+    float sun = sun_at(position, pixel_size_at(position)) * under_weather(position);
     Incident light = sunlight(sun);
     vec3 irradiance = light.irradiance * saturate(0.25 + 0.75 * dot(normal, light.direction));
     vec3 glints = light.irradiance * highlight(normal, -direction, light.direction, 0.07, 0.02);

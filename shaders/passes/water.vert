@@ -10,10 +10,14 @@ out float gl_ClipDistance[4];
 void main() {
     vec2 uv = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 2.0;
     vec3 ray = view_ray(uv * view.size);
-    float per_metre_ahead = ray.y / (frame.water_height - view.eye.y);
-    gl_Position = vec4(uv * 2.0 - 1.0, view.near * per_metre_ahead, 1.0);
+    // Swell lies under the plane of its crests. From among those it may be anywhere in the picture.
+    float under_eye = view.eye.y - frame.water_height - water.swell;
+    bool is_among_crests = water.swell > 0.0 && under_eye < 0.2;
+    float per_metre_ahead = -ray.y / under_eye;
+    gl_Position = vec4(uv * 2.0 - 1.0, is_among_crests ? 1.0 : view.near * per_metre_ahead, 1.0);
 
     vec4 inside = vec4(ray.xz, -ray.xz) + vec4(-water.bounds.xy, water.bounds.zw) * per_metre_ahead;
+    if (water.swell > 0.0) inside = vec4(1.0);
     gl_ClipDistance[0] = inside.x;
     gl_ClipDistance[1] = inside.y;
     gl_ClipDistance[2] = inside.z;

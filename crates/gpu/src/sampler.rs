@@ -12,6 +12,8 @@ pub enum Sampler {
     Bilinear,
     /// Trilinear, clamped at the edges.
     Trilinear,
+    /// Bilinear or, in a volume, trilinear within the nearest mip level, and repeating.
+    Tiling,
     /// Trilinear, and anisotropic on all but lavapipe. It is addressed so across, and down.
     Anisotropic([AddressMode; 2]),
 }
@@ -37,7 +39,7 @@ impl Sampler {
     pub(crate) fn all() -> impl Iterator<Item = Self> {
         let modes = [AddressMode::Repeat, AddressMode::Mirror, AddressMode::Clamp];
         let pairs = modes.into_iter().flat_map(move |across| modes.map(|down| [across, down]));
-        [Self::Nearest, Self::Bilinear, Self::Trilinear]
+        [Self::Nearest, Self::Bilinear, Self::Trilinear, Self::Tiling]
             .into_iter()
             .chain(pairs.map(Self::Anisotropic))
     }
@@ -47,18 +49,22 @@ impl Sampler {
             Self::Nearest => 0,
             Self::Bilinear => 1,
             Self::Trilinear => 2,
-            Self::Anisotropic([across, down]) => 3 + 3 * across as usize + down as usize,
+            Self::Tiling => 3,
+            Self::Anisotropic([across, down]) => 4 + 3 * across as usize + down as usize,
         }
     }
 
     pub(crate) fn create_info(self, adapter: &Adapter) -> vk::SamplerCreateInfo<'static> {
         let filter = if self == Self::Nearest { vk::Filter::NEAREST } else { vk::Filter::LINEAR };
         let between_mips = match self {
-            Self::Nearest | Self::Bilinear => vk::SamplerMipmapMode::NEAREST,
+            Self::Nearest | Self::Bilinear | Self::Tiling => vk::SamplerMipmapMode::NEAREST,
             _ => vk::SamplerMipmapMode::LINEAR,
         };
-        let modes =
-            if let Self::Anisotropic(modes) = self { modes } else { [AddressMode::Clamp; 2] };
+        let modes = match self {
+            Self::Anisotropic(modes) => modes,
+            Self::Tiling => [AddressMode::Repeat; 2],
+            _ => [AddressMode::Clamp; 2],
+        };
         let [across, down] = modes.map(|mode| match mode {
             AddressMode::Repeat => vk::SamplerAddressMode::REPEAT,
             AddressMode::Mirror => vk::SamplerAddressMode::MIRRORED_REPEAT,

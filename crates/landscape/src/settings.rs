@@ -69,13 +69,15 @@ pub struct Settings {
     pub reflection: Reflection,
     /// The reflection's resolution relative to the picture's, 0.1 to 2.
     pub reflection_scale: f64,
+    /// The resolution of clouds and fog relative to the picture's, 0.1 to 1.
+    pub weather_scale: f64,
     /// Whether ripples bend what shows through the water.
     pub refraction: bool,
     /// Samples on each side of a pixel, 1 to 4.
     pub supersampling: u32,
     /// Whether edges are smoothed when there is no supersampling.
     pub antialiasing: bool,
-    /// Without it clouds and ambient light are smoother, and the ground's textures fade at a third of the distance.
+    /// Without it clouds and ambient light are smoother, the haze has no shadows, and the ground's textures fade at a third of the distance.
     pub fine_detail: bool,
     /// Multiplies the distances at which the ground's textures fade, 0.1 to 10.
     pub texture_distance: f64,
@@ -109,6 +111,7 @@ impl Default for Settings {
             skirts: true,
             reflection: Reflection::Planar,
             reflection_scale: 1.0,
+            weather_scale: 0.5,
             refraction: true,
             supersampling: 1,
             antialiasing: true,
@@ -134,6 +137,7 @@ impl Settings {
         require((0.0..=1e6).contains(&self.pixel_error), "pixel_error", "from 0 to 1e6")?;
         require((1e-3..=1e3).contains(&self.lod_bias), "lod_bias", "from 0.001 to 1000")?;
         require((0.1..=2.0).contains(&self.reflection_scale), "reflection_scale", "from 0.1 to 2")?;
+        require((0.1..=1.0).contains(&self.weather_scale), "weather_scale", "from 0.1 to 1")?;
         require((1..=4).contains(&self.supersampling), "supersampling", "from 1 to 4")?;
         require(
             (0.1..=10.0).contains(&self.texture_distance),

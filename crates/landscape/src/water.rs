@@ -4,7 +4,7 @@ use glam::{DVec2, Vec3};
 use tarnfall_terrain::{BezierPath, Surface, Terrain};
 
 use crate::error::require;
-use crate::{Error, Texture};
+use crate::{Error, Texture, Wind};
 
 /// Level water. It reaches the horizon if the terrain's edge dips below it.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -12,7 +12,7 @@ use crate::{Error, Texture};
 pub struct Water {
     /// The surface's height, in metres.
     pub level: f64,
-    /// The strength of the ripples: 0 is a still mirror and 1 a light breeze.
+    /// The strength of the waves in [`Wind::BREEZE`]: 0 is a still mirror, 1 ripples, and from 2.5 they have a height.
     pub waves: f32,
     /// Metres from crest to crest of the longest waves.
     pub wave_length: f32,
@@ -72,6 +72,20 @@ impl Water {
             absorption: Vec3::new(0.42, 0.085, 0.07) / (0.004 * relief).clamp(0.1, 4.0),
             ..Self::new(level)
         }
+    }
+
+    /// The same with the waves and the surf that `wind` raises.
+    pub fn in_wind(self, wind: Wind) -> Self {
+        let strength = wind.in_breezes();
+        let waves = (self.waves * strength).min(self.waves.max(8.0));
+        let raised = Self { waves, ..self };
+        Self { surf: self.surf * strength.min(1.0) + raised.swell() * self.surf.min(1.0), ..raised }
+    }
+
+    /// Metres from the level to the highest crests. Waves break before they are steeper than 1 in 7.
+    pub fn swell(&self) -> f32 {
+        let excess = (self.waves - 2.5).max(0.0) * (1.0 - self.ice);
+        (0.022 * excess).min(0.14) * self.wave_length.min(100.0)
     }
 }
 

@@ -10,6 +10,7 @@ use crate::shader::shared::{SKY_PLAN, SKY_WET};
 use crate::targets::Target;
 use crate::view::{View, ViewKind, ViewRole};
 use crate::water_surface::WaterSurface;
+use crate::weather::FrameWeather;
 use crate::{Error, Frame};
 
 #[derive(Clone)]
@@ -26,6 +27,7 @@ pub(crate) struct ViewContext<'a> {
     pub sky_parts: u32,
     /// What is bound as the frame.
     pub uniform: FrameUniform,
+    pub weather: FrameWeather,
 }
 
 impl ViewContext<'_> {

@@ -8,11 +8,12 @@ use tarnfall_landscape::bake::{Illumination, Pattern};
 use tarnfall_terrain::Surface;
 
 use crate::ground_plan;
-use crate::shader::shared::{SKY_EDGE_HAZE, SKY_FINE, SKY_PLAN, SKY_WET, TIME_PERIOD};
+use crate::shader::shared::{SKY_EDGE_HAZE, SKY_PLAN, SKY_WET, TIME_PERIOD};
 use crate::shader::{binding, shader_struct};
 use crate::skybox::Skybox;
 use crate::textures::upload_pattern;
 use crate::view::NO_WATER;
+use crate::weather::{FrameWeather, WeatherUniform};
 use crate::{Error, Frame, Landscape, Water};
 
 shader_struct! {
@@ -71,7 +72,24 @@ pub(crate) struct Shared {
 /// The share of the light on level ground that mist sends on.
 const MIST_ALBEDO: f32 = 0.8;
 
+/// The radiance of the horizon under a closed layer of cloud, over the mean of that layer's.
+const GREY_HORIZON: f32 = 0.58;
+
 impl FrameUniform {
+    /// With the haze that an eye sees under the closed layer of `weather`, as far as it is under one.
+    fn greyed(self, weather: &WeatherUniform) -> Self {
+        let (grey, greyness) = (GREY_HORIZON * weather.overcast, weather.greyness);
+        let mean_sky = Vec3::from_slice(&self.mean_sky).lerp(grey / 1.2, greyness);
+        Self {
+            haze_color: self.haze_color.lerp(grey, greyness),
+            haze_slope: self.haze_slope * (1.0 - greyness),
+            haze_peak: self.haze_peak * (1.0 - greyness),
+            haze_glow: self.haze_glow * (1.0 - greyness),
+            mean_sky: mean_sky.extend(0.0).into(),
+            ..self
+        }
+    }
+
     /// The same frame over `water`. `origin` is the point that positions are measured from.
     pub fn over(self, water: &Water, origin: DVec3) -> Self {
         Self {
@@ -94,7 +112,7 @@ pub(crate) fn origin_for(frame: &Frame) -> DVec3 {
 impl Environment {
     pub fn new(encoder: &mut Encoder<'_>, landscape: &Landscape) -> Result<Self, Error> {
         Ok(Self {
-            skybox: Skybox::new(encoder, &landscape.sky)?,
+            skybox: Skybox::new(encoder, landscape)?,
             noise: upload_pattern(encoder, Pattern::noise())?,
             rock: upload_pattern(encoder, Pattern::rock())?,
         })
@@ -106,11 +124,11 @@ impl Environment {
         landscape: &Landscape,
         water: Option<&Water>,
         frame: &Frame,
-        light: &Illumination,
+        (light, weather): (&Illumination, &FrameWeather),
     ) -> Result<Shared, Error> {
-        let origin = origin_for(frame);
-        let uniform = Self::uniform(landscape, water, frame, light);
-        let bindings = (self.skybox.bind(encoder, light, origin, frame.time, &self.noise)?)
+        let uniform = Self::uniform(landscape, water, frame, light).greyed(&weather.uniform);
+        let bindings = (self.skybox.bind(encoder, light, frame.time)?)
+            .slice(binding::WEATHER, encoder.upload(&[weather.uniform])?)
             .slice(binding::FRAME, encoder.upload(&[uniform])?)
             .image(binding::NOISE_TEXTURE, &self.noise, Sampler::REPEATING)
             .image(binding::ROCK_TEXTURE, &self.rock, Sampler::REPEATING);
@@ -119,7 +137,7 @@ impl Environment {
             bindings,
             uniform,
             sky_parts: self.skybox.parts(light)
-                | (SKY_FINE * u32::from(frame.settings.fine_detail))
+                | weather.parts
                 | (SKY_WET * u32::from(water.is_some()))
                 | (SKY_PLAN * u32::from(ground_plan::matters(landscape)))
                 | (SKY_EDGE_HAZE * u32::from(fades)),
@@ -141,7 +159,8 @@ impl Environment {
 
         let ambient = light.sky.ambient.map(|channel| channel * landscape.ambient);
         let (overhead, sun_light) = (light.sky.on(Vec3::Y) * landscape.ambient, light.direct);
-        let on_level_ground = overhead + sun_light * (sun.direction().y.max(0.0) as f32 / PI);
+        let on_level_ground =
+            overhead + sun_light * light.unclouded * (sun.direction().y.max(0.0) as f32 / PI);
         let dry = Water::new(f64::from(NO_WATER));
         let water = water.unwrap_or(&dry);
         FrameUniform {

@@ -54,6 +54,8 @@ mod textures;
 mod tiles;
 mod view;
 mod water_surface;
+mod waves;
+mod weather;
 
 pub use error::Error;
 pub use overlay::{Overlay, OverlayMesh, OverlayVertex};
@@ -64,9 +66,10 @@ pub use still::{SrgbImage, Still, render_image};
 pub use tarnfall_gpu::Extent;
 pub use tarnfall_landscape::{
     Atmosphere, Background, Camera, Channel, Clip, Clouds, Coding, ColorMap, Drawing, Figure, Flat,
-    Frame, GroundKind, Haze, HeightRamp, ImageSky, KeptMaps, Lake, Landscape, Layer, LayerImages,
-    LayerTexture, Layers, Light, MacroDetail, Mark, Material, MaterialKind, Night, Panorama,
-    ParticleMode, Pen, Plinth, RampStop, Reflection, Settings, Shader, ShaderBlock, ShaderImage,
-    Shading, Sky, SkyImage, Sun, Texture, Tint, Water, WaterTexture, Waterfall, Zones, srgb,
+    Fog, Frame, GroundKind, Haze, HeightRamp, ImageSky, KeptMaps, Lake, Landscape, Layer,
+    LayerImages, LayerTexture, Layers, Light, MacroDetail, Mark, Material, MaterialKind, Night,
+    Panorama, ParticleMode, Pen, Plinth, RampStop, Reflection, Settings, Shader, ShaderBlock,
+    ShaderImage, Shading, Sky, SkyImage, Sun, Texture, Tint, Water, WaterTexture, Waterfall,
+    Weather, WeatherKind, Wind, Zones, srgb,
 };
 pub use tarnfall_terrain::Alignment;

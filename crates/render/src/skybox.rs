@@ -1,14 +1,14 @@
 //! The sky's images on the device.
 
-use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3};
 use tarnfall_gpu::{Bindings, Encoder, Extent, Format, Image, ImageDesc, ImageShape, Sampler};
-use tarnfall_landscape::bake::{Illumination, Pattern, SkyModel, SkyTexels};
+use tarnfall_landscape::bake::{Illumination, SkyModel, SkyTexels};
 use tarnfall_terrain::Sunbeam;
 
-use crate::shader::shared::{SKY_AIR, SKY_BOX, SKY_CLOUD_SHADOWS, SKY_CLOUDS, SKY_STARS};
+use crate::shader::shared::{SKY_AIR, SKY_BOX, SKY_STARS};
 use crate::shader::{binding, shader_struct};
-use crate::textures::{extent_of, upload_pattern};
-use crate::{Error, Night, Sky, SkyImage, Sun};
+use crate::textures::extent_of;
+use crate::{Error, Landscape, Night, Sky, SkyImage, Sun};
 
 /// In degrees, and in their square root: so 5° at 25° up, and 1° at 1°.
 const AZIMUTH_STEP: f64 = 8.0;
@@ -22,22 +22,11 @@ shader_struct! {
         twinkle: f32,
         moon_phase: f32,
         seed: u32,
-        cloud_light: Vec3,
-        box_gain: f32,
         box_turn: Vec2,
-        cloud_origin: Vec2,
-        cloud_base: f32,
-        cloud_depth: f32,
-        cloud_cover: f32,
-        cloud_shadow: f32,
-        cloud_period: f32,
-        cloud_altitude: f32,
-        unused: Vec2,
+        box_gain: f32,
+        unused: f32,
     }
 }
-
-/// Clouds across one repeat of their texture.
-const CLOUDS_PER_PERIOD: f64 = 9.0;
 
 pub(crate) struct Skybox {
     model: SkyModel,
@@ -45,32 +34,31 @@ pub(crate) struct Skybox {
     /// An atmosphere's cube is the night sky, which is made only when it shows.
     awaits_night: bool,
     sky_view: Image,
-    clouds: Option<Image>,
     /// An atmosphere's last sun, and the light under it.
     last: Option<(Sun, Illumination)>,
     stepped: Option<(Sun, Illumination)>,
 }
 
 impl Skybox {
-    pub fn new(encoder: &mut Encoder<'_>, sky: &Sky) -> Result<Self, Error> {
-        let (model, extent) = (SkyModel::new(sky), extent_of(Illumination::VIEW));
-        let atmosphere =
-            if let Sky::Atmosphere(atmosphere) = sky { Some(atmosphere) } else { None };
+    pub fn new(encoder: &mut Encoder<'_>, landscape: &Landscape) -> Result<Self, Error> {
+        let (model, extent) = (SkyModel::new(landscape), extent_of(Illumination::VIEW));
         let sky_view =
             Image::new(encoder.device(), ImageDesc::texture(Format::Rgba16Float, extent))?;
         encoder.write_image(&sky_view.layer(0), 0, &vec![0_u64; extent.area()])?;
-        let cloudy = atmosphere.map(|it| it.clouds).filter(|clouds| clouds.cover > 0.0);
         Ok(Self {
             cube: upload(encoder, &model.cube(false))?,
-            awaits_night: atmosphere.is_some(),
-            clouds: cloudy
-                .map(|it| upload_pattern(encoder, &Pattern::clouds(it.seed)))
-                .transpose()?,
+            awaits_night: matches!(landscape.sky, Sky::Atmosphere(_)),
             last: None,
             stepped: None,
             sky_view,
             model,
         })
+    }
+
+    /// After an edit of the clouds alone.
+    pub fn set_clouds(&mut self, landscape: &Landscape) {
+        self.model.set_clouds(landscape);
+        (self.last, self.stepped) = (None, None);
     }
 
     /// The light at `time` seconds. An atmosphere is worked out again when the sun has moved.
@@ -110,35 +98,25 @@ impl Skybox {
     /// Its own bits of `SKY_PARTS`.
     pub fn parts(&self, light: &Illumination) -> u32 {
         let stars = (SKY_BOX | SKY_STARS) * u32::from(light.darkness > 0.0);
-        let Sky::Atmosphere(atmosphere) = self.model.sky() else { return SKY_BOX | stars };
-        let has_clouds = self.clouds.is_some();
-        SKY_AIR
-            + stars
-            + SKY_CLOUDS * u32::from(has_clouds)
-            + SKY_CLOUD_SHADOWS * u32::from(has_clouds && atmosphere.clouds.shadows > 0.0)
+        match self.model.sky() {
+            Sky::Atmosphere(_) => SKY_AIR | stars,
+            _ => SKY_BOX | stars,
+        }
     }
 
-    /// `origin` is the main eye. `stand_in` is bound where an image is not used.
     pub fn bind(
         &self,
         encoder: &mut Encoder<'_>,
         light: &Illumination,
-        origin: DVec3,
         time: f64,
-        stand_in: &Image,
     ) -> Result<Bindings, Error> {
         Ok(Bindings::default()
-            .slice(binding::SKY, encoder.upload(&[self.uniform(light, origin, time)])?)
+            .slice(binding::SKY, encoder.upload(&[self.uniform(light, time)])?)
             .image(binding::SKYBOX, &self.cube, Sampler::Bilinear)
-            .image(binding::SKY_VIEW, &self.sky_view, Sampler::Bilinear)
-            .image(
-                binding::CLOUD_TEXTURE,
-                self.clouds.as_ref().unwrap_or(stand_in),
-                Sampler::REPEATING,
-            ))
+            .image(binding::SKY_VIEW, &self.sky_view, Sampler::Bilinear))
     }
 
-    fn uniform(&self, light: &Illumination, origin: DVec3, time: f64) -> SkyUniform {
+    fn uniform(&self, light: &Illumination, time: f64) -> SkyUniform {
         let mut uniform =
             SkyUniform { box_gain: 1.0, box_turn: Vec2::X, ..bytemuck::Zeroable::zeroed() };
         let (shine, is_lit) = (light.direct, f32::from(light.direct.max_element() > 0.0));
@@ -166,18 +144,6 @@ impl Skybox {
                     uniform.disc_radiance = shine * 9.0 / enlarged.powi(2);
                     uniform.disc_radius = 0.45_f32.to_radians() * enlarged * is_lit;
                 }
-                let clouds = &atmosphere.clouds;
-                let period = CLOUDS_PER_PERIOD * clouds.size.max(1e-3);
-                // Four periods, since the pattern of clear and crowded parts is that much larger.
-                let place =
-                    ((origin.xz() - clouds.wind * time) / period).rem_euclid(DVec2::splat(4.0));
-                uniform.cloud_origin = place.as_vec2();
-                uniform.cloud_altitude = (clouds.altitude - origin.y) as f32;
-                // They stay overhead however high the eye climbs.
-                uniform.cloud_base = (clouds.altitude - origin.y).max(0.7 * clouds.size) as f32;
-                uniform.cloud_depth = (0.3 * clouds.size) as f32;
-                (uniform.cloud_cover, uniform.cloud_shadow) = (clouds.cover, clouds.shadows);
-                (uniform.cloud_period, uniform.cloud_light) = (period as f32, light.cloud_light);
             }
         }
         uniform

@@ -5,7 +5,7 @@ use tarnfall_terrain::Surface;
 use toml::{Table, Value};
 
 use crate::land::BuildContext;
-use crate::look::{AirKeys, CloudKeys, SunKeys, WaterKeys, WaterfallKeys};
+use crate::look::{AirKeys, CloudKeys, FogKeys, SunKeys, WaterKeys, WaterfallKeys, WeatherKeys};
 use crate::materials::{LayerKeys, LayersKeys, ZoneKeys};
 use crate::quality::{Quality, RenderKeys};
 use crate::report::Silent;
@@ -44,14 +44,19 @@ impl Scene {
                 Table::from_iter(names.map(|(key, name)| (key.into(), name.to_lowercase().into())));
             root.insert("climate".into(), table.into());
         }
-        if let Sky::Atmosphere(air) = &landscape.sky {
-            let clouds = ("clouds".into(), CloudKeys::values_in(&air.clouds).into());
+        if let Sky::Atmosphere(_) = &landscape.sky {
+            let clouds = ("clouds".into(), CloudKeys::values_in(&landscape.weather.clouds).into());
             root.insert("sky".into(), Table::from_iter([clouds]).into());
         }
         let mut sun = self.sun().at(0.0, 0.0);
         sun.azimuth = self.sun().true_azimuth(&sun);
         root.insert("sun".into(), SunKeys::values_in(&sun).into());
-        root.insert("air".into(), AirKeys::values_in(&landscape.haze).into());
+        root.insert("weather".into(), WeatherKeys::values_in(&landscape.weather).into());
+        let mut air = AirKeys::values_in(&landscape.haze);
+        air.extend(
+            landscape.weather.fog.map(|fog| ("fog".into(), FogKeys::values_in(&fog).into())),
+        );
+        root.insert("air".into(), air.into());
         root.extend(landscape.water.map(|own| ("water".into(), WaterKeys::values_in(&own).into())));
 
         let lake =

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use glam::DVec3;
-use tarnfall_landscape::{Landscape, Sky, Water};
+use tarnfall_landscape::{Landscape, Water};
 use tarnfall_terrain::{Placement, Survey, Terrain, Window};
 
 use crate::error::{Result, Within};
@@ -66,9 +66,7 @@ impl Stretch {
         (landscape.haze.height, landscape.haze.density) =
             (landscape.haze.height * factor, landscape.haze.density / factor.max(1.0));
         landscape.haze_floor.iter_mut().for_each(|floor| *floor *= factor);
-        if let Sky::Atmosphere(air) = &mut landscape.sky {
-            air.clouds.altitude *= factor;
-        }
+        landscape.weather = landscape.weather.exaggerated(factor);
         landscape.water.iter_mut().for_each(|water| self.water(water));
         landscape
     }

@@ -85,6 +85,7 @@ fn features(Draft { keys, brushwork }: &Draft) -> Vec<Feature> {
         sky: _,
         sun: _,
         air: _,
+        weather: _,
         camera: _,
         render: _,
         map: _,

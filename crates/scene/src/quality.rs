@@ -35,8 +35,8 @@ keys! {
         /// Is used where there is no supersampling.
         #[key(fitted = "false, true, true")]
         pub antialiasing: Option<bool> => antialiasing,
-        /// Without it clouds and ambient light are coarser, and ground textures fade at a third of the
-        /// distance.
+        /// Without it clouds and ambient light are coarser, the haze has no shadows, and ground
+        /// textures fade at a third of the distance.
         #[key(fitted = "false, true, true")]
         pub fine_detail: Option<bool> => fine_detail,
         /// Multiplies the distance at which they fade.
@@ -45,6 +45,9 @@ keys! {
         /// The reflection's resolution.
         #[key(unit = "×", fitted = "0.5, 0.75, 1", within = [0.1, 2.0])]
         pub reflection_scale: Option<f64> => reflection_scale,
+        /// The resolution of clouds and fog.
+        #[key(unit = "×", fitted = "0.17, 0.25, 0.5", within = [0.1, 1.0])]
+        pub weather_scale: Option<f64> => weather_scale,
         /// Multiplies all light.
         #[key(unit = "×", within = [0.0, 1e9], log = [0.05, 20.0])]
         pub exposure: Option<f32> => exposure,
@@ -75,6 +78,7 @@ impl RenderKeys {
             Quality::Low => {
                 settings.pixel_error = 5.0;
                 settings.reflection_scale = 0.5;
+                settings.weather_scale = 0.17;
                 settings.refraction = false;
                 settings.antialiasing = false;
                 settings.fine_detail = false;
@@ -83,6 +87,7 @@ impl RenderKeys {
             Quality::Medium => {
                 settings.pixel_error = 3.0;
                 settings.reflection_scale = 0.75;
+                settings.weather_scale = 0.25;
             }
             Quality::High => {
                 settings.pixel_error = 2.0;

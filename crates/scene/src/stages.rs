@@ -58,7 +58,7 @@ impl Stages {
         let nature = memo.get("nature", input, |_| {
             let is_natural = keys.material.clone().unwrap_or_default().is_natural(&site);
             if let Some(climate) =
-                site.nature().climate.as_ref().filter(|_| is_natural && keys.climate.is_none())
+                site.nature().climate.as_ref().filter(|_| is_natural && !site.climate.is_given)
             {
                 let name = format!("{:?}", climate.kind).to_lowercase();
                 work.note(&format!(

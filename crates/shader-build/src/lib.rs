@@ -15,11 +15,11 @@ use sha2::{Digest, Sha256};
 /// The compiler's settings are code in this file, so it is hashed with the shaders.
 const COMPILER_SOURCE: &str = include_str!("main.rs");
 const MANIFEST: &str = "manifest.txt";
-const FOLDERS: [&str; 4] = ["lib", "materials", "passes", "tests"];
+const FOLDERS: [&str; 5] = ["lib", "materials", "passes", "tests", "weather"];
 
 /// A folder of GLSL and the folder that holds its SPIR-V.
 pub struct ShaderTree {
-    /// Holds `lib/`, `passes/`, `materials/` and `tests/`.
+    /// Holds `lib/`, `passes/`, `materials/`, `weather/` and `tests/`.
     pub sources: PathBuf,
     /// Holds the `.spv` files and their manifest.
     pub outputs: PathBuf,

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use tarnfall_scene::keys::{
-    CellSize, ClimateKindKey, EncodingKey, EndianKey, HeightUnit, List, Moment, NoData, Number,
-    Positive, RawTypeKey, RefineKey, SceneKeys, SeasonKey,
+    CellSize, Choice, ClimateKindKey, EncodingKey, EndianKey, HeightUnit, List, Moment, NoData,
+    Number, Positive, RawTypeKey, RefineKey, SceneKeys, SeasonKey, WeatherKindKey,
 };
 use tarnfall_scene::{Blueprint, Error, LoadOptions, Override, Reporter};
 
@@ -84,6 +84,9 @@ pub struct InputArguments {
     /// Show this season, and not that of the date
     #[arg(long, value_parser = values::choice::<SeasonKey>(), ignore_case = true)]
     season: Option<SeasonKey>,
+    /// Give it this weather, in place of the scene's own clouds and fog
+    #[arg(long, value_name = "KIND", value_parser = values::choice::<WeatherKindKey>(), ignore_case = true)]
+    weather: Option<WeatherKindKey>,
     /// Take the ground and plants from a raster of ESA WorldCover, NLCD or CORINE
     #[arg(long, value_name = "FILE")]
     land_cover: Option<PathBuf>,
@@ -129,7 +132,8 @@ impl InputArguments {
         reporter: &dyn Reporter,
     ) -> Result<Blueprint, Error> {
         options.is_built_once = !options.is_for_editing;
-        options.overrides.clone_from(&self.overrides);
+        let weather = self.weather.and_then(|kind| Override::new("weather.kind", kind.name()).ok());
+        options.overrides = weather.into_iter().chain(self.overrides.clone()).collect();
         options.overlays = self.overlays.0.iter().map(|(file, _)| file.clone()).collect();
         let input = self.input.as_deref().unwrap_or("lake".as_ref());
         let mut blueprint = Blueprint::open(input, &options, reporter)?;

@@ -25,6 +25,8 @@ const WATER_SHEEN: f32 = 0.07;
 pub struct Lighting {
     daylight: Daylight,
     alignment: Alignment,
+    /// The sun's irradiance above any cloud.
+    open_sun: Vec3,
     /// For each channel: dot with (normal, 1), in the world's axes, for the sky's mean radiance.
     open_sky: [glam::Vec4; 3],
 }
@@ -56,7 +58,7 @@ pub struct AmbientMaps {
 impl Lighting {
     /// Under `landscape`'s own sky at `time` seconds. It takes a few milliseconds.
     pub fn new(landscape: &Landscape, sun: &Sun, time: f64) -> Self {
-        Self::under(landscape, &SkyModel::new(&landscape.sky).illuminate(sun, time))
+        Self::under(landscape, &SkyModel::new(landscape).illuminate(sun, time))
     }
 
     /// The same, from light that is already worked out.
@@ -69,12 +71,13 @@ impl Lighting {
                 to_sun: alignment.to_terrain(light.sun.direction()),
                 ..light.sun.beam()
             },
-            sunlight: light.direct,
+            sunlight: light.direct * light.unclouded,
             has_shadows: light.sun.shadows,
         };
         Self {
             daylight,
             alignment,
+            open_sun: light.direct,
             open_sky: sky.ambient.map(|channel| channel * landscape.ambient),
         }
     }
@@ -130,7 +133,7 @@ impl Lighting {
         let (Ambient { light, open, normals, albedo, .. }, footprint) =
             self.ambient(landscape, window);
         let to_world = self.alignment.rotation().as_mat3();
-        let floor = SUN_IN_REFERENCE * self.daylight.sunlight + f32::MIN_POSITIVE;
+        let floor = SUN_IN_REFERENCE * self.open_sun + f32::MIN_POSITIVE;
         let gain = |((light, &open), &normal): ((&Vec3, &f32), &Vec3)| {
             let normal = (to_world * normal).extend(1.0);
             let sky = Vec3::from(self.open_sky.map(|channel| channel.dot(normal)));

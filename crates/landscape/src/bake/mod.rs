@@ -9,7 +9,7 @@ mod stains;
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 
-pub use crate::patterns::{PATTERN_PERIOD, Pattern};
+pub use crate::patterns::{Billows, PATTERN_PERIOD, Pattern};
 pub use crate::sky::{FACES, Face, Illumination, SkyLight, SkyModel, SkyTexels};
 pub use crate::texture::HALF_MAX;
 pub use lighting::{AmbientMaps, COLOR_LEVELS, Lighting, SUN_IN_REFERENCE, ShadowMaps};

@@ -11,8 +11,8 @@ use tarnfall_terrain::{
 pub use material::{Comparable, Material, MaterialKind};
 
 use crate::{
-    Atmosphere, Clip, Drawing, Error, Haze, Lake, Layers, Planting, Sky, Water, WaterTexture,
-    Waterfall, Zones,
+    Atmosphere, Clip, Clouds, Drawing, Error, Haze, Lake, Layers, Planting, Sky, Water,
+    WaterTexture, Waterfall, Weather, Zones,
 };
 
 /// What stays put.
@@ -38,6 +38,8 @@ pub struct Landscape {
     pub haze: Haze,
     /// The height in metres at which the haze has its full density; by default the lowest ground's.
     pub haze_floor: Option<f64>,
+    /// Clouds, fog, rain and wind.
+    pub weather: Weather,
     /// Metres ahead past which no ground is drawn or loaded; infinite by default.
     pub view_distance: f64,
     /// The lake or sea, if any.
@@ -85,10 +87,11 @@ impl Landscape {
             paint: Paint::default(),
             alignment: Alignment::Xz,
             plinth: None,
-            sky: Sky::Atmosphere(Atmosphere::fitted_to(&terrain)),
+            sky: Sky::Atmosphere(Atmosphere::default()),
             ambient: 1.0,
             haze: Haze::fitted_to(&terrain),
             haze_floor: None,
+            weather: Weather::fitted_to(&terrain),
             view_distance: f64::INFINITY,
             water: None,
             dry_basins: None,
@@ -108,10 +111,11 @@ impl Landscape {
         }
     }
 
-    /// Fails, naming the field, if one of its material, its planting or its waterfalls is out of range.
+    /// Fails, naming the field, if one of its material, its planting, its weather or its waterfalls is out of range.
     pub fn check(&self) -> Result<(), Error> {
         self.material.check()?;
         self.planting.check()?;
+        self.weather.check()?;
         self.drawings
             .iter()
             .flat_map(|drawing| &drawing.marks)
@@ -129,6 +133,7 @@ impl Landscape {
             alignment,
             plinth: None,
             haze: Haze::NONE,
+            weather: self.weather.cleared(),
             water: None,
             waterfalls: Vec::new(),
             rivers: Vec::new(),
@@ -138,6 +143,12 @@ impl Landscape {
             clip: None,
             ..self.clone()
         };
+    }
+
+    /// Those of its weather, unless they are only scenery and its sky is no atmosphere.
+    pub fn clouds(&self) -> Option<&Clouds> {
+        let clouds = &self.weather.clouds;
+        (!clouds.is_scenery || matches!(self.sky, Sky::Atmosphere(_))).then_some(clouds)
     }
 
     /// Whether the clip, if any, leaves the land at X and Z metres.

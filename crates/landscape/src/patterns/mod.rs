@@ -1,6 +1,6 @@
 //! Generated textures.
 
-mod clouds;
+mod billows;
 mod field;
 mod grounds;
 mod noise;
@@ -10,6 +10,7 @@ use std::sync::LazyLock;
 
 use glam::{Vec2, Vec4};
 
+pub use billows::Billows;
 pub(crate) use grounds::generate as ground_images;
 
 /// Grains after which the patterns of materials repeat.
@@ -32,11 +33,6 @@ impl Pattern {
     pub fn rock() -> &'static Self {
         static ROCK: LazyLock<Pattern> = LazyLock::new(|| Pattern::new(rock::texels()));
         &ROCK
-    }
-
-    /// Red is thickness, green and blue its gradient, and alpha finer billows.
-    pub fn clouds(seed: u32) -> Self {
-        Self::new(&clouds::texels(seed))
     }
 
     /// Finest first, each row by row.

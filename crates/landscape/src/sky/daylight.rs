@@ -16,10 +16,11 @@ const EYE: f32 = 0.3;
 const CLOUDS: f32 = 2.6;
 /// A photograph shows the sky brighter than this model's bare gases make it.
 const SKY_GAIN: f32 = 1.5;
+pub(super) const DROPLET_GAIN: f32 = 0.42;
 /// The light under which the exposure is 1, for a sun of unit irradiance.
 const FULL_DAY: f32 = 0.55;
 /// How completely the exposure follows the light, and how far.
-const ADAPTATION: f32 = 0.62;
+pub(super) const ADAPTATION: f32 = 0.62;
 const MOST_ADAPTED: f32 = 260.0;
 /// The night sky's colours are for an exposure of about 2.
 const NIGHT_GAIN: f32 = 1.7;
@@ -62,14 +63,11 @@ pub(super) fn illuminate(air: &Air, atmosphere: &Atmosphere, sun: &Sun) -> Illum
     let moon = Sun { shadows: sun.shadows, size: sun.size, ..atmosphere.moon };
     let moonlight = moon.color * moon.intensity * darkness;
     let ground = (direct * to_sun.y.max(0.0) / PI + overhead) * Vec3::new(0.2, 0.2, 0.13);
-    // Clouds whiten the light from the sky, and send most of it on the way that it was going.
-    let forward = |toward: Vec3| 0.5 * (1.0 + toward.dot(to_sun)).powi(3);
-    let veil = (direct * (0.03 + 0.1 * to_sun.y.max(0.0))) * atmosphere.clouds.cover;
     // Under a low sun the eye adapts to the shade, as a graduated filter does for a camera.
     let adapted = elevation.smoothstep(20.0, 4.0) * elevation.smoothstep(-9.0, -2.0);
     let lifted = Vec3::ONE.lerp(Vec3::new(2.15, 2.35, 2.45), adapted);
     let mut light = SkyLight::of(|toward| {
-        let day = if toward.y > 0.0 { sky(toward) + veil * forward(toward) } else { ground };
+        let day = if toward.y > 0.0 { sky(toward) } else { ground };
         day * shine * lifted + night::gradient(toward) * darkness * (1.6 + 1.4 * toward.y)
     });
     // The horizon's colour away from the sun, across it and towards it fixes the haze's three terms.
@@ -95,6 +93,10 @@ pub(super) fn illuminate(air: &Air, atmosphere: &Atmosphere, sun: &Sun) -> Illum
         glow: 0.5 * darkness / NIGHT_GAIN,
         haze_shade: (0.3 + 0.45 * elevation.smoothstep(10.0, 1.0)) * (1.0 - darkness / NIGHT_GAIN),
         darkness,
-        cloud_light: sunlight(CLOUDS) * shine * elevation.smoothstep(-3.0, -1.0) + 0.25 * moonlight,
+        shade_lift: lifted,
+        overcast: Vec3::ZERO,
+        droplet_gain: DROPLET_GAIN,
+        unclouded: 1.0,
+        cloud_light: sunlight(CLOUDS) * shine * elevation.smoothstep(-3.0, -1.0) + moonlight,
     }
 }

@@ -35,6 +35,15 @@ pub struct Illumination {
     pub darkness: f32,
     /// Irradiance at the height of the clouds.
     pub cloud_light: Vec3,
+    /// Multiplies the sunlight on cloud and fog. A sky that is exposed for the land holds them back, as a graduated
+    /// filter would, or they would be blank white.
+    pub droplet_gain: f32,
+    /// The radiance under a closed layer of cloud.
+    pub overcast: Vec3,
+    /// The share of `direct` that reaches the land as a whole, and bounces between its slopes.
+    pub unclouded: f32,
+    /// By which the sky's light is multiplied under a low sun.
+    pub(super) shade_lift: Vec3,
     /// An atmosphere's radiance in [`Illumination::VIEW`] texels; empty for other skies.
     pub view: Vec<[f16; 4]>,
 }
@@ -44,7 +53,7 @@ impl Illumination {
     pub const VIEW: UVec2 = UVec2::new(32, 48);
 
     pub(super) fn plain(sun: &Sun, sky: SkyLight) -> Self {
-        let (haze_slope, haze_peak, heading, glow, darkness, cloud_light) = Default::default();
+        let (haze_slope, haze_peak, heading, glow, darkness) = Default::default();
         let direct = sun.color * sun.intensity;
         Self {
             sun: *sun,
@@ -57,7 +66,11 @@ impl Illumination {
             heading,
             glow,
             darkness,
-            cloud_light,
+            cloud_light: direct,
+            overcast: Vec3::ZERO,
+            droplet_gain: 1.0,
+            unclouded: 1.0,
+            shade_lift: Vec3::ONE,
             haze_shade: 0.0,
             view: Vec::new(),
         }
@@ -103,6 +116,16 @@ impl SkyLight {
     /// The mean radiance that a surface with this normal sees.
     pub fn on(&self, normal: Vec3) -> Vec3 {
         self.ambient.map(|channel| channel.dot(normal.extend(1.0))).into()
+    }
+
+    /// A `share` of its own light, and an `other_share` of the `other`'s. It keeps its horizon.
+    pub(super) fn plus(&self, share: f32, other: &Self, other_share: f32) -> Self {
+        let radiance = |toward: Vec3| {
+            self.dome.radiance(toward) * share + other.dome.radiance(toward) * other_share
+        };
+        let channel =
+            |index: usize| self.ambient[index] * share + other.ambient[index] * other_share;
+        Self { ambient: [0, 1, 2].map(channel), horizon: self.horizon, dome: Dome::of(radiance) }
     }
 
     /// The night's cube is bright below the horizon, where there is really dark ground, and lacks

@@ -6,6 +6,7 @@ mod image;
 mod light;
 mod model;
 mod night;
+mod overcast;
 mod scattering;
 
 use std::sync::Arc;
@@ -23,7 +24,7 @@ pub use model::SkyModel;
 pub enum Sky {
     /// One radiance in all directions.
     Color(Vec3),
-    /// Air and clouds, by day or night.
+    /// Air, by day or night.
     Atmosphere(Atmosphere),
     /// Stars and the Milky Way, with the [`Sun`] drawn as the moon.
     Night(Night),
@@ -69,41 +70,16 @@ impl Default for Night {
 pub struct Atmosphere {
     /// Dust and droplets, up to 100: 1 is a very clear day and 10 a murky one.
     pub turbidity: f32,
-    /// What drifts overhead.
-    pub clouds: Clouds,
     /// What shows after dark.
     pub night: Night,
     /// What lights the ground after dark.
     pub moon: Sun,
 }
 
-impl Atmosphere {
-    /// A fair day, with clouds above the peaks of `terrain`.
-    pub fn fitted_to(terrain: &Terrain) -> Self {
-        let size = (terrain.grid().extent().max_element() / 14.0).clamp(700.0, 4000.0);
-        let altitude = terrain.bounds().max.y + 0.8 * size;
-        let wind = DVec2::new(0.012, 0.004) * size;
-        let clouds = Clouds { cover: 0.3, altitude, size, wind, shadows: 0.0, seed: 1 };
-        Self { turbidity: 1.5, clouds, night: Night::default(), moon: Sun::MOON }
+impl Default for Atmosphere {
+    fn default() -> Self {
+        Self { turbidity: 1.5, night: Night::default(), moon: Sun::MOON }
     }
-}
-
-/// A layer of fair-weather clouds.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct Clouds {
-    /// From 0, none, to 1, overcast.
-    pub cover: f32,
-    /// The height of their base, in metres. They stay overhead if the eye climbs past it.
-    pub altitude: f64,
-    /// Metres from one to the next.
-    pub size: f64,
-    /// Metres a second in X and Z.
-    pub wind: DVec2,
-    /// The share of direct light that their shadows take, 0 to 1.
-    pub shadows: f32,
-    /// Chooses their shapes.
-    pub seed: u32,
 }
 
 /// A photographed or painted sky.

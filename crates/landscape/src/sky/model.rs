@@ -4,13 +4,15 @@ use glam::{Vec2, Vec3};
 
 use super::scattering::Air;
 use super::{Illumination, Sky, SkyImage, SkyLight, Sun, daylight, night};
+use crate::{Clouds, Landscape};
 
 /// Radians: as finely as a [`Dome`](tarnfall_terrain::Dome) is sampled.
 const TURN_STEP: f32 = std::f32::consts::TAU / 64.0;
 
-/// A [`Sky`], with all of its light worked out that does not depend on the sun or the time.
+/// A [`Sky`] and its clouds, with all of its light worked out that does not depend on the sun or the time.
 pub struct SkyModel {
     sky: Sky,
+    clouds: Option<Clouds>,
     air: Option<Air>,
     /// What its cube gives, before any turn.
     cube_light: SkyLight,
@@ -18,7 +20,8 @@ pub struct SkyModel {
 
 impl SkyModel {
     /// Takes a few milliseconds.
-    pub fn new(sky: &Sky) -> Self {
+    pub fn new(landscape: &Landscape) -> Self {
+        let sky = &landscape.sky;
         let (mut air, mut cube_light) = (None, SkyLight::default());
         match sky {
             Sky::Color(color) => cube_light = SkyLight::of(|_| *color),
@@ -30,7 +33,12 @@ impl SkyModel {
                 cube_light = SkyLight::of(|toward| radiance(toward) * sky.brightness);
             }
         }
-        Self { sky: sky.clone(), air, cube_light }
+        Self { sky: sky.clone(), clouds: landscape.clouds().copied(), air, cube_light }
+    }
+
+    /// Puts its light under the clouds of `landscape`.
+    pub fn set_clouds(&mut self, landscape: &Landscape) {
+        self.clouds = landscape.clouds().copied();
     }
 
     /// What it was made from.
@@ -61,6 +69,7 @@ impl SkyModel {
                 let is_lit = f32::from(sun.intensity > 0.0);
                 light.sky.lean(0.6, sun.direction().as_vec3() * 0.35 * is_lit);
                 (light.glow, light.darkness) = (0.5 * is_lit, 1.0);
+                light.droplet_gain = daylight::DROPLET_GAIN;
                 (light.steady_sky, light.mean_sky) = (light.sky, light.sky.on(Vec3::ZERO));
             }
             (Sky::Image(sky), _) => {
@@ -71,6 +80,9 @@ impl SkyModel {
             }
             _ => {}
         }
-        light
+        match &self.clouds {
+            Some(clouds) if clouds.cover > 0.0 => light.under(clouds),
+            _ => light,
+        }
     }
 }

@@ -31,6 +31,7 @@ shader_struct! {
         snow_fade: f32,
         cascade_ends: [f32; CASCADES],
         main_forward: [f32; 4],
+        down_wind: [f32; 4],
     }
 }
 
@@ -57,10 +58,13 @@ pub(super) fn draw(
     let maps = square(Format::Depth32Float, plan.side).shaped(ImageShape::Array(CASCADES as u32));
     let maps = recorder.target(Target::InstanceShadows, maps)?;
     let shelter = recorder.target(Target::Shelter, square(Format::R8, plan.side.div_ceil(2)))?;
+    let wind = recorder.landscape.weather.wind;
+    let heading = wind.heading().as_vec2();
     let mut uniform = ShadeUniform {
         shadow_reach: 1e-3,
         canopy_reach: recorder.instances.sight.canopy_reach(recorder.landscape) as f32,
-        wind: recorder.landscape.planting.wind,
+        wind: recorder.landscape.planting.wind * wind.in_breezes(),
+        down_wind: [heading.x, 0.0, heading.y, 0.0],
         snow_line: (recorder.landscape.planting.snow_line
             * recorder.landscape.terrain.exaggeration())
         .clamp(-1e9, 1e9) as f32,

@@ -6,7 +6,9 @@ use super::FULLSCREEN;
 use crate::context::ViewContext;
 use crate::gbuffer::{GBuffer, Lit};
 use crate::recorder::{MOST_PIXELS, Recorder};
-use crate::shader::shared::{SKY_CLOUD_SHADOWS, SKY_EDGE_HAZE, SKY_PLAN, SKY_WET};
+use crate::shader::shared::{
+    SKY_CLOUD_SHADOWS, SKY_EDGE_HAZE, SKY_FOG, SKY_PLAN, SKY_SHOWERS, SKY_WET,
+};
 use crate::shader::spirv;
 use crate::targets::{HDR, Target};
 use crate::{Error, ground_plan};
@@ -20,7 +22,8 @@ pub(super) fn draw(
     context: &ViewContext<'_>,
     gbuffer: GBuffer,
 ) -> Result<Lit, Error> {
-    let parts = context.sky_parts & (SKY_CLOUD_SHADOWS | SKY_WET | SKY_EDGE_HAZE | SKY_PLAN);
+    let weather = SKY_CLOUD_SHADOWS | SKY_FOG | SKY_SHOWERS;
+    let parts = context.sky_parts & (weather | SKY_WET | SKY_EDGE_HAZE | SKY_PLAN);
     let channel = context.frame.settings.channel as u32;
     let is_planted = !recorder.landscape.planting.is_empty();
     let has_contact_shade = is_planted && context.view.clip_height().is_none();

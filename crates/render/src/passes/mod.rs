@@ -20,6 +20,7 @@ mod terrain;
 mod traced_ground;
 pub(crate) mod water;
 mod waterfalls;
+pub(crate) mod weather;
 
 use crate::context::ViewContext;
 use crate::gbuffer::{GBuffer, Lit};
@@ -44,6 +45,11 @@ pub(crate) fn draw_frame(
     let main = &ViewContext { bindings: lights::draw(recorder, main, &plan.lights)?, ..*main };
     let main =
         &ViewContext { bindings: instance_shade::draw(recorder, main, &plan.shade)?, ..*main };
+    let main = &ViewContext { bindings: weather::maps::draw(recorder, main)?, ..*main };
+    let has_dome = plan.water.iter().chain(&plan.lakes).any(|water| water.shows_dome);
+    let bindings =
+        if has_dome { weather::maps::draw_dome(recorder, main)? } else { main.bindings() };
+    let main = &ViewContext { bindings, ..*main };
     waterfalls::light_particles(recorder, main)?;
     let reflected = plan.water.as_ref().map(|water| reflect(recorder, main, water)).transpose()?;
     let (gbuffer, instances) = draw_surfaces(recorder, main, &plan.main, None)?;
@@ -63,13 +69,13 @@ fn draw_view(
     reflected: Option<&Reflected>,
     lakes: &[WaterPlan],
 ) -> Result<Lit, Error> {
-    // From below, falls are seen through the surface, so they come before it.
+    // From below, the weather and the falls are seen through the surface, so they come before it.
     let is_under_water = context.view.kind == ViewKind::UnderWater;
-    let lit = lighting::draw(recorder, context, gbuffer)?;
+    let mut lit = lighting::draw(recorder, context, gbuffer)?;
     sky::draw(recorder, context, &lit)?;
     rivers::draw(recorder, context, &lit)?;
     if is_under_water {
-        waterfalls::draw(recorder, context, &lit)?;
+        draw_air(recorder, context, &mut lit)?;
     }
     if let Some(reflected) = reflected {
         water::keep_dry_scene(recorder, &lit)?;
@@ -78,11 +84,29 @@ fn draw_view(
     if context.view.kind == ViewKind::Main {
         draw_lakes(recorder, context, &lit, lakes)?;
     }
-    if !is_under_water {
-        waterfalls::draw(recorder, context, &lit)?;
+    if is_under_water {
+        spheres::draw_halos(recorder, context, &lit)?;
+        return Ok(lit);
     }
+    let context = &draw_air(recorder, context, &mut lit)?;
     spheres::draw_halos(recorder, context, &lit)?;
+    spheres::draw_mist_glow(recorder, context, &lit)?;
+    if context.view.kind == ViewKind::Main {
+        weather::precipitation::draw(recorder, context, &lit)?;
+    }
     Ok(lit)
+}
+
+/// The weather, and the falls in it. Returns the context with the weather that it has marched.
+fn draw_air<'a>(
+    recorder: &mut Recorder<'_, '_>,
+    context: &ViewContext<'a>,
+    lit: &mut Lit,
+) -> Result<ViewContext<'a>, Error> {
+    let context =
+        ViewContext { bindings: weather::march::draw(recorder, context, lit)?, ..*context };
+    waterfalls::draw(recorder, &context, lit)?;
+    Ok(context)
 }
 
 /// Each straight after its own mirror view, so that all can share one set of targets.

@@ -15,6 +15,10 @@ use crate::{Error, Light};
 
 /// A halo's radius, in radii of its sphere.
 const HALO: f32 = 7.0;
+/// Per steradian. Most of a glow is scattered forwards, where droplets send several times their mean of 1 / 4π.
+const GLOW_PHASE: f32 = 0.25;
+/// A glow in fog ends where it is this share of the fog's own light.
+const FAINTEST_GLOW: f32 = 0.05;
 
 shader_struct! {
     struct GpuSphere as Sphere {
@@ -52,6 +56,40 @@ pub(super) fn draw_halos(
     let (desc, bindings) = (desc.blend(Blend::Premultiplied), lit.gbuffer.bindings(context));
     let halos = sprites(recorder, context, desc, bindings, shares_medium)?;
     lit.draw(recorder, context, "halos", Load::Keep, halos.as_slice())
+}
+
+/// The light that fog and mist scatter round each light that is in them.
+pub(super) fn draw_mist_glow(
+    recorder: &mut Recorder<'_, '_>,
+    context: &ViewContext<'_>,
+    lit: &Lit,
+) -> Result<(), Error> {
+    let Some(fog) = recorder.landscape.weather.fog else { return Ok(()) };
+    let frustum = context.view.frustum();
+    let faintest = FAINTEST_GLOW * context.uniform.mist_color.max_element().max(1e-4);
+    let glow = |light: &Light| {
+        let glow = light.color * (light.intensity * fog.density_at(light.position.y) * GLOW_PHASE);
+        // A ray that passes d metres off gathers at most π / d of it.
+        let reach = light.range.min(PI * glow.max_element() / faintest);
+        let is_seen =
+            reach > light.radius && frustum.may_contain_sphere(light.position, reach.into());
+        is_seen.then(|| GpuSphere {
+            centre: (light.position - context.origin).as_vec3(),
+            radius: light.radius.max(0.01 * reach),
+            radiance: glow,
+            halo: reach,
+        })
+    };
+    let is_dry =
+        |light: &&Light| context.water.is_none_or(|body| light.position.y > body.water.level);
+    let glows = Vec::from_iter(context.frame.lights.iter().filter(is_dry).filter_map(glow));
+    if glows.is_empty() {
+        return Ok(());
+    }
+    let desc = PipelineDesc::new("mist glow", spirv!("mist_glow.vert"), spirv!("mist_glow.frag"));
+    let bindings = lit.gbuffer.bindings(context).slice("Spheres", recorder.upload(&glows)?);
+    let draw = recorder.quads(desc.blend(Blend::Premultiplied), bindings, glows.len() as u32)?;
+    lit.draw(recorder, context, desc.name, Load::Keep, &[draw])
 }
 
 fn sprites(

@@ -1,7 +1,5 @@
 //! The water's surface, drawn over the lit picture from a copy of it.
 
-use std::f64::consts::TAU;
-
 use glam::{DVec2, Vec2, Vec3Swizzles};
 use tarnfall_gpu::{DepthTest, Encoder, Image, ImageLayer, Load, PipelineDesc, Sampler};
 
@@ -12,28 +10,30 @@ use crate::context::ViewContext;
 use crate::gbuffer::Lit;
 use crate::recorder::Recorder;
 use crate::reflection::reflection_reach;
-use crate::shader::shared::{WATER_FROM_BELOW, WATER_MIRROR, WATER_SKY, WAVE_COUNT};
+use crate::shader::shared::{
+    RAINDROP_CELL, RAINDROP_CELLS, SWELL_COUNT, WATER_FROM_BELOW, WATER_MIRROR, WATER_SKY,
+    WAVE_COUNT,
+};
 use crate::shader::{shader_struct, spirv};
 use crate::textures::upload;
 use crate::view::View;
 use crate::water_surface::WaterSurface;
-use crate::{Coding, Error, Landscape, Texture, Water, WaterTexture, ground_plan};
+use crate::waves::Waves;
+use crate::{Coding, Error, Landscape, Texture, WaterTexture, Wind, ground_plan};
 
-/// Metres, on a lake; each further wave is shorter by the same factor.
-const LONGEST_WAVE: f64 = 7.0;
-const SHORTEST_WAVE: f64 = 0.22;
-/// The steepest slope of one wave in a light breeze.
-const WAVE_SLOPE: f64 = 0.017;
-/// Metres after which the pattern of gusts repeats, and its drift in metres a second.
-const WEATHER_PERIOD: f64 = 512.0;
-const WIND: DVec2 = DVec2::new(0.9, 0.4);
+/// Metres between the longest waves of a lake, to which other water is scaled.
+const LAKE_WAVE: f64 = 7.0;
+/// Metres after which a lake's pattern of gusts repeats, and the share of the wind's speed that it drifts at.
+const GUST_PERIOD: f64 = 512.0;
+const GUST_PACE: f64 = 0.125;
 
 shader_struct! {
     struct WaterUniform as Water {
         bounds: [Vec2; 2],
         waves: [[f32; 4]; WAVE_COUNT],
+        swells: [[f32; 4]; SWELL_COUNT],
         ice: f32,
-        unused: f32,
+        swell: f32,
         mouth_count: u32,
         reflectance: f32,
         mirror_scale: Vec2,
@@ -51,6 +51,9 @@ shader_struct! {
         surf: f32,
         per_bottomless: f32,
         roughness: f32,
+        drop_origin: Vec2,
+        whitecaps: f32,
+        unused: f32,
     }
 }
 
@@ -109,7 +112,8 @@ pub(super) fn draw(
     let dry_scene = lit.gbuffer.albedo.clone();
     let splashes = waterfalls::splashes(recorder, context, body)?;
     let mouths = rivers::mouths(recorder.landscape, context, body);
-    let mut uniform = uniform(context, body, splashes.len() as u32);
+    let mut uniform = uniform(context, body, recorder.landscape.weather.wind);
+    uniform.splash_count = splashes.len() as u32;
     uniform.mouth_count = mouths.len() as u32;
     let mut mirror = &dry_scene;
     let place = body.lake.map_or(0, |index| index + 1);
@@ -123,7 +127,10 @@ pub(super) fn draw(
             WATER_MIRROR
         }
         Reflected::Sky => WATER_SKY,
-        Reflected::Depths => WATER_FROM_BELOW,
+        Reflected::Depths => {
+            uniform.swell = 0.0;
+            WATER_FROM_BELOW
+        }
     };
     if let Some(WaterTexture { size, speed, opacity, .. }) = *texture {
         let place = (context.origin.xz() - speed * context.frame.time) / size;
@@ -137,6 +144,7 @@ pub(super) fn draw(
         is_sea.into(),
         texture.is_some().into(),
         body.lake.is_some().into(),
+        (uniform.swell > 0.0).into(),
     ];
     let bindings = lit.gbuffer.bindings(context);
     let bindings = match body.lake {
@@ -160,28 +168,32 @@ pub(super) fn draw(
     lit.draw(recorder, context, "water", Load::Keep, &[draw])
 }
 
-fn uniform(context: &ViewContext<'_>, body: &WaterSurface, splash_count: u32) -> WaterUniform {
-    let (water, origin, frame) = (&body.water, context.origin, context.frame);
+fn uniform(context: &ViewContext<'_>, body: &WaterSurface, wind: Wind) -> WaterUniform {
+    let (water, origin, frame) = (&body.water.in_wind(wind), context.origin, context.frame);
     let reach = refraction_reach(context.view.viewpoint.viewport.y);
-    let scale = f64::from(water.wave_length.max(1e-3)) / LONGEST_WAVE;
-    let drift = origin.xz() - WIND * scale.sqrt() * frame.time;
+    let scale = f64::from(water.wave_length.max(1e-3)) / LAKE_WAVE;
+    let drift = origin.xz() - GUST_PACE * wind.0 * scale.sqrt() * frame.time;
     let bottomless = water.level - water.bottomless_at;
+    let heading = wind.heading().to_angle();
+    let waves = Waves { water, heading, origin: origin.xz(), time: frame.time };
+    let drop_period = DVec2::splat(RAINDROP_CELL * f64::from(RAINDROP_CELLS));
     WaterUniform {
         bounds: [body.bounds.min, body.bounds.max].map(|at| (at - origin.xz()).as_vec2()),
-        waves: waves(water, scale, origin.xz(), frame.time),
+        waves: waves.ripples(),
+        swells: waves.swells(),
         ice: water.ice,
-        unused: 0.0,
+        swell: water.swell(),
         mouth_count: 0,
         reflectance: water.reflectance,
         mirror_scale: Vec2::ZERO,
         mirror_offset: Vec2::ZERO,
         reflection_reach: reflection_reach(&context.view).as_vec2(),
-        drift: drift.rem_euclid(DVec2::splat(WEATHER_PERIOD * scale)).as_vec2(),
+        drift: drift.rem_euclid(DVec2::splat(GUST_PERIOD * scale)).as_vec2(),
         refraction_reach: if frame.settings.refraction { reach as f32 } else { 0.0 },
         // A still mirror has no glints, only the lights' own images.
         glints: water.glints * (4.0 * water.waves).min(1.0),
         shore: water.shore,
-        splash_count,
+        splash_count: 0,
         texture_origin: Vec2::ZERO,
         texture_size: 1.0,
         texture_opacity: 0.0,
@@ -189,23 +201,8 @@ fn uniform(context: &ViewContext<'_>, body: &WaterSurface, splash_count: u32) ->
         surf: water.surf,
         per_bottomless: if bottomless > 0.0 { bottomless.recip() as f32 } else { 0.0 },
         roughness: (water.waves - 1.0).clamp(0.0, 1.0),
+        drop_origin: origin.xz().rem_euclid(drop_period).as_vec2(),
+        whitecaps: ((water.waves - 3.0) / 4.0).clamp(0.0, 1.0),
+        unused: 0.0,
     }
-}
-
-/// Phases are worked out here in `f64`, so ripples stay smooth at any distance and time.
-fn waves(water: &Water, scale: f64, origin: DVec2, time: f64) -> [[f32; 4]; WAVE_COUNT] {
-    const GRAVITY: f64 = 9.81;
-    /// True speeds look hurried on a calm lake.
-    const CALM: f64 = 0.55;
-    const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
-    std::array::from_fn(|index| {
-        let rank = index as f64 / (WAVE_COUNT - 1) as f64;
-        let number = TAU / (scale * LONGEST_WAVE * (SHORTEST_WAVE / LONGEST_WAVE).powf(rank));
-        let heading = 1.3 + 3.0 * ((index as f64 * GOLDEN_RATIO).fract() - 0.5);
-        let vector = DVec2::from_angle(heading) * number;
-        let phase =
-            vector.dot(origin) - CALM * (GRAVITY * number).sqrt() * time + 2.4 * index as f64;
-        let slope = WAVE_SLOPE * f64::from(water.waves);
-        [vector.x, vector.y, phase.rem_euclid(TAU), slope].map(|value| value as f32)
-    })
 }

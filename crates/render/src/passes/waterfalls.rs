@@ -39,7 +39,9 @@ pub(super) fn light_particles(
     recorder: &mut Recorder<'_, '_>,
     context: &ViewContext<'_>,
 ) -> Result<(), Error> {
+    let constants = [context.weather.parts];
     let desc = PipelineDesc::new("particle light", FULLSCREEN, spirv!("particle_light.frag"));
+    let desc = desc.constants(&constants);
     for fall in &recorder.derived::<Falls>()?.0 {
         let bindings = fall.bind(recorder, context, context.bindings(), &fall.stream)?;
         let draw = recorder.fullscreen(desc, bindings)?;
@@ -100,7 +102,7 @@ fn draws(
             let bindings = fall.bind(recorder, context, bindings.clone(), course)?;
             let bindings = bindings.layer("particle_light", &fall.light, Sampler::Nearest);
             draws.push(recorder.quads(
-                part.pipeline(),
+                part.pipeline(&[context.weather.parts]),
                 bindings,
                 fall.quad_count(part, context),
             )?);
@@ -110,7 +112,7 @@ fn draws(
 }
 
 impl Part {
-    fn pipeline(self) -> PipelineDesc<'static> {
+    fn pipeline(self, sky_parts: &[u32; 1]) -> PipelineDesc<'_> {
         let (ribbon, particle) = (spirv!("ribbon.vert"), spirv!("particle.vert"));
         let blended = |name: &'static str, vertex: &'static [u8], fragment: &'static [u8]| {
             let desc = PipelineDesc::new(name, vertex, fragment);
@@ -125,7 +127,7 @@ impl Part {
                     .depth(DepthTest::Opaque)
                     .constants(&[1])
             }
-            Self::Ribbon => blended("ribbon", ribbon, spirv!("ribbon.frag")),
+            Self::Ribbon => blended("ribbon", ribbon, spirv!("ribbon.frag")).constants(sky_parts),
             Self::SoftParticles => {
                 blended("soft particles", particle, spirv!("particle_soft.frag"))
             }

@@ -9,7 +9,7 @@ mod waters;
 
 use glam::DVec3;
 use tarnfall_gpu::Encoder;
-use tarnfall_terrain::Chunk;
+use tarnfall_terrain::{Chunk, Surface};
 
 use crate::cache::Cache;
 use crate::falls::Falls;
@@ -19,6 +19,7 @@ use crate::reflection::{cube_views, mirror_view};
 use crate::tiles::TilePool;
 use crate::view::{View, ViewKind};
 use crate::water_surface::WaterSurface;
+use crate::weather::{FrameWeather, GroundWindow};
 use crate::{Channel, Error, Frame, Landscape, Reflection};
 use lights::LightPlan;
 use shade::ShadePlan;
@@ -45,6 +46,8 @@ pub(crate) struct ViewPlan {
 pub(crate) struct WaterPlan {
     pub body: WaterSurface,
     pub reflection: ReflectionPlan,
+    /// Whether it has no mirror, but is large enough for single clouds to show in it.
+    pub shows_dome: bool,
 }
 
 pub(crate) enum ReflectionPlan {
@@ -73,7 +76,12 @@ pub(crate) struct Preparer<'a, 'q> {
 
 impl Preparer<'_, '_> {
     /// `water` is what the `main` view is over or in.
-    pub fn prepare(mut self, main: View, water: Option<WaterSurface>) -> Result<FramePlan, Error> {
+    pub fn prepare(
+        mut self,
+        main: View,
+        water: Option<WaterSurface>,
+        weather: &FrameWeather,
+    ) -> Result<FramePlan, Error> {
         let (settings, landscape) = (&self.frame.settings, self.landscape);
         let is_color = settings.channel == Channel::Color;
         let has_lakes = is_color && main.kind == ViewKind::Main;
@@ -95,6 +103,13 @@ impl Preparer<'_, '_> {
         let mut needs = std::mem::take(&mut plan.lights.needs);
         for bounds in falls.bounds() {
             tile_needs::light_within(landscape, &bounds, &main, main.light_angle(), &mut needs);
+        }
+        if weather.meets_ground() {
+            let GroundWindow { corner, side, level, lift_level } = weather.ground;
+            let span = [corner, corner + side].map(|at| landscape.terrain.grid().sample_at(at));
+            for level in [level, lift_level] {
+                needs.add_level(&landscape.terrain.grid(), level, span, side / 2.0);
+            }
         }
         self.choose_chunks(&mut plan.views(), needs)?;
         self.check_light_horizons(&mut plan.lights);
@@ -135,7 +150,9 @@ impl Preparer<'_, '_> {
                 }
             }
         };
-        Some(WaterPlan { body, reflection })
+        let asked = body.lake.and_then(|index| self.landscape.lakes[index].reflection);
+        let shows_dome = asked.unwrap_or(settings.reflection) == Reflection::Sky;
+        Some(WaterPlan { body, reflection, shows_dome })
     }
 }
 

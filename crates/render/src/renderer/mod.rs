@@ -7,7 +7,7 @@ mod update;
 use glam::{DVec2, Vec3Swizzles};
 use tarnfall_gpu::{Encoder, Extent, ImageLayer, Queue};
 use tarnfall_landscape::Lighting;
-use tarnfall_landscape::bake::Pattern;
+use tarnfall_landscape::bake::{Billows, Pattern};
 use tarnfall_terrain::Viewpoint;
 
 use crate::cache::Cache;
@@ -23,6 +23,7 @@ use crate::recorder::Recorder;
 use crate::tiles::StreamingMode;
 use crate::view::{Bend, Region, View, ViewKind, is_ground_opaque, size_of_extent};
 use crate::water_surface::WaterSurface;
+use crate::weather::FrameWeather;
 use crate::{Channel, Error, Frame, Geometry, Landscape};
 use live::Live;
 use sea::Sea;
@@ -99,6 +100,7 @@ impl Renderer {
     pub fn prepare() {
         Pattern::rock();
         Pattern::noise();
+        Billows::get();
     }
 
     /// Makes the sky and the material. Tiles and their maps are made on
@@ -210,6 +212,7 @@ impl Renderer {
         self.ground.pool.begin_frame(encoder, [sunlight, ambient], streaming)?;
         self.instances.begin_frame(&self.landscape, &view, streaming);
         let (water, origin) = (self.water_around(frame), origin_for(frame));
+        let weather = FrameWeather::new(&self.landscape, frame, &light, origin);
         let Self { landscape, ground, instances, cache, .. } = self;
         let preparer = Preparer {
             encoder,
@@ -221,7 +224,7 @@ impl Renderer {
             frame,
             origin,
         };
-        let plan = preparer.prepare(view, water)?;
+        let plan = preparer.prepare(view, water, &weather)?;
         self.ground.pool.end_frame();
 
         let Shared { bindings, sky_parts, uniform } = self.environment.bind(
@@ -229,12 +232,13 @@ impl Renderer {
             &self.landscape,
             water.as_ref().map(|water| &water.water),
             frame,
-            &light,
+            (&light, &weather),
         )?;
         let bindings = self.ground.pool.bind(bindings);
         let recorder = &mut self.recorder(encoder);
-        let mut context = ViewContext { frame, origin, view, water, bindings, sky_parts, uniform }
-            .seen_from(recorder, view)?;
+        let mut context =
+            ViewContext { frame, origin, view, water, bindings, sky_parts, uniform, weather }
+                .seen_from(recorder, view)?;
         if let Some(lake) = water.filter(|it| it.lake.is_some()) {
             context = context.over(recorder, lake)?;
         }

@@ -38,7 +38,9 @@ impl Renderer {
         self.instances.follow(&change);
         self.cache.follow(&change);
         if new.sky != old.sky {
-            self.environment.skybox = Skybox::new(encoder, &new.sky)?;
+            self.environment.skybox = Skybox::new(encoder, new)?;
+        } else if new.clouds() != old.clouds() {
+            self.environment.skybox.set_clouds(new);
         }
         let is_same_water = is_version && new.water == old.water && new.plinth == old.plinth;
         if !is_same_water {

@@ -29,7 +29,7 @@ shared! {
         COLOR_MAP: color_map = 23;
         SKY: Sky = 24;
         SKY_VIEW: sky_view = 25;
-        CLOUD_TEXTURE: cloud_texture = 26;
+        WEATHER: Weather = 26;
         PENUMBRA_TILES: penumbra_tiles = 27;
         AMBIENT_TILES: ambient_tiles = 28;
         COLOR_TILES: color_tiles = 29;
@@ -39,10 +39,15 @@ shared! {
         SHADE: Shade = 33;
         INSTANCE_SHADOWS: instance_shadows = 34;
         SHELTER: shelter = 35;
+        CLOUD_SHADOWS: cloud_shadows = 36;
+        WEATHER_GRID: WeatherGrid = 37;
+        WEATHER_NEAR: weather_near = 38;
         AREAS: Areas = 39;
+        WEATHER_FAR: weather_far = 60;
+        WEATHER_ENDS: weather_ends = 61;
     }
     constants {
-        /// The first binding of what one pass or material declares for itself.
+        /// The first of the 20 bindings that a pass or a material declares for itself.
         OWN: i32 = 40;
 
         TILE_CELLS: i32 = tarnfall_terrain::Tile::CELLS as i32;
@@ -104,6 +109,20 @@ shared! {
         COURSE_ROWS: usize = 192;
         COURSE_COLUMNS: usize = 9;
         PARTICLES_PER_ROW: u32 = 512;
+        SWELL_COUNT: usize = 5;
+        /// Metres across a cell of the grid of raindrops, and the cells after which that repeats.
+        RAINDROP_CELL: f64 = 0.625;
+        RAINDROP_CELLS: i32 = 256;
+
+        /// Clouds across their maps, and texels across each of the weather's maps.
+        CLOUD_MAP_SIZES: f64 = 64.0;
+        CLOUD_MAP_TEXELS: u32 = 704;
+        CLOUD_SHADOW_TEXELS: u32 = 512;
+        WEATHER_GROUND_TEXELS: u32 = 384;
+        WEATHER_DOME_TEXELS: u32 = 384;
+        /// Clouds across one repeat of their billows, and metres across one of the cirrus.
+        BILLOW_SIZES: f64 = 1.7;
+        CIRRUS_PERIOD: f64 = 90000.0;
 
         /// The bits of `SKY_PARTS`. A pipeline is compiled with only the parts that it draws.
         SKY_BOX: u32 = 1;
@@ -111,7 +130,6 @@ shared! {
         SKY_CLOUDS: u32 = 4;
         SKY_CLOUD_SHADOWS: u32 = 8;
         SKY_STARS: u32 = 16;
-        SKY_FINE: u32 = 32;
         /// The air has water under it.
         SKY_WET: u32 = 64;
         /// The sky under the horizon.
@@ -122,6 +140,14 @@ shared! {
         SKY_PLAN: u32 = 512;
         /// Paper will take its place.
         SKY_ON_PAPER: u32 = 4096;
+        SKY_FOG: u32 = 1 << 13;
+        SKY_CIRRUS: u32 = 1 << 14;
+        /// The haze has shadows in it.
+        SKY_SHAFTS: u32 = 1 << 15;
+        /// Rain or snow falls.
+        SKY_SHOWERS: u32 = 1 << 16;
+        /// A closed layer of cloud greys the sky.
+        SKY_GREY: u32 = 1 << 17;
 
         /// The bits of the terrain's `OVERLAYS`.
         WIREFRAME: u32 = 1;

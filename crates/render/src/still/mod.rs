@@ -13,6 +13,7 @@ use tarnfall_gpu::{Device, DeviceOptions, Encoder, Extent, ImageLayer, Queue, Su
 use crate::passes::culling::{Culler, InstanceCount};
 use crate::passes::strokes;
 use crate::passes::water::refraction_reach;
+use crate::passes::weather::march;
 use crate::prepare::query;
 use crate::shader::shared::CONTACT_PIXELS;
 use crate::tiles::StreamingMode;
@@ -137,7 +138,9 @@ impl<'a> Still<'a> {
                 .max(strokes::reach(&renderer.landscape, frame, &whole).min(MOST_INK_REACH) as u32);
             let contact =
                 if renderer.landscape.planting.is_empty() { 0 } else { CONTACT_PIXELS as u32 };
-            margin = (reach + contact + 6).next_multiple_of(2);
+            // A pixel takes its weather from rays that look at the pixels round them.
+            let weather = 2 * march::spacing(&frame.settings);
+            margin = (reach + contact + weather + 6).next_multiple_of(2);
             let request =
                 whole.on_terrain(renderer.landscape.alignment).lod_request(&renderer.landscape);
             stats.geometry = Geometry::of(&renderer.landscape.terrain.select(&request));

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use glam::DVec2;
-use tarnfall_terrain::{TileId, TileLayout};
+use tarnfall_terrain::{Grid, TileId, TileLayout};
 
 use super::pages::{page_level, tiles_under};
 
@@ -21,6 +21,11 @@ impl Needs {
     /// `distance` is in metres from the eye.
     pub fn add(&mut self, tile: TileId, distance: f64) {
         self.entry(tile, distance);
+    }
+
+    /// Adds the tiles of `level` under the grid samples of `span`.
+    pub fn add_level(&mut self, grid: &Grid, level: u32, span: [DVec2; 2], distance: f64) {
+        tiles_under(grid, level, span).for_each(|tile| self.add(tile, distance));
     }
 
     /// Adds the tiles that light is looked up in, for the grid samples of `span`. They lie from `distance`

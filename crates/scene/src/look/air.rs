@@ -3,6 +3,7 @@
 use tarnfall_landscape::{Haze, Landscape, Plinth, Sky};
 use tarnfall_terrain::Surface;
 
+use super::weather::FogKeys;
 use crate::schema::macros::keys;
 use crate::schema::values::{Amount, Positive, Share};
 use crate::schema::{LandSize, set};
@@ -12,7 +13,7 @@ use crate::terrain_keys::{EdgeKey, SettingKeys};
 const SIGHT_IN_SAMPLES: f64 = 5.0;
 
 keys! {
-    /// The haze, and the sky's light.
+    /// The haze, fog, and the sky's light.
     #[serde(default)]
     #[sets(Haze)]
     pub struct AirKeys {
@@ -28,6 +29,8 @@ keys! {
         /// The share of the half width over which far edges dissolve.
         #[key(fitted = "0.07; 0 with holes")]
         pub edge_fade: Option<Share> => edge_fade,
+        /// Fog in the valleys.
+        pub fog: Option<FogKeys>,
     }
 }
 

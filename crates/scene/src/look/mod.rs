@@ -8,12 +8,13 @@ mod sky;
 mod sun;
 mod water;
 mod waterfalls;
+mod weather;
 
 use std::sync::Arc;
 
-use tarnfall_landscape::{Flat, Landscape, Sky};
+use tarnfall_landscape::{Flat, Landscape, Sky, WeatherKind};
 
-pub use {air::*, date::*, lakes::*, sky::*, sun::*, water::*, waterfalls::*};
+pub use {air::*, date::*, lakes::*, sky::*, sun::*, water::*, waterfalls::*, weather::*};
 
 use crate::climate::ClimateChoice;
 use crate::error::Result;
@@ -31,6 +32,9 @@ pub(crate) struct LookKeys {
     pub choice: ClimateChoice,
     pub sky: Option<SkyKeys>,
     pub air: AirKeys,
+    pub weather: WeatherKeys,
+    /// The altitude of the scene's own camera, if there is fog to keep under it.
+    pub eye_over_fog: Option<f64>,
     pub water: Option<WaterKeys>,
     pub setting: SettingKeys,
     /// Whether a colour, or nothing, is behind it in place of the sky.
@@ -82,6 +86,18 @@ impl LookKeys {
                 self.air.surround(&mut landscape, &self.setting, is_model && has_dry_edge);
             }
         }
+        if let Some(kind) = self.weather.kind.filter(|_| self.air.density.is_none()) {
+            landscape.haze.density *= WeatherKind::from(kind).haziness();
+        }
+        let clouds = self.sky.as_ref().and_then(SkyKeys::clouds).cloned().unwrap_or_default();
+        let water_level = landscape.water.map(|water| water.level);
+        landscape.weather = self.weather.weather(
+            &clouds,
+            self.air.fog.as_ref(),
+            site.terrain,
+            water_level,
+            self.eye_over_fog,
+        );
         Ok(landscape)
     }
 }

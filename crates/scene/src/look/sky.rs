@@ -1,17 +1,13 @@
 //! Builds the sky.
 
 use glam::{UVec2, Vec3};
-use tarnfall_landscape::{
-    Atmosphere, Clouds, ImageSky, Night, Panorama, Sky, SkyImage, Sun, Texture,
-};
+use tarnfall_landscape::{Atmosphere, ImageSky, Night, Panorama, Sky, SkyImage, Sun, Texture};
 
+use super::weather::CloudKeys;
 use crate::error::{Problem, Result, Within};
 use crate::origin::FileKind;
-use crate::schema::any_terrain;
 use crate::schema::macros::{keys, kinds};
-use crate::schema::values::{
-    Amount, Elevation, FileName, List, MapPoint, Number, Positive, Rgb, Share,
-};
+use crate::schema::values::{Amount, Elevation, FileName, List, Number, Positive, Rgb, Share};
 use crate::site::Site;
 
 kinds! {
@@ -27,7 +23,7 @@ kinds! {
 keys! {
     /// Air and clouds, from noon to night.
     #[serde(default)]
-    #[sets(Atmosphere, usually = any_atmosphere())]
+    #[sets(Atmosphere, usually = Atmosphere::default())]
     pub struct AtmosphereKeys {
         /// 1 is a very clear day, and 10 a murky one.
         #[key(linear = [0.0, 10.0])]
@@ -38,29 +34,6 @@ keys! {
         pub night: NightKeys,
         /// Its moon, which then casts the shadows.
         pub moon: MoonKeys,
-    }
-}
-
-keys! {
-    /// A layer of clouds.
-    #[serde(default)]
-    #[sets(Clouds, usually = any_atmosphere().map(|air| air.clouds))]
-    pub struct CloudKeys {
-        /// From none to overcast.
-        pub cover: Option<Share> => cover,
-        /// Of their base. They stay overhead if the eye climbs past it.
-        #[key(unit = "m", fitted = "above the peaks")]
-        pub altitude: Option<Number> => altitude,
-        /// From one to the next.
-        #[key(unit = "m", fitted = "700 to 4000, by the terrain's width", log = [100.0, 20_000.0])]
-        pub size: Option<Positive> => size,
-        /// In X and Z.
-        #[key(unit = "m/s", fitted = "[0.012, 0.004] × size")]
-        pub wind: Option<MapPoint> => wind,
-        /// The share of direct light that their shadows take.
-        pub shadows: Option<Share> => shadows,
-        /// Of their pattern.
-        pub seed: Option<u32> => seed,
     }
 }
 
@@ -91,7 +64,7 @@ keys! {
 keys! {
     /// The light of the night.
     #[serde(default)]
-    #[sets(Sun, usually = any_atmosphere().map(|air| air.moon))]
+    #[sets(Sun, usually = Sun::MOON)]
     pub struct MoonKeys {
         /// Clockwise from north.
         #[key(unit = "°", linear = [0.0, 360.0])]
@@ -143,16 +116,15 @@ keys! {
     }
 }
 
-fn any_atmosphere() -> Option<Atmosphere> {
-    any_terrain().as_ref().map(Atmosphere::fitted_to)
-}
-
 impl SkyKeys {
+    pub(super) fn clouds(&self) -> Option<&CloudKeys> {
+        if let Self::Atmosphere(keys) = self { Some(&keys.clouds) } else { None }
+    }
+
     pub(super) fn sky(&self, site: &Site<'_>) -> Result<Sky> {
         Ok(match self {
             Self::Atmosphere(keys) => {
-                let mut atmosphere = keys.applied_to(Atmosphere::fitted_to(site.terrain));
-                atmosphere.clouds = keys.clouds.applied_to(atmosphere.clouds);
+                let mut atmosphere = keys.applied_to(Atmosphere::default());
                 atmosphere.moon = keys.moon.applied_to(atmosphere.moon);
                 atmosphere.night = keys.night.applied_to(Night::default());
                 Sky::Atmosphere(atmosphere)

@@ -35,8 +35,9 @@ keys! {
         /// Whether it also fills hollows that it cannot reach from the edge.
         #[key(default = true)]
         pub inland: Option<bool>,
-        /// 0 is a still mirror, and from 1 up they break the reflection. A sea has 2.4.
-        #[key(linear = [0.0, 4.0])]
+        /// In a breeze of 8 m/s. 0 is a still mirror, from 1 up they break the reflection, and from 2.5 they
+        /// are swell. A sea has 2.4.
+        #[key(linear = [0.0, 8.0])]
         pub waves: Option<Amount> => waves,
         /// Between the longest waves' crests. A sea's is 9 cells.
         #[key(unit = "m", log = [0.5, 500.0])]

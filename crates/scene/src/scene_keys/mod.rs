@@ -5,14 +5,17 @@ mod migration;
 use std::collections::BTreeSet;
 use std::str::FromStr;
 
-use tarnfall_landscape::Background;
+use tarnfall_landscape::{Background, Season};
 use toml::{Table, Value};
 
 use crate::camera::CameraKeys;
 use crate::climate::ClimateChoice;
 use crate::error::{Problem, Result};
 use crate::lights::{FireflyKeys, LightKeys, LightingKeys, OrbKeys};
-use crate::look::{AirKeys, LakeKeys, LookKeys, SkyKeys, SunKeys, WaterKeys, WaterfallKeys};
+use crate::look::{
+    AirKeys, LakeKeys, LookKeys, SkyKeys, SunKeys, WaterKeys, WaterfallKeys, WeatherKeys,
+    WeatherKindKey,
+};
 use crate::materials::{ClimateKeys, MaterialKeys};
 use crate::overlays::{AnnotationKeys, LabelKeys, OverlayKeys};
 use crate::page::{MapKeys, PageKeys};
@@ -40,7 +43,9 @@ keys! {
         pub sky: Option<SkyKeys>,
         /// The sun, or the moon.
         pub sun: SunKeys,
-        /// The haze.
+        /// Clouds, fog, rain and wind, at one stroke.
+        pub weather: WeatherKeys,
+        /// The haze, and fog.
         pub air: AirKeys,
         /// The sea, or any water at one level.
         pub water: Option<WaterKeys>,
@@ -133,11 +138,11 @@ impl SceneKeys {
                 .map(|name| Table::from_iter([("file".into(), name.as_str().into())]));
             own.extend(Vec::from_iter(added.map(Value::Table)));
         }
-        Ok(Self::from_table(Override::lay_over(overrides, table)?)?)
+        Ok(Self::overridden(table, overrides)?)
     }
 
     pub(crate) fn with(&self, change: Override) -> Result<Self, KeyError> {
-        Self::from_table(Override::lay_over(&[change], tables::write(self)?.table)?)
+        Self::overridden(tables::write(self)?.table, &[change])
     }
 
     pub(crate) fn files(&self) -> Result<BTreeSet<FileName>, KeyError> {
@@ -146,22 +151,29 @@ impl SceneKeys {
 
     pub(crate) fn climate_choice(&self) -> ClimateChoice {
         let keys = self.climate.as_ref();
+        let is_snowing = self.weather.kind == Some(WeatherKindKey::Snow) && self.sun.date.is_none();
         ClimateChoice {
-            is_given: keys.is_some(),
+            is_given: keys.is_some() || is_snowing,
             kind: keys.and_then(|keys| keys.kind).map(Into::into),
-            season: keys.and_then(|keys| keys.season).map(Into::into),
+            season: keys
+                .and_then(|keys| keys.season)
+                .map(Into::into)
+                .or(is_snowing.then_some(Season::Winter)),
             day: self.sun.date.as_ref().map(|date| date.day_of_year()),
             glaciers: keys.and_then(|keys| keys.glaciers),
         }
     }
 
     pub(crate) fn look(&self) -> LookKeys {
+        let has_fog = self.weather.kind == Some(WeatherKindKey::Fog) || self.air.fog.is_some();
         LookKeys {
+            eye_over_fog: self.camera.eye.filter(|_| has_fog).map(|eye| eye.0[1].0),
             material: self.material.clone(),
             climate: self.climate.clone(),
             choice: self.climate_choice(),
             sky: self.sky.clone(),
             air: self.air.clone(),
+            weather: self.weather.clone(),
             water: self.water.clone(),
             setting: self.terrain.setting.clone(),
             is_on_paper: self.page.background.is_some_and(|own| own.0 != Background::Sky),
@@ -186,6 +198,16 @@ impl SceneKeys {
 
     pub(crate) fn lighting(&self) -> LightingKeys<'_> {
         LightingKeys { lights: &self.lights, orbs: &self.orbs, fireflies: &self.fireflies }
+    }
+
+    /// A kind of weather that is laid over a scene takes the place of that scene's own clouds and fog.
+    fn overridden(mut table: Table, overrides: &[Override]) -> Result<Self, KeyError> {
+        if overrides.iter().any(|change| change.key == "weather.kind".into()) {
+            for key in WeatherKeys::SET_BY_KIND {
+                Override::remove(&key.into(), &mut table);
+            }
+        }
+        Self::from_table(Override::lay_over(overrides, table)?)
     }
 
     fn from_table(mut table: Table) -> Result<Self, KeyError> {

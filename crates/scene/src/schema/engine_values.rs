@@ -1,6 +1,7 @@
 //! Between keys and the fields of the engine's types.
 
 use glam::{DVec2, Vec3};
+use tarnfall_landscape::Wind;
 use tarnfall_terrain::{BatchSizes, Grid, Heightfield, Terrain};
 use toml::Value;
 
@@ -35,6 +36,7 @@ as_key! {
     // Through its shortest text, so that 0.3 is not 0.30000001192.
     f32 => |number| number.to_string().parse::<f64>().ok()?.as_key(),
     DVec2 => |vector| Some(vector.to_array().to_vec().into()),
+    Wind => |wind| wind.0.as_key(),
     Vec3 => |color| color.to_array().iter().map(f32::as_key).collect::<Option<Vec<_>>>().map(Value::from),
 }
 

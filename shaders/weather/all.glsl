@@ -1,0 +1,32 @@
+// All the weather along a ray.
+#ifndef WEATHER_ALL_GLSL
+#define WEATHER_ALL_GLSL
+#include "weather/air.glsl"
+#include "weather/clouds.glsl"
+#include "weather/fog.glsl"
+
+// The metres between which a ray is over the land.
+vec2 stretch_over_land(Ray ray) {
+    vec2 corner = -grid_sample_at(ray.start) * frame.cell_size;
+    vec2 pace = mix(ray.direction.xz, vec2(1e-9), lessThan(abs(ray.direction.xz), vec2(1e-9)));
+    vec2 first = corner / pace, second = (corner + frame.cells * frame.cell_size) / pace;
+    vec2 entries = min(first, second), exits = max(first, second);
+    return vec2(max(max(entries.x, entries.y), 0.0), min(exits.x, exits.y));
+}
+
+Gathered through_weather(Ray ray) {
+    vec2 limits = weather.is_on_paper > 0.0 ? stretch_over_land(ray) : vec2(0.0, ENDLESS);
+    float fineness = weather.fineness;
+    Gathered fog = NOTHING, air = NOTHING, clouds = NOTHING, cirrus = NOTHING;
+    if ((SKY_PARTS & SKY_FOG) != 0u) fog = through_fog(ray, limits, fineness);
+    if ((SKY_PARTS & SKY_SHAFTS) != 0u) air = through_air(ray, limits, int(18.0 * fineness));
+    if ((SKY_PARTS & SKY_CLOUDS) != 0u) clouds = through_clouds(ray, limits, fineness);
+    if ((SKY_PARTS & SKY_CIRRUS) != 0u) cirrus = through_cirrus(ray);
+
+    // They lie one over another, so the eye's height settles their order.
+    float height = ray.start.y;
+    Gathered lower = height < weather.fog_top + weather.fog_swell ? over(fog, air) : over(air, fog);
+    return over(height < weather.cloud_base ? over(lower, clouds) : over(clouds, lower), cirrus);
+}
+
+#endif
