@@ -40,7 +40,8 @@ void main() {
     float cover = clamp(weather.cloud_cover, 1e-4, 1.0 - 1e-4);
     // Billows add to each cloud, so its column must be a little smaller.
     float excess = pattern + log(cover / (1.0 - cover)) / 1.7 - 0.25 + 1.3 * ground_under(place).g;
-    float tallest = 0.76 + 0.05 * noise_at(texel, ivec2(2, -1), 5, 5u) + 0.045 * pattern;
+    float updraught = noise_at(texel, ivec2(1, 0), 4, 5u);
+    float tallest = mix(0.76 + 0.04 * updraught, 0.42 + 0.55 * smoothstep(-0.4, 1.1, updraught), towering()) + 0.045 * pattern;
     float height = excess > 0.0 ? tallest * (1.0 - exp(-0.75 * excess)) : 0.55 * excess;
     out_color = vec4(height, crowding, 0.0, 0.0);
 }

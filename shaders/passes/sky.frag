@@ -33,7 +33,7 @@ float on_floor(vec3 direction) {
     }
     float foot = exp(-2.0 * length(max(abs(at) - half_size, 0.0)) / max(frame.block_height, 1e-6));
     if ((SKY_PARTS & SKY_PLAN) != 0u) foot = min(foot, 2.0 * covered(at, frame.block_height + 1e-6));
-    float share = (1.0 - 0.6 * shadow) * (1.0 - 0.5 * foot);
+    float share = (1.0 - 0.6 * shadow * (1.0 - weather.greyness)) * (1.0 - 0.5 * foot);
     return mix(1.0, share, float(frame.block_height > 0.0 && ahead > 0.0 && direction.y < 0.0));
 }
 
@@ -44,7 +44,7 @@ void main() {
         // Below the horizon lies a plain, pale floor.
         vec3 overhead = vec3(frame.ambient[0].y + frame.ambient[0].w, frame.ambient[1].y + frame.ambient[1].w,
                              frame.ambient[2].y + frame.ambient[2].w);
-        vec3 light = overhead + frame.sun_light * max(frame.sun_direction.y, 0.0) / PI;
+        vec3 light = overhead + frame.sun_light * max(frame.sun_direction.y, 0.0) * (1.0 - weather.greyness) / PI;
         vec3 pale = 0.8 * mix(light, vec3(dot(light, vec3(1.0 / 3.0))), 0.7) * on_floor(direction);
         radiance = mix(radiance, pale, smoothstep(0.03, 0.22, -direction.y) * float(frame.plinth_depth > 0.0));
     }

@@ -18,8 +18,10 @@ float curtain_at(vec3 position) {
     source.xz -= weather.wind * (0.025 * fallen);
     vec2 column = column_at(source);
     float streaks = billow(among_billows(source, column) * vec3(2.0, 1.0, 2.0));
-    float heaviness = smoothstep(0.55, 0.85, column.r + 0.25 * streaks + 0.06 * column.g);
-    return (0.06 * weather.closure + heaviness * heaviness) * (RAIN_EXTINCTION * weather.rain + SNOW_EXTINCTION * weather.snow) * weather.cloud_opacity;
+    float heaviness = smoothstep(-0.12, 0.2, column.r - mean_column() + 0.25 * streaks + 0.06 * column.g);
+    // A shower over the eye would hide all the others, so near ones are thinned.
+    heaviness *= mix(0.35, 1.0, smoothstep(1.0, 3.0, length(position.xz) / weather.cloud_size));
+    return (0.05 * weather.closure + heaviness * heaviness) * (RAIN_EXTINCTION * weather.rain + SNOW_EXTINCTION * weather.snow) * weather.cloud_opacity;
 }
 
 Gathered through_air(Ray ray, vec2 limits, int steps) {

@@ -9,7 +9,7 @@
 #include "weather/shapes.glsl"
 
 // The radiance that a cloud sends towards the eye from a point that the march takes to be `inside` metres deep in it.
-vec3 cloud_radiance(vec3 position, float inside, float detail, vec3 phases) {
+vec3 cloud_radiance(vec3 position, float inside, float detail, vec2 phases) {
     vec2 column = column_at(position), swellings = swellings_at(position, column, detail);
     // The march has placed the point only to within a step. Taking that error out keeps its steps from showing.
     float error = inside - inside_cloud(position, column, swellings);
@@ -17,9 +17,9 @@ vec3 cloud_radiance(vec3 position, float inside, float detail, vec3 phases) {
     // Two short steps find the shade of billows, and the map that of whole clouds.
     vec2 reach = vec2(0.035, 0.17) * weather.cloud_size;
     vec3 nearer_on = position + frame.sun_direction * reach.x, further_on = position + frame.sun_direction * reach.y;
-    vec2 nearer_column = column_at(nearer_on);
+    vec2 nearer_column = column_at(nearer_on), further_column = column_at(further_on);
     float nearer = inside_cloud(nearer_on, nearer_column, swellings_at(nearer_on, nearer_column, detail)) + error;
-    float further = inside_cloud(further_on) + 0.5 * error;
+    float further = inside_cloud(further_on, further_column, billow(among_billows(further_on, further_column))) + 0.5 * error;
     float metres = 1.6 * reach.x * mean_fill(inside, nearer, 1.5 * cloud_softness())
                  + (reach.y - reach.x) * mean_fill(nearer, further, 3.0 * cloud_softness());
     // A low sun shines in under the clouds that the map has in its way.
@@ -32,14 +32,19 @@ vec3 cloud_radiance(vec3 position, float inside, float detail, vec3 phases) {
     float overhead = max(column.r - height, 0.0) * weather.cloud_thickness * weather.cloud_density;
     vec3 from_sky = ambient_radiance(vec3(0.0, 1.0, 0.0)) * diffused(0.5 * overhead) * (1.0 - 0.5 * buried);
     vec3 from_below = (0.3 * ambient_radiance(vec3(0.0, -1.0, 0.0)) + 0.13 * frame.haze_color) * (1.0 - 0.6 * height);
-    // Light that has wandered far through a cloud leaves by its heads more than by its creases.
-    phases.z *= 1.45 - 1.0 * buried;
-    vec3 radiance = weather.cloud_light * sunlit(phases, depth) + 0.6 * from_sky + from_below;
+    // Light that has wandered far leaves by the side that faces the sun, and by heads more than by creases. Only a
+    // large cloud holds it long enough to turn much of it back. The weights are from path-traced clouds.
+    float leaving = inside_column(position, column) - inside_column(further_on, further_column);
+    float facing = saturate(0.5 + 0.5 * leaving / reach.y);
+    float bulk = max(column.r + 0.05, 0.0) * weather.cloud_thickness * weather.cloud_density;
+    float wandered = facing * (1.5 * facing * diffused(0.2 * depth) + 2.2 * diffused(depth) * (1.0 - buried));
+    wandered *= 1.0 - diffused(mix(0.3, 1.0, weather.closure) * bulk);
+    vec3 radiance = weather.cloud_light * sunlit(phases, depth, wandered) + 0.6 * from_sky + from_below;
 
     // Under a closed layer all the light has been scattered many times. It is least under the thickest parts.
-    float mottling = exp(min(3.0 * (0.68 - column.r), 0.7)) * (0.42 + buried) * underside();
-    float is_underside = weather.closure * smoothstep(0.1, 0.45, column.r - height);
-    return mix(radiance, weather.overcast * mottling + weather.cloud_light * phases.y * exp(-0.25 * depth), is_underside);
+    float mottling = exp(clamp(3.0 * (mean_column() - column.r), -0.7, 0.6)) * (0.42 + buried) * underside();
+    float is_underside = weather.closure * smoothstep(0.14, 0.6, (column.r - height) / mean_column());
+    return mix(radiance, weather.overcast * mottling + weather.cloud_light * 0.5 * phases.y * exp(-0.25 * depth), is_underside);
 }
 
 // All rays are sampled on the same shells round the eye, and skip whole ones in clear air. With steps of their own,
@@ -60,7 +65,8 @@ Gathered through_clouds(Ray ray, vec2 limits, float fineness) {
     vec2 stretch = stretch_between(ray, weather.cloud_base, weather.cloud_base + weather.cloud_thickness);
     float reach = cloud_map_side() * (1.8 + 4.0 * weather.closure) + abs(weather.cloud_base);
     float span = max(stretch.x, limits.x), end = min(min(stretch.y, limits.y), min(ray.ends.y, reach));
-    vec3 phases = phases_towards(ray.direction), position = along(ray, span);
+    vec2 phases = phases_towards(ray.direction);
+    vec3 position = along(ray, span);
     vec2 column = column_at(position);
     float inside = inside_cloud(position, column, swellings_at(position, column, 1.0));
     float density = weather.cloud_density * weather.cloud_opacity;
@@ -75,7 +81,7 @@ Gathered through_clouds(Ray ray, vec2 limits, float fineness) {
         do {
             from = span;
             before = inside;
-            float clear = -1.4 * (inside_column(position, column) + 0.9 * billow_height());
+            float clear = -0.6 * (inside_column(position, column) + 0.6 * billow_height());
             shell = max(shell + 1.0, floor(shell_at(span + max(clear, 0.0), fineness)));
             span = min(span_of_shell(shell, fineness), end);
             position = along(ray, span);
@@ -92,7 +98,7 @@ Gathered through_clouds(Ray ray, vec2 limits, float fineness) {
         float seen = mix(from, span, share);
         vec3 radiance = cloud_radiance(along(ray, seen), mix(before, inside, share), detail, phases);
         // Far clouds sink into the sky behind them, and a closed layer into its own grey.
-        float afar = 1.0 - exp(-2.6 * max(seen - abs(weather.cloud_base), 0.0) / cloud_map_side());
+        float afar = 1.0 - exp(-weather.cloud_fading * max(seen - abs(weather.cloud_base), 0.0));
         radiance = mix(radiance, behind, afar);
         vec2 depths = shares_before(ray, mix(from, span, entry), span) * (fill * density * (span - from));
         gather(sum, depths, through_haze(ray, seen, radiance));
@@ -113,9 +119,9 @@ Gathered through_cirrus(Ray ray) {
     vec4 fibres = textureLod(noise_texture, at * vec2(2.0, 9.0) + vec2(0.1, 0.22) * sweep.w, 0.3 + blur) * 2.0 - 1.0;
     float amount = smoothstep(0.0, 1.0, 1.5 * weather.cirrus - 0.55 + 1.5 * sweep.x) * square(saturate(0.55 + 0.8 * fibres.x + 0.4 * fibres.w));
     float depth = amount * 0.55 * smoothstep(0.015, 0.16, ray.direction.y) * float(span > 0.0);
-    vec3 phases = phases_towards(ray.direction);
+    vec2 phases = phases_towards(ray.direction);
     Gathered sum = NOTHING;
-    gather(sum, depth * step(vec2(span), ray.ends), weather.cloud_light * (0.2 + 1.2 * phases.y) + mean_sky());
+    gather(sum, depth * step(vec2(span), ray.ends), weather.cloud_light * (0.07 + 0.4 * phases.y) + mean_sky());
     return sum;
 }
 

@@ -14,8 +14,6 @@ SHARED_BLOCK(uniform, Weather) {
     float cloud_density;     // extinction a metre
     vec3 fog_billows;
     float fog_top;
-    vec3 fog_light;          // the same at its height
-    float lift_level;        // of the tiles whose slopes lift the air
     vec2 cloud_corner;       // of their maps
     ivec2 cloud_cell;        // the texel of the endless pattern that lies there
     vec2 ground_corner;      // of the map of the ground
@@ -39,7 +37,9 @@ SHARED_BLOCK(uniform, Weather) {
     uint seed;
     float is_on_paper;       // 1 if it ends at the land's edge
     float lowest_land;       // or water
-    vec3 unused;
+    float unused;
+    float lift_level;        // of the tiles whose slopes lift the air
+    float cloud_fading;      // into the sky behind them, a metre
     float fineness;          // multiplies the steps of each march
 } weather;
 
@@ -62,6 +62,12 @@ vec2 place_on_cloud_maps(vec2 across) {
     float squeezed = max(2.0 * length(place) / cloud_map_side(), 1e-6), past = max(squeezed - TRUE_TO_SCALE, 0.0);
     return place * ((squeezed - past + past / max(1.0 - past / (0.98 - TRUE_TO_SCALE), 0.05)) / squeezed);
 }
+
+// A layer that is thicker than its clouds are wide has towers, which stand out of lower cloud.
+float towering() { return saturate(weather.cloud_thickness / weather.cloud_size - 0.9); }
+
+// About how high a closed layer stands, from 0 to 1.
+float mean_column() { return mix(0.7, 0.42, towering()); }
 
 // How bright the underside of a closed layer is drawn, over the light that it gives. Rain clouds look darker than they are.
 float underside() { return 0.8 - 0.57 * weather.rain; }

@@ -8,8 +8,11 @@
 #include "weather/shade.glsl"
 #include "weather/shapes.glsl"
 
+// A picture is exposed for the land, so sunlit fog would be blank white. This holds it back, as a graduated filter does.
+const float HELD_BACK = 0.42;
+
 // The radiance that the fog sends towards the eye from a point `inside` metres under its top.
-vec3 fog_radiance(vec3 position, float inside, vec3 phases) {
+vec3 fog_radiance(vec3 position, float inside, vec2 phases) {
     // One step towards the sun finds the shade of billows. Past it the top is taken as level.
     float reach = 1.8 * weather.fog_swell;
     float further = inside_fog(position + frame.sun_direction * reach);
@@ -24,13 +27,15 @@ vec3 fog_radiance(vec3 position, float inside, vec3 phases) {
     // Thin fog scatters light once, and thick fog many times.
     float whole_depth = weather.fog_density * max(weather.fog_top - weather.lowest_land, 0.0);
     float thickness = 1.0 - exp(-0.6 * whole_depth);
-    phases.z *= mix(0.25, 1.0, thickness) * mix(0.45, 1.0, saturate(1.6 * frame.sun_direction.y));
-    vec3 from_sun = weather.fog_light * (sun * sunlit(phases, metres * weather.fog_density));
+    float depth = metres * weather.fog_density;
+    float wandered = mix(0.5, 2.3, thickness) * mix(0.45, 1.0, saturate(1.6 * frame.sun_direction.y)) * square(diffused(1.3 * depth));
+    vec3 sunlight = HELD_BACK * frame.sun_light;
+    vec3 from_sun = sunlight * (sun * sunlit(phases * vec2(0.7, mix(0.5, 1.0, thickness)), 1.5 * depth, wandered));
     // Hollows between billows see less of the sky.
     float sunken = (weather.fog_top - position.y - inside) / max(weather.fog_swell, 1e-3);
     float open = 1.0 - 0.3 * thickness * clamp(sunken + 0.3, -1.0, 1.0) * fade_out(1.0, 4.0, overhead);
     vec3 diffuse = ambient_radiance(vec3(0.0, 1.0, 0.0)) * (mix(0.3, 0.72, thickness) * open)
-                 + weather.fog_light * (0.6 * (1.0 - exp(-overhead)) * max(frame.sun_direction.y, 0.0) * under_clouds(position) / PI);
+                 + sunlight * (0.6 * (1.0 - exp(-overhead)) * max(frame.sun_direction.y, 0.0) * under_clouds(position) / PI);
     return from_sun + diffuse * diffused(1.5 * overhead);
 }
 
@@ -38,7 +43,7 @@ vec3 fog_radiance(vec3 position, float inside, vec3 phases) {
 Gathered through_fog(Ray ray, vec2 limits, float fineness) {
     vec2 stretch = stretch_under(ray, weather.fog_top + weather.fog_swell + 0.5 * fog_softness());
     float span = max(stretch.x, limits.x), end = min(min(stretch.y, limits.y), ray.ends.y);
-    vec3 phases = phases_towards(ray.direction);
+    vec2 phases = phases_towards(ray.direction);
     float inside = inside_fog(along(ray, span));
     // A step may cross this much of the billows' height.
     float across_top = 0.6 * weather.fog_swell / max(abs(ray.direction.y), 0.12);

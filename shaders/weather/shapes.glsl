@@ -44,11 +44,6 @@ float inside_cloud(vec3 position, vec2 column, float swelling) {
     return min(inside_column(position, column) + billow_height() * swelling, min(base, top));
 }
 
-float inside_cloud(vec3 position) {
-    vec2 column = column_at(position);
-    return inside_cloud(position, column, billow(among_billows(position, column)));
-}
-
 // The broad billows and the fine ones. `detail` is from 0 to 1.
 vec2 swellings_at(vec3 position, vec2 column, float detail) {
     vec3 at = among_billows(position, column);
@@ -61,9 +56,12 @@ float inside_cloud(vec3 position, vec2 column, vec2 swellings) {
 
 float inside_fog(vec3 position) {
     vec3 at = weather.fog_billows + position * vec3(1.0, 2.0, 1.0) / weather.fog_period;
+    // A far broader pattern shifts the billows, so that their repeats are not alike.
+    float banks = billow(at);
+    at = 13.0 * at + 0.7 * banks;
     // Shears by whole numbers keep the period, and hide the lattice.
     float broad = billow(vec3(at.x + at.z, at.y, at.z - at.x));
-    float swelling = 0.95 * broad + 0.4 * billow(vec3(4.0 * at.x - 3.0 * at.z, 5.0 * at.y, 3.0 * at.x + 4.0 * at.z));
+    float swelling = 0.25 * banks + 0.9 * broad + 0.4 * billow(vec3(4.0 * at.x - 3.0 * at.z, 5.0 * at.y, 3.0 * at.x + 4.0 * at.z));
     return weather.fog_top - position.y + weather.fog_swell * clamp(swelling, -1.0, 1.0) + 0.5 * fog_softness();
 }
 

@@ -20,10 +20,12 @@ const GROUND_REACH: f64 = 36_000.0;
 /// Texels of the clouds' columns by which both of their maps move a whole number of texels.
 const MAP_STEP: f64 = 11.0;
 const _: () = assert!((MAP_STEP as u32 * CLOUD_SHADOW_TEXELS).is_multiple_of(CLOUD_MAP_TEXELS));
+/// Clouds across the distance over which they sink into the sky by a factor of e.
+const FADING_SIZES: f64 = 25.0;
 /// Metres over the clouds' tops.
 const CIRRUS_CLEARANCE: f64 = 6000.0;
 /// Heights of the fog's billows after which their pattern repeats.
-const FOG_PERIOD: f64 = 60.0;
+const FOG_PERIOD: f64 = 780.0;
 
 shader_struct! {
     pub(crate) struct WeatherUniform as Weather {
@@ -37,8 +39,6 @@ shader_struct! {
         cloud_density: f32,
         fog_billows: Vec3,
         fog_top: f32,
-        fog_light: Vec3,
-        lift_level: f32,
         cloud_corner: Vec2,
         cloud_cell: IVec2,
         ground_corner: Vec2,
@@ -62,7 +62,9 @@ shader_struct! {
         seed: u32,
         is_on_paper: f32,
         lowest_land: f32,
-        unused: Vec3,
+        unused: f32,
+        lift_level: f32,
+        cloud_fading: f32,
         fineness: f32,
     }
 }
@@ -125,7 +127,6 @@ impl FrameWeather {
             wind: weather.wind.0.clamp_length_max(50.0).as_vec2(),
             fog_top: NO_WATER,
             fineness: (4.0 * frame.settings.weather_scale as f32).clamp(0.6, 2.0),
-            fog_light: light.direct * light.droplet_gain,
             lowest_land: (lowest_land - origin.y) as f32,
             is_on_paper: is_on_paper.into(),
             ..bytemuck::Zeroable::zeroed()
@@ -177,9 +178,10 @@ impl FrameWeather {
         let risen = among_clouds.extend(eye.y - 0.15 * drift.length()).xzy();
         let heading = self.uniform.wind.as_dvec2().normalize_or(DVec2::X);
         let among_cirrus = DVec2::new(among_clouds.dot(heading), heading.perp_dot(among_clouds));
+        let has_air = !matches!(landscape.sky, Sky::Color(_));
         let to_sun = light.sun.direction();
         self.uniform = WeatherUniform {
-            cloud_light: light.cloud_light * light.droplet_gain,
+            cloud_light: light.cloud_light,
             cloud_base: (clouds.altitude - eye.y) as f32,
             overcast: light.overcast * landscape.ambient,
             cloud_thickness: clouds.thickness as f32,
@@ -187,6 +189,7 @@ impl FrameWeather {
             cloud_size: clouds.size as f32,
             cloud_billows: (risen / (BILLOW_SIZES * clouds.size)).fract_gl().as_vec3(),
             cloud_density: clouds.extinction(),
+            cloud_fading: if has_air { (1.0 / (FADING_SIZES * clouds.size)) as f32 } else { 0.0 },
             cloud_corner: (cell * texel - among_clouds).as_vec2(),
             cloud_cell: cell.as_i64vec2().as_ivec2(),
             cirrus_origin: (among_cirrus / CIRRUS_PERIOD + 0.37 * f64::from(clouds.seed))

@@ -1,6 +1,5 @@
 //! The values that a built scene has for keys that were left out.
 
-use tarnfall_landscape::Sky;
 use tarnfall_terrain::Surface;
 use toml::{Table, Value};
 
@@ -44,8 +43,8 @@ impl Scene {
                 Table::from_iter(names.map(|(key, name)| (key.into(), name.to_lowercase().into())));
             root.insert("climate".into(), table.into());
         }
-        if let Sky::Atmosphere(_) = &landscape.sky {
-            let clouds = ("clouds".into(), CloudKeys::values_in(&landscape.weather.clouds).into());
+        if let Some(clouds) = landscape.clouds() {
+            let clouds = ("clouds".into(), CloudKeys::values_in(clouds).into());
             root.insert("sky".into(), Table::from_iter([clouds]).into());
         }
         let mut sun = self.sun().at(0.0, 0.0);

@@ -16,7 +16,6 @@ const EYE: f32 = 0.3;
 const CLOUDS: f32 = 2.6;
 /// A photograph shows the sky brighter than this model's bare gases make it.
 const SKY_GAIN: f32 = 1.5;
-pub(super) const DROPLET_GAIN: f32 = 0.42;
 /// The light under which the exposure is 1, for a sun of unit irradiance.
 const FULL_DAY: f32 = 0.55;
 /// How completely the exposure follows the light, and how far.
@@ -95,8 +94,8 @@ pub(super) fn illuminate(air: &Air, atmosphere: &Atmosphere, sun: &Sun) -> Illum
         darkness,
         shade_lift: lifted,
         overcast: Vec3::ZERO,
-        droplet_gain: DROPLET_GAIN,
         unclouded: 1.0,
-        cloud_light: sunlight(CLOUDS) * shine * elevation.smoothstep(-3.0, -1.0) + moonlight,
+        cloud_light: sunlight(CLOUDS) * SKY_GAIN * shine * elevation.smoothstep(-3.0, -1.0)
+            + 0.6 * moonlight,
     }
 }

@@ -35,9 +35,6 @@ pub struct Illumination {
     pub darkness: f32,
     /// Irradiance at the height of the clouds.
     pub cloud_light: Vec3,
-    /// Multiplies the sunlight on cloud and fog. A sky that is exposed for the land holds them back, as a graduated
-    /// filter would, or they would be blank white.
-    pub droplet_gain: f32,
     /// The radiance under a closed layer of cloud.
     pub overcast: Vec3,
     /// The share of `direct` that reaches the land as a whole, and bounces between its slopes.
@@ -68,7 +65,6 @@ impl Illumination {
             darkness,
             cloud_light: direct,
             overcast: Vec3::ZERO,
-            droplet_gain: 1.0,
             unclouded: 1.0,
             shade_lift: Vec3::ONE,
             haze_shade: 0.0,

@@ -69,7 +69,6 @@ impl SkyModel {
                 let is_lit = f32::from(sun.intensity > 0.0);
                 light.sky.lean(0.6, sun.direction().as_vec3() * 0.35 * is_lit);
                 (light.glow, light.darkness) = (0.5 * is_lit, 1.0);
-                light.droplet_gain = daylight::DROPLET_GAIN;
                 (light.steady_sky, light.mean_sky) = (light.sky, light.sky.on(Vec3::ZERO));
             }
             (Sky::Image(sky), _) => {

@@ -21,7 +21,10 @@ impl Illumination {
         let level = from_above.element_sum() / 3.0;
         // The exposure follows the light here too, so a closed layer seems less dark than it is.
         let passed = clouds.transmittance().powf(0.75 * (1.0 - ADAPTATION));
-        self.overcast = from_above.lerp(GREY * level, 0.8) * passed;
+        // At night it follows no further, and the eye sees all as blue.
+        let night = self.darkness.min(1.0);
+        let grey = from_above.lerp(GREY * level, 0.8 - 0.65 * night);
+        self.overcast = grey * passed * (1.0 - 0.45 * night);
 
         // Single clouds whiten the light from the sky, and send most of it on the way that it was going.
         let glare = self.direct * (0.03 + 0.1 * to_sun.y.max(0.0)) * clouds.cover * self.shade_lift;

@@ -50,7 +50,7 @@ impl WeatherKind {
             Self::Overcast => (low(1.0, 0.8, 0.45, fair.size), 8.0),
             Self::Fog => (Clouds { cover: 0.0, cirrus: 0.4, ..fair }, 3.0),
             Self::Rain => (low(1.0, 0.7, 0.9, fair.size), 11.0),
-            Self::Storm => (low(0.84, 0.85, 2.0, 1.5 * fair.size), 21.0),
+            Self::Storm => (low(0.86, 0.9, 1.8, 2.0 * fair.size), 21.0),
             Self::Snow => (low(1.0, 0.8, 0.4, fair.size), 5.0),
         };
         weather.wind = Wind::of_speed(speed);

@@ -89,7 +89,7 @@ impl LookKeys {
         if let Some(kind) = self.weather.kind.filter(|_| self.air.density.is_none()) {
             landscape.haze.density *= WeatherKind::from(kind).haziness();
         }
-        let clouds = self.sky.as_ref().and_then(SkyKeys::clouds).cloned().unwrap_or_default();
+        let clouds = self.sky.as_ref().map(SkyKeys::clouds).cloned().unwrap_or_default();
         let water_level = landscape.water.map(|water| water.level);
         landscape.weather = self.weather.weather(
             &clouds,

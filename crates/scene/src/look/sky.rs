@@ -16,7 +16,7 @@ kinds! {
         "atmosphere" => Atmosphere(AtmosphereKeys),
         "color" if ["color"] => Color(ColorSkyKeys),
         "image" if ["image", "faces"] => Image(ImageSkyKeys),
-        "night" if ["stars", "twinkle", "milky_way", "moon_size", "moon_phase"] => Night(NightKeys),
+        "night" if ["stars", "twinkle", "milky_way", "moon_size", "moon_phase"] => Night(NightSkyKeys),
     }
 }
 
@@ -34,6 +34,17 @@ keys! {
         pub night: NightKeys,
         /// Its moon, which then casts the shadows.
         pub moon: MoonKeys,
+    }
+}
+
+keys! {
+    /// A night that never ends.
+    #[serde(default)]
+    pub struct NightSkyKeys {
+        /// What it shows.
+        pub night as "$night": NightKeys,
+        /// Its clouds. It has none unless they are asked for.
+        pub clouds: CloudKeys,
     }
 }
 
@@ -103,6 +114,8 @@ keys! {
         /// How fast it turns.
         #[key(unit = "°/s", default = 0, linear = [-2.0, 2.0])]
         pub drift: Option<Number> => drift,
+        /// Clouds before it. It has none unless they are asked for.
+        pub clouds: CloudKeys,
     }
 }
 
@@ -113,12 +126,19 @@ keys! {
         /// The radiance.
         #[key(default = vec![0, 0, 0])]
         pub color: Option<Rgb>,
+        /// Its clouds. It has none unless they are asked for.
+        pub clouds: CloudKeys,
     }
 }
 
 impl SkyKeys {
-    pub(super) fn clouds(&self) -> Option<&CloudKeys> {
-        if let Self::Atmosphere(keys) = self { Some(&keys.clouds) } else { None }
+    pub(super) fn clouds(&self) -> &CloudKeys {
+        match self {
+            Self::Atmosphere(keys) => &keys.clouds,
+            Self::Color(keys) => &keys.clouds,
+            Self::Image(keys) => &keys.clouds,
+            Self::Night(keys) => &keys.clouds,
+        }
     }
 
     pub(super) fn sky(&self, site: &Site<'_>) -> Result<Sky> {
@@ -129,7 +149,7 @@ impl SkyKeys {
                 atmosphere.night = keys.night.applied_to(Night::default());
                 Sky::Atmosphere(atmosphere)
             }
-            Self::Night(keys) => Sky::Night(keys.applied_to(Night::default())),
+            Self::Night(keys) => Sky::Night(keys.night.applied_to(Night::default())),
             Self::Color(keys) => Sky::Color(keys.color.map_or(Vec3::ZERO, Vec3::from)),
             Self::Image(keys) => Sky::Image(keys.applied_to(ImageSky::new(keys.image(site)?))),
         })
