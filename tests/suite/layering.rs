@@ -99,6 +99,7 @@ const ALLOWED: [(&str, &[&str]); 19] = [
             "clap",
             "tarnfall-export",
             "tarnfall-gpu",
+            "tarnfall-landscape",
             "tarnfall-render",
             "tarnfall-scene",
             "tarnfall-terrain",

@@ -45,6 +45,7 @@ mod summits;
 mod support;
 mod water;
 mod waterfall;
+mod weather;
 #[cfg(target_os = "linux")]
 mod window;
 mod worlds;

@@ -70,6 +70,24 @@ const STILLS: &[Picture] = &[
         flags: "--set sun.elevation=-20 --set sky.moon={azimuth=250,elevation=22}",
     },
     Picture {
+        name: "dawn",
+        scene: "alps",
+        flags: "--weather fog --set sun.elevation=7 --set air.fog.top=2500 --size 1280x720 \
+         --eye 2500,3400,7700 --target 4000,2900,0 --fov 50",
+    },
+    Picture {
+        name: "storm",
+        scene: "island",
+        flags: "--weather storm --eye 1300,4,1900 --target 0,100,1000 --fov 50 --size 1280x720",
+    },
+    Picture {
+        name: "rays",
+        scene: "canyon",
+        flags: "--set sun={azimuth=292,elevation=8} --set air.density=0.0003 --size 1280x720 \
+         --eye 3500,320,-2000 --target 0,600,-3200",
+    },
+    Picture { name: "mist", scene: "lake", flags: "--weather fog --size 1280x720" },
+    Picture {
         name: "contours",
         scene: "alps",
         flags: "--eye 2500,7800,7200 --target 500,2200,2300 --set sun.elevation=35 \

@@ -2,16 +2,15 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::json;
 use tarnfall_terrain::glam::Vec3;
 
-use crate::clock::Cost;
-use crate::process::{json_from, number, output_of, time_warm};
+use crate::process::{output_of, time_warm};
 use crate::program::tarnfall;
-use crate::table::{duration, print_table, times};
+use crate::table::{duration, percent, print_table, times};
+use crate::traced::{Traced, blocks, read_exr};
 
 const SIDE: usize = 320;
 /// Pixels a side that are averaged before comparing, which takes out the tracer's noise.
@@ -55,7 +54,7 @@ const CASES: [Case; 4] = [
 
 pub fn report(python: &Path, runs: usize) -> Result<()> {
     let scratch = tempfile::tempdir()?;
-    let [scene, heights, ours, theirs] = ["scene.toml", "heights.r32", "ours.exr", "theirs.f32"]
+    let [scene, heights, ours] = ["scene.toml", "heights.r32", "ours.exr"]
         .map(|name| scratch.path().join(name));
     fs::write(&scene, GROUND)?;
     output_of(&mut tarnfall("convert", &scene, &heights)?)?;
@@ -78,16 +77,11 @@ pub fn report(python: &Path, runs: usize) -> Result<()> {
         let job = json!({
             "heights": heights, "cell": CELL, "albedos": albedos, "sky": sky, "sun": sun,
             "azimuth": azimuth, "elevation": elevation, "eye": eye, "target": target, "fov": fov,
-            "side": SIDE, "output": theirs,
+            "side": SIDE,
         });
-        let mut trace = Command::new(python);
-        trace.args(["-c", include_str!("peers/path_tracer.py"), &job.to_string()]);
-        let figures =
-            json_from(&mut trace).context("this table needs `pip install mitsuba numpy`")?;
-        let peer = Cost::of_milliseconds(number(&figures, "wall_ms")?)?.wall;
-        let truth: Vec<Vec3> = bytemuck::pod_collect_to_vec(&fs::read(&theirs)?);
-        let [error, shade] =
-            compare(&read_exr(&ours)?, &truth).map(|it| format!("{:.1}%", 100.0 * it));
+        let Traced { pixels: truth, wall: peer, .. } =
+            Traced::by(python, include_str!("peers/path_tracer.py"), job)?;
+        let [error, shade] = compare(&read_exr(&ours)?, &truth).map(percent);
         lines.push([name.into(), error, shade, duration(own), duration(peer), times(peer, own)]);
     }
     print_table(
@@ -99,14 +93,7 @@ pub fn report(python: &Path, runs: usize) -> Result<()> {
 
 /// The mean difference over the mean, and our share of the true light in the darkest quarter.
 fn compare(ours: &[Vec3], truth: &[Vec3]) -> [f32; 2] {
-    let blocks = |pixels: &[Vec3]| {
-        let mut sums = vec![Vec3::ZERO; (SIDE / BLOCK).pow(2)];
-        for (index, pixel) in pixels.iter().enumerate() {
-            sums[index / SIDE / BLOCK * (SIDE / BLOCK) + index % SIDE / BLOCK] += pixel;
-        }
-        sums
-    };
-    let mut pairs = Vec::from_iter(blocks(ours).into_iter().zip(blocks(truth)));
+    let mut pairs = Vec::from_iter(blocks(ours, BLOCK).into_iter().zip(blocks(truth, BLOCK)));
     pairs.sort_by(|a, b| a.1.element_sum().total_cmp(&b.1.element_sum()));
     let over_truth = |pairs: &[(Vec3, Vec3)], value: fn(&(Vec3, Vec3)) -> Vec3| {
         pairs.iter().map(value).sum::<Vec3>().element_sum()
@@ -116,15 +103,4 @@ fn compare(ours: &[Vec3], truth: &[Vec3]) -> [f32; 2] {
         over_truth(&pairs, |(ours, truth)| (ours - truth).abs()),
         over_truth(&pairs[..pairs.len() / 4], |pair| pair.0),
     ]
-}
-
-fn read_exr(path: &Path) -> Result<Vec<Vec3>> {
-    let image = exr::prelude::read_first_rgba_layer_from_file(
-        path,
-        |size, _| vec![Vec3::ZERO; size.area()],
-        |pixels: &mut Vec<Vec3>, at, (red, green, blue, _): (f32, f32, f32, f32)| {
-            pixels[at.y() * SIDE + at.x()] = Vec3::new(red, green, blue)
-        },
-    )?;
-    Ok(image.layer_data.channel_data.pixels)
 }

@@ -24,6 +24,8 @@ mod report;
 mod rows;
 mod scenes;
 mod table;
+mod traced;
+mod weather;
 mod window;
 
 use std::path::PathBuf;
@@ -62,6 +64,12 @@ struct Arguments {
     /// Holds the light against Mitsuba's path tracer, and no rows
     #[arg(long, group = "table", conflicts_with = "rows")]
     light: bool,
+    /// Times a frame in each weather, and no rows
+    #[arg(long, group = "table", conflicts_with = "rows")]
+    weather: bool,
+    /// Holds one cloud's light against Mitsuba's path tracer, and no rows
+    #[arg(long, group = "table", conflicts_with = "rows")]
+    cloud: bool,
     /// Times a frame with a million trees and with ten million, and no rows
     #[arg(long, group = "table", conflicts_with = "rows")]
     forest: bool,
@@ -101,6 +109,8 @@ fn main() -> Result<()> {
     match asked {
         Arguments { scenes: true, .. } => scenes::report(*runs),
         Arguments { light: true, .. } => light::report(python, *runs),
+        Arguments { weather: true, .. } => weather::report_frames(),
+        Arguments { cloud: true, .. } => weather::report_cloud(python, *runs),
         Arguments { forest: true, .. } => forest::report(),
         Arguments { host: true, .. } => host::report(),
         Arguments { refining: true, .. } => refining::report(),

@@ -21,6 +21,10 @@ pub fn times(longer: Duration, shorter: Duration) -> String {
     format!("{}×", three_digits(longer.div_duration_f64(shorter)))
 }
 
+pub fn percent(share: f32) -> String {
+    format!("{:.1}%", 100.0 * share)
+}
+
 fn three_digits(value: f64) -> String {
     let decimals = usize::from(value < 100.0) + usize::from(value < 10.0);
     format!("{value:.decimals$}")

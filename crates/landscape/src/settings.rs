@@ -69,6 +69,8 @@ pub struct Settings {
     pub reflection: Reflection,
     /// The reflection's resolution relative to the picture's, 0.1 to 2.
     pub reflection_scale: f64,
+    /// Whether clouds, fog, rain and snow are drawn. Without it the clouds still light the land.
+    pub weather: bool,
     /// The resolution of clouds and fog relative to the picture's, 0.1 to 1.
     pub weather_scale: f64,
     /// Whether ripples bend what shows through the water.
@@ -111,6 +113,7 @@ impl Default for Settings {
             skirts: true,
             reflection: Reflection::Planar,
             reflection_scale: 1.0,
+            weather: true,
             weather_scale: 0.5,
             refraction: true,
             supersampling: 1,

@@ -81,6 +81,15 @@ def test_pixels_are_those_of_the_command_line_whatever_was_drawn_before(dem, tmp
     assert scene._repr_png_().startswith(b"\x89PNG")
 
 
+def test_weather_is_that_of_the_command_line(dem, tmp_path):
+    scene = tarnfall.Scene(dem)
+    usual = scene.render(**SMALL)
+    foggy = scene.set("weather.kind", "fog").render(**SMALL)
+    flags = ["--size", "96x64", "--quality", "low", "--weather", "fog"]
+    np.testing.assert_array_equal(foggy, command_line(tmp_path, "render", dem, *flags))
+    assert (usual != foggy).mean() > 0.1
+
+
 def test_datasets_and_data_arrays_bring_their_coordinates(dem, tmp_path):
     track = tmp_path / "track.geojson"
     track.write_text(json.dumps(Track().__geo_interface__))

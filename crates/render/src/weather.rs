@@ -134,14 +134,14 @@ impl FrameWeather {
         let mut own = Self { uniform, parts: 0, ground };
         own.place_clouds(landscape, light, origin, frame.time);
         if let Some(clouds) = landscape.clouds().filter(|own| !(own.is_scenery && is_on_paper)) {
-            own.show_clouds(clouds, origin.y);
+            own.show_clouds(clouds, origin.y, frame.settings.weather);
         }
-        if let Some(fog) = weather.fog.filter(|fog| fog.density > 0.0) {
+        if let Some(fog) = weather.fog.filter(|fog| frame.settings.weather && fog.density > 0.0) {
             // Near the ground the wind is slower.
             own.show_fog(&fog, origin - (0.4 * weather.wind.0 * frame.time).extend(0.0).xzy());
             own.uniform.fog_top = (fog.top - origin.y) as f32;
         }
-        if weather.rain + weather.snow > 0.0 {
+        if frame.settings.weather && weather.rain + weather.snow > 0.0 {
             (own.uniform.rain, own.uniform.snow) = (weather.rain, weather.snow);
             own.parts |= SKY_SHOWERS | (SKY_SHAFTS * u32::from(own.has(SKY_CLOUDS)));
         }
@@ -201,17 +201,18 @@ impl FrameWeather {
         };
     }
 
-    /// To an eye at `altitude` metres.
-    fn show_clouds(&mut self, clouds: &Clouds, altitude: f64) {
+    /// To an eye at `altitude` metres. Clouds that are not drawn still shade the land.
+    fn show_clouds(&mut self, clouds: &Clouds, altitude: f64, are_drawn: bool) {
         let uniform = &mut self.uniform;
-        if clouds.cirrus > 0.0 && uniform.cirrus_height > 0.0 && uniform.is_on_paper == 0.0 {
+        let has_sky = are_drawn && uniform.is_on_paper == 0.0;
+        if has_sky && clouds.cirrus > 0.0 && uniform.cirrus_height > 0.0 {
             uniform.cirrus = clouds.cirrus * (uniform.cirrus_height / 2000.0).min(1.0);
             self.parts |= SKY_CIRRUS;
         }
         if clouds.cover == 0.0 || clouds.density == 0.0 {
             return;
         }
-        let opacity = clouds.opacity_from(altitude);
+        let opacity = if are_drawn { clouds.opacity_from(altitude) } else { 0.0 };
         uniform.cloud_cover = clouds.cover;
         uniform.closure = clouds.closure();
         // Dense cloud hides all until very little of it is left.

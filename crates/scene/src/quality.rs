@@ -45,6 +45,8 @@ keys! {
         /// The reflection's resolution.
         #[key(unit = "×", fitted = "0.5, 0.75, 1", within = [0.1, 2.0])]
         pub reflection_scale: Option<f64> => reflection_scale,
+        /// Without it clouds, fog, rain and snow are hidden. The clouds still light the land.
+        pub weather: Option<bool> => weather,
         /// The resolution of clouds and fog.
         #[key(unit = "×", fitted = "0.17, 0.25, 0.5", within = [0.1, 1.0])]
         pub weather_scale: Option<f64> => weather_scale,

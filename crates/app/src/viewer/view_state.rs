@@ -121,6 +121,7 @@ impl ViewState {
 
     pub fn frame(&self, scene: &Scene) -> Frame {
         let mut frame = scene.frame(self.camera(scene), self.time, self.settings);
+        frame.settings.weather &= !self.is_on_top();
         frame.sun = scene.sun().at(self.time, self.hours);
         frame
     }

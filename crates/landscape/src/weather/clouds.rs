@@ -65,6 +65,11 @@ impl Clouds {
         self.altitude + self.thickness
     }
 
+    /// The same, fading as the eye climbs far enough over them to take in all of `terrain`.
+    pub fn clearing_over(self, terrain: &Terrain) -> Self {
+        Self { ceiling: self.top() + 0.3 * terrain.grid().extent().max_element(), ..self }
+    }
+
     /// A metre of solid cloud leaves exp(−this) of the light.
     pub fn extinction(&self) -> f32 {
         self.density * (DEPTH_OF_A_SIZE / self.size) as f32

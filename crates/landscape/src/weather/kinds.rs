@@ -40,8 +40,7 @@ impl WeatherKind {
         let low = |cover: f32, base: f64, thickness: f64, size: f64| {
             let altitude = floor + (base * relief).max(LOWEST_BASE);
             let thickness = thickness * size;
-            let ceiling = altitude + thickness + 0.3 * terrain.grid().extent().max_element();
-            Clouds { cover, altitude, thickness, size, ceiling, ..fair }
+            Clouds { cover, altitude, thickness, size, ..fair }.clearing_over(terrain)
         };
         let speed;
         (weather.clouds, speed) = match self {

@@ -8,7 +8,7 @@ use tarnfall_gpu::{Bindings, Blend, DepthTest, Draw, Load, PipelineDesc};
 use crate::context::ViewContext;
 use crate::gbuffer::Lit;
 use crate::recorder::Recorder;
-use crate::shader::shared::HALF_MAX;
+use crate::shader::shared::{HALF_MAX, SKY_FOG};
 use crate::shader::{shader_struct, spirv};
 use crate::view::ViewKind;
 use crate::{Error, Light};
@@ -64,7 +64,8 @@ pub(super) fn draw_mist_glow(
     context: &ViewContext<'_>,
     lit: &Lit,
 ) -> Result<(), Error> {
-    let Some(fog) = recorder.landscape.weather.fog else { return Ok(()) };
+    let fog = recorder.landscape.weather.fog.filter(|_| context.weather.has(SKY_FOG));
+    let Some(fog) = fog else { return Ok(()) };
     let frustum = context.view.frustum();
     let faintest = FAINTEST_GLOW * context.uniform.mist_color.max_element().max(1e-4);
     let glow = |light: &Light| {

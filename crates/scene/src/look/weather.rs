@@ -124,7 +124,7 @@ impl WeatherKeys {
     ) -> Weather {
         let of_kind = |kind: WeatherKindKey| WeatherKind::from(kind).over(terrain, water_level);
         let mut weather = self.applied_to(self.kind.map_or(Weather::fitted_to(terrain), of_kind));
-        weather.clouds = clouds.laid_over(weather.clouds);
+        weather.clouds = clouds.laid_over(weather.clouds, terrain);
         if fog.is_some() || weather.fog.is_some() {
             let keys = fog.cloned().unwrap_or_default();
             let floor = water_level.unwrap_or(f64::MIN).max(terrain.bounds().min.y);
@@ -140,23 +140,22 @@ impl WeatherKeys {
 
 impl CloudKeys {
     /// What is not given keeps its proportion to what is.
-    fn laid_over(&self, usual: Clouds) -> Clouds {
+    fn laid_over(&self, usual: Clouds, terrain: &Terrain) -> Clouds {
         let mut clouds = self.applied_to(usual);
         if self.thickness.is_none() {
             clouds.thickness *= clouds.size / usual.size;
-        }
-        if !usual.is_scenery {
-            clouds.ceiling += clouds.thickness - usual.thickness;
         }
         if self.cirrus.is_none() && self.cover.is_some_and(|cover| cover.0 == 0.0) {
             clouds.cirrus = 0.0;
         }
         let is_asked_for =
             self.cover.is_some() || self.shadows.is_some() || self.thickness.is_some();
-        if self.altitude.is_some() || (usual.is_scenery && is_asked_for) {
-            clouds.is_scenery = false;
-            clouds.ceiling = f64::INFINITY;
+        if usual.is_scenery && !is_asked_for && self.altitude.is_none() {
+            return clouds;
         }
-        clouds
+        (clouds.is_scenery, clouds.ceiling) = (false, f64::INFINITY);
+        // From above, a closed layer that the user has not placed would be all that there is to see.
+        let hides_land = self.altitude.is_none() && clouds.closure() > 0.0;
+        if hides_land { clouds.clearing_over(terrain) } else { clouds }
     }
 }

@@ -107,6 +107,17 @@ fn every_key_has_a_control() {
 }
 
 #[test]
+fn weather_is_chosen_in_the_panel_and_undone() {
+    let mut screen = Screen::new();
+    let rain = |screen: &Screen| screen.bench.editor.scene.landscape().weather.rain;
+    screen.click("Weather", "storm");
+    assert_eq!(rain(&screen), 1.0);
+    screen.bench.editor.undo();
+    screen.bench.settle();
+    assert_eq!(rain(&screen), 0.0);
+}
+
+#[test]
 fn controls_set_choose_add_and_remove() {
     let mut screen = Screen::new();
     let text = |screen: &Screen| screen.bench.editor.scene.draft().keys.to_text().unwrap();

@@ -50,8 +50,8 @@ pub(crate) fn draw(
     context: &ViewContext<'_>,
     lit: &Lit,
 ) -> Result<(), Error> {
-    let weather = recorder.landscape.weather;
-    let wind = (SHELTER * context.weather.uniform.wind.as_dvec2()).extend(0.0).xzy();
+    let weather = context.weather.uniform;
+    let wind = (SHELTER * weather.wind.as_dvec2()).extend(0.0).xzy();
     let constants = [context.weather.parts];
     let vertex = spirv!("precipitation.vert");
     let desc = PipelineDesc::new("precipitation", vertex, spirv!("precipitation.frag"));
