@@ -44,7 +44,7 @@ fn fog_lets_through_what_beers_law_says() {
     // The ground glows, and nothing lights the fog but that.
     let studio = Studio::with_scene(
         "terrain = { size = [65, 65], cell_size = 100 }
-        material = { kind = 'flat', color = [0, 0, 0], glow = [1, 1, 1] }
+        material.layers = [{ color = [0, 0, 0], glow = [1, 1, 1] }]
         sky.color = [0, 0, 0]
         sun.intensity = 0
         air = { density = 0, fog = { top = 100, density = 0.004, billows = 0 } }",
@@ -63,7 +63,7 @@ fn fog_lets_through_what_beers_law_says() {
 fn a_peak_goes_into_the_clouds_at_their_base_and_comes_out_over_their_top() {
     let studio = Studio::with_scene(
         "terrain = { source = 'cone.png', cell_size = 60, height_scale = 1, edge = 'none' }
-        material = { kind = 'flat', color = [0, 0, 0], glow = [1, 0, 0] }
+        material.layers = [{ color = [0, 0, 0], glow = [1, 0, 0] }]
         air.density = 0
         sun.intensity = 0
         sky = { color = [0, 0, 0], clouds = { cover = 1, altitude = 700, thickness = 300, size = 500 } }",
@@ -200,7 +200,8 @@ fn every_kind_of_reflection_has_the_clouds_where_a_mirror_would() {
         sun = { azimuth = 180, elevation = 40 }
         sky = { color = [0, 0, 0], clouds = { cover = 0.35, altitude = 1500, size = 1500, cirrus = 0 } }",
     );
-    let [up, down] = [1.0, -1.0].map(|up| Camera::new([0.0, 2.0, 0.0], [0.0, 2.0 + up, -2.0], 25.0));
+    let [up, down] =
+        [1.0, -1.0].map(|up| Camera::new([0.0, 2.0, 0.0], [0.0, 2.0 + up, -2.0], 25.0));
     let sky = studio.linear(&up, "");
     for kind in ["planar", "cube", "sky"] {
         let arguments = format!("--set water.reflection={kind}");
@@ -250,7 +251,8 @@ fn rain_falls_darkens_the_ground_and_rings_the_water() {
     let pond = "--set water={level=0.5,waves=0} --set sky={kind='atmosphere'} --set sun={elevation=45,azimuth=0}";
     let roughness = |arguments: &str| {
         let picture = draw(&format!("{pond} {arguments}"));
-        let steps = picture.values.windows(2).map(|pair| (pair[0].y - pair[1].y).abs() > 0.02 * pair[0].y);
+        let steps =
+            picture.values.windows(2).map(|pair| (pair[0].y - pair[1].y).abs() > 0.02 * pair[0].y);
         mean(steps.map(f64::from))
     };
     let (still, ringed) = (roughness(""), roughness("--set weather.rain=1"));
@@ -292,7 +294,8 @@ fn tiles_of_a_still_join_in_any_weather() {
 
 #[test]
 fn a_panorama_of_clouds_has_no_seam() {
-    let studio = Studio::with_scene(&format!("{PLAIN}sky.clouds = {{ cover = 0.5, altitude = 900 }}"));
+    let studio =
+        Studio::with_scene(&format!("{PLAIN}sky.clouds = {{ cover = 0.5, altitude = 900 }}"));
     let picture = studio.png("scene.toml --stand-at 0,0 --panorama --size 720x120");
     let step_after = |column: usize| {
         let rows = picture.values.chunks(picture.width);
@@ -310,10 +313,12 @@ fn a_time_lapse_does_not_flicker_and_each_frame_is_its_own_still() {
         camera = {{ eye = [0, 300, 0], target = [0, 700, -2000] }}"
     ));
     studio.render("scene.toml --size 160x90 --frames 5 --fps 4 -o f%04d.png");
-    let frames = [0, 1, 2, 3, 4].map(|at| Picture::from_png(&studio.path(&format!("f000{at}.png"))));
+    let frames =
+        [0, 1, 2, 3, 4].map(|at| Picture::from_png(&studio.path(&format!("f000{at}.png"))));
     // A steady change has no second difference.
     for three in frames.windows(3) {
-        let bend = |at: usize| three[0].values[at] - 2.0 * three[1].values[at] + three[2].values[at];
+        let bend =
+            |at: usize| three[0].values[at] - 2.0 * three[1].values[at] + three[2].values[at];
         let flicker = mean((0..160 * 90).map(|at| bend(at).y.abs()));
         assert!(flicker < 1.0, "{flicker}");
     }
@@ -364,6 +369,10 @@ fn extreme_weather_gives_finite_light() {
         "weather={kind='rain',wind=[0,0]}",
     ] {
         let picture = studio.linear(&camera, &format!("--set {keys}"));
-        assert_eq!(picture.count(|value| !value.is_finite() || value.min_element() < 0.0), 0, "{keys}");
+        assert_eq!(
+            picture.count(|value| !value.is_finite() || value.min_element() < 0.0),
+            0,
+            "{keys}"
+        );
     }
 }

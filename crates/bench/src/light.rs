@@ -54,8 +54,8 @@ const CASES: [Case; 4] = [
 
 pub fn report(python: &Path, runs: usize) -> Result<()> {
     let scratch = tempfile::tempdir()?;
-    let [scene, heights, ours] = ["scene.toml", "heights.r32", "ours.exr"]
-        .map(|name| scratch.path().join(name));
+    let [scene, heights, ours] =
+        ["scene.toml", "heights.r32", "ours.exr"].map(|name| scratch.path().join(name));
     fs::write(&scene, GROUND)?;
     output_of(&mut tarnfall("convert", &scene, &heights)?)?;
     let (eye, target, fov, azimuth) = ([600.0, 5600.0, 2200.0], [0.0, 400.0, 0.0], 28.0, 250.0);

@@ -41,7 +41,9 @@ const CASES: [Case; 4] = [
 
 pub fn report_frames() -> Result<()> {
     let (scratch, mut lines) = (tempfile::tempdir()?, Vec::new());
-    for (scene, quality) in ["alps", "island"].into_iter().flat_map(|scene| [(scene, "medium"), (scene, "high")]) {
+    for (scene, quality) in
+        ["alps", "island"].into_iter().flat_map(|scene| [(scene, "medium"), (scene, "high")])
+    {
         let frame = |kind: &str| {
             let mut command = program::render(scene, scratch.path())?;
             let frame = program::frame(command.args(["--weather", kind]), quality, scratch.path());

@@ -70,8 +70,8 @@ def billow(volume: Array, at: list[Array]) -> Array:
     texels = [part * side - 0.5 for part in at]
     total: Array = np.zeros(at[0].shape, "f4")
     for corner in np.ndindex(2, 2, 2):
-        near = [np.floor(part) + step for part, step in zip(texels, corner)]
-        weight = math.prod(1 - abs(part - own) for part, own in zip(texels, near))
+        near = [np.floor(part) + step for part, step in zip(texels, corner, strict=True)]
+        weight = math.prod(1 - abs(part - own) for part, own in zip(texels, near, strict=True))
         x, y, z = (part.astype("i4") % side for part in near)
         total += weight * volume[z, y, x]
     return total / 127.5 - 1
