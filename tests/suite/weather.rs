@@ -129,14 +129,18 @@ fn clouds_gather_on_the_windward_side_of_a_ridge() {
         {SUN_ALONE}sky.clouds = {{ cover = 0.3, altitude = 900, size = 1000 }}"
     ));
     studio.write_heights("ridge.png", [65, 65], |x, _| 900 - 150 * x.abs_diff(32).min(6) as u16);
-    let camera = from_above(20_000.0, 30.0);
-    let sun_on_west_slope = |wind: &str| {
+    let camera = from_above(20_000.0, 40.0);
+    // The share of the western and of the eastern slope that is in shade.
+    let [from_west, from_east] = ["[8,0]", "[-8,0]"].map(|wind| {
         let picture = sunshine(&studio, &camera, &format!("--set weather.wind={wind}"));
-        let is_on_slope = |at: DVec2| (-1000.0..-300.0).contains(&camera.on_level(at, 500.0).x);
-        mean(picture.pixels().filter(|(at, _)| is_on_slope(*at)).map(|(_, value)| value.y))
-    };
-    let (windward, lee) = (sun_on_west_slope("[8,0]"), sun_on_west_slope("[-8,0]"));
-    assert!(windward < 0.7 * lee, "{windward} against {lee}");
+        [-700.0, 700.0].map(|x| {
+            let is_on_slope = |at: DVec2| (camera.on_level(at, 500.0).x - x).abs() < 400.0;
+            let slope = picture.pixels().filter(|(at, _)| is_on_slope(*at));
+            mean(slope.map(|(_, value)| f64::from(value.y < 0.7)))
+        })
+    });
+    let (windward, lee) = (from_west[0] + from_east[1], from_west[1] + from_east[0]);
+    assert!(windward > 0.3 && lee < 0.2 * windward, "{from_west:?} {from_east:?}");
 }
 
 #[test]
@@ -165,9 +169,11 @@ fn a_model_on_paper_is_clear_of_clouds_and_their_shadows_unless_asked() {
     let model = |arguments: &str| {
         studio.png(&format!("dem.asc --size 160x120 --background white {arguments}"))
     };
-    let (usual, clear) = (model(""), model("--set sky.clouds.cover=0"));
-    assert!(usual.differences(&clear).last() <= Some(&1.0));
-    let gaps = model("--set sky.clouds.cover=0.4").differences(&clear);
+    // Another seed moves any cloud or shadow that shows.
+    let moved =
+        |keys: &str| model(keys).differences(&model(&format!("{keys} --set sky.clouds.seed=7")));
+    assert_eq!(moved("").last(), Some(&0.0));
+    let gaps = moved("--set sky.clouds.cover=0.4");
     assert!(gaps[gaps.len() * 95 / 100] > 20.0);
 }
 
@@ -261,20 +267,24 @@ fn rain_falls_darkens_the_ground_and_rings_the_water() {
 
 #[test]
 fn swell_breaks_the_line_of_the_horizon() {
+    // A cliff glows behind the sea, which mirrors only the black sky.
     let studio = Studio::with_scene(
-        "terrain = { size = [65, 65], cell_size = 200, height_offset = -200 }
-        sky.color = [1, 0, 0]
+        "terrain = { source = 'cliff.png', cell_size = 200, height_scale = 1, height_offset = -200 }
+        material.layers = [{ color = [0, 0, 0], glow = [0, 1, 0] }]
+        sky.color = [0, 0, 0]
+        sun.intensity = 0
         air.density = 0
-        water.level = 0",
+        water = { level = 0, wave_length = 30, reflection = 'sky' }",
     );
+    studio.write_heights("cliff.png", [65, 65], |_, z| 2000 * u16::from(z < 4));
     let camera = Camera::new([0.0, 1.5, 0.0], [0.0, 1.5, -100.0], 12.0);
     let spread = |waves: f64| {
         let picture = studio.linear(&camera, &format!("--set water.waves={waves}"));
-        let sky_in = |column: usize| {
+        let cliff_in = |column: usize| {
             let values = picture.values.iter().skip(column).step_by(picture.width);
-            values.take_while(|&&value| value == picture.values[0]).count()
+            values.take_while(|value| value.y > 0.5).count()
         };
-        let rows = Vec::from_iter((0..picture.width).map(sky_in));
+        let rows = Vec::from_iter((0..picture.width).map(cliff_in));
         rows.iter().max().unwrap() - rows.iter().min().unwrap()
     };
     assert!(spread(1.0) <= 1 && spread(6.0) >= 4, "{} {}", spread(1.0), spread(6.0));
@@ -296,20 +306,26 @@ fn tiles_of_a_still_join_in_any_weather() {
 fn a_panorama_of_clouds_has_no_seam() {
     let studio =
         Studio::with_scene(&format!("{PLAIN}sky.clouds = {{ cover = 0.5, altitude = 900 }}"));
-    let picture = studio.png("scene.toml --stand-at 0,0 --panorama --size 720x120");
-    let step_after = |column: usize| {
-        let rows = picture.values.chunks(picture.width);
-        mean(rows.map(|row| (row[column] - row[(column + 1) % row.len()]).abs().max_element()))
-    };
-    let steps = Vec::from_iter((0..picture.width).map(step_after));
-    let (usual, worst) = (mean(steps.iter().copied()), steps.iter().copied().fold(0.0, f64::max));
-    assert!(usual > 0.3 && worst < 3.0 * usual, "{worst} against {usual}");
+    let [north, turned] = [0, 25].map(|heading| {
+        studio.png(&format!(
+            "scene.toml --stand-at 0,0 --heading {heading} --panorama --size 720x120"
+        ))
+    });
+    // Turning by 50 columns puts the joins over other clouds.
+    for column in 0..720 {
+        let pairs = north.values.chunks(720).zip(turned.values.chunks(720)).take(60);
+        let gaps = pairs.map(|(north, turned)| north[(column + 50) % 720] - turned[column]);
+        let shift = mean(gaps.map(|gap| gap.y));
+        assert!(shift.abs() < 2.0, "column {column} is off by {shift}");
+    }
+    assert!(mean(north.differences(&turned)) > 5.0);
 }
 
 #[test]
 fn a_time_lapse_does_not_flicker_and_each_frame_is_its_own_still() {
     let studio = Studio::with_scene(&format!(
         "{PLAIN}sky.clouds = {{ cover = 0.45, altitude = 900, size = 1200 }}
+        weather.wind = [40, 0]
         camera = {{ eye = [0, 300, 0], target = [0, 700, -2000] }}"
     ));
     studio.render("scene.toml --size 160x90 --frames 5 --fps 4 -o f%04d.png");

@@ -1,6 +1,6 @@
 //! Finished kinds of weather, fitted to any land.
 
-use tarnfall_terrain::{Surface, Terrain};
+use tarnfall_terrain::Terrain;
 
 use super::{Clouds, Fog, Weather, Wind};
 
