@@ -38,6 +38,8 @@ vec3 reflected(Surface surface, vec3 to_eye, Incident light) {
 // Water in its pores darkens a surface, and a film of it makes it glossy. Returns the sky that the film mirrors.
 vec3 wet_by_rain(inout Surface surface, vec3 position, vec3 direction) {
     float wetness = saturate(2.5 * weather.rain) * fade_out(0.5, 1.0, (position.y - weather.cloud_base) / weather.cloud_thickness);
+    // What only glows stays as it is.
+    wetness *= float(surface.sky >= 0.0);
     // Snow drinks the rain, and grass and leaves break the film up.
     wetness *= fade_out(0.45, 0.65, surface.albedo.b);
     float greenness = saturate(4.0 * (surface.albedo.g - surface.albedo.r) / (surface.albedo.g + 1e-4));
@@ -105,7 +107,7 @@ void main() {
     ambient.rgb += frame.sun_light * SCATTERED * scattered * sqrt(saturate(frame.sun_direction.y));
     ambient.rgb = ambient_in_fog(ambient.rgb, ambient.a, position);
     vec3 sheen = vec3(0.0);
-    if ((SKY_PARTS & SKY_SHOWERS) != 0u && surface.sky >= 0.0) sheen = ambient.a * wet_by_rain(surface, position, direction);
+    if ((SKY_PARTS & SKY_SHOWERS) != 0u) sheen = ambient.a * wet_by_rain(surface, position, direction);
     vec3 radiance = surface.albedo * ambient.rgb + sheen + reflected(surface, -direction, sunlight(surface.sun));
     // Daylight and moonlight have come down through the water; a point light may be in it.
     float depth = 0.0;

@@ -24,7 +24,7 @@ float curtain_at(vec3 position) {
     return (0.05 * weather.closure + heaviness * heaviness) * (RAIN_EXTINCTION * weather.rain + SNOW_EXTINCTION * weather.snow) * weather.cloud_opacity;
 }
 
-Gathered through_air(Ray ray, vec2 limits, int steps) {
+Gathered through_air(Ray ray, vec2 limits) {
     float ceiling = frame.ground_heights.y;
     if ((SKY_PARTS & SKY_CLOUDS) != 0u) ceiling = max(ceiling, weather.cloud_base);
     vec2 stretch = stretch_under(ray, ceiling);
@@ -37,6 +37,7 @@ Gathered through_air(Ray ray, vec2 limits, int steps) {
     Gathered sum = NOTHING;
     float from = start;
     Veil haze_before = dry_air(ray.start, ray.direction, from);
+    int steps = int(18.0 * FINENESS);
     for (int index = 1; index <= steps; ++index) {
         float gone = float(index) / float(steps);
         float to = start + reach * gone * mix(gone, 1.0, 0.4);

@@ -16,11 +16,10 @@ vec2 stretch_over_land(Ray ray) {
 
 Gathered through_weather(Ray ray) {
     vec2 limits = weather.is_on_paper > 0.0 ? stretch_over_land(ray) : vec2(0.0, ENDLESS);
-    float fineness = weather.fineness;
     Gathered fog = NOTHING, air = NOTHING, clouds = NOTHING, cirrus = NOTHING;
-    if ((SKY_PARTS & SKY_FOG) != 0u) fog = through_fog(ray, limits, fineness);
-    if ((SKY_PARTS & SKY_SHAFTS) != 0u) air = through_air(ray, limits, int(18.0 * fineness));
-    if ((SKY_PARTS & SKY_CLOUDS) != 0u) clouds = through_clouds(ray, limits, fineness);
+    if ((SKY_PARTS & SKY_FOG) != 0u) fog = through_fog(ray, limits);
+    if ((SKY_PARTS & SKY_SHAFTS) != 0u) air = through_air(ray, limits);
+    if ((SKY_PARTS & SKY_CLOUDS) != 0u) clouds = through_clouds(ray, limits);
     if ((SKY_PARTS & SKY_CIRRUS) != 0u) cirrus = through_cirrus(ray);
 
     // They lie one over another, so the eye's height settles their order.

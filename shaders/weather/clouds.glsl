@@ -52,16 +52,15 @@ vec3 cloud_radiance(vec3 position, float inside, float detail, vec2 phases) {
 // a cloud's size thick, and each is thicker by this share.
 const float FIRST_SHELL = 0.026, SHELL_GROWTH = 0.011;
 
-float shell_at(float span, float fineness) {
-    return log(1.0 + span * SHELL_GROWTH / (FIRST_SHELL * weather.cloud_size)) * fineness / SHELL_GROWTH;
+float shell_at(float span) {
+    return log(1.0 + span * SHELL_GROWTH / (FIRST_SHELL * weather.cloud_size)) * FINENESS / SHELL_GROWTH;
 }
 
-float span_of_shell(float shell, float fineness) {
-    return (exp(shell * SHELL_GROWTH / fineness) - 1.0) * FIRST_SHELL * weather.cloud_size / SHELL_GROWTH;
+float span_of_shell(float shell) {
+    return (exp(shell * SHELL_GROWTH / FINENESS) - 1.0) * FIRST_SHELL * weather.cloud_size / SHELL_GROWTH;
 }
 
-// `fineness` multiplies the number of steps.
-Gathered through_clouds(Ray ray, vec2 limits, float fineness) {
+Gathered through_clouds(Ray ray, vec2 limits) {
     vec2 stretch = stretch_between(ray, weather.cloud_base, weather.cloud_base + weather.cloud_thickness);
     float reach = cloud_map_side() * (1.8 + 4.0 * weather.closure) + abs(weather.cloud_base);
     float span = max(stretch.x, limits.x), end = min(min(stretch.y, limits.y), min(ray.ends.y, reach));
@@ -74,19 +73,19 @@ Gathered through_clouds(Ray ray, vec2 limits, float fineness) {
     vec3 behind = sky_backdrop(ray.direction).rgb;
 
     Gathered sum = NOTHING;
-    float shell = floor(shell_at(span, fineness));
-    int steps_left = int(170.0 * fineness);
+    float shell = floor(shell_at(span));
+    int steps_left = int(170.0 * FINENESS);
     while (span < end && sum.far.a > 0.015 && steps_left > 0) {
         float from, before, fill, detail;
         do {
             from = span;
             before = inside;
             float clear = -0.6 * (inside_column(position, column) + 0.6 * billow_height());
-            shell = max(shell + 1.0, floor(shell_at(span + max(clear, 0.0), fineness)));
-            span = min(span_of_shell(shell, fineness), end);
+            shell = max(shell + 1.0, floor(shell_at(span + max(clear, 0.0))));
+            span = min(span_of_shell(shell), end);
             position = along(ray, span);
             column = column_at(position);
-            detail = fade_out(8.0, 24.0, span / (fineness * weather.cloud_size));
+            detail = fade_out(8.0, 24.0, span / (FINENESS * weather.cloud_size));
             inside = inside_cloud(position, column, swellings_at(position, column, detail));
             fill = mean_fill(before, inside, cloud_softness()) * ripeness(column);
         } while (fill <= 0.0 && span < end && --steps_left > 0);

@@ -37,10 +37,9 @@ SHARED_BLOCK(uniform, Weather) {
     uint seed;
     float is_on_paper;       // 1 if it ends at the land's edge
     float lowest_land;       // or water
-    float unused;
     float lift_level;        // of the tiles whose slopes lift the air
     float cloud_fading;      // into the sky behind them, a metre
-    float fineness;          // multiplies the steps of each march
+    vec2 unused;
 } weather;
 
 // The share of their half width within which the maps of the clouds are true to scale. All the rest of the sky is

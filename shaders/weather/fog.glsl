@@ -39,8 +39,7 @@ vec3 fog_radiance(vec3 position, float inside, vec2 phases) {
     return from_sun + diffuse * diffused(1.5 * overhead);
 }
 
-// `fineness` multiplies the number of steps.
-Gathered through_fog(Ray ray, vec2 limits, float fineness) {
+Gathered through_fog(Ray ray, vec2 limits) {
     vec2 stretch = stretch_under(ray, weather.fog_top + weather.fog_swell + 0.5 * fog_softness());
     float span = max(stretch.x, limits.x), end = min(min(stretch.y, limits.y), ray.ends.y);
     vec2 phases = phases_towards(ray.direction);
@@ -49,11 +48,11 @@ Gathered through_fog(Ray ray, vec2 limits, float fineness) {
     float across_top = 0.6 * weather.fog_swell / max(abs(ray.direction.y), 0.12);
 
     Gathered sum = NOTHING;
-    for (int steps_left = int(22.0 * fineness); span < end && sum.far.a > 1e-3 && steps_left > 0; --steps_left) {
+    for (int steps_left = int(22.0 * FINENESS); span < end && sum.far.a > 1e-3 && steps_left > 0; --steps_left) {
         float from = span, before = inside;
         float near_top = max(across_top, abs(inside) - fog_softness()) + 0.01 * span;
         float stride = weather.fog_swell > 0.0 ? min(near_top, 1.0 / weather.fog_density + 0.01 * span) : 1.0 / weather.fog_density;
-        span = steps_left > 1 ? min(span + stride / fineness, end) : end;
+        span = steps_left > 1 ? min(span + stride / FINENESS, end) : end;
         inside = inside_fog(along(ray, span));
         float depth = mean_fill(before, inside, fog_softness()) * weather.fog_density * (span - from);
 

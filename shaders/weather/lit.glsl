@@ -15,8 +15,8 @@ const float SKY_SPAN = 1e7;
 // Metres to what a pixel shows. `lit` is its texel.
 float span_of(ivec2 pixel, vec4 lit) {
     if (lit.a >= 0.0 && lit.a < 0.99 * HALF_MAX) return lit.a;
-    if (!IS_VAST) return SKY_SPAN;
-    return min(length(view_ray(vec2(pixel))) * view.near / max(read_depth(vec2(pixel)), 1e-12), SKY_SPAN);
+    if (IS_VAST) return min(length(view_ray(vec2(pixel))) * view.near / max(read_depth(vec2(pixel)), 1e-12), SKY_SPAN);
+    return SKY_SPAN;
 }
 
 #endif

@@ -3,6 +3,9 @@
 #define WEATHER_RAY_GLSL
 #include "lib/atmosphere.glsl"
 
+// Multiplies the steps of each march.
+layout(constant_id = 1) const float FINENESS = 1.0;
+
 // Further than any weather is drawn, in metres.
 const float ENDLESS = 1e7;
 

@@ -80,6 +80,7 @@ fn a_fall_follows_its_carve_wets_the_rock_and_moves() {
     let studio = Studio::with_scene(
         "material = { kind = 'flat', color = [0.5, 0.5, 0.5] }
         waterfalls = [{ along = 'gully' }]
+        sky.clouds.cover = 0
         [terrain]
         size = [129, 129]
         height_offset = 30

@@ -41,7 +41,8 @@ pub(crate) struct Skybox {
 
 impl Skybox {
     pub fn new(encoder: &mut Encoder<'_>, landscape: &Landscape) -> Result<Self, Error> {
-        let (model, extent) = (SkyModel::new(landscape), extent_of(Illumination::VIEW));
+        let model = SkyModel::new(&landscape.sky, landscape.clouds());
+        let extent = extent_of(Illumination::VIEW);
         let sky_view =
             Image::new(encoder.device(), ImageDesc::texture(Format::Rgba16Float, extent))?;
         encoder.write_image(&sky_view.layer(0), 0, &vec![0_u64; extent.area()])?;
@@ -57,7 +58,7 @@ impl Skybox {
 
     /// After an edit of the clouds alone.
     pub fn set_clouds(&mut self, landscape: &Landscape) {
-        self.model.set_clouds(landscape);
+        self.model.set_clouds(landscape.clouds());
         (self.last, self.stepped) = (None, None);
     }
 

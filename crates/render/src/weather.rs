@@ -62,10 +62,9 @@ shader_struct! {
         seed: u32,
         is_on_paper: f32,
         lowest_land: f32,
-        unused: f32,
         lift_level: f32,
         cloud_fading: f32,
-        fineness: f32,
+        unused: Vec2,
     }
 }
 
@@ -126,7 +125,6 @@ impl FrameWeather {
             lift_level: ground.lift_level as f32,
             wind: weather.wind.0.clamp_length_max(50.0).as_vec2(),
             fog_top: NO_WATER,
-            fineness: (4.0 * frame.settings.weather_scale as f32).clamp(0.6, 2.0),
             lowest_land: (lowest_land - origin.y) as f32,
             is_on_paper: is_on_paper.into(),
             ..bytemuck::Zeroable::zeroed()

@@ -58,7 +58,8 @@ pub struct AmbientMaps {
 impl Lighting {
     /// Under `landscape`'s own sky at `time` seconds. It takes a few milliseconds.
     pub fn new(landscape: &Landscape, sun: &Sun, time: f64) -> Self {
-        Self::under(landscape, &SkyModel::new(landscape).illuminate(sun, time))
+        let sky = SkyModel::new(&landscape.sky, landscape.clouds());
+        Self::under(landscape, &sky.illuminate(sun, time))
     }
 
     /// The same, from light that is already worked out.

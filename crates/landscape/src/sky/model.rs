@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::scattering::Air;
 use super::{Illumination, Sky, SkyImage, SkyLight, Sun, daylight, night};
-use crate::{Clouds, Landscape};
+use crate::Clouds;
 
 /// Radians: as finely as a [`Dome`](tarnfall_terrain::Dome) is sampled.
 const TURN_STEP: f32 = std::f32::consts::TAU / 64.0;
@@ -20,8 +20,7 @@ pub struct SkyModel {
 
 impl SkyModel {
     /// Takes a few milliseconds.
-    pub fn new(landscape: &Landscape) -> Self {
-        let sky = &landscape.sky;
+    pub fn new(sky: &Sky, clouds: Option<&Clouds>) -> Self {
         let (mut air, mut cube_light) = (None, SkyLight::default());
         match sky {
             Sky::Color(color) => cube_light = SkyLight::of(|_| *color),
@@ -33,12 +32,12 @@ impl SkyModel {
                 cube_light = SkyLight::of(|toward| radiance(toward) * sky.brightness);
             }
         }
-        Self { sky: sky.clone(), clouds: landscape.clouds().copied(), air, cube_light }
+        Self { sky: sky.clone(), clouds: clouds.copied(), air, cube_light }
     }
 
-    /// Puts its light under the clouds of `landscape`.
-    pub fn set_clouds(&mut self, landscape: &Landscape) {
-        self.clouds = landscape.clouds().copied();
+    /// Puts its light under other clouds.
+    pub fn set_clouds(&mut self, clouds: Option<&Clouds>) {
+        self.clouds = clouds.copied();
     }
 
     /// What it was made from.

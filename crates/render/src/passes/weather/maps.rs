@@ -145,7 +145,7 @@ pub(crate) fn draw_dome(
     if !main.weather.has(FrameWeather::MARCHED) {
         return Ok(main.bindings());
     }
-    let constants = [march::parts(main)];
+    let constants = march::constants(main);
     let desc = PipelineDesc::new("weather dome", FULLSCREEN, spirv!("weather_dome.frag"));
     let desc = desc.constants(&constants);
     let map = Map { target: Target::WeatherDome, format: HDR, side: WEATHER_DOME_TEXELS, desc };

@@ -90,9 +90,10 @@ impl Grid {
     }
 }
 
-/// The bits of `SKY_PARTS` that a march depends on.
-pub(super) fn parts(context: &ViewContext<'_>) -> u32 {
-    context.weather.parts | (context.sky_parts & (SKY_AIR | SKY_BOX))
+/// The bits of `SKY_PARTS` that a march depends on, and its `FINENESS`.
+pub(super) fn constants(context: &ViewContext<'_>) -> [u32; 2] {
+    let fineness = (4.0 / spacing(&context.frame.settings) as f32).clamp(0.6, 2.0);
+    [context.weather.parts | (context.sky_parts & (SKY_AIR | SKY_BOX)), fineness.to_bits()]
 }
 
 /// `bindings` as they are for a view with no weather. `clear_air` is one texel.
@@ -138,7 +139,7 @@ pub(crate) fn draw(
     let near = grid.target(recorder, Target::WeatherNear(role), HDR)?;
     let far = grid.target(recorder, Target::WeatherFar(role), HDR)?;
     let ends = grid.target(recorder, Target::WeatherEnds(role), Format::Rg16Float)?;
-    let constants = [parts(context)];
+    let constants = self::constants(context);
     let desc = PipelineDesc::new("weather", FULLSCREEN, spirv!("weather.frag"));
     let bindings = with_grid.clone().layer("cell_ends", &cells, Sampler::Nearest);
     let mut draw = recorder.fullscreen(desc.constants(&constants), bindings)?;
