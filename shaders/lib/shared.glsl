@@ -120,7 +120,6 @@ const float CLOUD_MAP_SIZES = 64.0;
 const uint CLOUD_MAP_TEXELS = 704u;
 const uint CLOUD_SHADOW_TEXELS = 512u;
 const uint WEATHER_GROUND_TEXELS = 384u;
-const uint WEATHER_DOME_TEXELS = 384u;
 // Clouds across one repeat of their billows, and metres across one of the cirrus.
 const float BILLOW_SIZES = 1.7;
 const float CIRRUS_PERIOD = 90000.0;

@@ -14,8 +14,14 @@ vec2 stretch_over_land(Ray ray) {
     return vec2(max(max(entries.x, entries.y), 0.0), min(exits.x, exits.y));
 }
 
+Gathered in_order(Gathered lower, Gathered upper, bool is_seen_from_below) {
+    Gathered from_above = over(upper, lower), from_below = over(lower, upper);
+    return Gathered(mix(from_above.near, from_below.near, bvec4(is_seen_from_below)),
+                    mix(from_above.far, from_below.far, bvec4(is_seen_from_below)));
+}
+
 Gathered through_weather(Ray ray) {
-    vec2 limits = weather.is_on_paper > 0.0 ? stretch_over_land(ray) : vec2(0.0, ENDLESS);
+    vec2 limits = mix(vec2(0.0, ENDLESS), stretch_over_land(ray), bvec2(weather.is_on_paper > 0.0));
     Gathered fog = NOTHING, air = NOTHING, clouds = NOTHING, cirrus = NOTHING;
     if ((SKY_PARTS & SKY_FOG) != 0u) fog = through_fog(ray, limits);
     if ((SKY_PARTS & SKY_SHAFTS) != 0u) air = through_air(ray, limits);
@@ -24,8 +30,8 @@ Gathered through_weather(Ray ray) {
 
     // They lie one over another, so the eye's height settles their order.
     float height = ray.start.y;
-    Gathered lower = height < weather.fog_top + weather.fog_swell ? over(fog, air) : over(air, fog);
-    return over(height < weather.cloud_base ? over(lower, clouds) : over(clouds, lower), cirrus);
+    Gathered lower = in_order(fog, air, height < weather.fog_top + weather.fog_swell);
+    return over(in_order(lower, clouds, height < weather.cloud_base), cirrus);
 }
 
 #endif

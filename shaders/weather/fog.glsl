@@ -44,14 +44,14 @@ Gathered through_fog(Ray ray, vec2 limits) {
     float span = max(stretch.x, limits.x), end = min(min(stretch.y, limits.y), ray.ends.y);
     vec2 phases = phases_towards(ray.direction);
     float inside = inside_fog(along(ray, span));
-    // A step may cross this much of the billows' height.
-    float across_top = 0.6 * weather.fog_swell / max(abs(ray.direction.y), 0.12);
+    // A step may cross this much of the billows' height, and all of a level top.
+    float across_top = 0.6 * weather.fog_swell / max(abs(ray.direction.y), 0.12) + ENDLESS * float(weather.fog_swell == 0.0);
 
     Gathered sum = NOTHING;
     for (int steps_left = int(22.0 * FINENESS); span < end && sum.far.a > 1e-3 && steps_left > 0; --steps_left) {
         float from = span, before = inside;
-        float near_top = max(across_top, abs(inside) - fog_softness()) + 0.01 * span;
-        float stride = weather.fog_swell > 0.0 ? min(near_top, 1.0 / weather.fog_density + 0.01 * span) : 1.0 / weather.fog_density;
+        float near_top = max(across_top, abs(inside) - fog_softness());
+        float stride = min(near_top, 1.0 / weather.fog_density) + 0.01 * span;
         span = steps_left > 1 ? min(span + stride / FINENESS, end) : end;
         inside = inside_fog(along(ray, span));
         float depth = mean_fill(before, inside, fog_softness()) * weather.fog_density * (span - from);

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3, IVec2, UVec2, Vec3, dvec3};
 use tarnfall_gpu::{Census, Device, DeviceOptions, Extent, Format, Image, ImageDesc, Queue};
 use tarnfall_render::{
-    Camera, Flat, Frame, Landscape, Light, Material, Plinth, Reflection, Renderer, Water, Waterfall,
+    Camera, Flat, Fog, Frame, Landscape, Light, Material, Plinth, Reflection, Renderer, Water,
+    Waterfall, WeatherKind,
 };
 use tarnfall_terrain::{
     BatchSizes, BezierPath, Grid, Heightfield, Noise, River, Survey, Terrain, Window,
@@ -31,6 +32,9 @@ fn scenes() -> [Landscape; 2] {
     let mut fall = Waterfall::new(BezierPath::new(fall.collect()).unwrap(), 6.0);
     fall.particles = 100;
     (lakes.water, lakes.waterfalls) = (Some(Water::new(0.0)), vec![fall]);
+    // Every part of the weather is drawn, since a driver may leak for one shader alone.
+    lakes.weather = WeatherKind::Storm.over(&lakes.terrain, Some(0.0));
+    lakes.weather.fog = Some(Fog::new(20.0, 0.0));
 
     // Its pool holds fewer tiles than a flight passes over.
     let mut model = Landscape::with_material(hills(1025), Material::of(Flat(Vec3::splat(0.5))));

@@ -119,7 +119,6 @@ shared! {
         CLOUD_MAP_TEXELS: u32 = 704;
         CLOUD_SHADOW_TEXELS: u32 = 512;
         WEATHER_GROUND_TEXELS: u32 = 384;
-        WEATHER_DOME_TEXELS: u32 = 384;
         /// Clouds across one repeat of their billows, and metres across one of the cirrus.
         BILLOW_SIZES: f64 = 1.7;
         CIRRUS_PERIOD: f64 = 90000.0;

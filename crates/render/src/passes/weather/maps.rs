@@ -14,7 +14,7 @@ use crate::passes::FULLSCREEN;
 use crate::recorder::Recorder;
 use crate::shader::shared::{
     CLOUD_MAP_TEXELS, CLOUD_SHADOW_TEXELS, SKY_CLOUD_SHADOWS, SKY_CLOUDS, SKY_FOG,
-    WEATHER_DOME_TEXELS, WEATHER_GROUND_TEXELS,
+    WEATHER_GROUND_TEXELS,
 };
 use crate::shader::{binding, spirv};
 use crate::targets::{HDR, KeptMap, Target};
@@ -148,8 +148,9 @@ pub(crate) fn draw_dome(
     let constants = march::constants(main);
     let desc = PipelineDesc::new("weather dome", FULLSCREEN, spirv!("weather_dome.frag"));
     let desc = desc.constants(&constants);
-    let map = Map { target: Target::WeatherDome, format: HDR, side: WEATHER_DOME_TEXELS, desc };
+    let (side, bindings) = march::bind_dome(recorder, main)?;
+    let map = Map { target: Target::WeatherDome, format: HDR, side, desc };
     let sources = [bytemuck::bytes_of(&main.weather.uniform), bytemuck::bytes_of(&main.uniform)];
-    let dome = map.draw(recorder, &main.bindings, (sources, recorder.ground.pool.version()))?;
+    let dome = map.draw(recorder, &bindings, (sources, side, recorder.ground.pool.version()))?;
     Ok(main.bindings().layer("weather_dome", &dome, Sampler::Bilinear))
 }

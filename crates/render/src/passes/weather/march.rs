@@ -17,6 +17,8 @@ use crate::view::{View, ViewRole};
 use crate::weather::FrameWeather;
 use crate::{Error, Settings};
 
+const MOST_DOME_TEXELS: u32 = 384;
+
 shader_struct! {
     struct GridUniform as WeatherGrid {
         first_pixel: Vec2,
@@ -106,6 +108,20 @@ pub(super) fn bind_none(
     let bindings = bindings.slice(binding::WEATHER_GRID, recorder.upload(&[grid])?);
     let names = [binding::WEATHER_NEAR, binding::WEATHER_FAR, binding::WEATHER_ENDS];
     Ok(names.into_iter().fold(bindings, |own, name| own.image(name, clear_air, Sampler::Bilinear)))
+}
+
+/// The texels a side of the sky's dome, and the view's bindings with its grid. At the horizon its rays lie as
+/// far apart as a reflection's.
+pub(super) fn bind_dome(
+    recorder: &mut Recorder<'_, '_>,
+    main: &ViewContext<'_>,
+) -> Result<(u32, Bindings), Error> {
+    let stride = spacing(&main.frame.settings) * main.view.samples_per_pixel;
+    let wanted = (main.view.pixel_angle() * f64::from(stride)).recip() as u32;
+    let side = wanted.clamp(1, MOST_DOME_TEXELS).next_multiple_of(32);
+    let area = [Vec2::ZERO, Vec2::splat((side - 1) as f32)];
+    let grid = GridUniform { stride: 1.0, area, ..bytemuck::Zeroable::zeroed() };
+    Ok((side, main.bindings().slice(binding::WEATHER_GRID, recorder.upload(&[grid])?)))
 }
 
 /// Returns the view's bindings with what it has marched, for all that is drawn after it.
