@@ -110,6 +110,10 @@ fn every_key_has_a_control() {
 fn weather_is_chosen_in_the_panel_and_undone() {
     let mut screen = Screen::new();
     let rain = |screen: &Screen| screen.bench.editor.scene.landscape().weather.rain;
+    // The sun's open colour picker would lie over it.
+    screen.context.memory_mut(|memory| memory.set_everything_is_visible(false));
+    screen.context.all_styles_mut(|style| style.animation_time = 0.0);
+    screen.click("Weather", "Weather");
     screen.click("Weather", "storm");
     assert_eq!(rain(&screen), 1.0);
     screen.bench.editor.undo();
