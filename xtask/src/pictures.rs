@@ -98,9 +98,20 @@ const RIDGE: &str = "--stand 42.659,1.383,60 --heading 55 --pitch 4 --fov 42 --v
 const VALLEY: &str = "--refine --vegetation --stand 42.557,1.533,130 --heading -10 --pitch 2";
 const STREAMS: &str = "--crop 1.35,42.42,1.8,42.62 --size 1280x780 \
     --set terrain.steps=[{kind='streams',catchment=3e5,wet_catchment=3e6}] -o";
-/// A slow glide towards the fall.
-const ANIMATION: &str = "--size 640x360 --frames 72 --fps 18 --set render.dither=false --set \
-    camera.path=[{time=0},{time=4,eye=[-6,13,62],target=[14,42,-200]}]";
+const FILMS: &[Picture] = &[
+    // A slow glide towards the fall.
+    Picture {
+        name: "lake",
+        scene: "lake",
+        flags: "--frames 72 --set camera.path=[{time=0},{time=4,eye=[-6,13,62],target=[14,42,-200]}]",
+    },
+    Picture {
+        name: "time-lapse",
+        scene: "fjord",
+        flags: "--frames 180 --set sun.speed=0.15 --set sky.clouds={cover=0.4,wind=[220,60]}",
+    },
+];
+const FRAMES_A_SECOND: &str = "18";
 
 pub fn regenerate() -> Result<()> {
     setup::ensure(&[Need::Vulkan, Need::Ffmpeg])?;
@@ -142,14 +153,14 @@ pub fn regenerate() -> Result<()> {
         }
         None => eprintln!("Kept pyrenees.jpg and the gallery: they need TARNFALL_SAMPLES."),
     }
-    let frames = scratch.join("frame%04d.png");
-    render(Path::new("lake"), ANIMATION, &frames)?;
-    encode(
-        &["-framerate", "18"],
-        &frames,
-        "-c:v libwebp_anim -quality 82 -loop 0",
-        &docs.join("lake.webp"),
-    )
+    for Picture { name, scene, flags } in FILMS {
+        let frames = scratch.join(format!("{name}%04d.png"));
+        let film = format!("--size 640x360 --fps {FRAMES_A_SECOND} --set render.dither=false");
+        render(Path::new(scene), &format!("{film} {flags}"), &frames)?;
+        let (options, webp) = ("-c:v libwebp_anim -quality 82 -loop 0", format!("{name}.webp"));
+        encode(&["-framerate", FRAMES_A_SECOND], &frames, options, &docs.join(webp))?;
+    }
+    Ok(())
 }
 
 /// Only for a deliberate change of the look; look at the new pictures before committing them.

@@ -15,6 +15,8 @@ use crate::{Alignment, Background, Clouds, Fog, Frame, Landscape, Sky};
 
 /// The sine of the lowest sun that clouds are shaded from. A lower one would run along their layer.
 const LOWEST_CLOUD_LIGHT: f64 = 0.2;
+/// The share of the sun that diffuses through a single cloud, and so reaches its shadow from the sun's side of the sky.
+const DIFFUSED_SUN: f32 = 0.22;
 /// The least metres across the map of the ground, on land that is wider.
 const GROUND_REACH: f64 = 36_000.0;
 /// Texels of the clouds' columns by which both of their maps move a whole number of texels.
@@ -215,7 +217,9 @@ impl FrameWeather {
         uniform.closure = clouds.closure();
         // Dense cloud hides all until very little of it is left.
         uniform.cloud_opacity = opacity.powi(4);
-        uniform.cloud_shadows = clouds.shadows * if clouds.is_scenery { opacity } else { 1.0 };
+        let taken = 1.0 - DIFFUSED_SUN * (1.0 - uniform.closure);
+        uniform.cloud_shadows =
+            taken * clouds.shadows * if clouds.is_scenery { opacity } else { 1.0 };
         let is_over = (altitude as f32).smoothstep(
             (clouds.altitude + 0.2 * clouds.thickness) as f32,
             (clouds.altitude + 0.7 * clouds.thickness) as f32,
