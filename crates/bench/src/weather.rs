@@ -103,8 +103,10 @@ pub fn report_cloud(python: &Path, runs: usize) -> Result<()> {
     Ok(())
 }
 
-/// Our share of the true light, and the mean difference of a block over the mean.
+/// Our share of the true light, and the mean difference of a block over the mean. `truth` is black beside its cloud.
 fn compare(ours: &[Vec3], truth: &[Vec3]) -> [f32; 2] {
+    let on_cloud = |(ours, truth): (&Vec3, &Vec3)| ours * f32::from(*truth != Vec3::ZERO);
+    let ours = &Vec::from_iter(ours.iter().zip(truth).map(on_cloud));
     let total = |pixels: &[Vec3]| pixels.iter().sum::<Vec3>().element_sum();
     let pairs = blocks(ours, BLOCK).into_iter().zip(blocks(truth, BLOCK));
     let differences = Vec::from_iter(pairs.map(|(ours, truth)| (ours - truth).abs()));

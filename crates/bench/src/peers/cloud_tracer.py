@@ -151,8 +151,13 @@ def trace(job: dict[str, Any]) -> dict[str, Any]:
         "sun": {"type": "directional", "direction": -towards(*job["sun"]), "irradiance": 1.0},
     }
     start = time.perf_counter()
-    np.array(mi.render(mi.load_dict(scene), spp=SAMPLES), dtype="<f4").tofile(job["output"])
+    light = np.array(mi.render(mi.load_dict(scene), spp=SAMPLES), dtype="<f4")
     elapsed = time.perf_counter() - start
+
+    # Tarnfall has more clouds behind this one, so only pixels that it hides can be compared.
+    droplets["albedo"], scene["sun"] = 0.0, {"type": "constant"}
+    clearness = np.array(mi.render(mi.load_dict(scene), spp=64))
+    (light * (clearness < 0.05)).tofile(job["output"])
     return {"wall_ms": 1e3 * elapsed, "eye": eye.tolist(), "target": target.tolist()}
 
 
