@@ -83,15 +83,17 @@ const STILLS: &[Picture] = &[
     Picture {
         name: "rays",
         scene: "canyon",
-        flags: "--set sun={azimuth=292,elevation=8} --set air.density=0.0003 --size 1280x720 \
-         --eye 3500,320,-2000 --target 0,600,-3200",
+        flags: "--set sun={azimuth=293,elevation=8.5} --set air.density=0.00017 --size 1280x720 \
+         --set sky.clouds={cover=0.3,altitude=1500,size=800} --set render.exposure=0.65 \
+         --eye 3500,320,-2000 --target 200,480,-3800 --fov 36",
     },
     Picture { name: "mist", scene: "lake", flags: "--weather fog --size 1280x720" },
     Picture {
         name: "contours",
         scene: "alps",
         flags: "--eye 2500,7800,7200 --target 500,2200,2300 --set sun.elevation=35 \
-         --set material.shader=examples/contours.spv --set material.values=[50]",
+         --set material.shader=examples/contours.spv --set material.values=[50] \
+         --set sky.clouds.cover=0",
     },
 ];
 const RIDGE: &str = "--stand 42.659,1.383,60 --heading 55 --pitch 4 --fov 42 --vegetation";
