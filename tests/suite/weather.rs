@@ -89,6 +89,8 @@ fn each_cloud_lays_its_own_shadow_where_the_sun_puts_it() {
     let camera = from_above(20_000.0, 25.0);
     let ground = sunshine(&studio, &camera, "");
     let clouds = studio.linear(&camera, "--set material.color=[0,0,0]");
+    // The full sun gives 0.707, and a shadow keeps 22% of that. This is an optical depth of 1.
+    let is_shade = |light: f64| light < 0.545;
     // The share of the clouds' pixels that have shade so many metres to their west.
     let shaded = |west: f64| {
         let cloudy = clouds.pixels().filter(|(pixel, value)| value.y > 0.05 && pixel.x > 80.0);
@@ -96,7 +98,7 @@ fn each_cloud_lays_its_own_shadow_where_the_sun_puts_it() {
             camera.project(camera.on_level(pixel, 1580.0).with_y(0.0) - DVec3::X * west)
         });
         let within = under.filter(|at| at.x < 240.0 && (0.0..160.0).contains(&at.y));
-        mean(within.map(|at| f64::from(ground.at(at).y < 0.5)))
+        mean(within.map(|at| f64::from(is_shade(ground.at(at).y))))
     };
     assert!(shaded(1580.0) > 0.9 && shaded(0.0) < 0.6, "{} {}", shaded(1580.0), shaded(0.0));
     assert!(ground.count(|value| value.y > 0.69) > 10_000);
