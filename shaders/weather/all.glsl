@@ -14,6 +14,7 @@ vec2 stretch_over_land(Ray ray) {
     return vec2(max(max(entries.x, entries.y), 0.0), min(exits.x, exits.y));
 }
 
+// It mixes, since lavapipe compiles the shader again for each draw if it branches on a uniform here.
 Gathered in_order(Gathered lower, Gathered upper, bool is_seen_from_below) {
     Gathered from_above = over(upper, lower), from_below = over(lower, upper);
     return Gathered(mix(from_above.near, from_below.near, bvec4(is_seen_from_below)),
