@@ -8,11 +8,24 @@ use std::process::Command;
 use serde_json::Value;
 
 /// Each package, and the workspace crates and guarded libraries that it may depend on.
-const ALLOWED: [(&str, &[&str]); 19] = [
+const ALLOWED: [(&str, &[&str]); 20] = [
+    (
+        "tarnfall-fetch",
+        &[
+            "tarnfall-formats",
+            "tarnfall-landscape",
+            "tarnfall-scene",
+            "tarnfall-terrain",
+            "tarnfall-vector",
+            "toml",
+            "ureq",
+        ],
+    ),
     (
         "tarnfall-python",
         &[
             "tarnfall-export",
+            "tarnfall-fetch",
             "tarnfall-formats",
             "tarnfall-render",
             "tarnfall-scene",
@@ -77,6 +90,7 @@ const ALLOWED: [(&str, &[&str]); 19] = [
             "tarnfall-cartography",
             "tarnfall-export",
             "tarnfall-studio",
+            "tarnfall-fetch",
             "tarnfall-formats",
             "tarnfall-gpu",
             "tarnfall-render",

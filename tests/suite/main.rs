@@ -8,6 +8,7 @@ mod command_line;
 mod editor;
 mod engines;
 mod exports;
+mod fetching;
 mod films;
 mod geometry;
 mod globe;

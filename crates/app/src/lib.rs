@@ -26,6 +26,7 @@ pub fn main() -> ExitCode {
         Command::Convert(arguments) => commands::convert(&arguments),
         Command::Export(arguments) => commands::export(&arguments),
         Command::Info(arguments) => commands::info(&arguments),
+        Command::Fetch(arguments) => commands::fetch(&arguments),
         Command::Schema => cli::print_schema(),
         Command::Completions { shell } => cli::print_completions(shell),
     });

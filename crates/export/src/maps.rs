@@ -108,6 +108,7 @@ pub fn derive_map(
     reporter: &dyn Reporter,
 ) -> Result<Map<Vec3>, Error> {
     scene.blueprint().blaming(|| {
+        let scene = scene.as_measured()?;
         let grid = whole_grid(scene)?;
         Grid::require_room(grid.columns(), grid.rows())?;
         memory::require("mapping", grid, size_of::<Vec3>() as u64)?;
@@ -132,7 +133,11 @@ pub fn write(
 ) -> Result<()> {
     let format = MapFormat::of(path, extension, kind)?;
     let outputs = source.blueprint().plan_outputs([path.to_owned()], source.reporter())?;
-    outputs.write(path, |path| write_as(path, format, kind, source.scene()?, source.reporter()))
+    outputs.write(path, |path| write_as(path, format, kind, source.scene()?, source.reporter()))?;
+    match format {
+        MapFormat::GeoTiff => Ok(()),
+        MapFormat::Png | MapFormat::Exr => crate::credit::write_beside(path, source),
+    }
 }
 
 fn write_as(

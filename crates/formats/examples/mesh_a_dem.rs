@@ -16,7 +16,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut limits = MeshLimits::default();
     limits.max_error = metres.parse()?;
     let fit = Mesh::adaptive(&raster.into_heightfield()?, limits, &|_| {})?;
-    write_mesh(output.as_ref(), MeshFormat::Obj, &fit.mesh, &|_| {})?;
+    write_mesh(output.as_ref(), MeshFormat::Obj, &fit.mesh, None, &|_| {})?;
     println!("{} triangles, at most {:.2} m off", fit.mesh.indices.len() / 3, fit.error);
     Ok(())
 }

@@ -51,9 +51,9 @@ pub use ogre::{
 };
 pub use raster::{Class, Picture, Raster, Wrap};
 pub use read::{
-    Encoding, HeightSource, HeightStream, Radiance, RawType, ReadOptions, SparseRaster,
-    decode_picture, files_read, is_picture, parts_of, read_heights, read_picture, read_radiance,
-    stream_heights, would_join_tiles,
+    Encoding, HeightSource, HeightStream, Radiance, RandomAccess, RawType, ReadOptions,
+    SparseRaster, TiffBlock, TiffLevel, TiffPyramid, decode_picture, files_read, is_picture,
+    parts_of, read_heights, read_picture, read_radiance, stream_heights, would_join_tiles,
 };
 pub use scratch::Scratch;
 pub use sidecars::stale_sidecars;

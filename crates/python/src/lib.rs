@@ -187,6 +187,20 @@ fn pixels<'py>(listener: Listener<'_, 'py>, image: &Image) -> Array<'py> {
     array(listener, UVec2::new(image.size.width, image.size.height), &levels)
 }
 
+/// Returns the path of the scene file.
+#[pyfunction]
+fn fetch(listener: Listener<'_, '_>, options: String) -> PyResult<PathBuf> {
+    run(listener, move |reporter| {
+        let asked: options::Fetch = parse(&options)?;
+        Ok(tarnfall_fetch::fetch(
+            &asked.place.parse()?,
+            &asked.folder,
+            &asked.options()?,
+            reporter,
+        )?)
+    })
+}
+
 /// For when Python exits.
 #[pyfunction]
 fn finish(py: Python<'_>) {
@@ -201,5 +215,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("Error", module.py().get_type::<worker::Error>())?;
     module.add_function(wrap_pyfunction!(finish, module)?)?;
+    module.add_function(wrap_pyfunction!(fetch, module)?)?;
     module.add_class::<Scene>()
 }

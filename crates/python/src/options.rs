@@ -1,10 +1,12 @@
 //! The keyword arguments of each method, which arrive as JSON.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use tarnfall_export::{Engine, EngineOptions, ExportOptions, HeightRange, MapKind, MeshOptions};
+use tarnfall_fetch::FetchOptions;
 use tarnfall_render::{Channel, Extent, Renderer};
 use tarnfall_scene::keys::Quality;
 
@@ -57,6 +59,36 @@ pub enum Aov {
 impl From<Aov> for Channel {
     fn from(aov: Aov) -> Self {
         [Self::Color, Self::Albedo, Self::Normal, Self::Depth][aov as usize]
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Fetch {
+    pub place: String,
+    pub folder: PathBuf,
+    radius: Option<f64>,
+    horizon: bool,
+    imagery: bool,
+    mirror: Option<String>,
+    /// In megabytes.
+    max_download: f64,
+    /// In seconds.
+    timeout: f64,
+    force: bool,
+}
+
+impl Fetch {
+    pub fn options(&self) -> Outcome<FetchOptions> {
+        let mut options = FetchOptions::default();
+        options.radius = self.radius;
+        options.horizon = self.horizon;
+        options.imagery = self.imagery;
+        options.mirror = self.mirror.clone().or(options.mirror);
+        options.max_download = (self.max_download * 1e6) as u64;
+        let timeout = Duration::try_from_secs_f64(self.timeout.min(3600.0));
+        options.timeout = timeout.map_err(|_| "timeout: expected seconds above 0")?;
+        options.force = self.force;
+        Ok(options)
     }
 }
 

@@ -33,8 +33,7 @@ impl Surrounded {
         memo: &Memo,
         earlier: Option<(&Self, Option<Window>)>,
     ) -> Result<Self> {
-        let Some(name) = work.keys().setting.backdrop.as_ref().filter(|_| work.shows_backdrop)
-        else {
+        let Some(name) = work.keys().setting.backdrop.as_ref() else {
             return Ok(Self { fitted: land.fitted.clone(), shaped: land.shaped().clone() });
         };
         let source = land.unrefined();

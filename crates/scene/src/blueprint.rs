@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -21,7 +22,7 @@ use crate::schema::{KeyError, KeyPath, Override};
 use crate::shapes::VectorSource;
 use crate::steps::scale::ScaleStepKeys;
 use crate::steps::{StepKeys, StepKind};
-use crate::terrain_keys::TerrainKeys;
+use crate::terrain_keys::{RefineKey, TerrainKeys};
 
 /// An input that is open but not built: no height has been read yet.
 #[derive(Clone)]
@@ -157,6 +158,20 @@ impl Blueprint {
     pub fn with_draft(&self, draft: Draft) -> Self {
         let origin = self.origin.clone();
         Self { draft, finds_sea: self.finds_sea, origin, source_grid: None, is_unrefined: false }
+    }
+
+    /// Itself as maps and exports have it: with no backdrop, and not refined if that is only for pictures.
+    pub fn as_measured(&self) -> Cow<'_, Self> {
+        let terrain = &self.draft.keys.terrain;
+        let is_refined_for_pictures = matches!(terrain.ground.refine, Some(RefineKey::Only(_)));
+        if terrain.setting.backdrop.is_none() && !is_refined_for_pictures {
+            return Cow::Borrowed(self);
+        }
+        let mut measured = self.clone();
+        let terrain = &mut measured.draft.keys.terrain;
+        terrain.setting.backdrop = None;
+        terrain.ground.refine.take_if(|_| is_refined_for_pictures);
+        Cow::Owned(measured)
     }
 
     pub(crate) fn unrefined(&self) -> Self {

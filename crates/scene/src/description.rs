@@ -61,7 +61,8 @@ impl Blueprint {
         samples: &[UVec2],
         reporter: &dyn Reporter,
     ) -> Result<Description, Error> {
-        let work = BuildContext::to_export(self, reporter);
+        let measured = self.as_measured();
+        let work = BuildContext::to_export(&measured, reporter);
         let description = self.blaming(|| {
             if !work.is_paged() && !work.keys().ground.is_refined() {
                 let WholeGround { field, facts } = WholeGround::load(work, 0)?;

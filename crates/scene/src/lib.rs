@@ -69,6 +69,7 @@ pub use publishing::{SheetMap, SheetUse};
 pub use report::{Reporter, Silent, Stage};
 pub use scene::{Revision, Scene};
 pub use schema::{KeyError, KeyPath, Override};
+pub use shapes::Extent;
 
 /// The keys of a scene, as types. `docs/keys.md` lists each with its default.
 ///

@@ -50,6 +50,7 @@ features! {
     Paint = "the paint",
     Placement = "the position and alignment",
     Title = "the title",
+    Credit = "the credit for the data",
 }
 
 impl Draft {
@@ -123,6 +124,7 @@ fn features(Draft { keys, brushwork }: &Draft) -> Vec<Feature> {
         (Feature::Paint, !layers.is_empty() || !color.is_empty()),
         (Feature::Placement, position.is_some() || alignment.is_some()),
         (Feature::Title, page.is_titled()),
+        (Feature::Credit, terrain.stated_credit().is_some()),
     ];
     all.into_iter().filter_map(|(feature, is_there)| is_there.then_some(feature)).collect()
 }

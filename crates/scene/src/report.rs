@@ -27,6 +27,8 @@ impl Reporter for Silent {}
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stage {
+    /// Fetching data from a server.
+    Downloading,
     /// Reading heights.
     Reading,
     /// Applying the steps.

@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
@@ -34,7 +35,7 @@ pub struct Scene {
     pub(crate) land: Land,
     pub(crate) stages: Stages,
     usual_camera: OnceLock<CameraPath>,
-    level: OnceLock<Box<Scene>>,
+    measured: OnceLock<Box<Scene>>,
 }
 
 /// A scene after an edit.
@@ -86,20 +87,16 @@ impl Scene {
         Self::around(self.land.preview(work, grid).ok()?, work, None).ok()
     }
 
-    /// Itself as exports and sheet maps have it.
-    pub(crate) fn without_backdrop(&self) -> Result<&Self> {
-        if self.landscape().terrain.grid().margin() == UVec2::ZERO {
-            return Ok(self);
+    /// The scene of [`Blueprint::as_measured`].
+    pub fn as_measured(&self) -> Result<&Self> {
+        if let Some(measured) = self.measured.get() {
+            return Ok(measured);
         }
-        if let Some(level) = self.level.get() {
-            return Ok(level);
-        }
-        let work = BuildContext {
-            shows_backdrop: false,
-            ..BuildContext::to_draw(&self.blueprint, &Silent)
-        };
-        let level = Self::around(self.land.clone(), work, None)?;
-        Ok(self.level.get_or_init(|| Box::new(level)))
+        let Cow::Owned(blueprint) = self.blueprint.as_measured() else { return Ok(self) };
+        let (work, mut land) = (BuildContext::to_draw(&blueprint, &Silent), self.land.clone());
+        land.follow(work)?;
+        let measured = Self::around(land, work, None)?;
+        Ok(self.measured.get_or_init(|| Box::new(measured)))
     }
 
     /// What stays put.
@@ -257,7 +254,7 @@ impl Scene {
             land,
             stages,
             usual_camera: OnceLock::new(),
-            level: OnceLock::new(),
+            measured: OnceLock::new(),
         })
     }
 

@@ -1,5 +1,5 @@
 use glam::DVec2;
-use tarnfall_formats::{ByteOrder, Crop, Encoding, RawType, ReadOptions};
+use tarnfall_formats::{ByteOrder, Encoding, RawType, ReadOptions};
 use tarnfall_landscape::Plinth;
 use tarnfall_terrain::{Alignment, Endless, Grid, Placement};
 
@@ -23,6 +23,9 @@ keys! {
         /// A `.tarn` whose stored ground, brush work and files this scene uses. `convert WORLD -o
         /// OUT.toml` writes it.
         pub world: Option<FileName>,
+        /// Who made its data, as their licence words it. Every picture and map prints it, and every
+        /// export carries it.
+        pub credit: Option<String>,
         /// What is done to it.
         pub steps: Vec<StepKeys>,
     }
@@ -43,7 +46,8 @@ keys! {
         pub endless: bool,
         /// Invents the crests, gullies and crags that the cells were too coarse to hold, on samples this
         /// far apart. `true` cuts each cell into about 16 a side. It comes before a file's steps, and after
-        /// those that make generated land.
+        /// those that make generated land. `"pictures"` is `true` for what is drawn, and leaves maps and
+        /// exports as measured.
         #[key(unit = "m", start = "true")]
         pub refine: Option<RefineKey>,
         /// For samples with no data: `auto` draws small voids filled and exports none, `hole` leaves
@@ -71,8 +75,10 @@ keys! {
         /// Its byte order.
         pub raw_endian: Option<EndianKey>,
         /// Reads only `[west, south, east, north]`: in degrees, or in the file's own units where the
-        /// numbers fit those alone.
-        pub crop: Option<List<Number, 4>>,
+        /// numbers fit those alone. A vector file stands for the box round it, with a margin.
+        pub crop: Option<CropKey>,
+        /// Takes the top of a point cloud, with its trees and roofs, and not its bare ground.
+        pub surface: bool,
         /// A stored value that means no data, besides any that the file declares.
         pub nodata_value: Option<Number>,
         /// The file's first row is its south edge.
@@ -146,6 +152,11 @@ impl TerrainKeys {
         )
     }
 
+    /// [`TerrainKeys::credit`], unless it is blank.
+    pub fn stated_credit(&self) -> Option<&str> {
+        self.credit.as_deref().map(str::trim).filter(|credit| !credit.is_empty())
+    }
+
     pub(crate) fn is_eroded(&self) -> bool {
         self.steps
             .iter()
@@ -178,6 +189,7 @@ impl GroundKeys {
         let fitted = || (source.cell_size().min_element() / 16.0).log2().round().exp2();
         match self.refine? {
             RefineKey::Fitted(is_on) => is_on.then(fitted),
+            RefineKey::Only(RefinedFor::Pictures) => Some(fitted()),
             RefineKey::Spacing(metres) => Some(metres.0),
         }
     }
@@ -188,14 +200,14 @@ impl GroundKeys {
 }
 
 impl ReadingKeys {
+    /// Without the crop, which may need a file.
     pub(crate) fn options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();
         options.encoding = self.encoding.map(Into::into);
         options.raw_size = self.raw_size.map(|size| size.0.into());
         options.raw_type = self.raw_type.map(Into::into);
         options.raw_endian = self.raw_endian.map(Into::into);
-        let sides = self.crop.map(|List(sides)| sides.map(f64::from));
-        options.crop = sides.map(|[west, south, east, north]| Crop { west, south, east, north });
+        options.surface = self.surface;
         options.nodata_value = self.nodata_value.map(f64::from);
         options
     }
@@ -246,11 +258,30 @@ any_of! {
     /// Whether the ground is refined, or how finely.
     #[derive(Copy)]
     pub enum RefineKey
-    expecting "expected true, false, or metres above 0" {
+    expecting "expected true, false, metres above 0, or \"pictures\"" {
         /// To a power of two that suits its cells.
         Fitted(bool),
         /// To samples this many metres apart.
         Spacing(Positive),
+        /// As with `true`, but for this alone.
+        Only(RefinedFor),
+    }
+}
+
+choices!(
+    pub enum RefinedFor {
+        Pictures = "pictures",
+    }
+);
+
+any_of! {
+    /// The part of a file that is read.
+    pub enum CropKey
+    expecting "expected [west, south, east, north], or the name of a vector file" {
+        /// West, south, east and north.
+        Sides(List<Number, 4>),
+        /// The box round this vector file, with a margin.
+        Round(FileName),
     }
 }
 

@@ -59,7 +59,10 @@ pub fn write_map(
     let purpose = if format == Format::GeoTiff { SheetUse::Layer } else { SheetUse::Print };
     let SheetMap { mut sheet, place, .. } = sheet(scene, size, purpose, reporter)?;
     let format = match format {
-        Format::GeoTiff => PrintFormat::GeoTiff(place.as_ref()),
+        Format::GeoTiff => PrintFormat::GeoTiff {
+            place: place.as_ref(),
+            credit: scene.draft().keys.terrain.stated_credit(),
+        },
         Format::Jpeg => PrintFormat::Jpeg,
         _ if is_transparent(scene) => PrintFormat::ClearPng,
         _ => PrintFormat::Png,

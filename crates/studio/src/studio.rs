@@ -111,8 +111,9 @@ impl Studio {
             ));
         }
         if sequence.format == Format::Exr {
-            let is_lettering =
-                |feature: &Feature| matches!(feature, Feature::Overlays | Feature::Title);
+            let is_lettering = |feature: &Feature| {
+                matches!(feature, Feature::Overlays | Feature::Title | Feature::Credit)
+            };
             let holds =
                 Vec::from_iter(Feature::ALL.iter().copied().filter(|own| !is_lettering(own)));
             shoot.scene.draft().report_omissions("an .exr", &holds, reporter);

@@ -3,6 +3,7 @@ mod camera;
 pub mod desktop;
 mod model;
 mod picture;
+pub mod server;
 
 use std::fs;
 use std::path::PathBuf;

@@ -5,6 +5,7 @@ Examples:
   tarnfall                                     fly round the night lake
   tarnfall island                              or a sunny island; also `alps`
   tarnfall N42E001.hgt                         fly over an SRTM tile
+  tarnfall fetch walk.gpx -o walk              download the land round a walk
   tarnfall render -o lake.png --time 30        a still, with no display
   tarnfall render --set water.reflection=cube -o lake.png
   tarnfall info heights.png --json --at 10,20
@@ -43,6 +44,12 @@ Examples:
   tarnfall convert dem.tif -o shade.png --map hillshade
   tarnfall convert huge.r32 -o huge.tarn --cell-size 2 --height-scale 1
   tarnfall convert island -o page.dat";
+
+pub const FETCH: &str = "\
+Examples:
+  tarnfall fetch walk.gpx -o walk && tarnfall walk/scene.toml
+  tarnfall fetch 46.55,7.98 --radius 8 --horizon -o eiger
+  tarnfall fetch -113.1,37.15,-112.85,37.35 --imagery -o zion";
 
 pub const EXPORT: &str = "\
 Examples:

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use tarnfall_scene::keys::{
-    CellSize, Choice, ClimateKindKey, EncodingKey, EndianKey, HeightUnit, List, Moment, NoData,
-    Number, Positive, RawTypeKey, RefineKey, SceneKeys, SeasonKey, WeatherKindKey,
+    CellSize, Choice, ClimateKindKey, CropKey, EncodingKey, EndianKey, HeightUnit, List, Moment,
+    NoData, Number, Positive, RawTypeKey, RefineKey, SceneKeys, SeasonKey, WeatherKindKey,
 };
 use tarnfall_scene::{Blueprint, Error, LoadOptions, Override, Reporter};
 
@@ -15,10 +15,10 @@ use super::values;
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Input")]
 pub struct InputArguments {
-    /// `lake` (the default), `island`, `alps`, `forest`, `tarn`, `canyon`, `fjord`, `desert`, `new`, a scene .toml, a height file, an Ogre page, a folder or zip of tiles, a folder of pages, or a .tarn world
+    /// `lake` (the default), `island`, `alps`, `forest`, `tarn`, `canyon`, `fjord`, `desert`, `new`, a scene .toml, a height file, a point cloud, an Ogre page, a folder or zip of tiles, a folder of pages, or a .tarn world
     #[arg(help_heading = None)]
     pub input: Option<PathBuf>,
-    /// Metres between samples
+    /// Metres between samples; a point cloud is gridded on them
     #[arg(long, value_name = "X[,Z]", value_parser = values::cell_size, allow_hyphen_values = true)]
     cell_size: Option<CellSize>,
     /// Metres of height for each stored unit
@@ -42,9 +42,12 @@ pub struct InputArguments {
     /// The byte order of a headerless file
     #[arg(long, value_name = "ORDER", value_parser = values::choice::<EndianKey>(), ignore_case = true)]
     raw_endian: Option<EndianKey>,
-    /// Read only this box: in degrees, or in the file's own units where the numbers fit those alone
-    #[arg(long, value_name = "WEST,SOUTH,EAST,NORTH", value_parser = values::crop, allow_hyphen_values = true)]
-    crop: Option<List<Number, 4>>,
+    /// Read only this box: in degrees, or in the file's own units where the numbers fit those alone; or the land round a vector file
+    #[arg(long, value_name = "WEST,SOUTH,EAST,NORTH|FILE", value_parser = values::crop, allow_hyphen_values = true)]
+    crop: Option<values::Crop>,
+    /// Take the top of a point cloud, with its trees and roofs, and not its bare ground
+    #[arg(long)]
+    surface: bool,
     /// A stored value that means no data, besides any that the file declares
     #[arg(long, value_name = "VALUE", value_parser = values::numeric::<Number>, allow_hyphen_values = true)]
     nodata_value: Option<Number>,
@@ -149,7 +152,12 @@ impl InputArguments {
             }
         });
         let land_cover = self.land_cover.as_ref().map(|path| blueprint.name_file(path));
+        let crop = self.crop.as_ref().map(|crop| match crop {
+            values::Crop::Sides(sides) => CropKey::Sides(*sides),
+            values::Crop::Round(path) => CropKey::Round(blueprint.name_file(path)),
+        });
         let keys = &mut blueprint.draft.keys;
+        keys.terrain.reading.crop = crop.or(keys.terrain.reading.crop.take());
         if self.climate.is_some() || self.season.is_some() || land_cover.is_some() {
             let climate = keys.climate.get_or_insert_default();
             climate.kind = self.climate.or(climate.kind);
@@ -177,7 +185,7 @@ impl InputArguments {
         reading.raw_size = self.raw_size.or(reading.raw_size);
         reading.raw_type = self.raw_type.or(reading.raw_type);
         reading.raw_endian = self.raw_endian.or(reading.raw_endian);
-        reading.crop = self.crop.or(reading.crop);
+        reading.surface |= self.surface;
         reading.nodata_value = self.nodata_value.or(reading.nodata_value);
         reading.flip_rows |= self.flip_rows;
         reading.smooth_terraces |= self.smooth_terraces;

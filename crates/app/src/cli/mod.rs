@@ -2,6 +2,7 @@
 
 mod examples;
 mod export;
+mod fetch;
 mod input;
 mod overlays;
 mod page;
@@ -18,6 +19,7 @@ use tarnfall_scene::Blueprint;
 use tarnfall_scene::keys::{OverlayKeys, SceneKeys, Seconds};
 
 pub use export::ExportArguments;
+pub use fetch::FetchArguments;
 pub use input::InputArguments;
 pub use page::MapArguments;
 use page::PageArguments;
@@ -52,6 +54,9 @@ pub enum Command {
     /// Write a level as one folder for Unreal, Unity, Godot or glTF; needs no Vulkan
     #[command(after_help = examples::EXPORT)]
     Export(ExportArguments),
+    /// Download the heights and land cover of any place on Earth, with a scene file for them
+    #[command(after_help = examples::FETCH)]
+    Fetch(FetchArguments),
     /// Print the JSON Schema of scene files, for a text editor to complete and check them
     Schema,
     /// Print a script that completes commands and flags in your shell

@@ -1,5 +1,6 @@
 //! Parsers for the values of flags.
 
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -49,8 +50,17 @@ pub fn point(text: &str) -> Result<Point, &'static str> {
     numbers(text).ok_or("expected three numbers, such as -450,120,300")
 }
 
-pub fn crop(text: &str) -> Result<List<Number, 4>, &'static str> {
-    numbers(text).ok_or("expected west, south, east and north, such as -105.8,40.2,-105.5,40.4")
+#[derive(Clone)]
+pub enum Crop {
+    Sides(List<Number, 4>),
+    Round(PathBuf),
+}
+
+pub fn crop(text: &str) -> Result<Crop, &'static str> {
+    let file = || Path::new(text).is_file().then(|| Crop::Round(text.into()));
+    numbers(text).map(Crop::Sides).or_else(file).ok_or(
+        "expected west, south, east and north, such as -105.8,40.2,-105.5,40.4, or a vector file that exists",
+    )
 }
 
 pub fn stance(text: &str) -> Result<Stance, &'static str> {

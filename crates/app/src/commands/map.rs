@@ -21,7 +21,8 @@ fn draw_and_write(arguments: &MapArguments, reporter: &dyn Reporter) -> Result<(
     arguments.lay_over(&mut blueprint.draft.keys);
     let outputs =
         blueprint.outputs([output.clone()].into_iter().chain(arguments.stats.clone()), reporter)?;
-    let labels = write_map(&Scene::build(blueprint, reporter)?, *size, output, &outputs, reporter)?;
+    let scene = Scene::build(blueprint.as_measured().into_owned(), reporter)?;
+    let labels = write_map(&scene, *size, output, &outputs, reporter)?;
     let write_stats = |path: &Path| stats::write(path, &stats::of_map(&labels));
     arguments.stats.iter().try_for_each(|name| outputs.write(name, write_stats))
 }

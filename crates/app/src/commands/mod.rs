@@ -2,6 +2,7 @@
 
 mod convert;
 mod export;
+mod fetch;
 mod info;
 mod map;
 mod render;
@@ -9,6 +10,7 @@ mod stats;
 
 pub use convert::convert;
 pub use export::export;
+pub use fetch::fetch;
 pub use info::info;
 pub use map::map;
 pub use render::render;

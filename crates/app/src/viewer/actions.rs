@@ -145,6 +145,7 @@ impl Session {
     }
 
     fn depart(&mut self, departure: Departure) {
+        let picture = self.view_state.flags.without_camera();
         let input = match departure {
             Departure::Quit => return self.is_over = true,
             Departure::New { samples, spacing } => InputArguments::of_new(samples, spacing),
@@ -152,8 +153,14 @@ impl Session {
                 self.editor.release_world(&path);
                 InputArguments::of(path)
             }
+            Departure::Fetch { place, options, folder } => {
+                self.opening = Some(Task::start(&self.editor.news, move |reporter| {
+                    let scene = tarnfall_fetch::fetch(&place, &folder, &options, reporter)?;
+                    Editor::open(&InputArguments::of(scene), &picture, reporter)
+                }));
+                return;
+            }
         };
-        let picture = self.view_state.flags.without_camera();
         self.opening = Some(Task::start(&self.editor.news, move |reporter| {
             Editor::open(&input, &picture, reporter)
         }));

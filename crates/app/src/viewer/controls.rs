@@ -129,6 +129,12 @@ pub enum Use {
 pub enum Departure {
     Quit,
     Open(PathBuf),
+    /// A place that is downloaded into a folder, and then opened.
+    Fetch {
+        place: tarnfall_fetch::Place,
+        options: tarnfall_fetch::FetchOptions,
+        folder: PathBuf,
+    },
     /// Level ground of so many samples a side, so many metres apart.
     New {
         samples: u32,

@@ -11,7 +11,7 @@ pub const GEOTIFF: Format = Format {
     extensions: &["tif", "tiff"],
     description: "GeoTIFF heights",
     samples: Samples::Floats,
-    holds: &[Feature::Title],
+    holds: &[Feature::Title, Feature::Credit],
     write: |job| write(job, HeightFormat::GeoTiff),
 };
 
@@ -19,7 +19,7 @@ pub const PNG: Format = Format {
     extensions: &["png"],
     description: "16-bit PNG heights",
     samples: Samples::Levels,
-    holds: &[Feature::Title],
+    holds: &[Feature::Title, Feature::Credit],
     write: |job| write(job, HeightFormat::Png),
 };
 

@@ -13,6 +13,7 @@ use crate::{cutting, maps, printing};
 use tarnfall_scene::Feature::*;
 use tarnfall_scene::Problem;
 use tarnfall_scene::keys::NoData;
+use tarnfall_scene::store::ExportedHeights;
 use tarnfall_scene::{Reporter, Stage};
 
 /// A full grid of more cells would take over 4 GB of memory, and no other tool would open it.
@@ -28,7 +29,7 @@ pub const GLB: Format = Format {
     extensions: &["glb"],
     description: "glTF mesh",
     samples: Samples::Mesh,
-    holds: &[Roads, ColorMap, Material, Paint, Title],
+    holds: &[Roads, ColorMap, Material, Paint, Title, Credit],
     write: |job| export(job, MeshFormat::Glb(&maps::mesh_texture(job.source.scene()?)?)),
 };
 
@@ -36,7 +37,7 @@ pub const OBJ: Format = Format {
     extensions: &["obj"],
     description: "OBJ mesh",
     samples: Samples::Mesh,
-    holds: &[Title],
+    holds: &[Title, Credit],
     write: |job| export(job, MeshFormat::Obj),
 };
 
@@ -59,9 +60,8 @@ fn export(job: &Job<'_>, format: MeshFormat<'_>) -> Result<Exported> {
     } else if is_solid && nodata == NoData::Auto {
         heights.field.fill_small_voids()?;
     }
-    job.outputs.write(job.path, |path| {
-        write(path, format, options, &heights.field, heights.clip.as_ref(), job.source.reporter())
-    })
+    job.outputs
+        .write(job.path, |path| write(path, format, options, &heights, job.source.reporter()))
 }
 
 /// The least memory that fitting and writing a mesh takes, besides the heights.
@@ -78,10 +78,11 @@ fn write(
     path: &Path,
     format: MeshFormat<'_>,
     options: MeshOptions,
-    field: &Heightfield,
-    clip: Option<&Clip>,
+    heights: &ExportedHeights,
     reporter: &dyn Reporter,
 ) -> Result<Exported> {
+    let (field, clip) = (&heights.field, heights.clip.as_ref());
+    let credit = heights.metadata.credit.as_deref();
     let inside = clip.map(|clip| clip.cut(field));
     let part =
         MeshedArea { field: inside.as_ref().unwrap_or(field), cut: clip.map(|clip| (field, clip)) };
@@ -94,7 +95,8 @@ fn write(
             (mesh, Exported::Mesh { triangles, error })
         }
     };
-    Stage::Writing.run(reporter, |done| tarnfall_formats::write_mesh(path, format, &mesh, done))?;
+    Stage::Writing
+        .run(reporter, |done| tarnfall_formats::write_mesh(path, format, &mesh, credit, done))?;
     Ok(exported)
 }
 

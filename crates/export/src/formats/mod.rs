@@ -11,7 +11,7 @@ use std::path::Path;
 use tarnfall_scene::store::{ExportSource, Outputs};
 use tarnfall_scene::{Feature, Problem};
 
-use crate::{ExportOptions, Exported, Result};
+use crate::{ExportOptions, Exported, Result, credit};
 
 /// What an export is written as. Its name's extension decides.
 #[derive(Debug)]
@@ -94,7 +94,11 @@ pub(crate) fn write(
     })?;
     let outputs = source.blueprint().plan_outputs([path.to_owned()], source.reporter())?;
     let exported = (format.write)(&Job { path, options, source, outputs })?;
+    if !format.holds.contains(&Feature::Credit) {
+        credit::write_beside(path, source)?;
+    }
     let name = format!("a .{}", format.extensions[0]);
-    source.blueprint().draft.report_omissions(&name, format.holds, source.reporter());
+    let holds = [format.holds, &[Feature::Credit]].concat();
+    source.blueprint().draft.report_omissions(&name, &holds, source.reporter());
     Ok(exported)
 }

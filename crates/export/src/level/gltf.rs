@@ -28,6 +28,7 @@ pub fn write(
     ground: &TileInputs<'_>,
     files: &TileFiles,
     limits: MeshOptions,
+    credit: Option<&str>,
     reporter: &dyn Reporter,
 ) -> Result<()> {
     let Some(name) = &files.mesh else { return Ok(()) };
@@ -36,6 +37,7 @@ pub fn write(
     let max = ground.heights.position_of(window.origin + window.size.as_ivec2() - 1);
     let mesh = mesh(ground, window, limits, reporter)?;
     let mut glb = Glb::default();
+    glb.set_credit(credit);
     if let Some(mesh) = &mesh {
         let part = surface(&mut glb, ground, mesh, ground.maps.window_of(files.tile.into()))?;
         let mesh = glb.mesh("terrain", [part]);

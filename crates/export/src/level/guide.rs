@@ -175,7 +175,8 @@ pub fn text(manifest: &Manifest) -> String {
         }
     };
     let values = manifest.settings.iter().map(|it| format!("{it}\n"));
-    format!("{steps}\n\n{}\nmanifest.json lists every file.\n", String::from_iter(values))
+    let credit = manifest.credit.as_ref().map(|credit| format!("\n{credit}\n")).unwrap_or_default();
+    format!("{steps}\n\n{}\nmanifest.json lists every file.\n{credit}", String::from_iter(values))
 }
 
 /// With all the digits that an engine's `f32` keeps.

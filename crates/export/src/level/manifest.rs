@@ -24,6 +24,9 @@ pub struct Manifest {
     pub(super) first_row: FirstRow,
     /// Whether detail below the source's cells is invented.
     pub(super) refined: bool,
+    /// Who made the data.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) credit: Option<String>,
     pub(super) tiles: Vec<TileFiles>,
     pub(super) sediment_max: Option<f32>,
     pub(super) grass_max: f64,

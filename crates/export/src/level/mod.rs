@@ -45,7 +45,7 @@ const USUAL_BUDGET: u64 = 2 << 30;
 
 const HOLDS: &[Feature] = {
     use Feature::*;
-    &[Water, Lakes, Rivers, Roads, Plants, Objects, ColorMap, Material, Paint, Title]
+    &[Water, Lakes, Rivers, Roads, Plants, Objects, ColorMap, Material, Paint, Title, Credit]
 };
 
 choices! {
@@ -118,7 +118,7 @@ pub fn write(
     scene.admitted_files(reporter)?;
     let landscape = &exported_landscape(scene, reporter)?;
     let ground = survey(scene, landscape, options, reporter)?;
-    let mut manifest = plan(&ground, root, scene.is_refined());
+    let mut manifest = plan(&ground, root, scene);
     guide::report_limits(&manifest, reporter);
     let mut folder = Folder::new(root, &manifest, options.force, scene.blueprint(), reporter)?;
     let mut done = 0.0;
@@ -130,7 +130,14 @@ pub fn write(
         ground.write_heights(&mut folder, files)?;
         ground.write_masks(&mut folder, files)?;
         ground.write_maps(&mut folder, files, &mut tally)?;
-        gltf::write(&mut folder, &ground, files, options.mesh, reporter)?;
+        gltf::write(
+            &mut folder,
+            &ground,
+            files,
+            options.mesh,
+            manifest.credit.as_deref(),
+            reporter,
+        )?;
     }
     for (layer, files) in layers::of(landscape).iter().zip(&manifest.first.layers) {
         layers::write_textures(&mut folder, layer, files, options.engine)?;

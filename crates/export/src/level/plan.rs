@@ -4,12 +4,13 @@ use std::path::Path;
 
 use glam::UVec2;
 use tarnfall_landscape::Layer;
+use tarnfall_scene::Scene;
 
 use super::ground::TileInputs;
 use super::manifest::{self, LayerFiles, Manifest, Plane, TileFiles, numbered_slug};
 use super::{Engine, guide, layers, models, waters};
 
-pub fn plan(ground: &TileInputs<'_>, root: &Path, is_refined: bool) -> Manifest {
+pub fn plan(ground: &TileInputs<'_>, root: &Path, scene: &Scene) -> Manifest {
     let (landscape, engine) = (ground.landscape, ground.engine);
     let tiles = Vec::from_iter(ground.heights.tiles().map(|tile| tile_files(ground, tile)));
     let models = models::of(landscape).into_iter().enumerate();
@@ -21,7 +22,8 @@ pub fn plan(ground: &TileInputs<'_>, root: &Path, is_refined: bool) -> Manifest 
         height_min: ground.quantisation.offset,
         height_max: ground.quantisation.top(),
         first_row: engine.first_row(),
-        refined: is_refined,
+        refined: scene.is_refined(),
+        credit: scene.draft().keys.terrain.stated_credit().map(String::from),
         tiles,
         sediment_max: ground.drainage.as_ref().map(|drainage| drainage.sediment.white),
         grass_max: ground.grass_max,

@@ -8,6 +8,7 @@ use super::entry::Entry;
 use super::file::HeightFile;
 use super::mosaic::{Mosaic, Tile};
 use super::options::ReadOptions;
+use super::reader::Role;
 use super::source::Source;
 use super::{impostors, layout, listing};
 use crate::raster::flip_rows;
@@ -180,8 +181,10 @@ fn open_body(
             let impostor = Source::open(source).ok().and_then(|it| impostors::refusal(&it));
             Err(in_file(impostor.unwrap_or_else(|| Problem::Unsupported(NO_TILES.into()))))
         }
-        [only] => {
-            let file = HeightFile::open(only, options, progress)?;
+        [first, others @ ..]
+            if others.is_empty() || listing::role_of(first, options) == Some(Role::Cloud) =>
+        {
+            let file = HeightFile::open(first, others, options, progress)?;
             Ok((file.header.clone(), Body::File(file.into())))
         }
         _ => {

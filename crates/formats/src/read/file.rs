@@ -28,28 +28,33 @@ pub(super) struct HeightFile {
 }
 
 impl HeightFile {
+    /// `companions` are point clouds that make one grid with it.
     pub fn open(
         entry: &Entry,
+        companions: &[Entry],
         options: &ReadOptions,
         progress: Progress<'_>,
     ) -> Result<Self, Error> {
-        Self::opened(entry, options, progress, true).map_err(|error| error.in_file(&entry.path))
+        Self::opened(entry, companions, options, progress, true)
+            .map_err(|error| error.in_file(&entry.path))
     }
 
     /// Without decoding more than it must.
     pub fn header_of(entry: &Entry, options: &ReadOptions) -> Result<Raster, Error> {
-        let file = Self::opened(entry, options, &|_| {}, false);
+        let file = Self::opened(entry, &[], options, &|_| {}, false);
         Ok(file.map_err(|problem| problem.in_file(&entry.path))?.header)
     }
 
     fn opened(
         entry: &Entry,
+        companions: &[Entry],
         options: &ReadOptions,
         progress: Progress<'_>,
         needs_samples: bool,
     ) -> Result<Self, Problem> {
         let (source, corrections) = (Source::open(entry)?, beside::corrections(entry)?);
-        let request = Request { options, progress, corrections: &corrections, needs_samples };
+        let request =
+            Request { options, progress, corrections: &corrections, needs_samples, companions };
         let contents = formats::open(&source, &request)?;
         let mut description = corrections.or(contents.description);
         let mut place = beside::georeference(entry, &mut description)?;
@@ -134,8 +139,13 @@ fn turn_north_up(place: &mut Georeference, size: UVec2) -> Result<BVec2, Problem
 pub(super) fn read_picture(entry: &Entry) -> Result<Picture, Problem> {
     let (source, corrections) = (Source::open(entry)?, beside::corrections(entry)?);
     let options = &ReadOptions::default();
-    let request =
-        Request { options, progress: &|_| {}, corrections: &corrections, needs_samples: true };
+    let request = Request {
+        options,
+        progress: &|_| {},
+        corrections: &corrections,
+        needs_samples: true,
+        companions: &[],
+    };
     let (mut picture, description) = formats::picture(&source, &request)?;
     let mut description = corrections.or(description);
     picture.georeference =

@@ -4,7 +4,7 @@ use super::source::Source;
 use crate::Problem;
 
 const VECTOR: &str = "this is a vector file, of points, lines or outlines, and has no grid of \
-    heights; make one from it with `gdal_grid` or `gdal_rasterize`";
+    heights; `tarnfall fetch FILE -o DIR` gets the land round it, and --overlay draws it on a DEM";
 
 /// What it plainly is, if that is nothing that any reader could take.
 pub(super) fn refusal(source: &Source) -> Option<Problem> {
@@ -18,8 +18,6 @@ pub(super) fn refusal(source: &Source) -> Option<Problem> {
         "this is a web page, as a failed download leaves; download it again"
     } else if start.starts_with("version https://git-lfs") {
         "this is a Git LFS pointer; run `git lfs pull`"
-    } else if source.head.starts_with(b"LASF") {
-        "this is a point cloud; make a grid of it with PDAL or another lidar tool"
     } else if (start.starts_with('{') && has(&["\"feature", "\"coordinates\"", "\"topology\""]))
         || source.has_extension(&["shp", "shx", "dbf", "kmz", "fgb"])
     {

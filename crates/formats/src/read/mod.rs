@@ -34,11 +34,13 @@ mod survey;
 
 use std::path::Path;
 
+pub use formats::geotiff::{TiffBlock, TiffLevel, TiffPyramid};
 pub use height_source::{HeightSource, SparseRaster};
 pub use inputs::{files_read, parts_of, would_join_tiles};
 pub use options::{Encoding, RawType, ReadOptions};
 pub use pictures::{decode_picture, is_picture, read_picture};
 pub use radiance::{Radiance, read_radiance};
+pub use store::RandomAccess;
 pub use stream::HeightStream;
 
 use crate::{Error, Progress, Raster};

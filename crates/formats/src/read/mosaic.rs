@@ -186,7 +186,7 @@ impl Mosaic {
 
     fn open_tile(&mut self, index: usize) -> Result<HeightFile, Error> {
         let Tile { entry, size, .. } = &self.tiles[index];
-        let file = HeightFile::open(entry, &self.options, &|_| {})?;
+        let file = HeightFile::open(entry, &[], &self.options, &|_| {})?;
         if file.header.size() != *size {
             return Err(Problem::damaged("it changed while it was read").in_file(&entry.path));
         }

@@ -1,5 +1,5 @@
 use crate::ByteOrder;
-use glam::UVec2;
+use glam::{DVec2, UVec2};
 
 use crate::{Crop, Problem};
 
@@ -20,6 +20,10 @@ pub struct ReadOptions {
     /// A stored value that is no-data, besides any that the file declares. With one, no sample is
     /// taken for no-data only because it is wild.
     pub nodata_value: Option<f64>,
+    /// Metres across the cells that a point cloud is gridded on. By default they suit its density.
+    pub cell_size: Option<DVec2>,
+    /// Takes the top of a point cloud, with its trees and roofs, and not its bare ground.
+    pub surface: bool,
     /// Bytes of memory that can be had. What needs more is refused before it takes any.
     pub room: Option<u64>,
 }

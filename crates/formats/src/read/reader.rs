@@ -4,6 +4,7 @@ use glam::UVec2;
 use tarnfall_terrain::Placement;
 
 use super::description::{Description, Levels};
+use super::entry::Entry;
 use super::options::ReadOptions;
 use super::source::Source;
 use crate::sidecars::Sidecar;
@@ -33,6 +34,8 @@ pub(super) enum Role {
     Grid,
     /// Read through another program.
     Foreign,
+    /// Points. All the files make one grid together.
+    Cloud,
     /// Often only a preview or a leftover.
     Bare,
 }
@@ -61,6 +64,8 @@ pub(super) struct Request<'a> {
     pub corrections: &'a Description,
     /// False while a folder is laid out. A reader that decodes at once may then leave that out.
     pub needs_samples: bool,
+    /// The other files of a folder of point clouds.
+    pub companions: &'a [Entry],
 }
 
 pub(super) struct Contents {
@@ -101,9 +106,10 @@ pub(super) trait Samples: Send + Sync {
     fn focus(&mut self, _window: Window) {}
 }
 
-struct Held {
-    size: UVec2,
-    values: Vec<f32>,
+/// Samples that are all in memory.
+pub(super) struct Held {
+    pub size: UVec2,
+    pub values: Vec<f32>,
 }
 
 impl Samples for Held {

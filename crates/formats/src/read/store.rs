@@ -12,8 +12,18 @@ const BUFFER_BYTES: u64 = 1 << 15;
 
 type Unpack = dyn Fn() -> io::Result<Vec<u8>> + Send + Sync;
 
+/// The bytes of a file that is not on disk.
+pub trait RandomAccess: Send + Sync {
+    /// How many there are.
+    fn length(&self) -> u64;
+
+    /// Fills the start of `bytes` from `offset`, which is before the end, and says how many it gave.
+    fn read_at(&self, offset: u64, bytes: &mut [u8]) -> io::Result<usize>;
+}
+
 enum Medium {
     Disk(Mutex<File>),
+    Elsewhere(Arc<dyn RandomAccess>),
     /// Unpacked into memory when first read, so that a tile which a crop misses costs nothing.
     Packed {
         unpack: Box<Unpack>,
@@ -58,6 +68,14 @@ impl Store {
         Ok(Self { medium: Medium::Disk(Mutex::new(file)).into(), length, position: 0 })
     }
 
+    pub fn elsewhere(bytes: Arc<dyn RandomAccess>) -> Self {
+        Self { length: bytes.length(), medium: Medium::Elsewhere(bytes).into(), position: 0 }
+    }
+
+    pub fn is_packed(&self) -> bool {
+        matches!(*self.medium, Medium::Packed { .. })
+    }
+
     pub fn packed(
         length: u64,
         unpack: impl Fn() -> io::Result<Vec<u8>> + Send + Sync + 'static,
@@ -71,8 +89,8 @@ impl Store {
     pub fn held(&self) -> Result<Self, Problem> {
         let (disk, length) = (self.at(0), self.length);
         match *self.medium {
-            Medium::Disk(_) => Self::packed(length, move || read_exactly(disk.clone(), length)),
             Medium::Packed { .. } => Ok(disk),
+            _ => Self::packed(length, move || read_exactly(disk.clone(), length)),
         }
     }
 
@@ -126,6 +144,7 @@ impl Read for Store {
                 file.seek(SeekFrom::Start(self.position))?;
                 file.read(bytes)?
             }
+            (Medium::Elsewhere(own), _) => own.read_at(self.position, bytes)?,
             (_, all) => all
                 .and_then(|it| it.get(self.position as usize..))
                 .unwrap_or_default()

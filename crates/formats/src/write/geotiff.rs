@@ -1,13 +1,14 @@
 //! A float GeoTIFF in deflated strips.
 
+use std::borrow::Cow;
 use std::io::{self, Seek, Write};
 
 use glam::DVec2;
 use rayon::prelude::*;
 use tarnfall_terrain::{Heightfield, Surface};
 use tiff::TiffResult;
-use tiff::encoder::{DirectoryEncoder, TiffEncoder, TiffKindStandard};
-use tiff::tags::Tag;
+use tiff::encoder::{DirectoryEncoder, TiffEncoder, TiffKindStandard, TiffValue};
+use tiff::tags::{Tag, Type};
 
 use crate::geo::{Crs, Key};
 use crate::{Georeference, HeightMetadata, Progress};
@@ -68,6 +69,7 @@ pub(super) fn write(
     if let Some(words) = &metadata.description {
         directory.write_tag(Tag::ImageDescription, words.as_str())?;
     }
+    write_credit(&mut directory, metadata.credit.as_deref())?;
     // A map in metres says so, or a small one could be taken for degrees.
     let local = Georeference::north_up(
         grid.extent() * DVec2::new(-0.5, 0.5),
@@ -94,6 +96,29 @@ fn pack(strip: &[f32], columns: usize, nodata: f32) -> io::Result<Vec<u8>> {
         deflate.write_all(&planes)?;
     }
     deflate.finish()
+}
+
+/// Text in UTF-8, as GDAL reads and writes it. The crate's own text is ASCII alone.
+struct Utf8<'a>(&'a str);
+
+impl TiffValue for Utf8<'_> {
+    const BYTE_LEN: u8 = 1;
+    const FIELD_TYPE: Type = Type::ASCII;
+
+    fn count(&self) -> usize {
+        self.0.len() + 1
+    }
+
+    fn data(&self) -> Cow<'_, [u8]> {
+        [self.0.as_bytes(), &[0]].concat().into()
+    }
+}
+
+pub(super) fn write_credit(
+    directory: &mut DirectoryEncoder<'_, impl Write + Seek, TiffKindStandard>,
+    credit: Option<&str>,
+) -> TiffResult<()> {
+    credit.map_or(Ok(()), |credit| directory.write_tag(Tag::Copyright, Utf8(credit)))
 }
 
 pub(super) fn write_georeference(

@@ -36,6 +36,8 @@ pub struct HeightMetadata {
     pub nodata: Option<f64>,
     /// Words for a GeoTIFF's image description, in ASCII.
     pub description: Option<String>,
+    /// Who made the data. A GeoTIFF and a PNG hold it as their copyright.
+    pub credit: Option<String>,
     /// For 16 bits. By default the heights' own range fills them. Heights beyond it are clipped.
     pub quantisation: Option<Quantisation>,
 }
@@ -100,6 +102,9 @@ pub fn write_heights(
         HeightFormat::Png => write_encoded(path, |file| {
             let mut encoder = png::Encoder::new(file, size.width, size.height);
             encoder.set_depth(png::BitDepth::Sixteen);
+            if let Some(credit) = &metadata.credit {
+                encoder.add_itxt_chunk("Copyright".into(), credit.clone())?;
+            }
             let mut image = encoder.write_header()?;
             let mut stream = image.stream_writer_with_size(1 << 18)?;
             write_rows(&mut stream, rows, |it| level(it).to_be_bytes())?;

@@ -24,11 +24,12 @@ pub enum MeshFormat<'a> {
     Glb(&'a Drape),
 }
 
-/// Writes a triangle list that has at least one triangle.
+/// Writes a triangle list that has at least one triangle. An OBJ and a glTF keep the `credit` for its data.
 pub fn write_mesh(
     path: &Path,
     format: MeshFormat<'_>,
     mesh: &Mesh,
+    credit: Option<&str>,
     progress: Progress<'_>,
 ) -> Result<(), Error> {
     let is_sound = mesh.indices.iter().all(|&index| (index as usize) < mesh.positions.len());
@@ -37,9 +38,9 @@ pub fn write_mesh(
         return Err(Problem::Unsupported(refusal.into()).in_file(path));
     }
     write_encoded(path, |file| match format {
-        MeshFormat::Obj => write_obj(file, mesh, progress),
+        MeshFormat::Obj => write_obj(file, mesh, credit, progress),
         MeshFormat::Stl => write_stl(file, mesh, progress),
-        MeshFormat::Glb(drape) => glb::write(file, mesh, drape),
+        MeshFormat::Glb(drape) => glb::write(file, mesh, drape, credit),
     })
 }
 
@@ -59,9 +60,18 @@ fn write_stl(file: &mut impl Write, mesh: &Mesh, progress: Progress<'_>) -> io::
     })
 }
 
-fn write_obj(file: &mut impl Write, mesh: &Mesh, progress: Progress<'_>) -> io::Result<()> {
+fn write_obj(
+    file: &mut impl Write,
+    mesh: &Mesh,
+    credit: Option<&str>,
+    progress: Progress<'_>,
+) -> io::Result<()> {
     let part = |index: f64| move |share: f64| progress((index + share) / 4.0);
     writeln!(file, "# Terrain from Tarnfall: Y up, -Z north")?;
+    // A backslash at the end would join the next line to the comment.
+    for line in credit.into_iter().flat_map(|credit| credit.split(char::is_control)) {
+        writeln!(file, "# {}", line.trim_end_matches(['\\', ' ']))?;
+    }
     // Writing to a `String` cannot fail.
     write_each(file, &mesh.positions, &part(0.0), |text: &mut String, it| {
         let _ = writeln!(text, "v {} {} {}", it.x, it.y, it.z);

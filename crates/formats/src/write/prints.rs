@@ -7,7 +7,7 @@ use image::codecs::jpeg::{JpegEncoder, PixelDensity};
 use tiff::encoder::{Rational, TiffEncoder};
 use tiff::tags::Tag;
 
-use super::geotiff::write_georeference;
+use super::geotiff::{write_credit, write_georeference};
 use super::pictures::PictureSize;
 use super::whole::{write_failed, write_whole};
 use crate::{Error, Georeference};
@@ -26,8 +26,13 @@ pub enum PrintFormat<'a> {
     ClearPng,
     /// A JPEG, which has none. It is held whole while it is written.
     Jpeg,
-    /// A TIFF with alpha, and the place of its pixels if they have one.
-    GeoTiff(Option<&'a Georeference>),
+    /// A TIFF with alpha.
+    GeoTiff {
+        /// Of its pixels.
+        place: Option<&'a Georeference>,
+        /// Who made the data.
+        credit: Option<&'a str>,
+    },
 }
 
 /// Writes a picture of `dpi` pixels to the inch. `next_rows` gives whole rows from the top, with a
@@ -47,7 +52,9 @@ pub fn write_print<E: From<Error>>(
             PrintFormat::Png => png(file, size, dpi, false, &mut rows),
             PrintFormat::ClearPng => png(file, size, dpi, true, &mut rows),
             PrintFormat::Jpeg => jpeg(file, size, dpi, &mut rows),
-            PrintFormat::GeoTiff(place) => geotiff(file, size, dpi, place, &mut rows),
+            PrintFormat::GeoTiff { place, credit } => {
+                geotiff(file, size, dpi, place, credit, &mut rows)
+            }
         };
         written.map_err(|error| write_failed(path, error))
     });
@@ -96,6 +103,7 @@ fn geotiff(
     size: PictureSize,
     dpi: u16,
     place: Option<&Georeference>,
+    credit: Option<&str>,
     rows: Rows<'_>,
 ) -> Outcome {
     let mut encoder = TiffEncoder::new(file)?;
@@ -137,6 +145,7 @@ fn geotiff(
     for tag in [Tag::XResolution, Tag::YResolution] {
         directory.write_tag(tag, Rational { n: dpi.into(), d: 1 })?;
     }
+    write_credit(&mut directory, credit)?;
     place.iter().try_for_each(|place| write_georeference(&mut directory, place))?;
     Ok(directory.finish()?)
 }

@@ -8,6 +8,7 @@ mod exports;
 mod gdal;
 mod grids;
 mod images;
+mod lidar;
 mod mosaics;
 mod ogre_pages;
 mod ogre_samples;

@@ -8,10 +8,11 @@
 
 import atexit
 
+from ._fetch import fetch
 from ._native import Error, __version__
 from ._native import finish as _finish
 from ._scene import Scene
 
-__all__ = ["Error", "Scene", "__version__"]
+__all__ = ["Error", "Scene", "__version__", "fetch"]
 
 atexit.register(_finish)

@@ -4,7 +4,7 @@ use tarnfall_world::Contents;
 
 use crate::error::{Result, Within};
 use crate::place::Chart;
-use crate::terrain_keys::GroundKeys;
+use crate::terrain_keys::{GroundKeys, TerrainKeys};
 
 /// What is said of every export of refined ground, and written in those that have room for it.
 pub const REFINED: &str = "the ground is refined: its detail below the source's cells is invented";
@@ -52,10 +52,11 @@ impl SourceInfo {
         facts
     }
 
-    pub fn metadata(&self) -> HeightMetadata {
+    pub fn metadata(&self, keys: &TerrainKeys) -> HeightMetadata {
         let mut metadata = HeightMetadata::default();
         (metadata.nodata, metadata.georeference) =
             (self.nodata, self.contents.georeference.clone());
+        metadata.credit = keys.stated_credit().map(String::from);
         metadata.description = self.is_refined.then(|| REFINED.into());
         metadata
     }

@@ -75,7 +75,7 @@ pub fn read(work: BuildContext<'_>, path: &Path) -> Result<Raster> {
     match &work.blueprint.origin.held {
         Some(held) => Ok(Raster::clone(&held.raster)),
         None => Stage::Reading.run(work.reporter, |done| {
-            memory::read_within(work.keys().reading.options(), |it| read_heights(path, it, done))
+            memory::read_within(work.read_options()?, |it| read_heights(path, it, done))
         }),
     }
 }
@@ -89,7 +89,7 @@ pub enum Samples {
 impl Samples {
     pub fn read(work: BuildContext<'_>, path: &Path) -> Result<Self> {
         Stage::Reading.run(work.reporter, |done| {
-            memory::read_within(work.keys().reading.options(), |options| {
+            memory::read_within(work.read_options()?, |options| {
                 let source = HeightSource::open(path, options, done)?;
                 match is_sparse(work, &source) {
                     true => source.read_pieces().map(Self::Sparse),
@@ -174,7 +174,7 @@ impl Streamed {
     /// A file of at most `most_held` samples is read whole.
     pub fn open(work: BuildContext<'_>, path: &Path, most_held: usize) -> Result<Opened> {
         let keys = work.keys();
-        let options = keys.reading.options();
+        let options = work.read_options()?;
         let source = Stage::Reading.run(work.reporter, |done| {
             memory::read_within(options, |it| HeightSource::open(path, it, done))
         })?;

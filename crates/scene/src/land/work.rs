@@ -1,9 +1,14 @@
 use std::ops::ControlFlow;
 
+use tarnfall_formats::{Crop, ReadOptions};
+
 use super::warnings::Warning;
 use crate::blueprint::Blueprint;
+use crate::error::Result;
 use crate::report::{Reporter, Stage};
-use crate::terrain_keys::{NoData, TerrainKeys};
+use crate::schema::values::List;
+use crate::shapes::Extent;
+use crate::terrain_keys::{CropKey, NoData, TerrainKeys};
 
 /// What ground is being made from, and for whom.
 #[derive(Clone, Copy)]
@@ -11,17 +16,11 @@ pub struct BuildContext<'a> {
     pub blueprint: &'a Blueprint,
     pub reporter: &'a dyn Reporter,
     pub nodata: NoData,
-    pub shows_backdrop: bool,
 }
 
 impl<'a> BuildContext<'a> {
     pub fn to_draw(blueprint: &'a Blueprint, reporter: &'a dyn Reporter) -> Self {
-        Self {
-            blueprint,
-            reporter,
-            nodata: blueprint.draft.keys.terrain.ground.nodata,
-            shows_backdrop: true,
-        }
+        Self { blueprint, reporter, nodata: blueprint.draft.keys.terrain.ground.nodata }
     }
 
     /// No-data stays no-data, unless the user asked otherwise.
@@ -35,6 +34,24 @@ impl<'a> BuildContext<'a> {
 
     pub fn keys(self) -> &'a TerrainKeys {
         &self.blueprint.draft.keys.terrain
+    }
+
+    /// How its file is read.
+    pub fn read_options(self) -> Result<ReadOptions> {
+        let TerrainKeys { reading, scale, .. } = self.keys();
+        let mut options = reading.options();
+        options.cell_size = scale.cell();
+        options.crop = match &reading.crop {
+            None => None,
+            Some(CropKey::Sides(List(sides))) => {
+                let [west, south, east, north] = sides.map(f64::from);
+                Some(Crop { west, south, east, north })
+            }
+            Some(CropKey::Round(name)) => {
+                Some(Extent::of(&self.blueprint.origin.files.locate(name)?)?.with_margin())
+            }
+        };
+        Ok(options)
     }
 
     /// Whether its tiles come from a world or are computed, and so are never all in memory.

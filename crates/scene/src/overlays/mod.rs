@@ -22,6 +22,8 @@ use crate::shapes::{Shape, VectorSource, listed, parse_system};
 use crate::site::Site;
 use coloring::Coloring;
 
+/// The share of the terrain's width under which an overlay is lost on it.
+const SPECK: f64 = 0.12;
 const OUTLINE_WIDTH: f32 = 2.5;
 /// Of 255, for a fill whose colour was chosen or means something.
 const TELLING_OPACITY: u8 = 128;
@@ -66,6 +68,13 @@ impl AnnotationKeys {
             let overlay = self.overlay(index, site.origin, chart, site.reporter)?;
             if overlay.shapes.is_empty() {
                 site.warn(&format!("no feature of {} passes its filter", keys.file.as_str()));
+            }
+            if overlay.is_a_speck_on(chart) && self.followed.is_none() {
+                let path = site.origin.files.shown(&keys.file);
+                site.reporter.note(&format!(
+                    "{0} is a speck on this terrain; --crop {0} shows the land round it",
+                    path.display()
+                ));
             }
             drawings.push(overlay.drawing());
             all.labels.extend(overlay.labels(landscape));
@@ -177,6 +186,17 @@ impl<'a> Overlay<'a> {
         let coloring =
             keys.color_by.as_ref().map(|name| Coloring::new(values(name), keys.colors.as_ref()));
         Ok(Self { keys, shapes, coloring, color })
+    }
+
+    /// Whether it has lines or outlines, and all of it is too small to make out on the whole terrain.
+    fn is_a_speck_on(&self, chart: &Chart) -> bool {
+        let figures = || self.shapes.iter().flat_map(|shape| &shape.figures);
+        let places = figures().flat_map(Figure::strokes).flatten();
+        let (min, max) =
+            places.fold((DVec2::MAX, DVec2::MIN), |(min, max), at| (min.min(at), max.max(at)));
+        chart.georeference.is_some()
+            && figures().any(|figure| !matches!(figure, Figure::Point(_)))
+            && (max - min).max_element() < SPECK * chart.grid.extent().max_element()
     }
 
     fn drawing(&self) -> Drawing {

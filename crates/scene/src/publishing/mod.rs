@@ -52,8 +52,9 @@ impl Scene {
     /// What its `[page]` asks for.
     pub fn furniture(&self, reporter: &dyn Reporter) -> Result<Furniture, Error> {
         let (keys, mut furniture) = (&self.draft().keys.page, Furniture::default());
-        let texts =
-            [&keys.title, &keys.subtitle, &keys.credit].map(|it| it.clone().unwrap_or_default());
+        let credits = [keys.credit.as_deref(), self.draft().keys.terrain.stated_credit()];
+        let credit = Some(Vec::from_iter(credits.into_iter().flatten()).join("\n"));
+        let texts = [&keys.title, &keys.subtitle, &credit].map(|it| it.clone().unwrap_or_default());
         if let Some(letter) = first_unprintable(&texts.concat()) {
             reporter.warn(&format!(
                 "no font here has `{letter}`, so it is left out; install one that does, such as Noto"
@@ -80,7 +81,7 @@ impl Scene {
         purpose: SheetUse,
         reporter: &dyn Reporter,
     ) -> Result<SheetMap<'_>, Error> {
-        let level = self.blueprint.blaming(|| self.without_backdrop())?;
+        let level = self.blueprint.blaming(|| self.as_measured())?;
         if !std::ptr::eq(level, self) {
             return level.sheet_map(size, purpose, reporter);
         }
@@ -165,7 +166,8 @@ impl Scene {
     fn report_omissions(&self, is_tinted: bool, purpose: SheetUse, reporter: &dyn Reporter) {
         use Feature::*;
         let is_sheet = purpose == SheetUse::Print;
-        let mut holds = vec![Water, Lakes, Rivers, Roads, Overlays, ColorMap, Material, Placement];
+        let mut holds =
+            vec![Water, Lakes, Rivers, Roads, Overlays, ColorMap, Material, Placement, Credit];
         holds.extend([Plants, Paint].into_iter().filter(|_| !is_tinted));
         holds.extend(is_sheet.then_some(Title));
         let name = if is_sheet { "this map" } else { "this GeoTIFF" };

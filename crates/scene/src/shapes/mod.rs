@@ -2,6 +2,7 @@
 
 mod antimeridian;
 mod cut;
+mod extent;
 mod footprint;
 mod keys;
 
@@ -16,6 +17,7 @@ use crate::origin::{FileKind, Files};
 use crate::place::Chart;
 use crate::report::Reporter;
 use crate::schema::values::FileName;
+pub use extent::Extent;
 use footprint::TerrainOutline;
 pub(crate) use keys::Places;
 pub use keys::VectorFileKeys;

@@ -1,5 +1,6 @@
 //! A scene as the writers of other formats read it.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::path::Path;
 use std::sync::Arc;
@@ -21,6 +22,7 @@ use crate::terrain_keys::NoData;
 /// A blueprint that is built only as far as it is asked for.
 pub struct ExportSource<'a> {
     blueprint: &'a Blueprint,
+    measured: Cow<'a, Blueprint>,
     given: Option<&'a Scene>,
     built: OnceCell<Scene>,
     reporter: &'a dyn Reporter,
@@ -47,7 +49,13 @@ impl ExportedHeights {
 impl<'a> ExportSource<'a> {
     /// With nothing built yet.
     pub fn of_blueprint(blueprint: &'a Blueprint, reporter: &'a dyn Reporter) -> Self {
-        Self { blueprint, given: None, built: OnceCell::new(), reporter }
+        Self {
+            blueprint,
+            measured: blueprint.as_measured(),
+            given: None,
+            built: OnceCell::new(),
+            reporter,
+        }
     }
 
     /// With all of it built.
@@ -59,7 +67,7 @@ impl<'a> ExportSource<'a> {
     pub fn run<T>(&self, write: impl FnOnce(&Self) -> Result<T>) -> Result<T, Error> {
         let written = self.blueprint.blaming(|| write(self));
         self.blueprint.report_faults(self.reporter);
-        if written.is_ok() && self.blueprint.draft.keys.terrain.ground.is_refined() {
+        if written.is_ok() && self.measured.draft.keys.terrain.ground.is_refined() {
             self.reporter.note(REFINED);
         }
         written
@@ -75,21 +83,20 @@ impl<'a> ExportSource<'a> {
         self.reporter
     }
 
-    /// As it is drawn, but with no backdrop and no guess at an exaggeration.
+    /// That of [`Blueprint::as_measured`], with no guess at an exaggeration.
     pub fn scene(&self) -> Result<&Scene> {
         if let Some(scene) = self.known_scene() {
-            return scene.without_backdrop();
+            return scene.as_measured();
         }
-        let work = BuildContext::to_draw(self.blueprint, self.reporter);
-        let scene = Scene::make(BuildContext { shows_backdrop: false, ..work }, false)?;
+        let scene = Scene::make(BuildContext::to_draw(&self.measured, self.reporter), false)?;
         Ok(self.built.get_or_init(|| scene))
     }
 
     /// Fails unless memory can hold them, and `later` bytes more for each sample.
     pub fn heights(&self, later: u64) -> Result<ExportedHeights> {
-        let work = BuildContext::to_export(self.blueprint, self.reporter);
+        let work = BuildContext::to_export(&self.measured, self.reporter);
         let mut ground = match self.known_scene() {
-            Some(scene) => scene.land.with_voids(self.blueprint)?.ground(later)?,
+            Some(scene) => scene.as_measured()?.land.with_voids(&self.measured)?.ground(later)?,
             None if work.is_paged() || work.keys().ground.is_refined() => {
                 Land::load(work)?.ground(later)?
             }
@@ -102,7 +109,11 @@ impl<'a> ExportSource<'a> {
         // Building a scene has reported on its clip.
         let reporter = if self.known_scene().is_some() { &Silent } else { self.reporter };
         let clip = self.blueprint.clip(&ground.chart(), reporter)?;
-        Ok(ExportedHeights { clip, metadata: ground.facts.metadata(), field: ground.field })
+        Ok(ExportedHeights {
+            clip,
+            metadata: ground.facts.metadata(work.keys()),
+            field: ground.field,
+        })
     }
 
     /// Writes a scene file. Without `force` it refuses to replace one that was changed by hand.
@@ -110,12 +121,17 @@ impl<'a> ExportSource<'a> {
         text::spare_edited(path, force)?;
         // What is guessed of a bare height file is part of its scene.
         let blueprint = match self.scene() {
-            Ok(scene) => scene.require_drawable().map(|()| scene.blueprint())?,
+            Ok(scene) => {
+                scene.require_drawable()?;
+                let mut blueprint = scene.blueprint().clone();
+                blueprint.draft.keys.terrain = self.blueprint.draft.keys.terrain.clone();
+                blueprint
+            }
             // Such a scene is there to be streamed into a world.
-            Err(problem) if problem.is_of_size() => self.blueprint,
+            Err(problem) if problem.is_of_size() => self.blueprint.clone(),
             Err(problem) => return Err(problem),
         };
-        text::write(path, blueprint, self.reporter)
+        text::write(path, &blueprint, self.reporter)
     }
 
     /// Writes a world. Without `force` it refuses to replace one that holds work from the editor.
@@ -138,7 +154,8 @@ impl Scene {
     /// The ground after every step, in true metres, with NaN for no-data and outside any clip.
     pub fn heights(&self) -> Result<Heightfield, Error> {
         self.blueprint.blaming(|| {
-            let ground = self.land.with_voids(&self.blueprint)?.ground(0)?;
+            let Self { land, blueprint, .. } = self.as_measured()?;
+            let ground = land.with_voids(blueprint)?.ground(0)?;
             let clip = self.blueprint.clip(&ground.chart(), &Silent)?;
             Ok(clip.map(|clip| clip.cut(&ground.field)).unwrap_or(ground.field))
         })
@@ -165,7 +182,7 @@ impl Scene {
 
     /// Its place, and its file's mark for no-data.
     pub fn height_metadata(&self) -> HeightMetadata {
-        self.land.facts.metadata()
+        self.land.facts.metadata(&self.draft().keys.terrain)
     }
 
     /// What its input brought besides heights, such as the layers of Ogre pages.

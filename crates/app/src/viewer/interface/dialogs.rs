@@ -3,13 +3,14 @@
 use std::path::{self, PathBuf};
 use std::time::Duration;
 
-use egui::{Align2, Context, DragValue, Key, Modal};
+use egui::{Align2, Context, Key, Modal};
 use egui_file_dialog::{DialogState, FileDialog};
 use indicatif::HumanDuration;
 use tarnfall_export::{Engine, Format};
 use tarnfall_scene::keys::Choice;
 
 use super::UiContext;
+use super::new_land::{NewLand, Wish};
 use crate::editor::Editor;
 use crate::viewer::controls::{Action, Departure, Use};
 
@@ -36,10 +37,7 @@ enum Dialog {
         chooser: Box<FileDialog>,
         then: Then,
     },
-    New {
-        samples: u32,
-        spacing: f64,
-    },
+    New(NewLand),
     Unsaved(Departure),
     /// With the age of the work.
     Recovery(Duration),
@@ -68,7 +66,7 @@ impl Dialogs {
         let is_opening = matches!(question, Question::Open | Question::Model | Question::Image(_));
         let (mut chooser, then): (FileDialog, Then) = match question {
             Question::Unsaved(departure) => return self.open = Some(Dialog::Unsaved(departure)),
-            Question::New => return self.open = Some(Dialog::New { samples: 513, spacing: 4.0 }),
+            Question::New => return self.open = Some(Dialog::New(NewLand::default())),
             Question::Open => (
                 chooser.title("Open a world, a scene or a height file"),
                 Box::new(|it| Action::Leave(Departure::Open(it))),
@@ -122,12 +120,14 @@ impl Dialogs {
                 desk.actions.extend(chooser.take_picked().map(then));
                 *chooser.state() != DialogState::Open
             }
-            Some(Dialog::New { samples, spacing }) => {
-                let is_wanted = ask_for_size(context, samples, spacing);
-                let new = Departure::New { samples: *samples, spacing: *spacing };
-                desk.actions.extend((is_wanted == Some(true)).then_some(Action::Leave(new)));
-                is_wanted.is_some()
-            }
+            Some(Dialog::New(land)) => match land.show(context) {
+                Some(Wish::Go(departure)) => {
+                    desk.actions.push(Action::Leave(departure));
+                    true
+                }
+                Some(Wish::Cancel) => true,
+                None => false,
+            },
             Some(Dialog::Unsaved(departure)) => {
                 let answer =
                     choose(context, "Save your changes first?", ["Save", "Discard", "Cancel"]);
@@ -157,44 +157,6 @@ impl Dialogs {
             context.request_repaint();
         }
     }
-}
-
-/// Whether to go on, once that is known. `spacing` is in metres.
-fn ask_for_size(context: &Context, samples: &mut u32, spacing: &mut f64) -> Option<bool> {
-    let is_typing = context.text_edit_focused();
-    let is_pressed = |key: Key| !is_typing && context.input(|input| input.key_pressed(key));
-    let clicked = Modal::new("new".into()).show(context, |ui| {
-        ui.strong("New level ground");
-        ui.horizontal(|ui| {
-            [257, 513, 1025, 2049]
-                .into_iter()
-                .for_each(|it| drop(ui.selectable_value(samples, it, it.to_string())));
-            ui.add(DragValue::new(samples).range(9..=16_385).update_while_editing(false));
-            ui.label("samples a side");
-        });
-        ui.horizontal(|ui| {
-            [1.0, 2.0, 4.0, 8.0]
-                .into_iter()
-                .for_each(|it| drop(ui.selectable_value(spacing, it, format!("{it} m"))));
-            ui.add(
-                DragValue::new(spacing)
-                    .range(0.01..=10_000.0)
-                    .speed(0.05)
-                    .suffix(" m")
-                    .update_while_editing(false),
-            );
-            ui.label("apart");
-        });
-        ui.weak(format!(
-            "{:.0} m across. It can be made finer later.",
-            f64::from(*samples - 1) * *spacing
-        ));
-        ui.horizontal(|ui| ["Create", "Cancel"].map(|label| ui.button(label).clicked())).inner
-    });
-    let [create, cancel] = clicked.inner;
-    (create || is_pressed(Key::Enter))
-        .then_some(true)
-        .or((cancel || is_pressed(Key::Escape)).then_some(false))
 }
 
 /// Enter is the first answer and Esc the last.

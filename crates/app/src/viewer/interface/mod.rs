@@ -7,6 +7,7 @@ mod layers;
 mod look;
 mod marks;
 mod messages;
+mod new_land;
 mod painter;
 mod panel;
 mod planting;

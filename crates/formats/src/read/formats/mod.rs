@@ -9,6 +9,7 @@ pub(super) mod gdal;
 pub(super) mod geotiff;
 mod hgt;
 pub(super) mod images;
+mod lidar;
 pub(super) mod ogre_page;
 mod raw;
 mod terragen;
@@ -29,6 +30,7 @@ pub(super) static READERS: &[Reader] = &[
     esri_binary::READER,
     ascii_grid::READER,
     xyz::READER,
+    lidar::READER,
     terragen::READER,
     exr_heights::READER,
     ogre_page::READER,

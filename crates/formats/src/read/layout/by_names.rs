@@ -108,7 +108,7 @@ impl Seam {
     /// `axis` is 0 for neighbours from west to east, and 1 from north to south.
     fn of(pairs: &[[&Sheet; 2]], axis: usize, options: &ReadOptions) -> Result<Self, Error> {
         let edge = |sheet: &Sheet, is_last: bool| {
-            let mut file = HeightFile::open(&sheet.entry, options, &|_| {})?;
+            let mut file = HeightFile::open(&sheet.entry, &[], options, &|_| {})?;
             let mut line = Window::whole(file.header.size());
             line.start[axis] = if is_last { line.end[axis] - 1 } else { 0 };
             line.end[axis] = line.start[axis] + 1;

@@ -117,6 +117,11 @@ impl<'a> Glb<'a> {
         document.root.push(Node { mesh, name, extensions, ..Node::default() });
     }
 
+    /// Says who made its data.
+    pub fn set_credit(&mut self, credit: Option<&str>) {
+        self.document.root.asset.copyright = credit.map(String::from);
+    }
+
     /// Writes all that was placed.
     pub fn write(self, path: &Path) -> Result<(), Error> {
         write_encoded(path, |file| self.encode(file))
@@ -175,9 +180,15 @@ impl<'a> Glb<'a> {
 }
 
 /// One mesh and its texture.
-pub(super) fn write(file: &mut impl Write, mesh: &Mesh, drape: &Drape) -> io::Result<()> {
+pub(super) fn write(
+    file: &mut impl Write,
+    mesh: &Mesh,
+    drape: &Drape,
+    credit: Option<&str>,
+) -> io::Result<()> {
     let on_texture = |uv: &Vec2| drape.to_texture.transform_point2(uv.as_dvec2()).as_vec2();
     let mut glb = Glb::default();
+    glb.set_credit(credit);
     let mut part = GlbPart { uvs: mesh.uvs.iter().map(on_texture).collect(), ..GlbPart::of(mesh) };
     let texture = glb.texture(&drape.picture, [Wrap::Clamp; 2], false).map_err(io::Error::other)?;
     part.material.texture = Some(texture);

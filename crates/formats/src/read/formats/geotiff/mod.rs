@@ -4,11 +4,13 @@ mod bands;
 mod chunks;
 mod colours;
 mod mask;
+mod pyramid;
 mod tags;
 mod unpack;
 mod whole_chunks;
 
 pub(in crate::read) use mask::Mask;
+pub use pyramid::{TiffBlock, TiffLevel, TiffPyramid};
 
 use tiff::{TiffError, TiffFormatError};
 
