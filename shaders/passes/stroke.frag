@@ -1,5 +1,5 @@
 #version 450
-// A line with round joins, which shows wherever its middle does.
+// A line with round joins, which shows wherever its middle does, and perhaps faintly elsewhere.
 #include "lib/frame.glsl"
 #include "lib/gbuffer_read.glsl"
 #include "lib/view.glsl"
@@ -7,7 +7,7 @@
 layout(location = 0) flat in vec4 ends;
 layout(location = 1) flat in vec4 neighbours;
 layout(location = 2) flat in vec4 depths_and_dash;
-layout(location = 3) flat in vec3 along_radius_slack;
+layout(location = 3) flat in vec4 along_radius_slack_hidden;
 layout(location = 4) flat in vec4 color;
 
 layout(location = 0) out vec4 out_color;
@@ -36,7 +36,7 @@ bool shows(vec2 middle, float depth, float slack) {
 
 void main() {
     float share = share_along(ends.xy, ends.zw), gap = distance_from(ends.xy, ends.zw);
-    float radius = along_radius_slack.y;
+    float radius = along_radius_slack_hidden.y;
     // A line thinner than a pixel grows fainter instead.
     float cover = saturate(max(radius, 0.5) + 0.5 - gap) * min(2.0 * radius, 1.0);
     // Each pixel belongs to the nearest segment alone, or edges would be inked many times over.
@@ -47,9 +47,11 @@ void main() {
     share = saturate(share);
     vec2 dash = depths_and_dash.zw;
     if (dash.y > 0.0) {
-        float along = along_radius_slack.x + share * distance(ends.xy, ends.zw), period = dash.x + dash.y;
+        float along = along_radius_slack_hidden.x + share * distance(ends.xy, ends.zw), period = dash.x + dash.y;
         cover *= saturate(0.5 + 0.5 * dash.x - abs(mod(along + 0.5 * dash.y, period) - 0.5 * period));
     }
-    if (!shows(mix(ends.xy, ends.zw, share), mix(depths_and_dash.x, depths_and_dash.y, share), along_radius_slack.z)) discard;
+    if (!shows(mix(ends.xy, ends.zw, share), mix(depths_and_dash.x, depths_and_dash.y, share), along_radius_slack_hidden.z)) {
+        cover *= along_radius_slack_hidden.w;
+    }
     out_color = vec4(color.rgb, 1.0) * color.a * cover;
 }

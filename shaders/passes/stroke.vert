@@ -11,6 +11,8 @@ struct Segment {
     float radius;
     uint color;
     float slack;      // by which drawn ground may stand over the true ground
+    float hidden_opacity;
+    float unused[3];
 };
 
 layout(binding = OWN) readonly buffer Segments { Segment segments[]; };
@@ -18,7 +20,7 @@ layout(binding = OWN) readonly buffer Segments { Segment segments[]; };
 layout(location = 0) flat out vec4 ends;
 layout(location = 1) flat out vec4 neighbours;
 layout(location = 2) flat out vec4 depths_and_dash;
-layout(location = 3) flat out vec3 along_radius_slack;
+layout(location = 3) flat out vec4 along_radius_slack_hidden;
 layout(location = 4) flat out vec4 color;
 
 void main() {
@@ -26,7 +28,7 @@ void main() {
     ends = segment.ends;
     neighbours = segment.neighbours;
     depths_and_dash = vec4(segment.depths, segment.dash);
-    along_radius_slack = vec3(segment.along, segment.radius, segment.slack);
+    along_radius_slack_hidden = vec4(segment.along, segment.radius, segment.slack, segment.hidden_opacity);
     color = unpackUnorm4x8(segment.color);
 
     vec2 way = ends.xy == ends.zw ? vec2(1.0, 0.0) : normalize(ends.zw - ends.xy);

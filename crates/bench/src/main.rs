@@ -10,6 +10,7 @@ mod lakes;
 mod land;
 mod landforms;
 mod large;
+mod lidar;
 mod light;
 mod maps;
 mod notebook;
@@ -64,6 +65,9 @@ struct Arguments {
     /// Holds the light against Mitsuba's path tracer, and no rows
     #[arg(long, group = "table", conflicts_with = "rows")]
     light: bool,
+    /// Times gridding a point cloud beside laspy, and no rows
+    #[arg(long, group = "table", conflicts_with = "rows")]
+    lidar: bool,
     /// Times a frame in each weather, and no rows
     #[arg(long, group = "table", conflicts_with = "rows")]
     weather: bool,
@@ -109,6 +113,7 @@ fn main() -> Result<()> {
     match asked {
         Arguments { scenes: true, .. } => scenes::report(*runs),
         Arguments { light: true, .. } => light::report(python, *runs),
+        Arguments { lidar: true, .. } => lidar::report(python, *runs),
         Arguments { weather: true, .. } => weather::report_frames(),
         Arguments { cloud: true, .. } => weather::report_cloud(python, *runs),
         Arguments { forest: true, .. } => forest::report(),

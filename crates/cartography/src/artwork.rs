@@ -1,11 +1,8 @@
-//! Flat shapes on a page, which can be painted over any strip of its picture.
+//! What is drawn on a page: shapes and text in named layers. It is painted, or written as a document.
 
-use glam::Vec2;
-use tiny_skia::{
-    FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, PixmapMut, Rect, Stroke, StrokeDash,
-    Transform,
-};
+use glam::{Affine2, Vec2};
 
+use crate::area::{Area, AreaSet};
 use crate::text::Text;
 
 /// sRGB and a plain alpha.
@@ -13,39 +10,6 @@ pub type Color = [u8; 4];
 
 /// Of a halo, in ems on each side.
 const HALO: f32 = 0.15;
-
-/// A rectangle of the page.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Area {
-    pub min: Vec2,
-    pub max: Vec2,
-}
-
-impl Area {
-    pub fn at(min: Vec2, size: Vec2) -> Self {
-        Self { min, max: min + size }
-    }
-
-    pub fn size(self) -> Vec2 {
-        self.max - self.min
-    }
-
-    pub fn grown(self, by: f32) -> Self {
-        Self { min: self.min - by, max: self.max + by }
-    }
-
-    pub fn overlaps(&self, other: &Self) -> bool {
-        self.min.cmplt(other.max).all() && other.min.cmplt(self.max).all()
-    }
-
-    pub fn holds(&self, other: &Self) -> bool {
-        self.min.cmple(other.min).all() && other.max.cmple(self.max).all()
-    }
-
-    pub fn corners(self) -> [Vec2; 4] {
-        [self.min, self.min.with_x(self.max.x), self.max, self.min.with_y(self.max.y)]
-    }
-}
 
 /// The colours of lettering.
 #[derive(Debug, Clone, Copy)]
@@ -62,7 +26,7 @@ impl Inks {
 
     /// Those that read on `paper`.
     pub fn on(paper: Option<Color>) -> Self {
-        match paper.filter(|it| it[3] > 0) {
+        match paper.filter(|paper| paper[3] > 0) {
             Some(halo) if is_dark(halo) => {
                 Self { strong: [245, 243, 238, 255], soft: [196, 196, 194, 255], halo }
             }
@@ -76,66 +40,157 @@ pub fn is_dark([red, green, blue, _]: Color) -> bool {
     0.3 * f32::from(red) + 0.59 * f32::from(green) + 0.11 * f32::from(blue) < 128.0
 }
 
+pub fn faded([red, green, blue, alpha]: Color, opacity: f32) -> Color {
+    [red, green, blue, (f32::from(alpha) * opacity).round() as u8]
+}
+
 #[derive(Debug, Clone)]
 pub struct Artwork {
     /// Pixels in a unit of the page.
     pub unit: f32,
     /// What later labels must keep clear of.
-    pub taken: Vec<Area>,
-    shapes: Vec<(Path, Color)>,
+    pub taken: AreaSet,
+    /// From the lowest up.
+    pub layers: Vec<Layer>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Layer {
+    pub name: String,
+    pub shapes: Vec<Shape>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Shape {
+    Polygon { corners: Vec<Vec2>, color: Color },
+    Disc { centre: Vec2, radius: f32, color: Color },
+    Lines { lines: Vec<Vec<Vec2>>, stroke: Stroke },
+    Words(Words),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Stroke {
+    pub width: f32,
+    /// A dash and the gap after it. With no gap the line is solid.
+    pub dash: [f32; 2],
+    pub color: Color,
+    /// Whether its ends and corners are round.
+    pub is_round: bool,
+}
+
+/// Text in its place.
+#[derive(Debug, Clone)]
+pub struct Words {
+    pub text: Text,
+    pub course: Course,
+    pub color: Color,
+    pub halo: Color,
+}
+
+#[derive(Debug, Clone)]
+pub enum Course {
+    /// From the text's box to the page.
+    Straight(Affine2),
+    /// The base of its one line, through points an even step apart, as long as it is wide.
+    Curved(Vec<Vec2>),
+}
+
+impl Stroke {
+    pub fn solid(width: f32, color: Color) -> Self {
+        Self::dashed(width, [0.0; 2], color)
+    }
+
+    pub fn dashed(width: f32, dash: [f32; 2], color: Color) -> Self {
+        Self { width, dash, color, is_round: dash[1] <= 0.0 }
+    }
+
+    pub fn is_dashed(&self) -> bool {
+        self.dash[1] > 0.0
+    }
+}
+
+impl Words {
+    /// Of the stroke that makes its halo.
+    pub fn halo_width(&self) -> f32 {
+        2.0 * HALO * self.text.em.min(22.0)
+    }
+
+    /// To the page, from the origin of a glyph that is `advance` wide, at `position` in the text's box.
+    pub fn place_of(&self, position: Vec2, advance: f32) -> Affine2 {
+        match &self.course {
+            Course::Straight(to_page) => *to_page * Affine2::from_translation(position),
+            Course::Curved(base) => {
+                let at = |x: f32| along(base, x / self.text.size.x);
+                let middle = position.x + advance / 2.0;
+                let way = at(middle + 0.4 * self.text.em) - at(middle - 0.4 * self.text.em);
+                let origin = Vec2::new(-advance / 2.0, position.y - self.text.size.y);
+                Affine2::from_angle_translation(way.to_angle(), at(middle))
+                    * Affine2::from_translation(origin)
+            }
+        }
+    }
+}
+
+/// At a share of the way through two or more `points`, and straight on past their ends.
+pub fn along(points: &[Vec2], share: f32) -> Vec2 {
+    let place = share * (points.len() - 1) as f32;
+    let first = (place as usize).min(points.len() - 2);
+    points[first].lerp(points[first + 1], place - first as f32)
 }
 
 impl Artwork {
     pub fn new(unit: f32) -> Self {
-        Self { unit, taken: Vec::new(), shapes: Vec::new() }
+        Self { unit, taken: AreaSet::default(), layers: Vec::new() }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.shapes.is_empty()
+        self.layers.iter().all(|layer| layer.shapes.is_empty())
+    }
+
+    /// What is drawn from now on lies in a new layer, over the others.
+    pub fn begin_layer(&mut self, name: &str) {
+        self.layers.pop_if(|last| last.shapes.is_empty());
+        let name = name.replace(|own: char| own.is_control() || own > '\u{FFFD}', " ");
+        self.layers.push(Layer { name, shapes: Vec::new() });
     }
 
     pub fn polygon(&mut self, corners: &[Vec2], color: Color) {
-        self.fill(path_through([corners]), color);
+        if color[3] > 0 && corners.len() > 2 && corners.iter().all(|at| at.is_finite()) {
+            self.add(Shape::Polygon { corners: corners.into(), color });
+        }
     }
 
     pub fn disc(&mut self, centre: Vec2, radius: f32, color: Color) {
-        self.fill(PathBuilder::from_circle(centre.x, centre.y, radius), color);
+        if color[3] > 0 && radius > 0.0 && centre.is_finite() {
+            self.add(Shape::Disc { centre, radius, color });
+        }
     }
 
     pub fn line(&mut self, points: &[Vec2], width: f32, color: Color) {
-        self.lines([points], width, [0.0; 2], color);
+        self.lines([points], Stroke::solid(width, color));
     }
 
-    /// With no gap in `dash` they are solid.
-    pub fn lines<'a>(
-        &mut self,
-        lines: impl IntoIterator<Item = &'a [Vec2]>,
-        width: f32,
-        dash: [f32; 2],
-        color: Color,
-    ) {
-        let dashes = StrokeDash::new(dash.into(), 0.0).filter(|_| dash[1] > 0.0);
-        let (path, cap) = match dashes {
-            Some(dashes) => {
-                (path_through(lines).and_then(|it| it.dash(&dashes, self.unit)), LineCap::Butt)
-            }
-            None => (path_through(lines), LineCap::Round),
-        };
-        self.fill(path.and_then(|path| self.stroked(&path, width, cap)), color);
+    /// Each is broken where a point is not finite.
+    pub fn lines<'a>(&mut self, lines: impl IntoIterator<Item = &'a [Vec2]>, stroke: Stroke) {
+        let runs = lines.into_iter().flat_map(|line| line.split(|at| !at.is_finite()));
+        let lines = Vec::from_iter(runs.filter(|run| run.len() > 1).map(<[Vec2]>::to_vec));
+        if stroke.color[3] > 0 && stroke.width > 0.0 && !lines.is_empty() {
+            self.add(Shape::Lines { lines, stroke });
+        }
     }
 
     pub fn frame(&mut self, area: Area, width: f32, color: Color) {
-        let Area { min, max } = area;
-        let path = Rect::from_ltrb(min.x, min.y, max.x, max.y).map(PathBuilder::from_rect);
-        self.fill(
-            path.and_then(|path| path.stroke(&Stroke { width, ..Stroke::default() }, self.unit)),
-            color,
-        );
+        let [first, second, third, fourth] = area.corners();
+        let start = first.midpoint(second);
+        let outline = [start, second, third, fourth, first, start];
+        self.lines([&outline[..]], Stroke { is_round: false, ..Stroke::solid(width, color) });
     }
 
     /// With the top left corner of its box at `corner`, which it then takes.
     pub fn text(&mut self, text: &Text, corner: Vec2, color: Color, halo: Color) {
-        self.taken.push(Area::at(corner, text.size).grown(0.3 * text.em));
+        if !text.is_empty() {
+            self.taken.add(Area::at(corner, text.size).grown(0.3 * text.em));
+        }
         self.turned_text(text, corner + text.size / 2.0, 0.0, color, halo);
     }
 
@@ -148,56 +203,28 @@ impl Artwork {
         color: Color,
         halo: Color,
     ) {
-        let place = Transform::from_translate(centre.x, centre.y).pre_rotate(angle.to_degrees());
-        let place = place.pre_translate(-text.size.x / 2.0, -text.size.y / 2.0);
-        let Some(path) = text.outlines.clone().and_then(|it| it.transform(place)) else { return };
-        self.fill(self.stroked(&path, 2.0 * HALO * text.em.min(22.0), LineCap::Round), halo);
-        self.fill(Some(path), color);
-    }
-
-    /// Over premultiplied `rows` of a picture `width` pixels wide, the first of which is row `top`.
-    pub fn paint(&self, rows: &mut [[u8; 4]], width: u32, top: u32) {
-        let height = (rows.len() / width.max(1) as usize) as u32;
-        let Some(mut strip) = PixmapMut::from_bytes(rows.as_flattened_mut(), width, height) else {
-            return;
-        };
-        let place = Transform::from_scale(self.unit, self.unit).post_translate(0.0, -(top as f32));
-        let [first, last] = [top, top + height].map(|row| row as f32 / self.unit);
-        let is_near = |path: &Path| path.bounds().bottom() >= first && path.bounds().top() <= last;
-        for (path, [red, green, blue, alpha]) in
-            self.shapes.iter().filter(|shape| is_near(&shape.0))
-        {
-            let mut paint = Paint::default();
-            paint.set_color_rgba8(*red, *green, *blue, *alpha);
-            strip.fill_path(path, &paint, FillRule::Winding, place, None);
+        let to_page = Affine2::from_angle_translation(angle, centre)
+            * Affine2::from_translation(-text.size / 2.0);
+        if to_page.is_finite() {
+            self.words(Words {
+                text: text.clone(),
+                course: Course::Straight(to_page),
+                color,
+                halo,
+            });
         }
     }
 
-    fn fill(&mut self, path: Option<Path>, color: Color) {
-        self.shapes.extend(path.filter(|_| color[3] > 0).map(|path| (path, color)));
+    pub fn words(&mut self, words: Words) {
+        if words.color[3] > 0 && !words.text.is_empty() {
+            self.add(Shape::Words(words));
+        }
     }
 
-    fn stroked(&self, path: &Path, width: f32, line_cap: LineCap) -> Option<Path> {
-        path.stroke(
-            &Stroke { width, line_cap, line_join: LineJoin::Round, ..Stroke::default() },
-            self.unit,
-        )
-    }
-}
-
-fn path_through<'a>(lines: impl IntoIterator<Item = &'a [Vec2]>) -> Option<Path> {
-    let mut path = PathBuilder::new();
-    for (first, rest) in lines.into_iter().filter_map(<[Vec2]>::split_first) {
-        path.move_to(first.x, first.y);
-        rest.iter().for_each(|to| path.line_to(to.x, to.y));
-    }
-    path.finish()
-}
-
-/// From the premultiplied pixels that are painted on to the plain alpha that files hold.
-pub fn unpremultiply(pixels: &mut [[u8; 4]]) {
-    for [color @ .., alpha] in pixels.iter_mut().filter(|pixel| pixel[3] != u8::MAX) {
-        let alpha = u32::from(*alpha).max(1);
-        *color = color.map(|level| ((u32::from(level) * 255 + alpha / 2) / alpha).min(255) as u8);
+    fn add(&mut self, shape: Shape) {
+        match self.layers.last_mut() {
+            Some(layer) => layer.shapes.push(shape),
+            None => self.layers.push(Layer { name: "Drawing".into(), shapes: vec![shape] }),
+        }
     }
 }

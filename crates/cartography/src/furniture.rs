@@ -1,10 +1,13 @@
-//! The head and the foot of a page: title, north arrow, legend, scale bar and credit.
+//! The head and the foot of a page: title, north arrow, profile, legend, scale bar and credit.
 
 use glam::Vec2;
 
-use crate::artwork::{Area, Artwork, Inks};
+use crate::area::Area;
+use crate::artwork::{Artwork, Inks, faded};
 use crate::legend::{Legend, LegendEntry};
-use crate::text::{BOLD, MEDIUM, REGULAR, Text, number, round_step};
+use crate::profile::Profile;
+use crate::text::{BOLD, MEDIUM, REGULAR, Text};
+use crate::units::{Unit, Units, number, round_step};
 
 const MARGIN: f32 = 38.0;
 const ARROW: Vec2 = Vec2::new(20.0, 54.0);
@@ -27,6 +30,12 @@ pub struct Furniture {
     pub north_arrow: bool,
     /// Above the scale bar.
     pub legend: Vec<LegendEntry>,
+    /// Above the legend, across the page.
+    pub profile: Option<Profile>,
+    /// Whether a sheet keeps room round its map for the figures of a graticule.
+    pub has_graticule: bool,
+    /// What all of it measures in.
+    pub units: Units,
 }
 
 /// What a picture tells its furniture.
@@ -38,6 +47,8 @@ pub struct Bearings {
     pub holds_only_at_centre: bool,
     /// A unit vector on the page.
     pub north: Option<Vec2>,
+    /// Lengths on the ground to one on the paper, if that is to be stated.
+    pub ratio: Option<f64>,
 }
 
 /// Furniture that has been measured for a page of some width.
@@ -52,13 +63,13 @@ pub struct Setting<'a> {
 impl Furniture {
     /// Whether there is none.
     pub fn is_empty(&self) -> bool {
-        *self == Self::default()
+        *self == Self { units: self.units, ..Self::default() }
     }
 
     pub(crate) fn set(&self, page_width: f32) -> Setting<'_> {
         let width = (page_width - 2.0 * MARGIN).max(100.0);
         let head = width - if self.north_arrow { ARROW.x + 24.0 } else { 0.0 };
-        let foot = width - if self.scale_bar { SCALE_WIDTH + 50.0 } else { 0.0 };
+        let foot = width - if self.scale_bar { SCALE_WIDTH + 130.0 } else { 0.0 };
         let em = if Text::new(&self.title, 30.0, BOLD).size.x > head { 30.0 } else { 40.0 };
         Setting {
             furniture: self,
@@ -78,19 +89,31 @@ impl Setting<'_> {
     pub fn room(&self, size: Vec2) -> Area {
         let arrow = if self.furniture.north_arrow { ARROW.y - 8.0 } else { 0.0 };
         let head = (self.subtitle_top() + self.subtitle.size.y).max(arrow);
-        let foot = self.legend.height + self.last_row();
+        let foot = self.foot();
         let [head, foot] =
-            [head, foot].map(|it| MARGIN + if it > 0.0 { it.min(300.0) + 20.0 } else { 0.0 });
-        Area { min: Vec2::new(MARGIN, head), max: size - Vec2::new(MARGIN, foot) }
+            [head, foot].map(|it| MARGIN + if it > 0.0 { it.min(420.0) + 20.0 } else { 0.0 });
+        let room = Area { min: Vec2::new(MARGIN, head), max: size - Vec2::new(MARGIN, foot) };
+        room.grown(if self.furniture.has_graticule { -12.0 } else { 0.0 })
     }
 
     pub fn draw(&self, artwork: &mut Artwork, size: Vec2, bearings: Bearings, inks: Inks) {
         let (corner, end) = (Vec2::splat(MARGIN), size - MARGIN);
+        let mut foot_inks = inks;
+        if let Some(profile) = &self.furniture.profile {
+            // A chart cannot be read over a picture, so the foot gets a panel.
+            let top = end.y - self.foot();
+            let panel = Area { min: Vec2::new(-1.0, top - 20.0), max: size + 1.0 };
+            artwork.polygon(&panel.corners(), faded(inks.halo, 0.95));
+            artwork.taken.add(panel);
+            foot_inks.halo = [0; 4];
+            let area = Area::at(corner.with_y(top), Vec2::new(end.x - MARGIN, Profile::HEIGHT));
+            profile.draw(artwork, area, self.furniture.units, foot_inks);
+        }
         artwork.text(&self.title, corner, inks.strong, inks.halo);
         artwork.text(&self.subtitle, corner + Vec2::Y * self.subtitle_top(), inks.soft, inks.halo);
-        artwork.text(&self.credit, end - self.credit.size, inks.soft, inks.halo);
+        artwork.text(&self.credit, end - self.credit.size, inks.soft, foot_inks.halo);
         let legend_top = end.y - self.last_row() - self.legend.height;
-        self.legend.draw(artwork, corner.with_y(legend_top), inks);
+        self.legend.draw(artwork, corner.with_y(legend_top), foot_inks);
         if let Some(north) = bearings.north.filter(|_| self.furniture.north_arrow) {
             let centre = Vec2::new(
                 end.x - ARROW.x / 2.0 - 16.0 * north.x.abs(),
@@ -100,14 +123,29 @@ impl Setting<'_> {
         }
         if let Some(scale) = bearings.scale.filter(|it| it.is_normal() && self.furniture.scale_bar)
         {
-            let remark = if bearings.holds_only_at_centre { " at the centre" } else { "" };
-            scale_bar(artwork, corner.with_y(end.y), scale, remark, inks);
+            let ratio =
+                bearings.ratio.map(|ratio| format!("    1:{}", number(ratio))).unwrap_or_default();
+            let remark = ratio + if bearings.holds_only_at_centre { " at the centre" } else { "" };
+            scale_bar(
+                artwork,
+                corner.with_y(end.y),
+                scale,
+                self.furniture.units,
+                &remark,
+                foot_inks,
+            );
         }
     }
 
     fn subtitle_top(&self) -> f32 {
         self.title.size.y
             + if self.title.size.y.min(self.subtitle.size.y) > 0.0 { 17.0 } else { 0.0 }
+    }
+
+    fn foot(&self) -> f32 {
+        self.furniture.profile.as_ref().map_or(0.0, |_| Profile::HEIGHT)
+            + self.legend.height
+            + self.last_row()
     }
 
     fn last_row(&self) -> f32 {
@@ -126,13 +164,21 @@ fn north_arrow(artwork: &mut Artwork, centre: Vec2, north: Vec2, inks: Inks) {
     artwork.line(&outline, 1.1, inks.strong);
     let letter = Text::new("N", 15.0, BOLD);
     artwork.text(&letter, at(0.0, 21.0) - letter.size / 2.0, inks.strong, inks.halo);
-    artwork.taken.push(Area::at(centre, Vec2::ZERO).grown(28.0));
+    artwork.taken.add(Area::at(centre, Vec2::ZERO).grown(28.0));
 }
 
 /// `foot` is its bottom left corner.
-fn scale_bar(artwork: &mut Artwork, foot: Vec2, scale: f64, remark: &str, inks: Inks) {
-    let metres = round_step(scale * f64::from(SCALE_WIDTH));
-    let (unit, per_unit) = if metres >= 1000.0 { ("km", 1000.0) } else { ("m", 1.0) };
+fn scale_bar(
+    artwork: &mut Artwork,
+    foot: Vec2,
+    scale: f64,
+    units: Units,
+    remark: &str,
+    inks: Inks,
+) {
+    let longest = scale * f64::from(SCALE_WIDTH);
+    let Unit { symbol: unit, metres: per_unit } = units.suiting(longest);
+    let metres = round_step(longest / per_unit) * per_unit;
     let parts: u8 =
         if number(metres / per_unit).trim_matches(['0', '.', ',']) == "2" { 4 } else { 5 };
     let bar = Area::at(foot - Vec2::Y * 5.0, Vec2::new((metres / scale) as f32, 5.0));
@@ -145,7 +191,7 @@ fn scale_bar(artwork: &mut Artwork, foot: Vec2, scale: f64, remark: &str, inks: 
         );
     }
     artwork.frame(bar, 0.9, inks.strong);
-    artwork.taken.push(bar.grown(4.0));
+    artwork.taken.add(bar.grown(4.0));
     for index in [0, parts].into_iter().chain((parts == 4).then_some(2)) {
         let figure = number(metres / per_unit * f64::from(index) / f64::from(parts));
         let half = Text::new(&figure, 13.0, MEDIUM).size.x / 2.0;

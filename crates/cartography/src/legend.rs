@@ -1,10 +1,12 @@
 //! What a map's colours and lines mean.
 
 use glam::Vec2;
-use tarnfall_landscape::{HeightRamp, Pen, srgb};
+use tarnfall_landscape::Pen;
 
-use crate::artwork::{Area, Artwork, Inks};
-use crate::text::{REGULAR, Text, number, round_step};
+use crate::area::Area;
+use crate::artwork::{Artwork, Inks, Stroke};
+use crate::text::{REGULAR, Text};
+use crate::units::{multiples, number, round_step};
 
 const EM: f32 = 14.0;
 const ROW: f32 = 23.0;
@@ -33,13 +35,32 @@ pub enum Symbol {
     Line(Pen),
     /// A filled outline.
     Area(Pen),
-    /// The tints of a ramp between two heights.
-    Heights {
-        /// In true metres.
-        ramp: HeightRamp,
-        /// The lowest and the highest.
-        range: [f64; 2],
+    /// Colours that stand for values.
+    Ramp {
+        /// In sRGB, each for an equal part of its length.
+        colors: Vec<[u8; 4]>,
+        /// Each figure, with the share of its length at which that stands.
+        ticks: Vec<(f32, String)>,
     },
+}
+
+impl Symbol {
+    /// A ramp that runs evenly from one value to the other, with round figures.
+    pub fn ramp(colors: Vec<[u8; 4]>, [low, high]: [f64; 2]) -> Self {
+        let span = (high - low).max(1e-30);
+        let tick = |value: f64| (((value - low) / span) as f32, number(value));
+        let ticks = multiples(round_step(span / 2.2), [low, high]).take(12).map(tick).collect();
+        Self::Ramp { colors, ticks }
+    }
+
+    /// One with a colour between each two of `breaks`.
+    pub fn classes(colors: Vec<[u8; 4]>, breaks: &[f64]) -> Self {
+        let tick =
+            |(index, value): (usize, &f64)| (index as f32 / colors.len() as f32, number(*value));
+        let ticks =
+            breaks.iter().enumerate().filter(|(_, value)| value.is_finite()).map(tick).collect();
+        Self::Ramp { colors, ticks }
+    }
 }
 
 /// Entries in rows, set like words.
@@ -60,7 +81,7 @@ impl<'a> Legend<'a> {
         let (mut items, mut at, mut row_height) =
             (Vec::new(), Vec2::new(0.0, SWATCH.y / 2.0), 0.0_f32);
         for (index, LegendEntry { symbol, name }) in entries.iter().enumerate() {
-            let is_ramp = matches!(symbol, Symbol::Heights { .. });
+            let is_ramp = matches!(symbol, Symbol::Ramp { .. });
             let sample = if is_ramp { RAMP_WIDTH } else { SWATCH.x } + 8.0;
             let name =
                 Text::fitted(&name.replace('\n', " "), EM, REGULAR, (width - sample).max(40.0));
@@ -111,46 +132,44 @@ fn sample(artwork: &mut Artwork, symbol: &Symbol, start: Vec2, inks: Inks) -> f3
             let (ends, width) =
                 ([start + Vec2::X * 2.0, start + Vec2::X * (SWATCH.x - 2.0)], pen.width.min(10.0));
             artwork.line(&ends, width + 2.0 * pen.casing_width.min(3.0), pen.casing);
-            artwork.lines([&ends[..]], width, pen.dash, pen.color);
+            artwork.lines([&ends[..]], Stroke::dashed(width, pen.dash, pen.color));
         }
         Symbol::Area(pen) => {
             artwork.polygon(&area.corners(), pen.fill);
             artwork.frame(area, pen.width.min(3.0), pen.color);
         }
-        Symbol::Heights { ramp, range } => {
+        Symbol::Ramp { colors, ticks } => {
             area.max.x = area.min.x + RAMP_WIDTH;
-            heights(artwork, ramp, *range, area, inks);
+            ramp(artwork, colors, ticks, area, inks);
         }
     }
-    artwork.taken.push(area.grown(4.0));
+    artwork.taken.add(area.grown(4.0));
     area.size().x
 }
 
-fn heights(
+fn ramp(
     artwork: &mut Artwork,
-    ramp: &HeightRamp,
-    [low, high]: [f64; 2],
+    colors: &[[u8; 4]],
+    ticks: &[(f32, String)],
     area: Area,
     inks: Inks,
 ) {
-    const BANDS: u8 = 250;
     // Each band runs to the end, so that no seam shows between two.
-    for share in (0..BANDS).map(|band| f32::from(band) / f32::from(BANDS)) {
-        let color = srgb::encode(ramp.color_at(low + (high - low) * f64::from(share)));
-        artwork.polygon(
-            &Area { min: area.min + Vec2::X * share * area.size().x, ..area }.corners(),
-            color,
-        );
+    for (index, [red, green, blue, _]) in
+        colors.iter().enumerate().step_by(colors.len().div_ceil(128).max(1))
+    {
+        let start = area.min + Vec2::X * area.size().x * index as f32 / colors.len() as f32;
+        artwork.polygon(&Area { min: start, ..area }.corners(), [*red, *green, *blue, u8::MAX]);
     }
     artwork.frame(area, 0.6, inks.soft);
-    let step = round_step((high - low).max(1e-3) / 2.2);
-    for height in
-        ((low / step).ceil() as i64..=(high / step).floor() as i64).map(|tick| tick as f64 * step)
-    {
-        let share = ((height - low) / (high - low).max(1e-3)) as f32;
+    let mut free_from = f32::MIN;
+    for (share, figure) in ticks {
         let foot = Vec2::new(area.min.x + share * area.size().x, area.max.y);
-        let text = Text::new(&number(height), 11.5, REGULAR);
-        artwork.line(&[foot, foot + Vec2::Y * 3.0], 0.7, inks.soft);
-        artwork.text(&text, foot + Vec2::new(-text.size.x / 2.0, 7.0), inks.soft, inks.halo);
+        let text = Text::new(figure, 11.5, REGULAR);
+        if foot.x - text.size.x / 2.0 >= free_from {
+            free_from = foot.x + text.size.x / 2.0 + 4.0;
+            artwork.line(&[foot, foot + Vec2::Y * 3.0], 0.7, inks.soft);
+            artwork.text(&text, foot + Vec2::new(-text.size.x / 2.0, 7.0), inks.soft, inks.halo);
+        }
     }
 }

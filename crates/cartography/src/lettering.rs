@@ -1,95 +1,95 @@
 //! Labels and furniture for a picture in perspective.
 
-use glam::{DVec2, DVec3, UVec2, Vec2, Vec3Swizzles};
-use tarnfall_landscape::{Background, Camera, Equirectangular, Landscape, Sky};
-use tarnfall_terrain::{Ray, Surface, Viewpoint};
+use std::sync::OnceLock;
 
-use crate::artwork::{Area, Artwork, Inks};
+use glam::{DVec2, DVec3, UVec2, Vec2, Vec3Swizzles};
+use rayon::prelude::*;
+use tarnfall_landscape::{Drawing, Equirectangular, Figure, Mark};
+
+use crate::area::Area;
+use crate::artwork::{Artwork, Inks};
+use crate::document::Document;
 use crate::furniture::{Bearings, Furniture};
-use crate::labels::{self, Label, Manner, PlacedLabel};
+use crate::labels::{
+    self, Label, LabelMark, LabelMemory, LabelReport, Manner, Obstacles, Sighting,
+};
+use crate::linework::{self, Traced};
+use crate::outlook::{Outlook, Projection};
+use crate::painting::Painting;
 use crate::text::{BOLD, REGULAR, Text};
 
-/// The sine of the least angle downwards at which a picture still has a scale and a north.
-const LEAST_DIP: f64 = 0.25;
-/// Of the heights that are looked at between an eye and a place.
-const MOST_SIGHT_STEPS: f64 = 2000.0;
+/// Units of the page that labels keep from its edge.
+const MARGIN: f32 = 8.0;
+/// A panorama names no place that is nearer than this many metres, or this share of the land's width: that
+/// is where it is taken from.
+const VIEWPOINT: [f64; 2] = [350.0, 0.02];
+/// Of all the lines that labels keep off.
+const MOST_OBSTACLE_POINTS: usize = 20_000;
 
-/// How a camera's picture is made.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Lens {
-    /// Through its field of view.
-    Perspective,
-    /// As [`Equirectangular`].
-    Panoramic,
-}
-
-/// One picture of a landscape.
-pub struct Outlook<'a> {
-    /// What it shows.
-    pub landscape: &'a Landscape,
-    /// The landscape's terrain, or the part of it that is in memory.
-    pub ground: &'a dyn Surface,
-    /// Where it is taken from.
-    pub camera: Camera,
-    /// How.
-    pub lens: Lens,
-    /// In pixels.
-    pub size: UVec2,
-    /// What is behind the land.
-    pub background: Background,
-    /// Whether the sun is well up.
-    pub is_day: bool,
-    /// Degrees clockwise from −Z to true north.
-    pub north: f64,
+/// What a picture is lettered for.
+pub enum LetteringUse<'a> {
+    /// One picture.
+    Still,
+    /// One of many, whose labels keep their spots and fade.
+    Frame(&'a mut LabelMemory),
+    /// A PDF or an SVG. It has the landscape's lines and markers too, so the picture must lack them.
+    Document,
 }
 
 /// All that is written on one picture.
 #[derive(Debug, Clone)]
 pub struct Lettering {
     artwork: Artwork,
-    labels: Vec<PlacedLabel>,
-    width: u32,
+    painting: OnceLock<Painting>,
+    labels: LabelReport,
+    size: UVec2,
 }
 
 impl Lettering {
     /// A label whose place is out of sight, or that finds no room, is left out. Earlier ones choose first.
-    pub fn new(outlook: &Outlook<'_>, labels: &[Label], furniture: &Furniture) -> Self {
-        let (camera, size) = (outlook.camera, outlook.size.as_dvec2());
-        let (all_round, view) = (
-            Equirectangular::new(&camera, size),
-            Viewpoint::looking_at(camera.eye, camera.target, camera.fov, size),
-        );
-        let is_panorama = outlook.lens == Lens::Panoramic;
-        let unit = if is_panorama { all_round.unit() } else { size.y / 1000.0 };
-        let (mut artwork, mut page) = (Artwork::new(unit as f32), (size / unit).as_vec2());
-        let mut inks = Inks::on(outlook.background.pixel());
-        if outlook.is_over_pale_floor(&view) && !is_panorama {
-            inks.halo[3] = 0;
+    pub fn new(
+        outlook: &Outlook<'_>,
+        labels: &[Label],
+        furniture: &Furniture,
+        purpose: LetteringUse<'_>,
+    ) -> Self {
+        let projection = &Projection::new(outlook);
+        let (mut artwork, mut page) = (Artwork::new(projection.unit as f32), projection.page());
+        if let LetteringUse::Document = purpose {
+            for drawing in outlook.landscape.drawings.iter() {
+                artwork.begin_layer(&drawing.name);
+                linework::draw(&mut artwork, &traced(drawing, projection));
+            }
         }
-        if is_panorama {
-            page.y -= compass(&mut artwork, &all_round, page.y, outlook.north);
+        artwork.begin_layer("Furniture");
+        let mut inks = Inks::on(outlook.background.pixel());
+        let mut bearings = Bearings::default();
+        match &projection.all_round {
+            Some(all_round) => page.y -= compass(&mut artwork, all_round, page.y, outlook.north),
+            None if furniture.is_empty() => {}
+            None => {
+                inks.halo[3] = if projection.is_over_pale_floor() { 0 } else { inks.halo[3] };
+                bearings = projection.bearings();
+            }
         }
         if !furniture.is_empty() {
-            let bearings =
-                if is_panorama { Bearings::default() } else { outlook.bearings(&view, unit) };
             furniture.set(page.x).draw(&mut artwork, page, bearings, inks);
         }
-        let pixel_angle =
-            if is_panorama { all_round.per_pixel().y } else { view.focal_length.recip() };
-        let in_sight = labels.iter().filter_map(|label| {
-            let height =
-                outlook.ground.height_at(label.at).filter(|_| outlook.landscape.shows(label.at))?;
-            let point = outlook.landscape.afloat(DVec3::new(label.at.x, height, label.at.y));
-            let seen = camera.bent(point);
-            let pixel =
-                if is_panorama { all_round.pixel(seen - camera.eye) } else { view.project(seen)? };
-            let is_in_picture = pixel.cmpge(DVec2::ZERO).all() && pixel.cmple(size).all();
-            (is_in_picture && outlook.sees(point, (unit * pixel_angle).min(1e-3)))
-                .then_some((label, pixel))
-        });
+        let memory = match purpose {
+            LetteringUse::Frame(memory) => Some(memory),
+            _ => None,
+        };
+        let sighting =
+            |(index, label)| sighting(index, label, projection, furniture, memory.as_deref());
+        let sightings: Vec<Sighting<'_>> =
+            labels.par_iter().enumerate().filter_map(sighting).collect();
+        let mut obstacles = Obstacles::new(Area::at(Vec2::ZERO, page).grown(-MARGIN));
+        if !sightings.is_empty() {
+            add_drawings(&mut obstacles, projection);
+        }
         let labels =
-            labels::place(&mut artwork, in_sight, Area::at(Vec2::ZERO, page), Manner::Raised);
-        Self { artwork, labels, width: outlook.size.x }
+            labels::place(&mut artwork, &sightings, &mut obstacles, Manner::Raised, memory);
+        Self { artwork, painting: OnceLock::new(), labels, size: outlook.size }
     }
 
     /// Whether painting would do nothing.
@@ -97,73 +97,108 @@ impl Lettering {
         self.artwork.is_empty()
     }
 
-    /// Those that are drawn.
-    pub fn labels(&self) -> &[PlacedLabel] {
+    /// Which are drawn, and which found no room.
+    pub fn labels(&self) -> &LabelReport {
         &self.labels
     }
 
     /// Over whole premultiplied `rows` of the picture, the first of which is row `top`.
     pub fn paint(&self, rows: &mut [[u8; 4]], top: u32) {
-        self.artwork.paint(rows, self.width, top);
+        self.painting.get_or_init(|| Painting::of(&self.artwork)).paint(rows, self.size.x, top);
+    }
+
+    /// Itself, to be written over its picture.
+    pub fn document(&self) -> Document<'_> {
+        Document {
+            artwork: &self.artwork,
+            size: self.size,
+            picture: [UVec2::ZERO, self.size],
+            paper: [255; 4],
+        }
     }
 }
 
-impl Outlook<'_> {
-    /// Whether a model is seen whole by day, on a floor that type needs no halo against.
-    fn is_over_pale_floor(&self, view: &Viewpoint) -> bool {
-        let Landscape { plinth, sky, terrain, .. } = self.landscape;
-        let is_clear = |corner: DVec2| {
-            let ray = Ray { origin: view.eye, direction: view.ray_through(corner * view.viewport) };
-            ray.direction.y < -0.1
-                && terrain
-                    .resident()
-                    .cast_ray(ray)
-                    .is_none_or(|hit| !self.landscape.shows(hit.position.xz()))
-        };
-        let corners = [[0.0, 0.0], [0.3, 0.1], [1.0, 0.0], [0.0, 1.0], [0.2, 0.92], [1.0, 1.0]];
-        let is_pale =
-            self.background == Background::Sky && self.is_day && matches!(sky, Sky::Atmosphere(_));
-        is_pale && plinth.is_some() && corners.map(DVec2::from).into_iter().all(is_clear)
+/// `None` unless it is in sight, or has yet to fade out.
+fn sighting<'a>(
+    index: usize,
+    label: &'a Label,
+    projection: &Projection<'_>,
+    furniture: &Furniture,
+    memory: Option<&LabelMemory>,
+) -> Option<Sighting<'a>> {
+    let Outlook { landscape, camera, travelled, .. } = projection.outlook;
+    let page = Area::at(Vec2::ZERO, projection.page());
+    // Text along a line would swim as the line turns, so in a film it stays level.
+    let lines = label.lines.iter().filter(|_| memory.is_none());
+    let draped = lines.flat_map(|line| landscape.drape_in_sight(line, 4.0));
+    let shown =
+        draped.flat_map(|run| projection.trace(&run, 6.0, |point| projection.sees(point)).shown);
+    let lines = Vec::from_iter(shown.flat_map(|run| page.cut(&run)));
+    if let Some(longest) = lines.iter().max_by_key(|line| line.len()) {
+        let anchor = longest[longest.len() / 2];
+        return Some(Sighting { lines, ..Sighting::new(index, label, anchor) });
     }
-
-    /// A summit's coordinates are seldom those of its highest sample, so the last cells hide
-    /// nothing, and nor does ground that rises less than `leeway` radians over the line.
-    fn sees(&self, point: DVec3, leeway: f64) -> bool {
-        let (eye, cell) = (self.camera.eye, self.ground.grid().cell_size().max_element());
-        let (seen, (run, span)) =
-            (self.camera.bent(point), ((point - eye).xz().length(), point.distance(eye)));
-        if span > self.landscape.view_distance {
-            return false;
-        }
-        let steps = (2.0 * run / cell).clamp(1.0, MOST_SIGHT_STEPS) as u32;
-        let shares = (1..steps).map(|step| f64::from(step) / f64::from(steps));
-        !shares.take_while(|share| (1.0 - share) * run > (2.0 * cell).min(0.1 * run)).any(|share| {
-            let at = eye.lerp(seen, share);
-            let top = |height: f64| self.camera.bent(at.with_y(height)).y;
-            self.ground.height_at(at.xz()).is_some_and(|it| top(it) > at.y + leeway * span * share)
-                && self.landscape.shows(at.xz())
-        })
+    let point = projection.lifted(label.at)?;
+    let mut sighting = Sighting::new(index, label, projection.on_page(point)?);
+    let is_ahead = matches!(label.mark, LabelMark::Milestone(share) if share > *travelled);
+    sighting.is_in_sight = page.contains(sighting.anchor) && !is_ahead && projection.sees(point);
+    if projection.all_round.is_some() {
+        let width = projection.outlook.ground.grid().extent().max_element();
+        sighting.is_in_sight &=
+            label.at.distance(camera.eye.xz()) > VIEWPOINT[0].min(VIEWPOINT[1] * width);
+        sighting = sighting.with_height(
+            label.height.unwrap_or(point.y / landscape.terrain.exaggeration()),
+            furniture.units,
+        );
     }
+    (sighting.is_in_sight || memory.is_some_and(|memory| memory.shows(index))).then_some(sighting)
+}
 
-    /// Those of the ground at the picture's centre.
-    fn bearings(&self, view: &Viewpoint, unit: f64) -> Bearings {
-        let bounds = self.landscape.terrain.bounds();
-        let ahead = |height: f64| (height - view.eye.y) / view.forward.y;
-        let height_under = |height: f64, _| {
-            let found = self.ground.height_at((view.eye + view.forward * ahead(height)).xz());
-            found.map_or(height, |it| it.midpoint(height))
-        };
-        let distance = ahead((0..8).fold(bounds.min.y.midpoint(bounds.max.y), height_under));
-        if -view.forward.y < LEAST_DIP || distance <= 0.0 {
-            return Bearings::default();
+/// Laid on the ground, and parted where that hides them.
+fn traced<'a>(drawing: &'a Drawing, projection: &Projection<'_>) -> Vec<Traced<'a>> {
+    let landscape = projection.outlook.landscape;
+    let page = Area::at(Vec2::ZERO, projection.page()).grown(MARGIN);
+    let marks = drawing.marks.par_iter().zip(landscape.drape_drawing(drawing));
+    let trace = |(mark, mut runs): (&'a Mark, Vec<Vec<DVec3>>)| {
+        if drawing.is_route {
+            runs = tarnfall_landscape::first_part(&runs, projection.outlook.travelled);
         }
-        let (east, north) = self.north.to_radians().sin_cos();
-        let way = DVec3::new(east, 0.0, -north);
-        Bearings {
-            scale: Some(distance / view.focal_length * unit),
-            holds_only_at_centre: true,
-            north: DVec2::new(way.dot(view.right), -way.dot(view.up)).as_vec2().try_normalize(),
+        let mut traced = Traced { mark, runs: Vec::new(), hidden: Vec::new() };
+        for run in runs {
+            let sighted = projection.trace(&run, 0.7, |point| projection.sees(point));
+            match mark.figure {
+                Figure::Point(_) => traced.runs.extend(sighted.shown),
+                _ => {
+                    traced.runs.extend(sighted.shown.iter().flat_map(|run| page.cut(run)));
+                    traced.hidden.extend(sighted.hidden.iter().flat_map(|run| page.cut(run)));
+                }
+            }
         }
+        traced
+    };
+    marks.filter(|(mark, _)| mark.width() > 0.0).map(trace).collect()
+}
+
+/// Roughly, since this is done for every frame: by some of their corners, and whether they show or not.
+fn add_drawings(obstacles: &mut Obstacles, projection: &Projection<'_>) {
+    let drawings = projection.outlook.landscape.drawings.iter();
+    let marks = Vec::from_iter(
+        drawings.flat_map(|drawing| &drawing.marks).filter(|mark| mark.width() > 0.0),
+    );
+    let strokes = Vec::from_iter(marks.iter().map(|mark| mark.figure.strokes()));
+    let stride = strokes.iter().flatten().map(Vec::len).sum::<usize>() / MOST_OBSTACLE_POINTS + 1;
+    let trace = |(mark, lines): (&&Mark, &Vec<Vec<DVec2>>)| {
+        let shows = |point| !matches!(mark.figure, Figure::Point(_)) || projection.sees(point);
+        let runs = lines.iter().flat_map(|line| {
+            let corners = line.iter().step_by(stride).chain(line.last().filter(|_| line.len() > 1));
+            let points = Vec::from_iter(corners.filter_map(|place| projection.lifted(*place)));
+            projection.trace(&points, 2.0, shows).shown
+        });
+        Vec::from_iter(runs)
+    };
+    let traced: Vec<_> = marks.par_iter().zip(&strokes).map(trace).collect();
+    for (mark, runs) in marks.into_iter().zip(traced) {
+        Traced { mark, runs, hidden: Vec::new() }.obstruct(obstacles);
     }
 }
 

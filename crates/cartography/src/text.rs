@@ -1,10 +1,12 @@
-//! Plain text as outlines. Nothing in it is markup; only a line feed does anything.
+//! Plain text, shaped into glyphs. Nothing in it is markup; only a line feed does anything.
 
 use std::cell::RefCell;
+use std::ops::Range;
+use std::sync::Arc;
 
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 use parley::{
-    FontFamily, FontVariations, GlyphRun, Layout, LayoutContext, PositionedLayoutItem,
+    FontData, FontFamily, FontVariations, GlyphRun, Layout, LayoutContext, PositionedLayoutItem,
     StyleProperty,
 };
 use skrifa::instance::{LocationRef, NormalizedCoord, Size};
@@ -31,9 +33,38 @@ pub const BOLD: f32 = 640.0;
 /// Its box runs from the top of the first line's capitals to the last line's base.
 #[derive(Debug, Clone)]
 pub struct Text {
-    pub outlines: Option<Path>,
     pub size: Vec2,
     pub em: f32,
+    pub weight: f32,
+    pub lines: Arc<[Line]>,
+}
+
+#[derive(Debug)]
+pub struct Line {
+    pub words: String,
+    /// The Y of its base.
+    pub base: f32,
+    /// From left to right.
+    pub runs: Vec<Run>,
+}
+
+/// Glyphs of one font.
+#[derive(Debug)]
+pub struct Run {
+    pub font: FontData,
+    /// Along the font's axes of variation.
+    coordinates: Vec<NormalizedCoord>,
+    pub glyphs: Vec<Glyph>,
+}
+
+#[derive(Debug)]
+pub struct Glyph {
+    pub id: u32,
+    /// Of its origin, in the text's box.
+    pub position: Vec2,
+    pub advance: f32,
+    /// The bytes of its line's words that it stands for. There are none for all but the first of a cluster.
+    pub source: Range<usize>,
 }
 
 impl Text {
@@ -61,23 +92,98 @@ impl Text {
         }
     }
 
-    fn in_lines(text: &str, em: f32, weight: f32, width: Option<f32>) -> Self {
-        let mut layout = layout(&printable(text), em, weight);
-        layout.break_all_lines(width);
-        let mut pen = GlyphPen { path: PathBuilder::new(), origin: Vec2::ZERO, scale: 1.0 };
-        let mut base = 0.0;
-        for (row, line) in layout.lines().enumerate() {
-            base = em * (CAP_HEIGHT + LEADING * row as f32);
-            for item in line.items() {
-                if let PositionedLayoutItem::GlyphRun(run) = item {
-                    pen.write(&run, base);
-                }
+    pub fn is_empty(&self) -> bool {
+        self.size == Vec2::ZERO
+    }
+
+    /// The settings of a variable font's axes.
+    pub fn variations(&self) -> [(&'static str, f32); 2] {
+        variations(self.em, self.weight)
+    }
+
+    /// With each glyph's origin moved by `place`.
+    pub fn outlines(&self, place: impl Fn(&Glyph) -> Affine2) -> Option<Path> {
+        let mut pen = GlyphPen { path: PathBuilder::new(), to_page: Affine2::IDENTITY };
+        for run in self.lines.iter().flat_map(|line| &line.runs) {
+            let Some(font) = run.font() else { continue };
+            let units = font.metrics(Size::unscaled(), LocationRef::default()).units_per_em;
+            let from_font =
+                Affine2::from_scale(Vec2::new(1.0, -1.0) * self.em / f32::from(units.max(1)));
+            let outlines = font.outline_glyphs();
+            for glyph in &run.glyphs {
+                pen.to_page = place(glyph) * from_font;
+                let settings =
+                    DrawSettings::unhinted(Size::unscaled(), LocationRef::new(&run.coordinates));
+                // A glyph that is damaged is left out.
+                _ = outlines
+                    .get(GlyphId::new(glyph.id))
+                    .map(|outline| outline.draw(settings, &mut pen));
             }
         }
-        let outlines = pen.path.finish();
-        let size = if outlines.is_some() { Vec2::new(layout.width(), base) } else { Vec2::ZERO };
-        Self { outlines, size, em }
+        pen.path.finish()
     }
+
+    fn in_lines(text: &str, em: f32, weight: f32, width: Option<f32>) -> Self {
+        let text = printable(text);
+        let mut layout = layout(&text, em, weight);
+        layout.break_all_lines(width);
+        let mut lines = Vec::new();
+        for (row, line) in layout.lines().enumerate() {
+            let base = em * (CAP_HEIGHT + LEADING * row as f32);
+            let run = |item| match item {
+                PositionedLayoutItem::GlyphRun(run) => {
+                    Some(Run::of(&run, base, line.text_range().start))
+                }
+                _ => None,
+            };
+            let words = text.get(line.text_range()).unwrap_or_default().into();
+            lines.push(Line { words, base, runs: line.items().filter_map(run).collect() });
+        }
+        let last = lines.last().filter(|_| !text.is_empty());
+        let size = last.map_or(Vec2::ZERO, |last| Vec2::new(layout.width(), last.base));
+        Self { size, em, weight, lines: lines.into() }
+    }
+}
+
+impl Run {
+    /// `line_start` is the byte of the text at which its line begins.
+    fn of(shaped: &GlyphRun<'_, ()>, base: f32, line_start: usize) -> Self {
+        let run = shaped.run();
+        let mut sources: Vec<Range<usize>> = Vec::new();
+        for cluster in run.visual_clusters() {
+            let bytes = cluster.text_range();
+            let bytes =
+                bytes.start.saturating_sub(line_start)..bytes.end.saturating_sub(line_start);
+            match (cluster.glyphs().count(), sources.last_mut()) {
+                // The rest of a ligature.
+                (0, Some(last)) if last.end == bytes.start => last.end = bytes.end,
+                (count, _) => sources
+                    .extend((0..count).map(|index| if index == 0 { bytes.clone() } else { 0..0 })),
+            }
+        }
+        let mut sources = sources.into_iter();
+        let glyphs = shaped.positioned_glyphs().map(|glyph| Glyph {
+            id: glyph.id,
+            position: Vec2::new(glyph.x, base + glyph.y - shaped.baseline()),
+            advance: glyph.advance,
+            source: sources.next().unwrap_or_default(),
+        });
+        let coordinates =
+            run.normalized_coords().iter().map(|own| NormalizedCoord::from_bits(own.to_bits()));
+        Self {
+            font: run.font().clone(),
+            coordinates: coordinates.collect(),
+            glyphs: glyphs.collect(),
+        }
+    }
+
+    pub fn font(&self) -> Option<FontRef<'_>> {
+        FontRef::from_index(self.font.data.data(), self.font.index).ok()
+    }
+}
+
+fn variations(em: f32, weight: f32) -> [(&'static str, f32); 2] {
+    [("wght", weight), ("opsz", (0.75 * em).clamp(14.0, 32.0))]
 }
 
 /// Without what no font has, which would be drawn as a box.
@@ -91,7 +197,8 @@ fn printable(text: &str) -> String {
 fn layout(text: &str, em: f32, weight: f32) -> Layout<()> {
     TYPESETTER.with_borrow_mut(|(fonts, layouts)| {
         let families = fonts.families_for(text);
-        let variations = format!("'wght' {weight}, 'opsz' {}", 0.75 * em);
+        let variations =
+            variations(em, weight).map(|(axis, value)| format!("'{axis}' {value}")).join(", ");
         let mut builder = layouts.ranged_builder(&mut fonts.context, text, 1.0, false);
         builder.push_default(StyleProperty::FontFamily(FontFamily::Source(families.into())));
         builder.push_default(StyleProperty::FontSize(em));
@@ -104,33 +211,12 @@ fn layout(text: &str, em: f32, weight: f32) -> Layout<()> {
 /// From a font's units, which run upwards, to the page's.
 struct GlyphPen {
     path: PathBuilder,
-    origin: Vec2,
-    scale: f32,
+    to_page: Affine2,
 }
 
 impl GlyphPen {
-    /// `base` is the Y of its line.
-    fn write(&mut self, glyphs: &GlyphRun<'_, ()>, base: f32) {
-        let run = glyphs.run();
-        let Ok(font) = FontRef::from_index(run.font().data.data(), run.font().index) else {
-            return;
-        };
-        let coordinates = run.normalized_coords().iter();
-        let coordinates =
-            Vec::from_iter(coordinates.map(|own| NormalizedCoord::from_bits(own.to_bits())));
-        let units = font.metrics(Size::unscaled(), LocationRef::default()).units_per_em;
-        self.scale = run.font_size() / f32::from(units.max(1));
-        let outlines = font.outline_glyphs();
-        for glyph in glyphs.positioned_glyphs() {
-            self.origin = Vec2::new(glyph.x, base + glyph.y - glyphs.baseline());
-            let settings = DrawSettings::unhinted(Size::unscaled(), LocationRef::new(&coordinates));
-            // A glyph that is damaged is left out.
-            _ = outlines.get(GlyphId::new(glyph.id)).map(|outline| outline.draw(settings, self));
-        }
-    }
-
     fn on_page(&self, x: f32, y: f32) -> Vec2 {
-        self.origin + Vec2::new(x, -y) * self.scale
+        self.to_page.transform_point2(Vec2::new(x, y))
     }
 }
 
@@ -160,20 +246,6 @@ impl OutlinePen for GlyphPen {
     }
 }
 
-/// Such as `12,500` or `0.25`.
-pub fn number(value: f64) -> String {
-    let text = format!("{}", (value.abs() * 1e6).round() / 1e6);
-    let (whole, rest) = text.split_at(text.find('.').unwrap_or(text.len()));
-    let groups = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    format!("{}{}{rest}", if value < 0.0 { "−" } else { "" }, Vec::from_iter(groups).join(","))
-}
-
-/// The greatest of 1, 2 and 5 times a power of ten that is at most `most`.
-pub fn round_step(most: f64) -> f64 {
-    let power = 10_f64.powf(most.log10().floor());
-    [5.0, 2.0].into_iter().find(|step| step * power <= most).unwrap_or(1.0) * power
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -184,7 +256,6 @@ mod tests {
         assert!(width("AV") < width("A") + width("V") - 0.5);
         assert!(width("<b>x</b>") > 5.0 * width("x"));
         assert!(Text::wrapped(&"word ".repeat(30), 20.0, REGULAR, 300.0).em > 19.0);
-        assert_eq!([number(12_500.0), number(-0.25)], ["12,500", "−0.25"]);
     }
 
     #[test]

@@ -14,12 +14,14 @@
 
 mod credit;
 mod cutting;
+mod embossing;
 mod formats;
 mod level;
 mod maps;
 mod options;
 mod printing;
 mod strips;
+mod viewshed;
 
 use std::path::Path;
 

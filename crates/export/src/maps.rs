@@ -133,7 +133,10 @@ pub fn write(
 ) -> Result<()> {
     let format = MapFormat::of(path, extension, kind)?;
     let outputs = source.blueprint().plan_outputs([path.to_owned()], source.reporter())?;
-    outputs.write(path, |path| write_as(path, format, kind, source.scene()?, source.reporter()))?;
+    outputs.write(path, |path| match kind {
+        MapKind::Viewshed => crate::viewshed::write(path, extension, source),
+        _ => write_as(path, format, kind, source.scene()?, source.reporter()),
+    })?;
     match format {
         MapFormat::GeoTiff => Ok(()),
         MapFormat::Png | MapFormat::Exr => crate::credit::write_beside(path, source),
@@ -279,6 +282,17 @@ fn source<'a>(
             Box::new(move |window| lighting.on_ground(landscape, window))
         }
         MapKind::Composite => Box::new(|window| landscape.composite(window)),
+        MapKind::Viewshed => {
+            let (seen, _) = ExportSource::of_scene(scene, reporter).viewshed()?;
+            Box::new(move |Window { origin, size, .. }| {
+                let sample = |index: u32| {
+                    origin.as_uvec2() + glam::UVec2::new(index % size.x, index / size.x)
+                };
+                (0..size.element_product())
+                    .map(|index| Vec3::splat(seen.contains(sample(index)).into()))
+                    .collect()
+            })
+        }
         MapKind::Flow | MapKind::Sediment | MapKind::Scree | MapKind::Ice | MapKind::Hardness => {
             let maps = scene.erosion_maps(reporter)?;
             let measures = match kind {

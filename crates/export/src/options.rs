@@ -88,6 +88,8 @@ choices! {
         Ice = "ice",
         /// From 0 to 1: how hard the bed of rock at the surface is.
         Hardness = "hardness",
+        /// 1 where the ground is seen from the place that `[viewshed]` names, and 0 elsewhere.
+        Viewshed = "viewshed",
     }
 }
 

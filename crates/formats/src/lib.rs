@@ -63,7 +63,9 @@ pub use write::{
     HeightFormat, HeightMetadata, MeshFormat, PictureSize, Quantisation, write_exr_rows,
     write_heights, write_mesh, write_picture, write_png_rows, write_whole,
 };
-pub use write::{Pending, PlaneFormat, PlaneWriter, PrintFormat, write_print};
+pub use write::{
+    Pending, PlaneFormat, PlaneWriter, PrintFormat, encode_jpeg, write_byte_geotiff, write_print,
+};
 
 /// Hears the share of some work that is done, from 0 to 1, possibly from several threads.
 pub type Progress<'a> = &'a (dyn Fn(f64) + Sync);

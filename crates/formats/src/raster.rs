@@ -18,6 +18,8 @@ pub struct Raster {
     pub values: Vec<f32>,
     /// Metres in one unit of `values`, if the file is an elevation model.
     pub metres_per_unit: Option<f64>,
+    /// That unit as the file names it, whether it is a length or not.
+    pub unit_name: Option<String>,
     /// Where it lies on a map, if the file tells.
     pub georeference: Option<Georeference>,
     /// Where it stands in its world, if it is an Ogre page or a folder of them.
@@ -58,6 +60,7 @@ impl Raster {
             rows,
             values,
             metres_per_unit: None,
+            unit_name: None,
             georeference: None,
             placement: None,
             nodata: None,

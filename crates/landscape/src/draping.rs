@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use tarnfall_terrain::Surface;
 
-use crate::{Clip, Landscape, span_within};
+use crate::{Clip, Drawing, Landscape, span_within};
 
 /// Lines that cross more edges than this together are laid on every second one, or fewer.
 const MOST_POINTS: f64 = 1.5e6;
@@ -61,10 +61,39 @@ impl Landscape {
         }
     }
 
+    /// The same for each mark of `drawing`. The first mark of a route has all its stretches.
+    pub fn drape_drawing(&self, drawing: &Drawing) -> Vec<Vec<Vec<DVec3>>> {
+        let strokes = Vec::from_iter(drawing.marks.iter().map(|mark| mark.figure.strokes()));
+        let stride = self.draping_stride(strokes.iter().flatten());
+        let runs = |lines: &Vec<Vec<DVec2>>| {
+            lines.iter().flat_map(|line| self.drape_in_sight(line, stride)).collect::<Vec<_>>()
+        };
+        let marks = Vec::from_iter(strokes.iter().map(runs));
+        if drawing.is_route { vec![marks.concat()] } else { marks }
+    }
+
     /// A point of the ground, or of the water if that stands over it.
     pub fn afloat(&self, point: DVec3) -> DVec3 {
         self.water_level_at(point.xz()).map_or(point, |level| point.with_y(point.y.max(level)))
     }
+}
+
+/// `runs` up to a `share` of their length on the map. The gaps between them do not count.
+pub fn first_part(runs: &[Vec<DVec3>], share: f64) -> Vec<Vec<DVec3>> {
+    let length = |pair: &[DVec3]| pair[0].xz().distance(pair[1].xz());
+    let mut left = share * runs.iter().flat_map(|run| run.windows(2)).map(length).sum::<f64>();
+    let mut part = Vec::new();
+    for run in runs {
+        for (index, pair) in run.windows(2).enumerate() {
+            if length(pair) > left {
+                part.push([&run[..=index], &[pair[0].lerp(pair[1], left / length(pair))]].concat());
+                return part;
+            }
+            left -= length(pair);
+        }
+        part.push(run.clone());
+    }
+    part
 }
 
 fn within(clip: &Clip, line: &[DVec3]) -> Vec<Vec<DVec3>> {

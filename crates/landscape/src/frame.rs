@@ -18,6 +18,8 @@ pub struct Frame {
     pub is_sun_moving: bool,
     /// The point lights, where they are at this time.
     pub lights: Vec<Light>,
+    /// The share of the landscape's route that has been travelled, and is drawn; 1 by default.
+    pub travelled: f64,
     /// How to draw it.
     pub settings: Settings,
 }
@@ -30,6 +32,7 @@ impl Frame {
             time: 0.0,
             sun: Sun::DAY,
             is_sun_moving: false,
+            travelled: 1.0,
             lights: Vec::new(),
             settings: Settings::default(),
         }

@@ -45,7 +45,8 @@ mod zones;
 
 pub use bake::Lighting;
 pub use climate::{Biome, Climate, ClimateKind, CoverClass};
-pub use drawing::{AreaIndex, Clip, Drawing, Figure, Mark, Pen, span_within};
+pub use draping::first_part;
+pub use drawing::{AreaIndex, Clip, DataLayer, Drawing, Figure, Mark, Pen, span_within};
 pub use equirectangular::Equirectangular;
 pub use error::Error;
 pub use frame::{Camera, Frame, Light};

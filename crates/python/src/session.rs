@@ -89,7 +89,7 @@ impl Session {
     ) -> Outcome<Option<Image>> {
         let scene = self.scene(reporter)?;
         let keys = &scene.draft().keys;
-        let size = options.size.map_or(Shoot::usual_size(&keys.camera), |it| it.0);
+        let size = Shoot::size_for(&keys.camera, &keys.page, options.size.map(|size| size.0));
         let (mut shoot, mut render) = (Shoot::new(scene, size, reporter)?, keys.render.clone());
         render.quality = options.quality.or(render.quality);
         shoot.settings = scene.settings(&render, Quality::High);

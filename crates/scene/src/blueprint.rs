@@ -129,6 +129,15 @@ impl Blueprint {
         Ok(is_replaced)
     }
 
+    /// Lays `overrides` over its keys, as if it had been opened with them.
+    pub fn apply(&mut self, overrides: &[Override]) -> Result<(), Error> {
+        Arc::make_mut(&mut self.origin).options.overrides.extend_from_slice(overrides);
+        for change in overrides {
+            self.draft.keys = self.blaming(|| Ok(self.draft.keys.with(change.clone())?))?;
+        }
+        Ok(())
+    }
+
     /// Call it after changing a world's `height_scale` or `height_offset`. Those act before a generated
     /// terrain's brush work, so if other steps follow that, the change becomes a `scale` step.
     pub fn scale_as_a_whole(&mut self) {

@@ -4,8 +4,10 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
+use tarnfall_cartography::Units;
 use tarnfall_landscape::Background;
 
+use crate::paper::Paper;
 use crate::schema::macros::{any_of, choices, keys};
 use crate::schema::values::{Dpi, Positive, Rgb};
 use crate::schema::{KeyType, ValueType};
@@ -32,9 +34,19 @@ keys! {
         /// A panorama has a compass in its place.
         #[key(fitted = "true with a title")]
         pub north_arrow: Option<bool>,
-        /// It lists overlays, classes, tints and contours.
-        #[key(fitted = "true with a title")]
+        /// It lists overlays, data, classes, tints and contours.
+        #[key(fitted = "true with a title or with data")]
         pub legend: Option<bool>,
+        /// Adds the heights along the route, with its length and ascent, and marks its distances. The route is
+        /// the followed track, or else the longest line of the overlay that has the fewest.
+        pub profile: bool,
+        /// Of the scale bar, the contours, the legend and the profile.
+        #[key(default = "metric")]
+        pub units: Option<UnitsKey>,
+        /// `A0` to `A6`, `letter`, `legal` or `tabloid`, which turn to suit unless `-landscape` or `-portrait`
+        /// follows; or a width and a height, such as `500x700` in millimetres or `24x36in`.
+        #[key(start = "\"A4\"")]
+        pub paper: Option<Paper>,
         /// Names for a colour map's classes, by value or by colour: `{ 1 = "Water", "#68aa63" =
         /// "Forest" }`.
         pub classes: BTreeMap<String, String>,
@@ -51,7 +63,8 @@ keys! {
         /// `natural` is the material that `render` draws.
         #[key(fitted = "`hypsometric`, or the scene's own material")]
         pub style: Option<StyleKey>,
-        /// Their interval, or true for a round one. Every fifth is heavier, and has figures.
+        /// Their interval, or true for a round one. Every fifth is heavier, and has figures. It is in
+        /// feet if `page.units` are imperial.
         #[key(unit = "m", default = false)]
         pub contours: Option<ContourKey>,
         /// Its projection: `EPSG:2056`, WKT or a PROJ string.
@@ -60,6 +73,15 @@ keys! {
         /// Across a pixel.
         #[key(unit = "m", fitted = "the longer side has twice the samples, within 1,800 to 4,096", log = [0.1, 1000.0])]
         pub resolution: Option<Positive>,
+        /// Lengths on the ground to one on the paper, such as 25000. It beats `resolution`.
+        #[key(log = [1000.0, 1e6], start = "25000")]
+        pub scale: Option<Positive>,
+        /// Draws meridians and parallels, with their figures round the frame.
+        pub graticule: bool,
+        /// Trims the land that another `crs` has turned or bent, so that it fills the frame. It never trims over
+        /// a third, or a GeoTIFF.
+        #[key(default = true)]
+        pub fill_frame: Option<bool>,
     }
 }
 
@@ -71,6 +93,8 @@ choices! {
         Natural = "natural",
     }
 }
+
+choices!(pub enum UnitsKey as Units { Metric = "metric", Imperial = "imperial", });
 
 any_of! {
     /// Whether there are contours, or how far apart.
@@ -93,6 +117,11 @@ impl PageKeys {
     /// Pixels to the inch.
     pub fn dpi(&self) -> u16 {
         self.dpi.map_or(USUAL_DPI, |it| it.0.round() as u16)
+    }
+
+    /// What it measures in.
+    pub fn units(&self) -> Units {
+        self.units.map(Into::into).unwrap_or_default()
     }
 
     /// A title brings the rest of the furniture, unless its keys say otherwise.

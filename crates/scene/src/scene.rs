@@ -122,6 +122,7 @@ impl Scene {
         frame.sun = self.stages.sun.at(time, 0.0);
         frame.is_sun_moving = self.stages.sun.at(time + 1.0, 0.0) != frame.sun;
         frame.lights = self.stages.lights.at(time, &self.stages.landscape);
+        frame.travelled = self.draft().keys.camera.travelled(time);
         frame.settings = settings;
         frame
     }
@@ -270,6 +271,7 @@ impl Scene {
             stretch: self.stretch(),
             chart: self.chart(),
             is_titled: self.draft().keys.page.is_titled(),
+            has_profile: self.draft().keys.page.profile,
         }
     }
 }

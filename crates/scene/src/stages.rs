@@ -4,11 +4,13 @@
 use std::sync::Arc;
 
 use glam::{UVec2, Vec3Swizzles};
+use tarnfall_cartography::Label;
 use tarnfall_landscape::{KeptMaps, Landscape};
 use tarnfall_terrain::{Surface, Terrain, Window};
 
 use crate::backdrop::Surrounded;
 use crate::courses;
+use crate::data::DataLayers;
 use crate::error::Result;
 use crate::exaggeration::Stretch;
 use crate::land::{BuildContext, Land, Warning};
@@ -25,6 +27,9 @@ pub struct Stages {
     /// At its true heights.
     pub ground: Surrounded,
     pub annotations: Arc<Annotations>,
+    pub data: Arc<DataLayers>,
+    /// Those of both.
+    pub labels: Arc<[Label]>,
     pub sun: SunPath,
     pub lights: Lights,
     /// The material, sky, air, sea and scatters, on the fitted ground.
@@ -91,8 +96,10 @@ impl Stages {
         lay_paint(&mut landscape, land, work)?;
         landscape.planting.objects = objects(&keys.objects, &site, &landscape)?;
 
-        let input = (Version(look.clone()), keys.annotations());
-        let annotations = memo.get("annotations", input, |(_, keys)| {
+        // Only a profile is worth reading the files again for whenever the ground changes.
+        let profiled = keys.page.profile.then(|| Version(ground.shaped.clone()));
+        let input = (Version(look.clone()), keys.annotations(), profiled);
+        let annotations = memo.get("annotations", input, |(_, keys, _)| {
             keys.annotate(&site, &chart, &landscape, placement.position.xz()).map(Arc::new)
         })?;
         landscape.drawings = annotations.drawings.clone();
@@ -100,13 +107,38 @@ impl Stages {
         let warnings = lay_courses(&mut landscape, land, work, &site, earlier)?;
         landscape.waterfalls = waterfalls(&keys.waterfalls, &keys.terrain)?;
         stretch.courses(&mut landscape);
+        let analysed = land.analysed();
+        let analysis = keys.analysis();
+        let ground_read =
+            (!analysis.is_empty()).then(|| (Version(analysed.clone()), keys.lakes.clone()));
+        let data =
+            memo.get("data", (Version(look.clone()), analysis, ground_read), |(_, keys, _)| {
+                keys.layers(analysed, &landscape, &site, &chart).map(Arc::new)
+            })?;
+        landscape.data = data.layers.clone();
+        let input = (Version(annotations.clone()), Version(data.clone()));
+        let labels = memo.get("labels", input, |_| {
+            Ok(data.labels.iter().chain(&annotations.labels).cloned().collect())
+        })?;
         set_storage(&mut landscape, land, work);
         landscape.align(placement.alignment);
         let may_wait = !blueprint.options().is_for_editing;
         let lights = keys.lighting().lights(&landscape, &chart, stretch, may_wait)?;
         let lakes = keys.lakes.clone();
         drop(site);
-        Ok(Self { landscape, ground, annotations, sun, lights, look, lakes, warnings, memo })
+        Ok(Self {
+            landscape,
+            ground,
+            annotations,
+            data,
+            labels,
+            sun,
+            lights,
+            look,
+            lakes,
+            warnings,
+            memo,
+        })
     }
 }
 

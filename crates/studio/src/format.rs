@@ -14,6 +14,10 @@ pub enum Format {
     Exr,
     /// `.tif` or `.tiff`, for a sheet map.
     GeoTiff,
+    /// `.pdf`: the picture, under lines and live text in layers.
+    Pdf,
+    /// `.svg`, with the same.
+    Svg,
     /// `.mp4`, in H.264.
     Mp4,
     /// `.webm`, in VP9, which can be transparent.
@@ -25,7 +29,7 @@ pub enum Format {
 impl Format {
     /// That of a rendered picture or film at `path`.
     pub fn of_picture(path: &Path) -> Result<Self, Error> {
-        let why = "a picture must end in .png, .jpg or .exr, and a film in .mp4, .webm or .gif";
+        let why = "a picture must end in .png, .jpg, .exr, .pdf or .svg, and a film in .mp4, .webm or .gif";
         Self::of(path)
             .filter(|it| *it != Self::GeoTiff)
             .ok_or(Error::Format { path: path.into(), why })
@@ -33,14 +37,20 @@ impl Format {
 
     /// That of a sheet map at `path`.
     pub fn of_map(path: &Path) -> Result<Self, Error> {
-        let why = "a map must end in .png, .jpg or .tif";
-        let is_sheet = |it: &Self| matches!(it, Self::Png | Self::Jpeg | Self::GeoTiff);
+        let why = "a map must end in .png, .jpg, .tif, .pdf or .svg";
+        let is_sheet =
+            |it: &Self| matches!(it, Self::Png | Self::Jpeg | Self::GeoTiff) || it.is_document();
         Self::of(path).filter(is_sheet).ok_or(Error::Format { path: path.into(), why })
     }
 
     /// Whether it moves.
     pub fn is_film(self) -> bool {
         matches!(self, Self::Mp4 | Self::WebM | Self::Gif)
+    }
+
+    /// Whether it keeps lines and text apart from the picture.
+    pub fn is_document(self) -> bool {
+        matches!(self, Self::Pdf | Self::Svg)
     }
 
     /// Fails if the file at `path` must be transparent, and this format cannot be.
@@ -51,12 +61,14 @@ impl Format {
         (has_alpha || !is_transparent).then_some(()).ok_or(Error::Format { path: path.into(), why })
     }
 
-    fn of(path: &Path) -> Option<Self> {
+    pub(crate) fn of(path: &Path) -> Option<Self> {
         Some(match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "png" => Self::Png,
             "jpg" | "jpeg" => Self::Jpeg,
             "exr" => Self::Exr,
             "tif" | "tiff" => Self::GeoTiff,
+            "pdf" => Self::Pdf,
+            "svg" => Self::Svg,
             "mp4" => Self::Mp4,
             "webm" => Self::WebM,
             "gif" => Self::Gif,

@@ -11,6 +11,7 @@
 //! # Ok::<(), tarnfall_studio::Error>(())
 //! ```
 
+mod document;
 mod error;
 mod film;
 mod format;
@@ -28,5 +29,5 @@ pub use sequence::Sequence;
 pub use shoot::Shoot;
 pub use studio::{Report, Studio};
 pub use take::{Image, Take};
-pub use tarnfall_cartography::PlacedLabel;
+pub use tarnfall_cartography::{LabelReport, PlacedLabel};
 pub use tarnfall_gpu::{DeviceOptions, Extent};

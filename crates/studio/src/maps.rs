@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use glam::UVec2;
-use tarnfall_cartography::{PlacedLabel, unpremultiply};
+use tarnfall_cartography::{LabelReport, unpremultiply};
 use tarnfall_formats::{PictureSize, PrintFormat, write_print};
 use tarnfall_render::{Background, Extent};
 use tarnfall_scene::store::Outputs;
 use tarnfall_scene::{Problem, Reporter, Scene, SheetMap, SheetUse, Stage};
 
-use crate::{Error, Format, Image};
+use crate::{Error, Format, Image, document};
 
 fn sheet<'a>(
     scene: &'a Scene,
@@ -53,11 +53,12 @@ pub fn write_map(
     path: &Path,
     outputs: &Outputs<'_>,
     reporter: &dyn Reporter,
-) -> Result<Vec<PlacedLabel>, Error> {
+) -> Result<LabelReport, Error> {
     let (format, page) = (Format::of_map(path)?, &scene.draft().keys.page);
     format.require_alpha(path, is_transparent(scene))?;
     let purpose = if format == Format::GeoTiff { SheetUse::Layer } else { SheetUse::Print };
-    let SheetMap { mut sheet, place, .. } = sheet(scene, size, purpose, reporter)?;
+    let SheetMap { mut sheet, place, print, .. } = sheet(scene, size, purpose, reporter)?;
+    let is_document = format.is_document();
     let format = match format {
         Format::GeoTiff => PrintFormat::GeoTiff {
             place: place.as_ref(),
@@ -68,16 +69,26 @@ pub fn write_map(
         _ => PrintFormat::Png,
     };
     let (size, mut done) = (PictureSize { width: sheet.size().x, height: sheet.size().y }, 0.0);
-    let next_rows = || {
+    let mut next_rows = || {
         reporter.progress(Stage::Rendering, done).continue_value().ok_or(Problem::Cancelled)?;
-        let mut rows = sheet.next_rows();
+        let mut rows = if is_document { sheet.next_relief_rows() } else { sheet.next_rows() };
         rows.iter_mut().for_each(|rows| unpremultiply(rows));
         done += rows.as_ref().map_or(0, Vec::len) as f64
             / f64::from(size.width)
             / f64::from(size.height);
         Ok::<_, Error>(rows)
     };
-    outputs.write(path, |path| write_print(path, format, size, page.dpi(), next_rows))?;
+    if is_document {
+        let mut pixels = Vec::new();
+        while let Some(rows) = next_rows()? {
+            pixels.extend(rows);
+        }
+        let title = page.title.as_deref().unwrap_or_default();
+        outputs
+            .write(path, |path| document::write(path, &sheet.document(), &pixels, print, title))?;
+    } else {
+        outputs.write(path, |path| write_print(path, format, size, print.dpi(), next_rows))?;
+    }
     scene.report_faults(reporter);
-    Ok(sheet.labels().to_vec())
+    Ok(sheet.labels().clone())
 }

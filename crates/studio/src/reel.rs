@@ -27,7 +27,10 @@ impl<'a> Reel<'a> {
     pub fn takes_whole(&self, size: Extent, is_named: bool) -> bool {
         let Sequence { format, frames, .. } = *self.sequence;
         format.is_film()
-            || is_named && frames > 1 && format != Format::Exr && size.area() <= MOST_PIXELS
+            || is_named
+                && frames > 1
+                && matches!(format, Format::Png | Format::Jpeg)
+                && size.area() <= MOST_PIXELS
     }
 
     pub fn hold(&mut self, index: u32, image: Image) {

@@ -1,5 +1,5 @@
 use directories::ProjectDirs;
-use tarnfall_cartography::PlacedLabel;
+use tarnfall_cartography::{LabelMemory, LabelReport, LetteringUse};
 use tarnfall_gpu::{Device, DeviceInfo, DeviceOptions, Queue};
 use tarnfall_render::{Renderer, StillStats};
 use tarnfall_scene::store::Outputs;
@@ -21,7 +21,7 @@ pub struct Report {
     /// Of each frame but the first, which compiles pipelines, if the sequence is timed.
     pub costs: Vec<StillStats>,
     /// Those of the last frame.
-    pub labels: Vec<PlacedLabel>,
+    pub labels: LabelReport,
     /// Of the last frame, in degrees: clockwise from true north, and above the horizon.
     pub sun: [f64; 2],
 }
@@ -72,11 +72,28 @@ impl Studio {
         let pixels =
             (f64::from(sequence.frames) + warm_up.iter().len() as f64) * shoot.size.area() as f64;
         let (count, mut report) = (&mut tally(pixels, reporter), Report::default());
-        let mut reel = Reel::new(sequence, outputs, shoot.scene.draft().keys.page.dpi());
+        let mut reel = Reel::new(sequence, outputs, shoot.print().dpi());
         count(0)?;
         let (renderer, queue) = self.showing(shoot.scene, reporter)?;
+        let mut memory = LabelMemory::default();
+        let mut take_frame = |index: u32| {
+            let time = sequence.time(index, shoot.camera.turn());
+            let purpose = match sequence.frames {
+                _ if sequence.format.is_document() => LetteringUse::Document,
+                1 => LetteringUse::Still,
+                _ => LetteringUse::Frame(&mut memory),
+            };
+            let take = shoot.take_for(time, sequence.start, purpose);
+            memory.wait(sequence.fps.recip());
+            take
+        };
+        // The labels of a loop must begin as they end.
+        if shoot.camera.turn().is_some() && sequence.frames > 1 && !shoot.scene.labels().is_empty()
+        {
+            (0..sequence.frames).for_each(|index| drop(take_frame(index)));
+        }
         for (round, index) in warm_up.into_iter().chain(0..sequence.frames).enumerate() {
-            let take = shoot.take(sequence.time(index, shoot.camera.turn()), sequence.start);
+            let take = take_frame(index);
             let is_kept = round >= warm_up.iter().len();
             let name = sequence.name(index).filter(|_| is_kept);
             let is_whole = is_kept && reel.takes_whole(shoot.size, name.is_some());
@@ -91,11 +108,17 @@ impl Studio {
             })?;
             image.into_iter().for_each(|image| reel.hold(index, image));
             report.costs.extend((round > 0 && sequence.is_timed).then_some(stats));
-            report.labels = take.labels().to_vec();
+            report.labels = take.labels();
             report.sun =
                 [shoot.scene.sun().true_azimuth(&take.frame.sun), take.frame.sun.elevation];
         }
         reel.finish()?;
+        report
+            .labels
+            .note()
+            .iter()
+            .filter(|_| sequence.frames == 1)
+            .for_each(|note| reporter.note(note));
         if sequence.is_thinned {
             reporter.note(&format!(
                 "a GIF plays at most {} frames a second, so it has that many",
@@ -112,7 +135,10 @@ impl Studio {
         }
         if sequence.format == Format::Exr {
             let is_lettering = |feature: &Feature| {
-                matches!(feature, Feature::Overlays | Feature::Title | Feature::Credit)
+                matches!(
+                    feature,
+                    Feature::Overlays | Feature::Data | Feature::Title | Feature::Credit
+                )
             };
             let holds =
                 Vec::from_iter(Feature::ALL.iter().copied().filter(|own| !is_lettering(own)));

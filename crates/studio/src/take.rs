@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
-use tarnfall_cartography::{Lens, Lettering, PlacedLabel, unpremultiply};
+use tarnfall_cartography::{LabelReport, Lens, Lettering, unpremultiply};
 use tarnfall_formats::{PictureSize, PrintFormat, write_exr_rows, write_print};
 use tarnfall_gpu::Queue;
 use tarnfall_render::{Background, Extent, Frame, PanoramicStill, Renderer, Still, StillStats};
 
-use crate::{Error, Format};
+use tarnfall_scene::keys::PrintSize;
+
+use crate::{Error, Format, document};
 
 /// A finished picture.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -27,7 +29,8 @@ pub struct Take {
     pub(crate) size: Extent,
     pub(crate) lens: Lens,
     pub(crate) lettering: Option<Lettering>,
-    pub(crate) dpi: u16,
+    pub(crate) print: PrintSize,
+    pub(crate) title: String,
 }
 
 /// Hears of each so many pixels that are done, and may stop the work.
@@ -46,9 +49,9 @@ enum Rows<'a> {
 }
 
 impl Take {
-    /// Those that are drawn.
-    pub fn labels(&self) -> &[PlacedLabel] {
-        self.lettering.as_ref().map_or(&[], Lettering::labels)
+    /// Which are drawn, and which found no room.
+    pub fn labels(&self) -> LabelReport {
+        self.lettering.as_ref().map(|lettering| lettering.labels().clone()).unwrap_or_default()
     }
 
     /// Draws it as a .png, .jpg or .exr, with a `renderer` that has its scene's landscape.
@@ -109,11 +112,7 @@ impl FinishedRows<'_> {
     }
 
     pub fn next_rows(&mut self, count: Count<'_>) -> Result<Option<Vec<[u8; 4]>>, Error> {
-        let rows = match &mut self.rows {
-            Rows::Flat(still) => still.next_srgba()?,
-            Rows::Equirectangular(still) => still.next_srgba()?,
-        };
-        let Some(mut rows) = rows else { return Ok(None) };
+        let Some(mut rows) = self.next_unlettered()? else { return Ok(None) };
         self.take.lettering.iter().for_each(|it| it.paint(&mut rows, self.next_row));
         self.next_row += (rows.len() / self.take.size.width as usize) as u32;
         unpremultiply(&mut rows);
@@ -135,8 +134,27 @@ impl FinishedRows<'_> {
         if format == Format::Exr {
             return write_exr_rows(path, size, || self.next_linear(count));
         }
-        write_print(path, print_format(path, take.is_transparent())?, size, take.dpi, || {
-            self.next_rows(count)
+        if let Some(lettering) = take.lettering.as_ref().filter(|_| format.is_document()) {
+            let mut pixels = Vec::new();
+            while let Some(rows) = self.next_unlettered()? {
+                count(rows.len())?;
+                pixels.extend(rows);
+            }
+            return document::write(path, &lettering.document(), &pixels, take.print, &take.title);
+        }
+        write_print(
+            path,
+            print_format(path, take.is_transparent())?,
+            size,
+            take.print.dpi(),
+            || self.next_rows(count),
+        )
+    }
+
+    fn next_unlettered(&mut self) -> Result<Option<Vec<[u8; 4]>>, Error> {
+        Ok(match &mut self.rows {
+            Rows::Flat(still) => still.next_srgba()?,
+            Rows::Equirectangular(still) => still.next_srgba()?,
         })
     }
 

@@ -14,6 +14,7 @@
 //! # Ok::<(), tarnfall_terrain::Error>(())
 //! ```
 
+mod analysis;
 mod bezier;
 mod brush;
 mod corridor;
@@ -61,6 +62,7 @@ mod tiles;
 mod voids;
 mod window;
 
+pub use analysis::{HeightRows, Observer, SampleSet, flooded, viewshed};
 pub use bezier::{BezierPath, NearestPoint};
 pub use brush::{Brush, BrushFrame, Brushwork, Dab, Paint, Sculpt, Sculpture, Stroke};
 pub use derived::{

@@ -9,6 +9,7 @@ use tarnfall_scene::keys::{
 };
 use tarnfall_scene::{Blueprint, Error, LoadOptions, Override, Reporter};
 
+use super::data::DataArguments;
 use super::overlays::OverlayArguments;
 use super::values;
 
@@ -98,6 +99,8 @@ pub struct InputArguments {
     vegetation: bool,
     #[command(flatten)]
     overlays: OverlayArguments,
+    #[command(flatten)]
+    data: DataArguments,
     /// Cut the land along the polygons in this file
     #[arg(long, value_name = "FILE")]
     clip: Option<PathBuf>,
@@ -136,7 +139,10 @@ impl InputArguments {
     ) -> Result<Blueprint, Error> {
         options.is_built_once = !options.is_for_editing;
         let weather = self.weather.and_then(|kind| Override::new("weather.kind", kind.name()).ok());
-        options.overrides = weather.into_iter().chain(self.overrides.clone()).collect();
+        // The layers that --data adds must be there before --set can style them.
+        let (late, early): (Vec<_>, Vec<_>) =
+            self.overrides.iter().cloned().partition(|set| self.data.may_add(set.key()));
+        options.overrides = weather.into_iter().chain(early).collect();
         options.overlays = self.overlays.0.iter().map(|(file, _)| file.clone()).collect();
         let input = self.input.as_deref().unwrap_or("lake".as_ref());
         let mut blueprint = Blueprint::open(input, &options, reporter)?;
@@ -152,6 +158,7 @@ impl InputArguments {
             }
         });
         let land_cover = self.land_cover.as_ref().map(|path| blueprint.name_file(path));
+        self.data.lay_over(&mut blueprint);
         let crop = self.crop.as_ref().map(|crop| match crop {
             values::Crop::Sides(sides) => CropKey::Sides(*sides),
             values::Crop::Round(path) => CropKey::Round(blueprint.name_file(path)),
@@ -172,6 +179,7 @@ impl InputArguments {
                 overlay.label.clone_from(label);
             }
         }
+        blueprint.apply(&late)?;
         Ok(blueprint)
     }
 

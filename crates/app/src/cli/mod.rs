@@ -1,5 +1,6 @@
 //! The command line.
 
+mod data;
 mod examples;
 mod export;
 mod fetch;
@@ -90,7 +91,7 @@ pub struct ViewArguments {
 
 #[derive(Args)]
 pub struct RenderArguments {
-    /// A .png, .jpg or .exr, or a film as .mp4, .webm or .gif; with %04d in its name, every frame is kept
+    /// A .png, .jpg, .exr, .pdf or .svg, or a film as .mp4, .webm or .gif; with %04d in its name, every frame is kept
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
     /// What to show
@@ -105,7 +106,7 @@ pub struct RenderArguments {
     /// Go once round the land in this time, as a loop
     #[arg(long, value_name = "SECONDS", value_parser = values::numeric::<Seconds>, allow_hyphen_values = true)]
     turntable: Option<Seconds>,
-    /// Fly along the track in this file, and draw it
+    /// Fly along the track in this file, and draw it on the way
     #[arg(long, value_name = "FILE", conflicts_with_all = ["turntable", "eye", "target", "stance", "orbit"])]
     follow: Option<PathBuf>,
     /// How long that flight takes [default: 12]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use tarnfall_gpu::Extent;
 use tarnfall_scene::keys::{
-    BackgroundKey, ContourKey, Dpi, PageKeys, Positive, SceneKeys, StyleKey,
+    BackgroundKey, ContourKey, Dpi, PageKeys, Paper, Positive, SceneKeys, StyleKey, UnitsKey,
 };
 
 use super::{InputArguments, values};
@@ -28,6 +28,15 @@ pub struct PageArguments {
     /// Pixels to the inch, as the file states them [default: 300]
     #[arg(long, value_parser = values::numeric::<Dpi>, allow_hyphen_values = true)]
     dpi: Option<Dpi>,
+    /// Such as A3, A4-portrait, letter, 500x700 in millimetres, or 24x36in
+    #[arg(long, value_name = "SIZE")]
+    paper: Option<Paper>,
+    /// Measure in metres and kilometres, or in feet and miles
+    #[arg(long, value_parser = values::choice::<UnitsKey>(), ignore_case = true)]
+    units: Option<UnitsKey>,
+    /// Add the heights along the overlaid track, its length and ascent, and marks of distance
+    #[arg(long)]
+    profile: bool,
 }
 
 impl PageArguments {
@@ -35,13 +44,16 @@ impl PageArguments {
         keys.title = self.title.clone().or(keys.title.take());
         keys.subtitle = self.subtitle.clone().or(keys.subtitle.take());
         keys.credit = self.credit.clone().or(keys.credit.take());
+        keys.paper = self.paper.clone().or(keys.paper.take());
+        keys.units = self.units.or(keys.units);
+        keys.profile |= self.profile;
         (keys.background, keys.dpi) = (self.background.or(keys.background), self.dpi.or(keys.dpi));
     }
 }
 
 #[derive(Args)]
 pub struct MapArguments {
-    /// A .png or .jpg sheet, or a .tif of the ground alone with its coordinates
+    /// A .png, .jpg, .pdf or .svg sheet, or a .tif of the ground alone with its coordinates
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
     /// Pixels, up to 16384x16384; by default the land's own shape
@@ -50,6 +62,12 @@ pub struct MapArguments {
     /// Metres across a pixel
     #[arg(long, value_name = "METRES", value_parser = values::numeric::<Positive>, allow_hyphen_values = true, conflicts_with = "size")]
     resolution: Option<Positive>,
+    /// Lengths on the ground to one on the paper, such as 25000 or 1:25000
+    #[arg(long, value_name = "N", value_parser = values::scale, conflicts_with = "resolution")]
+    scale: Option<Positive>,
+    /// Draw meridians and parallels
+    #[arg(long)]
+    graticule: bool,
     /// The map's coordinate system, such as EPSG:32612; by default the input's
     #[arg(long, value_name = "SYSTEM")]
     crs: Option<String>,
@@ -71,6 +89,8 @@ pub struct MapArguments {
 impl MapArguments {
     pub fn lay_over(&self, SceneKeys { map, page, .. }: &mut SceneKeys) {
         self.page.lay_over(page);
+        map.scale = self.scale.or(map.scale.filter(|_| self.resolution.is_none()));
+        map.graticule |= self.graticule;
         (map.style, map.contours) = (self.style.or(map.style), self.contours.or(map.contours));
         (map.crs, map.resolution) =
             (self.crs.clone().or(map.crs.take()), self.resolution.or(map.resolution));

@@ -9,7 +9,7 @@ use tarnfall_scene::keys::{
     Amount, CameraKeys, Elevation, FieldOfView, List, Number, Place, Point, Quality,
 };
 use tarnfall_scene::{CameraPath, LoadOptions, Problem, Scene, Stance};
-use tarnfall_studio::Studio;
+use tarnfall_studio::{Shoot, Studio};
 
 use super::values;
 use crate::failure::UsageError;
@@ -70,10 +70,6 @@ pub struct PictureArguments {
 impl PictureArguments {
     pub const USUAL_SIZE: Extent = Extent::new(1280, 720);
 
-    pub fn size_through(&self, camera: &CameraKeys) -> Extent {
-        self.size.unwrap_or(tarnfall_studio::Shoot::usual_size(camera))
-    }
-
     /// `--stand` and `--orbit`, each of which takes the place of the scene's own camera.
     pub fn lay_over(&self, keys: &mut CameraKeys) {
         if self.stand.is_some() || self.orbit.is_some() {
@@ -132,7 +128,7 @@ impl PictureArguments {
             keys.hold(Some(eye.into()), Some(target.into()), None);
         }
         keys.hold(self.eye, self.target, self.fov);
-        let size = self.size_through(&keys);
+        let size = Shoot::size_for(&keys, &scene.draft().keys.page, self.size);
         let path = scene.camera_path(&keys, UVec2::new(size.width, size.height));
         path.map_err(|error| match &error.problem {
             Problem::Key(cause) if self.stand.is_some() => {

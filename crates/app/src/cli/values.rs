@@ -10,7 +10,7 @@ use tarnfall_gpu::Extent;
 use tarnfall_render::Renderer;
 use tarnfall_scene::Stance;
 use tarnfall_scene::keys::{
-    Amount, CellSize, Choice, ContourKey, Degrees, List, Number, Numeric, Point,
+    Amount, CellSize, Choice, ContourKey, Degrees, List, Number, Numeric, Point, Positive,
 };
 
 fn list<T: FromStr, const N: usize>(text: &str, separators: &[char]) -> Option<[T; N]> {
@@ -88,6 +88,10 @@ pub fn stand(text: &str) -> Result<Stand, &'static str> {
         Some(Stand { place, height: parts.next().map(numeric).transpose().ok()? })
     };
     parse().ok_or("expected a latitude, a longitude and perhaps METRES above the ground, such as 42.667,1.398")
+}
+
+pub fn scale(text: &str) -> Result<Positive, String> {
+    numeric(&text.trim().trim_start_matches("1:").replace([',', '_', ' '], ""))
 }
 
 pub fn orbit(text: &str) -> Result<List<Number, 2>, &'static str> {

@@ -27,7 +27,8 @@ fn draw_and_write(arguments: &RenderArguments, reporter: &dyn Reporter) -> Resul
         Sequence::new(output, &blueprint.draft.keys, arguments.frames, arguments.fps)?;
     (sequence.start, sequence.is_timed) = (picture.time, arguments.stats.is_some());
     let outputs = blueprint.outputs(sequence.names().chain(arguments.stats.clone()), reporter)?;
-    let size = picture.size_through(&blueprint.draft.keys.camera);
+    let size =
+        Shoot::size_for(&blueprint.draft.keys.camera, &blueprint.draft.keys.page, picture.size);
     let (scene, studio) = std::thread::scope(|scope| {
         let studio = scope.spawn(|| Studio::open(&picture.device_options()));
         (Scene::build(blueprint, reporter), studio.join())

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::Serialize;
 use tarnfall_gpu::DeviceInfo;
-use tarnfall_studio::{PlacedLabel, Report};
+use tarnfall_studio::{LabelReport, PlacedLabel, Report};
 
 #[derive(Serialize)]
 struct Frames<'a> {
@@ -20,7 +20,14 @@ struct Frames<'a> {
     instances: u64,
     passes: BTreeMap<&'a str, f64>,
     sun: Sun,
+    #[serde(flatten)]
+    labels: Labels<'a>,
+}
+
+#[derive(Serialize)]
+struct Labels<'a> {
     labels: Vec<Label<'a>>,
+    labels_left_out: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -36,6 +43,8 @@ struct Label<'a> {
     y: f64,
     #[serde(rename = "box")]
     bounds: [f64; 4],
+    leader: bool,
+    opacity: f32,
 }
 
 fn label(label: &PlacedLabel) -> Label<'_> {
@@ -45,11 +54,17 @@ fn label(label: &PlacedLabel) -> Label<'_> {
         x: label.pixel.x,
         y: label.pixel.y,
         bounds: [min.x, min.y, max.x, max.y],
+        leader: label.has_leader,
+        opacity: label.opacity,
     }
 }
 
-pub fn of_map(labels: &[PlacedLabel]) -> impl Serialize {
-    BTreeMap::from([("labels", Vec::from_iter(labels.iter().map(label)))])
+fn labels(report: &LabelReport) -> Labels<'_> {
+    Labels { labels: report.placed.iter().map(label).collect(), labels_left_out: &report.left_out }
+}
+
+pub fn of_map(report: &LabelReport) -> impl Serialize {
+    labels(report)
 }
 
 /// Times are medians over the frames, and counts are those of the last.
@@ -72,7 +87,7 @@ pub fn of_frames<'a>(device: &'a DeviceInfo, report: &'a Report) -> impl Seriali
         instances: geometry.instances,
         passes: passes.into_iter().map(|(name, times)| (name, median(times))).collect(),
         sun: Sun { azimuth, elevation },
-        labels: report.labels.iter().map(label).collect(),
+        labels: labels(&report.labels),
     }
 }
 

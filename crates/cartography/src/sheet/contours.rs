@@ -1,104 +1,135 @@
-//! Lines of equal height, and their figures.
+//! Lines of equal height and of equal depth, and their figures.
 
-use glam::{DVec2, Vec2};
+use std::collections::BTreeMap;
 
-use super::relief::ReliefSample;
-use crate::artwork::{Area, Artwork, Color};
-use crate::text::{MEDIUM, Text, number, round_step};
+use glam::Vec2;
+use rayon::prelude::*;
+use tarnfall_landscape::Pen;
+
+use super::isolines::Lattice;
+use crate::area::{Area, AreaSet};
+use crate::artwork::{Artwork, Color, Course, Stroke, Words, faded};
+use crate::labels::{Obstacles, along_the_middle};
+use crate::legend::{LegendEntry, Symbol};
+use crate::linework::simplified;
+use crate::text::{MEDIUM, Text};
+use crate::units::{Unit, number, round_step};
 
 /// Every so many lines are heavier, and carry a figure.
-const INDEX: f64 = 5.0;
-/// Units of the page between the places where a figure is tried.
-const FIGURE_SPACING: f32 = 85.0;
+const INDEX: i64 = 5;
+/// Units of the page: between two figures, between two lines that can be told apart, and across the least ring.
+const FIGURE_SPACING: f32 = 110.0;
+const LEAST_APART: f32 = 1.3;
+const LEAST_RING: f32 = 2.0;
 
 /// How far apart contours are.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Contours {
     /// A round interval that suits the relief.
     Fitted,
-    /// This many metres.
+    /// This many metres, or feet on a page that measures in those.
     Every(f64),
 }
 
+/// One family of lines.
 #[derive(Clone, Copy)]
 pub struct ContourPen {
-    /// In true metres.
+    /// In its unit.
     pub interval: f64,
-    pub exaggeration: f64,
+    pub unit: Unit,
     pub color: Color,
+    /// Whether they are isobaths, which all carry figures.
+    pub is_of_depth: bool,
+}
+
+/// Its lines, by their multiples of the interval.
+pub struct Traced {
+    pen: ContourPen,
+    lines: BTreeMap<i64, Vec<Vec<Vec2>>>,
 }
 
 impl Contours {
-    pub(super) fn interval(self, relief: f64) -> f64 {
+    /// For `relief` metres in all, on a map that has `metres` to a unit of the page.
+    pub(super) fn interval(self, relief: f64, metres: f64, unit: Unit) -> f64 {
         match self {
-            Self::Fitted => round_step(relief.max(1e-3) / 12.0),
-            Self::Every(metres) => metres,
+            // On a large scale there is room for more.
+            Self::Fitted => round_step(
+                (relief / 12.0).min((4.0 * metres).max(relief / 50.0)).max(1e-3) / unit.metres,
+            ),
+            Self::Every(interval) => interval,
         }
     }
 }
 
 impl ContourPen {
-    /// The share of a pixel `pixel` metres wide that is inked. `unit` is pixels in a unit of the page.
-    pub fn cover(
-        &self,
-        ReliefSample { height, slope }: ReliefSample,
-        pixel: f64,
-        unit: f64,
-    ) -> f32 {
-        let step = self.interval * self.exaggeration;
-        let (line, apart) = ((height / step).round(), step / (slope.length() * pixel));
-        let is_index = line % INDEX == 0.0;
-        let (width, strength) = if is_index { (0.75 * unit, 0.7) } else { (0.42 * unit, 0.5) };
-        let cover = (width.max(1.0) / 2.0 + 0.5 - (height / step - line).abs() * apart)
-            .min(width)
-            .clamp(0.0, 1.0);
-        // Lines that would run together fade out, and level ground has none.
-        let room = (apart * if is_index { INDEX } else { 1.0 } / unit.max(1.0) / 1.5 - 0.8)
-            .clamp(0.0, 1.0);
-        if apart < 1e5 { (cover * strength * room) as f32 } else { 0.0 }
+    pub fn legend(&self) -> LegendEntry {
+        let mut pen = Pen::new(self.color);
+        (pen.width, pen.casing_width) = (0.9, 0.0);
+        let kind = if self.is_of_depth { "Depths" } else { "Contours" };
+        let name = format!("{kind} every {} {}", number(self.interval), self.unit.symbol);
+        LegendEntry { symbol: Symbol::Line(pen), name }
     }
 
-    /// Sets figures along the heavier lines where these run straight. `height` is the drawn height
-    /// at a point of the page.
-    pub fn figures(&self, artwork: &mut Artwork, map: Area, height: impl Fn(Vec2) -> Option<f64>) {
-        let step = INDEX * self.interval * self.exaggeration;
-        let slope = |at: Vec2| {
-            let rise = |way: Vec2| Some((height(at + way)? - height(at - way)?) / 2.0);
-            Some(DVec2::new(rise(Vec2::X)?, rise(Vec2::Y)?))
+    /// `lattice` has true metres. `pixel` is in units of the page.
+    pub fn trace(self, lattice: &Lattice, pixel: f32) -> Traced {
+        let has_room = |level: i64, apart: f32| {
+            let apart = if level % INDEX == 0 { apart * INDEX as f32 } else { apart };
+            (level > 0 || !self.is_of_depth) && apart > LEAST_APART * pixel.max(1.0)
         };
-        let find = |mut at: Vec2| {
-            let level = (height(at)? / step).round() * step;
-            for _ in 0..10 {
-                let slope = slope(at)?;
-                at += (slope * (level - height(at)?) / slope.length_squared())
-                    .as_vec2()
-                    .clamp_length_max(8.0);
-            }
-            let slope = slope(at).filter(|it| it.length() > 0.0)?;
-            let along = slope.perp().normalize().as_vec2();
-            let is_on = |reach: f32| {
-                height(at + along * reach)
-                    .is_some_and(|it| (it - level).abs() < 1.8 * slope.length())
+        let mut lines = lattice.isolines(self.interval * self.unit.metres, has_room);
+        lines.par_iter_mut().for_each(|(_, lines)| {
+            lines.retain(|line| line.iter().any(|at| at.distance(line[0]) > LEAST_RING));
+            lines.iter_mut().for_each(|line| *line = simplified(line, 0.12 * pixel.max(0.5)));
+        });
+        Traced { pen: self, lines }
+    }
+}
+
+impl Traced {
+    pub fn draw(&self, artwork: &mut Artwork) {
+        artwork.begin_layer(if self.pen.is_of_depth { "Isobaths" } else { "Contours" });
+        for (level, lines) in &self.lines {
+            let (width, opacity) = match level % INDEX {
+                0 => (0.75, 0.7),
+                _ if self.pen.is_of_depth => (0.55, 0.7),
+                _ => (0.42, 0.5),
             };
-            [-13.0, -6.0, 0.0, 6.0, 13.0].into_iter().all(is_on).then_some((
-                at,
-                along * along.x.signum(),
-                level,
-            ))
-        };
-        let (count, mut set) = ((2.0 * map.size() / FIGURE_SPACING).as_uvec2(), Vec::<Vec2>::new());
-        let starts = (0..count.element_product())
-            .map(|index| glam::UVec2::new(index % count.x, index / count.x));
-        for (at, along, level) in
-            starts.filter_map(|it| find(map.min + (it.as_vec2() + 0.5) * FIGURE_SPACING / 2.0))
-        {
-            let room = Area::at(at, Vec2::ZERO).grown(16.0);
-            let is_free = map.holds(&room) && !artwork.taken.iter().any(|it| it.overlaps(&room));
-            if is_free && set.iter().all(|other| other.distance(at) > 1.3 * FIGURE_SPACING) {
-                let text =
-                    Text::new(&number(level / self.exaggeration).replace(',', ""), 8.0, MEDIUM);
-                artwork.turned_text(&text, at, along.to_angle(), self.color, [255, 255, 255, 190]);
-                set.push(at);
+            let stroke =
+                Stroke { is_round: false, ..Stroke::solid(width, faded(self.pen.color, opacity)) };
+            artwork.lines(lines.iter().map(Vec::as_slice), stroke);
+        }
+    }
+
+    /// Sets figures on the lines where these run straight, and nothing else is.
+    pub fn figures(&self, artwork: &mut Artwork, obstacles: &Obstacles) {
+        let ContourPen { interval, color, is_of_depth, .. } = self.pen;
+        artwork.begin_layer(if is_of_depth { "Isobath figures" } else { "Contour figures" });
+        let has_index = self.lines.keys().filter(|level| *level % INDEX == 0).count() > 1;
+        let figured =
+            self.lines.iter().filter(|(level, _)| is_of_depth || !has_index || *level % INDEX == 0);
+        let mut near_figures = AreaSet::default();
+        for (level, lines) in figured {
+            let text = Text::new(&number(*level as f64 * interval).replace(',', ""), 8.0, MEDIUM);
+            let bases = lines
+                .par_iter()
+                .flat_map_iter(|line| along_the_middle(line, &text, FIGURE_SPACING));
+            for (base, letters) in Vec::from_par_iter(bases) {
+                let is_clear = |letter: &Area| {
+                    obstacles.admits(letter.grown(2.0))
+                        && obstacles.ink_in(*letter) == 0
+                        && !artwork.taken.overlaps(letter.grown(2.0))
+                };
+                if !near_figures.overlaps(letters[0]) && letters.iter().all(is_clear) {
+                    near_figures.add(letters[0].grown(0.7 * FIGURE_SPACING));
+                    letters.iter().for_each(|letter| artwork.taken.add(*letter));
+                    let halo = [255, 255, 255, 190];
+                    artwork.words(Words {
+                        text: text.clone(),
+                        course: Course::Curved(base),
+                        color,
+                        halo,
+                    });
+                }
             }
         }
     }

@@ -3,17 +3,30 @@
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3, UVec2, Vec3, Vec4};
-use tarnfall_landscape::{AreaIndex, ColorMap, HeightRamp, Landscape, MaterialKind, srgb};
+use rayon::prelude::*;
+use tarnfall_landscape::{
+    AreaIndex, ColorMap, HeightRamp, Landscape, MaterialKind, RampStop, srgb,
+};
 use tarnfall_terrain::{Surface, Terrain, Window};
 
-use super::contours::ContourPen;
+use super::isolines::Lattice;
 use super::light::MapLight;
 use super::relief::{Relief, ReliefSample, blended};
 use super::{MapStyle, Warp};
+use crate::area::Area;
 use crate::artwork::Color;
 
 pub const WATER: Color = [166, 206, 227, 255];
 pub const SHORE: Color = [70, 140, 186, 255];
+pub const ISOBATH: Color = [30, 86, 138, 255];
+/// From the shore to the deepest water.
+const DEPTHS: [Color; 3] = [[196, 226, 240, 255], [146, 194, 224, 255], [98, 152, 202, 255]];
+/// How much of the floor's shading shows through water.
+const FLOOR_SHADING: f32 = 0.3;
+/// Contours are traced through a lattice with this many points to a sample, and within these units of the page.
+const POINTS_PER_SAMPLE: f32 = 3.0;
+const LATTICE_STEPS: [f32; 2] = [0.9, 3.0];
+const LATTICE_BAND: usize = 32;
 const QUARTERS: [[f64; 2]; 4] =
     [[-0.125, -0.375], [0.375, -0.125], [0.125, 0.375], [-0.375, 0.125]];
 
@@ -40,10 +53,20 @@ pub struct GroundPainter<'a> {
     pub style: MapStyle,
     pub tints: Tints<'a>,
     pub light: MapLight,
-    pub contours: Option<ContourPen>,
+    /// The tints of water by its depth, if it has a floor.
+    pub depths: Option<HeightRamp>,
     pub fills: Option<AreaIndex>,
     /// The lowest and the highest drawn heights.
     pub range: [f64; 2],
+}
+
+/// Over drawn metres of water, down to `deepest`.
+pub fn depth_ramp(deepest: f64) -> HeightRamp {
+    let stop = |(share, color): (f64, Color)| RampStop {
+        height: share * deepest,
+        color: srgb::decode(color),
+    };
+    HeightRamp([0.0, 0.35, 1.0].into_iter().zip(DEPTHS).map(stop).collect())
 }
 
 impl GroundPainter<'_> {
@@ -52,12 +75,44 @@ impl GroundPainter<'_> {
         self.to_ground.apply(pixel / self.size.as_dvec2())
     }
 
-    /// The drawn height of the dry land that shows at a point.
-    pub fn height(&self, pixel: DVec2) -> Option<f64> {
-        let place = Some(self.place(pixel)).filter(|it| self.landscape.shows(*it))?;
-        let on_relief = self.on_relief(pixel, place);
-        let spot = self.relief_around(&[on_relief])?.at(on_relief)?;
-        (spot.height > self.water_level(place)).then_some(spot.height)
+    /// The true heights of the dry land over `map`, and the true depths of its water.
+    pub fn lattices(&self, map: Area) -> [Lattice; 2] {
+        let sample =
+            self.landscape.terrain.grid().cell_size().min_element() / (self.pixel * self.unit);
+        let wanted = (sample as f32 / POINTS_PER_SAMPLE).clamp(LATTICE_STEPS[0], LATTICE_STEPS[1]);
+        let cells =
+            (map.size() / wanted.max(self.unit.recip() as f32)).ceil().as_uvec2().max(UVec2::ONE);
+        let size = cells + 1;
+        let factor = self.landscape.terrain.exaggeration();
+        let band_length = LATTICE_BAND * size.x as usize;
+        let mut both = vec![[f32::NAN; 2]; size.element_product() as usize];
+        both.par_chunks_mut(band_length).enumerate().for_each(|(band, both)| {
+            let located = |index: usize| {
+                let share = UVec2::new(index as u32 % size.x, index as u32 / size.x).as_dvec2()
+                    / cells.as_dvec2();
+                let pixel = (share * self.size.as_dvec2())
+                    .clamp(DVec2::splat(1e-3), self.size.as_dvec2() - 1e-3);
+                (self.place(pixel), self.on_relief(pixel, self.place(pixel)))
+            };
+            let (places, on_relief): (Vec<_>, Vec<_>) =
+                (band * band_length..).take(both.len()).map(located).unzip();
+            let Some(relief) = self.relief_around(&on_relief) else { return };
+            for ((values, place), on_relief) in both.iter_mut().zip(places).zip(on_relief) {
+                if let Some(spot) = relief.at(on_relief).filter(|_| self.landscape.shows(place)) {
+                    let depth = self.water_level(place) - spot.height;
+                    let own =
+                        if depth >= 0.0 { [f64::NAN, depth] } else { [spot.height, f64::NAN] };
+                    *values = own.map(|metres| (metres / factor) as f32);
+                }
+            }
+        });
+        let step = map.size() / cells.as_vec2();
+        [0, 1].map(|which| Lattice {
+            size,
+            origin: map.min,
+            step,
+            values: both.iter().map(|own| own[which]).collect(),
+        })
     }
 
     /// A rectangle of pixels, premultiplied, row by row.
@@ -155,24 +210,45 @@ impl GroundPainter<'_> {
         }
     }
 
-    /// Lit, with water, contours and washes, as sRGB from 0 to 255.
+    /// Lit, with its data, fills and water, as sRGB from 0 to 255.
     fn finished(&self, tint: Vec3, light: Vec3, place: DVec2, spot: ReliefSample) -> Vec4 {
         let [low, high] = self.range;
         let height = ((spot.height - low) / (high - low).max(1e-9)).clamp(0.0, 1.0) as f32;
         let bytes = |color: Color| Vec4::from(color.map(f32::from)).with_w(255.0);
-        let mut color = bytes(srgb::encode(self.style.shaded(tint, light, height)));
-        if let Some(pen) = &self.contours {
-            color = color.lerp(bytes(pen.color), pen.cover(spot, self.pixel, self.unit));
+        let lit =
+            |tint: Vec3, light: Vec3| bytes(srgb::encode(self.style.shaded(tint, light, height)));
+        let level = self.water_level(place);
+        let inland = (spot.height - level) / (spot.slope.length() * self.pixel).max(1e-12);
+        // Colours that mean something are shaded more gently, so that they can still be matched with the legend.
+        let laid_over = |under: Vec4, color: Color| match color[3] {
+            0 => under,
+            alpha => {
+                let light = Vec3::ONE
+                    .lerp(Vec3::splat(light.y.min(1.15)), if inland > 0.0 { 0.6 } else { 0.0 });
+                under.lerp(lit(srgb::decode(color), light), f32::from(alpha) / 255.0)
+            }
+        };
+        let mut color = lit(tint, light);
+        if inland < 0.5 {
+            let floor = |ramp: &HeightRamp| {
+                lit(ramp.color_at(level - spot.height), Vec3::ONE.lerp(light, FLOOR_SHADING))
+            };
+            color = color.lerp(
+                self.depths.as_ref().map_or(bytes(WATER), floor),
+                (0.5 - inland).min(1.0) as f32,
+            );
         }
-        let inland =
-            (spot.height - self.water_level(place)) / (spot.slope.length() * self.pixel).max(1e-12);
-        color = color.lerp(bytes(WATER), (0.5 - inland).clamp(0.0, 1.0) as f32);
+        let data = self.landscape.data.iter().filter(|layer| inland > 0.0 || layer.covers_water);
+        color = data.map(|layer| layer.color_at(place)).fold(color, laid_over);
         color = color.lerp(
             bytes(SHORE),
             0.7 * (0.5 + 0.35 * self.unit - inland.abs()).clamp(0.0, 1.0) as f32,
         );
-        let washes = self.fills.iter().flat_map(|fills| fills.tags_at(place)).map(u32::to_le_bytes);
-        washes.fold(color, |under, wash| under.lerp(bytes(wash), f32::from(wash[3]) / 255.0))
+        self.fills
+            .iter()
+            .flat_map(|fills| fills.tags_at(place))
+            .map(u32::to_le_bytes)
+            .fold(color, laid_over)
     }
 
     fn water_level(&self, place: DVec2) -> f64 {

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use glam::{DVec2, UVec2};
 
 /// Projections mostly bend so gently that a lattice this fine can be interpolated.
@@ -5,9 +7,10 @@ const CELLS: u32 = 96;
 /// The share of its own size by which the middle of a gentle cell may miss.
 const TOLERANCE: f64 = 0.005;
 
-type Mapping = Box<dyn Fn(DVec2) -> Option<DVec2> + Send + Sync>;
+type Mapping = Arc<dyn Fn(DVec2) -> Option<DVec2> + Send + Sync>;
 
 /// A mapping of the plane, sampled so that it is quick. Near a pole or a seam it is worked out exactly.
+#[derive(Clone)]
 pub struct Warp {
     min: DVec2,
     span: DVec2,
@@ -32,7 +35,7 @@ impl Warp {
             let middle = corners(&knots, cell).into_iter().sum::<DVec2>() / 4.0;
             middle.distance(exact(cell.as_dvec2() + 0.5)) <= TOLERANCE * first.distance(last)
         });
-        Self { min, span, is_gentle: is_gentle.collect(), knots, mapping: Box::new(mapping) }
+        Self { min, span, is_gentle: is_gentle.collect(), knots, mapping: Arc::new(mapping) }
     }
 
     /// It runs straight on past its corners, and is NaN where the mapping fails.

@@ -9,7 +9,7 @@ use tarnfall_terrain::{AdaptiveMesh, Error, Heightfield, Mesh, MeshLimits, Surfa
 use super::{Format, Job, Samples};
 use crate::Result;
 use crate::options::{Exported, MeshOptions};
-use crate::{cutting, maps, printing};
+use crate::{cutting, embossing, maps, printing};
 use tarnfall_scene::Feature::*;
 use tarnfall_scene::Problem;
 use tarnfall_scene::keys::NoData;
@@ -24,6 +24,7 @@ const FLOOR_THICKNESS: f64 = 0.02;
 const USUAL_BASE: f64 = 3.0;
 const PRINT_ERROR: f64 = 0.02;
 const PLATE_STEP: f64 = 1.0;
+const PRINT_WIDTHS: std::ops::RangeInclusive<f64> = 1.0..=1e5;
 
 pub const GLB: Format = Format {
     extensions: &["glb"],
@@ -59,6 +60,20 @@ fn export(job: &Job<'_>, format: MeshFormat<'_>) -> Result<Exported> {
         heights.field.fill_voids()?;
     } else if is_solid && nodata == NoData::Auto {
         heights.field.fill_small_voids()?;
+    }
+    let has_overlays = !job.source.blueprint().draft.keys.overlays.is_empty();
+    if let Some(width) =
+        options.print_width.filter(|width| has_overlays && PRINT_WIDTHS.contains(width))
+    {
+        let lines = embossing::lines_of(job.source.scene()?.landscape());
+        let inside = heights.clip.as_ref().map(|clip| clip.cut(&heights.field));
+        let millimetre = printing::longer_side(inside.as_ref().unwrap_or(&heights.field)) / width;
+        if !lines.is_empty() {
+            heights.field = embossing::embossed(&heights.field, &lines, millimetre)?;
+            job.source
+                .reporter()
+                .note("the overlays' lines are raised on it; their points and areas are left out");
+        }
     }
     job.outputs
         .write(job.path, |path| write(path, format, options, &heights, job.source.reporter()))
@@ -115,7 +130,7 @@ fn print(
     reporter: &dyn Reporter,
 ) -> Result<(Mesh, Exported)> {
     let base = options.print_base.unwrap_or(USUAL_BASE);
-    if !(1.0..=1e5).contains(&width) || !(0.1..=1e3).contains(&base) {
+    if !PRINT_WIDTHS.contains(&width) || !(0.1..=1e3).contains(&base) {
         return Err(Problem::Unsuited(
             "a print is from 1 to 100,000 mm wide, on a base of 0.1 to 1,000 mm".into(),
         ));

@@ -98,7 +98,8 @@ pub(crate) fn write(
         credit::write_beside(path, source)?;
     }
     let name = format!("a .{}", format.extensions[0]);
-    let holds = [format.holds, &[Feature::Credit]].concat();
+    let mut holds = [format.holds, &[Feature::Credit]].concat();
+    holds.extend(matches!(exported, Exported::Print { .. }).then_some(Feature::Overlays));
     source.blueprint().draft.report_omissions(&name, &holds, source.reporter());
     Ok(exported)
 }

@@ -14,6 +14,7 @@ pub(super) struct Description {
     pub offset: Option<f64>,
     /// Metres in one unit of the values, once scaled.
     pub metres_per_unit: Option<f64>,
+    pub unit_name: Option<String>,
     pub notes: Vec<String>,
 }
 
@@ -27,6 +28,7 @@ impl Description {
             scale: self.scale.or(other.scale),
             offset: self.offset.or(other.offset),
             metres_per_unit: self.metres_per_unit.or(other.metres_per_unit),
+            unit_name: self.unit_name.or(other.unit_name),
             notes: [other.notes, self.notes].concat(),
         }
     }
@@ -43,6 +45,7 @@ impl Description {
     }
 
     pub fn set_unit(&mut self, name: &str) {
+        self.unit_name = Some(name.trim().into());
         match metres_in(name) {
             Some(metres) => self.metres_per_unit = Some(metres),
             None if ["", "unspecified", "unknown"].contains(&&*name.trim().to_lowercase()) => {}

@@ -66,6 +66,7 @@ impl HeightFile {
         let unit_of_system = place.as_ref().and_then(|place| place.crs.system.height_unit);
         let header = Raster {
             metres_per_unit: description.metres_per_unit.or(unit_of_system),
+            unit_name: description.unit_name,
             georeference: place,
             placement: contents.placement,
             nodata: description.nodata.or(options.nodata_value),

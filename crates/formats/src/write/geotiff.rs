@@ -1,7 +1,9 @@
-//! A float GeoTIFF in deflated strips.
+//! GeoTIFFs of one band, in deflated strips.
 
 use std::borrow::Cow;
 use std::io::{self, Seek, Write};
+use std::ops::Range;
+use std::path::Path;
 
 use glam::DVec2;
 use rayon::prelude::*;
@@ -10,8 +12,9 @@ use tiff::TiffResult;
 use tiff::encoder::{DirectoryEncoder, TiffEncoder, TiffKindStandard, TiffValue};
 use tiff::tags::{Tag, Type};
 
+use super::whole::write_encoded;
 use crate::geo::{Crs, Key};
-use crate::{Georeference, HeightMetadata, Progress};
+use crate::{Error, Georeference, HeightMetadata, PictureSize, Progress};
 
 const STRIP_SAMPLES: usize = 1 << 16;
 /// Strips that are packed side by side before any is written.
@@ -27,39 +30,18 @@ pub(super) fn write(
     let declared =
         metadata.nodata.map(|value| value as f32).filter(|value| !heights.contains(value));
     let nodata = declared.unwrap_or(f32::NAN);
-    let strip_rows = STRIP_SAMPLES.div_ceil(grid.columns() as usize);
-    let strips: Vec<&[f32]> = heights.chunks(strip_rows * grid.columns() as usize).collect();
-
-    // The crate's own image writer cannot use the float predictor, or more than one core.
+    let columns = grid.columns() as usize;
+    let strip = |rows: Range<usize>| {
+        pack(&heights[rows.start * columns..rows.end * columns], columns, nodata)
+    };
+    let size = PictureSize { width: grid.columns(), height: grid.rows() };
     let mut encoder = TiffEncoder::new(file)?;
     let mut directory = encoder.image_directory()?;
-    let (mut offsets, mut lengths) = (Vec::new(), Vec::new());
-    for batch in strips.chunks(STRIPS_AT_ONCE) {
-        let packed: Vec<_> =
-            batch.par_iter().map(|strip| pack(strip, grid.columns() as usize, nodata)).collect();
-        for strip in packed {
-            let strip = strip?;
-            offsets.push(u32::try_from(directory.write_data(&strip[..])?)?);
-            lengths.push(u32::try_from(strip.len())?);
-        }
-        progress(offsets.len() as f64 / strips.len() as f64);
-    }
-    directory.write_tag(Tag::ImageWidth, grid.columns())?;
-    directory.write_tag(Tag::ImageLength, grid.rows())?;
-    directory.write_tag(Tag::RowsPerStrip, strip_rows as u32)?;
-    directory.write_tag(Tag::StripOffsets, &offsets[..])?;
-    directory.write_tag(Tag::StripByteCounts, &lengths[..])?;
-    const DEFLATE: u16 = 8;
-    const BLACK_IS_ZERO: u16 = 1;
+    write_strips(&mut directory, size, strip, progress)?;
     const FLOAT: u16 = 3;
-    for (tag, value) in [
-        (Tag::BitsPerSample, 32),
-        (Tag::SamplesPerPixel, 1),
-        (Tag::SampleFormat, FLOAT),
-        (Tag::Predictor, FLOAT),
-        (Tag::Compression, DEFLATE),
-        (Tag::PhotometricInterpretation, BLACK_IS_ZERO),
-    ] {
+    for (tag, value) in
+        [(Tag::BitsPerSample, 32), (Tag::SampleFormat, FLOAT), (Tag::Predictor, FLOAT)]
+    {
         directory.write_tag(tag, value)?;
     }
     if declared.is_some() || heights.iter().any(|height| height.is_nan()) {
@@ -78,6 +60,71 @@ pub(super) fn write(
     );
     write_georeference(&mut directory, metadata.georeference.as_ref().unwrap_or(&local))?;
     directory.finish()
+}
+
+/// Writes one band of bytes, such as classes. `row` gives each row, from any thread.
+pub fn write_byte_geotiff(
+    path: &Path,
+    size: PictureSize,
+    metadata: &HeightMetadata,
+    row: impl Fn(u32) -> Vec<u8> + Sync,
+) -> Result<(), Error> {
+    let strip = |mut rows: Range<usize>| {
+        let mut deflate = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
+        rows.try_for_each(|index| deflate.write_all(&row(index as u32)))?;
+        deflate.finish()
+    };
+    write_encoded(path, |file| {
+        let write = || {
+            let mut encoder = TiffEncoder::new(file)?;
+            let mut directory = encoder.image_directory()?;
+            write_strips(&mut directory, size, strip, &|_| {})?;
+            directory.write_tag(Tag::BitsPerSample, 8_u16)?;
+            write_credit(&mut directory, metadata.credit.as_deref())?;
+            metadata
+                .georeference
+                .iter()
+                .try_for_each(|place| write_georeference(&mut directory, place))?;
+            directory.finish()
+        };
+        write().map_err(io::Error::other)
+    })
+}
+
+/// Of one band. `strip` deflates some rows. The crate's own image writer cannot use the float predictor,
+/// or more than one core.
+fn write_strips(
+    directory: &mut DirectoryEncoder<'_, impl Write + Seek, TiffKindStandard>,
+    size: PictureSize,
+    strip: impl Fn(Range<usize>) -> io::Result<Vec<u8>> + Sync,
+    progress: Progress<'_>,
+) -> TiffResult<()> {
+    let (rows, strip_rows) = (size.height as usize, STRIP_SAMPLES.div_ceil(size.width as usize));
+    let strips = Vec::from_iter(
+        (0..rows).step_by(strip_rows).map(|first| first..rows.min(first + strip_rows)),
+    );
+    let (mut offsets, mut lengths) = (Vec::new(), Vec::new());
+    for batch in strips.chunks(STRIPS_AT_ONCE) {
+        for packed in Vec::from_par_iter(batch.par_iter().cloned().map(&strip)) {
+            let packed = packed?;
+            offsets.push(u32::try_from(directory.write_data(&packed[..])?)?);
+            lengths.push(u32::try_from(packed.len())?);
+        }
+        progress(offsets.len() as f64 / strips.len() as f64);
+    }
+    directory.write_tag(Tag::ImageWidth, size.width)?;
+    directory.write_tag(Tag::ImageLength, size.height)?;
+    directory.write_tag(Tag::RowsPerStrip, strip_rows as u32)?;
+    directory.write_tag(Tag::StripOffsets, &offsets[..])?;
+    directory.write_tag(Tag::StripByteCounts, &lengths[..])?;
+    const DEFLATE: u16 = 8;
+    const BLACK_IS_ZERO: u16 = 1;
+    let tags = [
+        (Tag::SamplesPerPixel, 1),
+        (Tag::Compression, DEFLATE),
+        (Tag::PhotometricInterpretation, BLACK_IS_ZERO),
+    ];
+    tags.into_iter().try_for_each(|(tag, value)| directory.write_tag(tag, value))
 }
 
 /// TIFF's float predictor: each row's bytes in planes, highest first, as differences.

@@ -61,6 +61,16 @@ pub fn write_print<E: From<Error>>(
     interruption.map_or_else(|| Ok(written?), Err)
 }
 
+/// The bytes of a JPEG, for a document to hold. `pixels` are row by row, and their alpha is ignored.
+pub fn encode_jpeg(
+    size: PictureSize,
+    pixels: impl Iterator<Item = [u8; 4]>,
+) -> std::io::Result<Vec<u8>> {
+    let (mut bytes, mut rows) = (Vec::new(), Some(pixels.collect()));
+    let encoded = jpeg(&mut bytes, size, 72, &mut || Ok(rows.take()));
+    encoded.map(|()| bytes).map_err(|error| std::io::Error::other(error.to_string()))
+}
+
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 type Rows<'a> = &'a mut dyn FnMut() -> Outcome<Option<Vec<[u8; 4]>>>;
 

@@ -2,11 +2,13 @@
 
 mod areas;
 mod clip;
+mod data;
 
 use glam::DVec2;
 
 pub use areas::AreaIndex;
 pub use clip::Clip;
+pub use data::DataLayer;
 
 use crate::Error;
 use crate::error::require;
@@ -14,6 +16,11 @@ use crate::error::require;
 /// Marks that are drawn together: all their casings first, so that lines join.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Drawing {
+    /// Of its layer in a PDF or an SVG.
+    pub name: String,
+    /// Whether its marks are the stretches of one line in one pen, which is drawn only as far as a frame has
+    /// travelled.
+    pub is_route: bool,
     /// Later ones lie over earlier ones.
     pub marks: Vec<Mark>,
 }
@@ -57,6 +64,8 @@ pub struct Pen {
     pub dash: [f32; 2],
     /// Of an area's inside.
     pub fill: [u8; 4],
+    /// Of a line where the ground hides it, from 0 to 1; 0 by default.
+    pub hidden_opacity: f32,
 }
 
 impl Pen {
@@ -74,6 +83,7 @@ impl Pen {
             casing_width: 1.3,
             dash: [0.0; 2],
             fill: [red, green, blue, 36],
+            hidden_opacity: 0.0,
         }
     }
 
@@ -101,6 +111,11 @@ impl Mark {
 }
 
 impl Figure {
+    /// Its places, if it is a line.
+    pub fn as_line(&self) -> Option<&[DVec2]> {
+        if let Self::Line(points) = self { Some(points) } else { None }
+    }
+
     /// The lines that a pen follows. A ring ends where it began, and a point is a line of one place.
     pub fn strokes(&self) -> Vec<Vec<DVec2>> {
         match self {

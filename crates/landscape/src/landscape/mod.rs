@@ -11,7 +11,7 @@ use tarnfall_terrain::{
 pub use material::{Comparable, Material, MaterialKind};
 
 use crate::{
-    Atmosphere, Clip, Clouds, Drawing, Error, Haze, Lake, Layers, Planting, Sky, Water,
+    Atmosphere, Clip, Clouds, DataLayer, Drawing, Error, Haze, Lake, Layers, Planting, Sky, Water,
     WaterTexture, Waterfall, Weather, Zones,
 };
 
@@ -63,6 +63,8 @@ pub struct Landscape {
     pub planting: Planting,
     /// Tracks, outlines and markers, from the lowest up. A wall should have none.
     pub drawings: Arc<[Drawing]>,
+    /// Values that are shown as colours on the ground, under the drawings, from the lowest up.
+    pub data: Vec<Arc<DataLayer>>,
     /// The outline along which the land is cut, if any. It wants a plinth.
     pub clip: Option<Arc<Clip>>,
     /// Where light maps are kept between runs, if anywhere.
@@ -103,6 +105,7 @@ impl Landscape {
             highlight: None,
             planting: Planting::default(),
             drawings: Arc::default(),
+            data: Vec::new(),
             clip: None,
             kept_maps: None,
             tile_memory: 512 << 20,
@@ -140,6 +143,7 @@ impl Landscape {
             lakes: Vec::new(),
             planting: Planting::default(),
             drawings: Arc::default(),
+            data: Vec::new(),
             clip: None,
             ..self.clone()
         };

@@ -2,6 +2,7 @@
 
 pub(crate) mod bloom;
 pub(crate) mod culling;
+pub(crate) mod data;
 pub(crate) mod finish;
 mod instance_shade;
 mod instances;

@@ -27,6 +27,12 @@ impl Derived for PolygonFills {
     }
 }
 
+/// Those of `inked_ground.glsl`.
+pub(super) fn constants(context: &ViewContext<'_>, landscape: &Landscape) -> [u32; 2] {
+    let is_wet = context.water.is_some() && landscape.dry_basins.is_none();
+    [context.view.samples_per_pixel, is_wet.into()]
+}
+
 pub(crate) fn draw(
     recorder: &mut Recorder<'_, '_>,
     context: &ViewContext<'_>,
@@ -34,8 +40,7 @@ pub(crate) fn draw(
     picture: &ImageLayer,
 ) -> Result<(), Error> {
     let Some(areas) = &recorder.derived::<PolygonFills>()?.0 else { return Ok(()) };
-    let is_wet = context.water.is_some() && recorder.landscape.dry_basins.is_none();
-    let constants = [context.view.samples_per_pixel, is_wet.into()];
+    let constants = constants(context, recorder.landscape);
     let desc = PipelineDesc::new("polygon fill", FULLSCREEN, spirv!("polygon_fill.frag"))
         .blend(Blend::Premultiplied);
     let bindings = gbuffer.bindings(context).buffer(binding::AREAS, areas);

@@ -5,7 +5,7 @@
 
 use glam::{DVec2, DVec3, Vec2};
 use tarnfall_gpu::{Blend, Encoder, ImageLayer, Load, PipelineDesc};
-use tarnfall_landscape::span_within;
+use tarnfall_landscape::{first_part, span_within};
 
 use crate::cache::Derived;
 use crate::change::Change;
@@ -14,10 +14,12 @@ use crate::gbuffer::GBuffer;
 use crate::recorder::Recorder;
 use crate::shader::{shader_struct, spirv};
 use crate::view::{NEAR, View};
-use crate::{Camera, Drawing, Error, Frame, Landscape, Mark};
+use crate::{Camera, Error, Frame, Landscape, Mark};
 
 /// In one draw, which keeps its buffer within what every device can bind.
 const MOST_SEGMENTS: usize = 1 << 18;
+/// Widths of a route across the disc at its head.
+const HEAD: f32 = 2.6;
 
 shader_struct! {
     struct Segment as Segment {
@@ -29,6 +31,8 @@ shader_struct! {
         radius: f32,
         color: [u8; 4],
         slack: f32,
+        hidden_opacity: f32,
+        unused: [f32; 3],
     }
 }
 
@@ -39,15 +43,9 @@ struct Draped(Vec<Vec<Vec<Run>>>);
 
 impl Derived for Draped {
     fn derive(_: &mut Encoder<'_>, landscape: &Landscape) -> Result<Self, Error> {
-        let drape = |drawing: &Drawing| {
-            let strokes = Vec::from_iter(drawing.marks.iter().map(|mark| mark.figure.strokes()));
-            let stride = landscape.draping_stride(strokes.iter().flatten());
-            let runs = |lines: &Vec<Vec<DVec2>>| {
-                lines.iter().flat_map(|line| landscape.drape_in_sight(line, stride)).collect()
-            };
-            strokes.iter().map(runs).collect()
-        };
-        Ok(Self(landscape.drawings.iter().map(drape).collect()))
+        Ok(Self(
+            landscape.drawings.iter().map(|drawing| landscape.drape_drawing(drawing)).collect(),
+        ))
     }
 
     fn is_outdated_by(Change { old, new, heights }: &Change<'_>) -> bool {
@@ -70,7 +68,7 @@ fn unit(frame: &Frame, view: &View) -> f32 {
 pub(crate) fn reach(landscape: &Landscape, frame: &Frame, view: &View) -> f32 {
     let marks = landscape.drawings.iter().flat_map(|drawing| &drawing.marks);
     marks
-        .map(|it| (it.width() / 2.0 + it.pen.casing_width) * unit(frame, view) + 4.0)
+        .map(|it| (HEAD * it.width() / 2.0 + it.pen.casing_width) * unit(frame, view) + 4.0)
         .fold(0.0, f32::max)
 }
 
@@ -82,6 +80,9 @@ pub(crate) fn draw(
 ) -> Result<(), Error> {
     let (draped, view, landscape) =
         (recorder.derived::<Draped>()?, &context.view, recorder.landscape);
+    if context.frame.settings.ink_scale == 0.0 {
+        return Ok(());
+    }
     let (unit, samples) = (unit(context.frame, view), f64::from(view.samples_per_pixel));
     let lens = Lens {
         view,
@@ -96,17 +97,40 @@ pub(crate) fn draw(
             drawing.marks.iter().zip(runs).filter(|it| it.0.width() > 0.0)
         {
             let (radius, dash) = (mark.width() * unit / 2.0, Vec2::from(mark.dash()) * unit);
-            let core =
-                Segment { dash, radius, color: pen.color, slack, ..bytemuck::Zeroable::zeroed() };
+            let hidden_opacity = pen.hidden_opacity;
+            let core = Segment {
+                dash,
+                radius,
+                color: pen.color,
+                slack,
+                hidden_opacity,
+                ..bytemuck::Zeroable::zeroed()
+            };
             let first = cores.len();
+            let travelled =
+                Some(context.frame.travelled).filter(|share| drawing.is_route && *share < 1.0);
+            let so_far = travelled.map(|share| first_part(runs, share));
+            let runs = so_far.as_ref().unwrap_or(runs);
+            let head = so_far.as_ref().and_then(|runs| runs.last()?.last());
             for line in
                 runs.iter().flat_map(|run| lens.project(run, (0.4 * f64::from(radius)).max(1.0)))
             {
                 lens.cut(&line, core, &mut cores);
             }
-            let radius = radius + pen.casing_width * unit;
-            let casing =
-                |core: &Segment| Segment { dash: Vec2::ZERO, radius, color: pen.casing, ..*core };
+            for line in head.into_iter().flat_map(|head| lens.project(&[*head], 1.0)) {
+                lens.cut(
+                    &line,
+                    Segment { dash: Vec2::ZERO, radius: HEAD * radius, ..core },
+                    &mut cores,
+                );
+            }
+            let casing = |core: &Segment| Segment {
+                dash: Vec2::ZERO,
+                radius: core.radius + pen.casing_width * unit,
+                color: pen.casing,
+                hidden_opacity: 0.0,
+                ..*core
+            };
             segments.extend(cores[first..].iter().filter(|_| pen.casing_width > 0.0).map(casing));
         }
         segments.extend(cores);

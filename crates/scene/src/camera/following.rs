@@ -1,31 +1,41 @@
 //! A flight along a track, from behind and above.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use tarnfall_landscape::{Camera, Landscape};
+use tarnfall_landscape::Camera;
 use tarnfall_terrain::Surface;
 
+use super::Subject;
+use super::framing::Framing;
 use super::path::Waypoint;
 
 const STATIONS: usize = 240;
 /// Metres up for each one back.
 const RISE: f64 = 0.62;
 
-/// It covers the track's longest stretch on the land, evenly, in `seconds`.
+/// The shares of the flight's time by which it has reached the track's end, and by which it has drawn back.
+pub const ALONG: f64 = 0.76;
+const DRAWN_BACK: f64 = 0.94;
+
+/// It covers the stretches of `track` on the land at an even pace, and then draws back to show them all in a
+/// picture of `viewport` pixels.
 pub fn along(
-    landscape: &Landscape,
-    track: &[DVec2],
+    subject: &Subject<'_>,
+    track: &[Vec<DVec2>],
     seconds: f64,
     fov: f64,
+    viewport: DVec2,
 ) -> Option<Vec<Waypoint>> {
-    let track = track.to_vec();
-    let runs = landscape.drape_in_sight(&track, landscape.draping_stride([&track].into_iter()));
-    let run = runs.iter().max_by_key(|run| run.len())?;
-    let steps = run.windows(2).map(|pair| pair[0].xz().distance(pair[1].xz()));
-    let marks = Vec::from_iter(
-        [0.0]
-            .into_iter()
-            .chain(steps.scan(0.0, |sum, step| Some(*sum + step).inspect(|it| *sum = *it))),
-    );
+    let (landscape, stride) = (subject.landscape, subject.landscape.draping_stride(track.iter()));
+    let runs = Vec::from_iter(track.iter().flat_map(|line| landscape.drape_in_sight(line, stride)));
+    let (mut marks, mut so_far) = (Vec::new(), 0.0);
+    for run in &runs {
+        marks.push(so_far);
+        for pair in run.windows(2) {
+            so_far += pair[0].xz().distance(pair[1].xz());
+            marks.push(so_far);
+        }
+    }
+    let run = runs.concat();
     let length = marks.last().copied().filter(|it| *it > 0.0)?;
     let station = |index: usize| {
         let along = length * index as f64 / (STATIONS - 1) as f64;
@@ -62,10 +72,15 @@ pub fn along(
     };
     let eyes = smoothed(&Vec::from_iter((0..STATIONS).map(highest)), 6.0);
     let waypoint = |(index, (eye, target)): (usize, (DVec3, DVec3))| Waypoint {
-        time: seconds * index as f64 / (STATIONS - 1) as f64,
+        time: ALONG * seconds * index as f64 / (STATIONS - 1) as f64,
         camera: Camera::new(eye, target, fov),
     };
-    Some(eyes.into_iter().zip(targets).enumerate().map(waypoint).collect())
+    let mut waypoints = Vec::from_iter(eyes.into_iter().zip(targets).enumerate().map(waypoint));
+    let last = waypoints.last()?.camera;
+    let whole = Framing::round_route(subject, run, viewport, fov).facing(last.eye - last.target);
+    waypoints
+        .extend([DRAWN_BACK, 1.0].map(|share| Waypoint { time: share * seconds, camera: whole }));
+    Some(waypoints)
 }
 
 /// By a Gaussian whose deviation is `width` places. The ends are held.

@@ -16,6 +16,9 @@ const ELEVATIONS: [u8; 5] = [28, 32, 36, 41, 46];
 
 /// The share of the view that a model fills under a title and over a legend.
 const TITLED_FILL: DVec2 = DVec2::new(0.92, 0.79);
+/// The share of its height that a profile takes, and of the rest that a route fills.
+const PROFILE_SHARE: f64 = 0.19;
+const ROUTE_FILL: f64 = 0.82;
 const TURNING_ELEVATION: f64 = 30.0;
 
 /// All the land, and a picture to hold it.
@@ -25,6 +28,8 @@ pub struct Framing {
     viewport: DVec2,
     fov: f64,
     fill: DVec2,
+    /// How far the land's middle lies above the picture's, as a share of half its height.
+    lift: f64,
 }
 
 impl Framing {
@@ -60,8 +65,36 @@ impl Framing {
                 points.iter().map(|point| point.with_y(bounds.min.y - plinth.depth)),
             ));
         }
+        Self::round(subject, points, viewport, fov)
+    }
+
+    /// The same for a route through `points`, with some land round it.
+    pub fn round_route(
+        subject: &Subject<'_>,
+        points: Vec<DVec3>,
+        viewport: DVec2,
+        fov: f64,
+    ) -> Self {
+        let framing = Self::round(subject, points, viewport, fov);
+        Self { fill: framing.fill * ROUTE_FILL, ..framing }
+    }
+
+    fn round(subject: &Subject<'_>, points: Vec<DVec3>, viewport: DVec2, fov: f64) -> Self {
         let fill = if subject.is_titled { TITLED_FILL } else { DVec2::splat(1.0 - MARGIN) };
-        Self { points, is_model: landscape.plinth.is_some(), viewport, fov, fill }
+        let lift = if subject.has_profile { PROFILE_SHARE } else { 0.0 };
+        let fill = fill - DVec2::Y * lift;
+        Self { points, is_model: subject.landscape.plinth.is_some(), viewport, fov, fill, lift }
+    }
+
+    /// From well above, and from the side that shows it largest, within a quarter turn of `back`.
+    pub fn facing(&self, back: DVec3) -> Camera {
+        let azimuth = back.x.atan2(-back.z).to_degrees();
+        let at = |step: i8| whole(self, towards_eye(azimuth + 15.0 * f64::from(step), 44.0));
+        let distance = |camera: &Camera| camera.eye.distance(camera.target);
+        (-6..=6)
+            .map(at)
+            .min_by(|one, other| distance(one).total_cmp(&distance(other)))
+            .unwrap_or(at(0))
     }
 
     /// From `orbit`, an azimuth and an elevation in degrees. Otherwise from the south, or at an
@@ -124,7 +157,7 @@ fn towards_eye(azimuth: f64, elevation: f64) -> DVec3 {
     bearing.direction()
 }
 
-fn whole(&Framing { ref points, viewport, fov, fill, .. }: &Framing, back: DVec3) -> Camera {
+fn whole(&Framing { ref points, viewport, fov, fill, lift, .. }: &Framing, back: DVec3) -> Camera {
     let view = Viewpoint::looking_at(back, DVec3::ZERO, fov, viewport);
     let half = fill * viewport / 2.0 / view.focal_length;
     // Each side of the view is pushed in until it touches the land; the eye is where they meet.
@@ -143,7 +176,9 @@ fn whole(&Framing { ref points, viewport, fov, fill, .. }: &Framing, back: DVec3
         let rises = points.iter().map(|point| (point - eye).dot(view.up) / (eye - point).dot(back));
         let middle =
             (rises.clone().fold(f64::MAX, f64::min) + rises.fold(f64::MIN, f64::max)) / 2.0;
-        eye += view.up * middle * (eye - centre).dot(back);
+        eye += view.up
+            * (middle - lift * viewport.y / 2.0 / view.focal_length)
+            * (eye - centre).dot(back);
     }
     Camera::new(eye, eye - back * (eye - centre).dot(back), fov)
 }

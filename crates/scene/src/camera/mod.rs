@@ -76,7 +76,8 @@ keys! {
         /// The scene's clock stands still, so the film loops.
         #[key(unit = "s", log = [1.0, 120.0])]
         pub turntable: Option<Seconds>,
-        /// Flies along this vector file's longest track, from behind and above.
+        /// Flies along this vector file's longest track, from behind and above, and ends on the whole of it. An
+        /// overlay of that file is drawn as it goes.
         pub follow: Option<FileName>,
         /// Of that flight.
         #[key(unit = "s", default = USUAL_FLIGHT, log = [1.0, 120.0])]
@@ -114,6 +115,8 @@ pub(crate) struct Subject<'a> {
     pub chart: Chart,
     /// Whether the picture needs room for furniture.
     pub is_titled: bool,
+    /// Whether it needs more, for a profile.
+    pub has_profile: bool,
 }
 
 impl CameraKeys {
@@ -136,6 +139,12 @@ impl CameraKeys {
         self.turntable.map(f64::from).or(flight).or(last)
     }
 
+    /// The share of a followed track that lies behind at `time` seconds; 1 if none is followed.
+    pub fn travelled(&self, time: f64) -> f64 {
+        let seconds = self.duration.map_or(USUAL_FLIGHT, f64::from);
+        self.follow.as_ref().map_or(1.0, |_| (time / (following::ALONG * seconds)).clamp(0.0, 1.0))
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         if self.orbit.is_some_and(|List([_, elevation])| elevation.0.abs() > 90.0) {
             return Err(Problem::key(
@@ -154,7 +163,7 @@ impl CameraKeys {
     pub(crate) fn path(
         &self,
         subject: &Subject<'_>,
-        track: Option<&[DVec2]>,
+        track: Option<&[Vec<DVec2>]>,
         size: UVec2,
     ) -> Result<CameraPath> {
         let fov = self.fov.map_or(DEFAULT_FOV, f64::from);
@@ -162,7 +171,7 @@ impl CameraKeys {
             (Some(track), _) => {
                 let seconds = self.duration.map_or(USUAL_FLIGHT, f64::from);
                 let problem = "too little of the track lies on the ground to follow it";
-                following::along(subject.landscape, track, seconds, fov)
+                following::along(subject, track, seconds, fov, size.as_dvec2())
                     .ok_or_else(|| Problem::key("camera.follow", problem))?
             }
             (None, Some(place)) => {

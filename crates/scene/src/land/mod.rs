@@ -113,6 +113,16 @@ impl Land {
         self.shaping.terrain()
     }
 
+    /// The ground that slopes, viewsheds and floods are worked out on. All of it is read, so for endless
+    /// land it is the sample round the origin, and for refined land that is not in memory, its source.
+    pub fn analysed(&self) -> &Arc<Terrain> {
+        match self {
+            _ if self.is_endless() => &self.fitted,
+            _ if self.is_refined() && !self.shaped().is_held_whole() => self.unrefined().shaped(),
+            _ => self.shaped(),
+        }
+    }
+
     /// Whether one of the steps that made its base is a `T`.
     fn has_whole<T: Step>(&self) -> bool {
         self.whole.iter().any(|step| step.is::<T>())

@@ -5,16 +5,15 @@ use std::sync::Arc;
 
 use glam::{DVec2, UVec2};
 use rayon::prelude::*;
-use tarnfall_formats::{Georeference, Raster, Reprojection};
+use tarnfall_formats::{Georeference, Raster};
 use tarnfall_landscape::CoverClass::{self, *};
 use tarnfall_terrain::{BlendMap, Grid, noise_at};
 
 use crate::error::{Problem, Result};
+use crate::raster_link::{RasterLink, nearest_value};
 
 /// Pixels on a side of a class's map, at most.
 const MOST_PIXELS: u32 = 3072;
-/// Places on a side at which the raster's own coordinates are found. Between them they are interpolated.
-const LINKS: u32 = 65;
 
 /// The codes of a kind of map.
 struct Legend {
@@ -126,23 +125,17 @@ impl LandCover {
         let legend = legend.ok_or_else(|| {
             refusal("its values are not the classes of ESA WorldCover, NLCD or CORINE")
         })?;
-        let links = links(raster, grid, place)?;
+        let link = RasterLink::new(raster, grid, place);
+        let link = link.map_err(|problem| Problem::key("climate.land_cover", problem))?;
         // Two pixels to each of the raster's, so that an edge can wander within one.
-        let span = |far: u32| links[0].distance(links[far as usize]);
-        let size = (2.0 * DVec2::new(span(LINKS - 1), span(LINKS * (LINKS - 1)))).as_uvec2();
+        let size = (2.0 * link.span()).as_uvec2();
         let size = size.clamp(UVec2::splat(64), UVec2::splat(MOST_PIXELS));
         let class_at = |index: u32| {
             let share =
                 UVec2::new(index % size.x, index / size.x).as_dvec2() / (size - 1).as_dvec2();
-            let sample = interpolated(&links, share);
+            let sample = link.sample_at(share);
             let wander = DVec2::new(noise_at(1, 0.8 * sample), noise_at(2, 0.8 * sample));
-            let pixel = UVec2::try_from((sample + wander).round().as_ivec2()).ok()?;
-            let is_inside = pixel.x < raster.columns && pixel.y < raster.rows;
-            let value = *raster
-                .values
-                .get(pixel.y as usize * raster.columns as usize + pixel.x as usize)
-                .filter(|_| is_inside)?;
-            (legend.class)(value as u16)
+            (legend.class)(nearest_value(raster, sample + wander)? as u16)
         };
         let found: Vec<_> = (0..size.element_product()).into_par_iter().map(class_at).collect();
         let mut classes = BTreeMap::new();
@@ -165,32 +158,4 @@ impl LandCover {
         }
         Ok(Self { legend: legend.name, classes })
     }
-}
-
-/// The raster's fractional samples at a lattice of [`LINKS`] over `grid`.
-fn links(raster: &Raster, grid: Grid, place: Option<&Georeference>) -> Result<Vec<DVec2>> {
-    let samples = UVec2::new(raster.columns, raster.rows);
-    let shares = (0..LINKS * LINKS)
-        .map(|index| UVec2::new(index % LINKS, index / LINKS).as_dvec2() / f64::from(LINKS - 1));
-    let Some((theirs, own)) = raster.georeference.as_ref().zip(place) else {
-        return Ok(shares.map(|share| share * (samples - 1).as_dvec2()).collect());
-    };
-    let link = Reprojection::new(theirs, samples, &own.system())
-        .map_err(|problem| Problem::key("climate.land_cover", problem))?;
-    let sample = |share: DVec2| {
-        link.to_sample(own.map_position(share * grid.cells().as_dvec2()))
-            .unwrap_or(DVec2::splat(-1e6))
-    };
-    Ok(shares.map(sample).collect())
-}
-
-fn interpolated(links: &[DVec2], share: DVec2) -> DVec2 {
-    let place = share * f64::from(LINKS - 1);
-    let corner = place.as_uvec2().min(UVec2::splat(LINKS - 2));
-    let within = place - corner.as_dvec2();
-    let row = |z: u32| {
-        let pair = &links[(z * LINKS + corner.x) as usize..];
-        pair[0].lerp(pair[1], within.x)
-    };
-    row(corner.y).lerp(row(corner.y + 1), within.y)
 }

@@ -1,10 +1,14 @@
 use std::collections::BTreeMap;
 
-use tarnfall_landscape::Pen;
+use tarnfall_landscape::{Figure, Pen};
 
 use crate::place::Place;
 use crate::schema::macros::{any_of, keys};
 use crate::schema::values::{Amount, FileName, List, Number, Rgb, Share, TextSize};
+
+const OUTLINE_WIDTH: f32 = 2.5;
+/// Of 255, for a fill whose colour was chosen or means something.
+const TELLING_OPACITY: u8 = 128;
 
 keys! {
     /// The features of a vector file, in ink. Widths and sizes are in pixels of a picture 1,000 high.
@@ -48,7 +52,11 @@ keys! {
         /// Of that.
         #[key(fitted = "0.14; 0.5 with `fill` or `color_by`")]
         pub opacity: Option<Share>,
-        /// The property that labels each feature; `""` for none.
+        /// Of a line where a ridge hides it.
+        #[key(fitted = "0; 0.35 for a route that is followed or has a profile")]
+        pub hidden_opacity: Option<Share> => hidden_opacity,
+        /// The property that labels each feature, or a template such as `{name} {ele} m`; `""` for none.
+        /// `{ele}` is metres and `{height}` has the page's unit; both come from the ground if need be.
         #[key(fitted = "`name`, for points only")]
         pub label: Option<String>,
         /// Of its text.
@@ -57,6 +65,18 @@ keys! {
         /// Of its text.
         #[key(fitted = "nearly black")]
         pub label_color: Option<Rgb>,
+        /// The labels of an overlay with a higher one choose their places sooner.
+        #[key(default = 0)]
+        pub priority: Option<Number>,
+        /// The property that orders its own labels: the greatest number first, or as `ranks` lists them.
+        #[key(fitted = "`population` or `place`, and then the height")]
+        pub rank_by: Option<String>,
+        /// Values of that, from the first to the last.
+        pub ranks: Vec<String>,
+        /// For a label's text or its feature's name: how far to the right of its place its middle lies, and how
+        /// far below.
+        #[key(unit = "px")]
+        pub nudge: BTreeMap<String, List<Number, 2>>,
         /// For each property: a value, a list of values, or `{ above, below }`. All must hold.
         pub filter: Option<BTreeMap<String, FilterKey>>,
         /// A property. Each value gets a colour, and more than 8 numbers get 5 ranges.
@@ -81,6 +101,9 @@ keys! {
         /// Of its text.
         #[key(fitted = "nearly black")]
         pub color: Option<Rgb>,
+        /// How far to the right of its place its middle lies, and how far below.
+        #[key(unit = "px", fitted = "wherever there is room")]
+        pub nudge: Option<List<Number, 2>>,
     }
 }
 
@@ -141,5 +164,24 @@ impl ConditionKey {
                 above.is_none_or(|low| number > low.0) && below.is_none_or(|high| number < high.0)
             }),
         }
+    }
+}
+
+impl OverlayKeys {
+    pub(super) fn pen(&self, color: [u8; 4], figure: &Figure) -> Pen {
+        let mut pen = Pen::new(color);
+        if let Figure::Area(_) = figure {
+            pen.width = OUTLINE_WIDTH;
+        }
+        if self.color_by.is_some() || self.fill.is_some() {
+            pen.fill[3] = TELLING_OPACITY;
+        }
+        pen = self.applied_to(pen);
+        pen.casing = self.casing.map_or(pen.casing, |it| it.bytes());
+        pen.dash = self.dash.map_or(pen.dash, |it| it.0.map(f32::from));
+        let [red, green, blue, _] = self.fill.map_or(color, |it| it.bytes());
+        pen.fill =
+            [red, green, blue, self.opacity.map_or(pen.fill[3], |it| (255.0 * it.0).round() as u8)];
+        pen
     }
 }

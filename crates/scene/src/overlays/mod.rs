@@ -2,13 +2,15 @@
 
 mod coloring;
 mod keys;
+mod labels;
+mod route;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use glam::{DVec2, Vec3Swizzles};
-use tarnfall_cartography::{Label, LegendEntry, Symbol, first_unprintable};
-use tarnfall_landscape::{Drawing, Figure, Landscape, Mark, Pen};
+use glam::{DVec2, Vec2};
+use tarnfall_cartography::{Label, LegendEntry, Profile, Symbol, Units, first_unprintable};
+use tarnfall_landscape::{Drawing, Figure, Landscape, Mark};
 use tarnfall_terrain::Surface;
 
 pub use keys::*;
@@ -21,20 +23,20 @@ use crate::schema::values::FileName;
 use crate::shapes::{Shape, VectorSource, listed, parse_system};
 use crate::site::Site;
 use coloring::Coloring;
+use labels::Template;
+use route::Route;
 
 /// The share of the terrain's width under which an overlay is lost on it.
 const SPECK: f64 = 0.12;
-const OUTLINE_WIDTH: f32 = 2.5;
-/// Of 255, for a fill whose colour was chosen or means something.
-const TELLING_OPACITY: u8 = 128;
 
 /// What a scene's overlays and labels come to.
 #[derive(Default)]
 pub(crate) struct Annotations {
     pub drawings: Arc<[Drawing]>,
-    /// The scene's own first, and then those of overlays from the highest place down.
+    /// In the order in which they choose their places.
     pub labels: Vec<Label>,
     pub legend: Vec<LegendEntry>,
+    pub profile: Option<Profile>,
 }
 
 /// All the keys that [`Annotations`] depend on.
@@ -44,6 +46,8 @@ pub(crate) struct AnnotationKeys {
     pub labels: Vec<LabelKeys>,
     /// The track that the camera flies along.
     pub followed: Option<FileName>,
+    pub has_profile: bool,
+    pub units: Units,
 }
 
 impl AnnotationKeys {
@@ -64,8 +68,11 @@ impl AnnotationKeys {
         centre: DVec2,
     ) -> Result<Annotations> {
         let (mut all, mut drawings) = (Annotations::default(), Vec::new());
-        for (index, keys) in self.overlays.iter().enumerate() {
-            let overlay = self.overlay(index, site.origin, chart, site.reporter)?;
+        let read = |index: usize| self.overlay(index, site.origin, chart, site.reporter);
+        let overlays = (0..self.overlays.len()).map(read).collect::<Result<Vec<_>>>()?;
+        let (route, mut ranked, mut milestones) = (self.route(&overlays), Vec::new(), Vec::new());
+        for (index, overlay) in overlays.iter().enumerate() {
+            let keys = overlay.keys;
             if overlay.shapes.is_empty() {
                 site.warn(&format!("no feature of {} passes its filter", keys.file.as_str()));
             }
@@ -76,14 +83,28 @@ impl AnnotationKeys {
                     path.display()
                 ));
             }
-            drawings.push(overlay.drawing());
-            all.labels.extend(overlay.labels(landscape));
+            let track = route.filter(|(own, _)| *own == index).map(|(_, track)| track);
+            if let Some(route) = track.map(|track| overlay.route(track)) {
+                drawings.push(route.drawing());
+                if let Some((profile, labels)) =
+                    self.has_profile.then(|| route.profile(landscape, self.units)).flatten()
+                {
+                    (all.profile, milestones) = (Some(profile), labels);
+                }
+            }
+            drawings.push(overlay.drawing(track));
+            ranked.extend(labels::of_overlay(keys, &overlay.shapes, index, landscape, self.units));
             all.legend.extend(overlay.legend());
         }
-        let depth = |label: &Label| {
-            landscape.terrain.height_at(label.at).map_or(0, |it| (-1e3 * it) as i64)
-        };
-        all.labels.sort_by_cached_key(depth);
+        if self.has_profile && all.profile.is_none() {
+            return Err(Problem::key(
+                "page.profile",
+                "no overlay has a line on the terrain; add a track, as with --overlay",
+            ));
+        }
+        ranked.sort_by(|one, other| {
+            one.rank.partial_cmp(&other.rank).unwrap_or(std::cmp::Ordering::Equal)
+        });
         let own = |(index, keys): (usize, &LabelKeys)| {
             let at = keys.locate(index, chart)?;
             let at = if let Place::Metres(_) = keys.at { at - centre } else { at };
@@ -96,10 +117,13 @@ impl AnnotationKeys {
             let mut label =
                 Label::new(&keys.text, at, keys.size.map_or(Label::USUAL_SIZE, f32::from));
             label.color = keys.color.map_or(label.color, |it| it.bytes());
+            label.offset = keys.nudge.map(|offset| Vec2::from(offset.0.map(f32::from)));
             Ok(label)
         };
-        all.labels
-            .splice(..0, self.labels.iter().enumerate().map(own).collect::<Result<Vec<_>>>()?);
+        all.labels = self.labels.iter().enumerate().map(own).collect::<Result<Vec<_>>>()?;
+        all.labels.extend(milestones.into_iter().chain(ranked.into_iter().map(|own| own.label)));
+        // A label that was nudged cannot give way.
+        all.labels.sort_by_key(|label| label.offset.is_none());
         all.labels.retain(|label| !label.text().trim().is_empty());
         let letters = BTreeSet::from_iter(all.labels.iter().flat_map(|label| label.text().chars()));
         if let Some(letter) = first_unprintable(&String::from_iter(letters)) {
@@ -108,6 +132,22 @@ impl AnnotationKeys {
             ));
         }
         Ok(Annotations { drawings: drawings.into(), ..all })
+    }
+
+    /// Which overlay has the route, and which of its shapes that is: the longest of the followed file, or for a
+    /// profile the longest of the overlay that has the fewest lines.
+    fn route(&self, overlays: &[Overlay<'_>]) -> Option<(usize, usize)> {
+        let is_wanted = |overlay: &Overlay<'_>| match &self.followed {
+            Some(file) => overlay.keys.file == *file,
+            None => self.has_profile,
+        };
+        let line_count = |overlay: &Overlay<'_>| {
+            overlay.shapes.iter().filter(|shape| shape.length() > 0.0).count()
+        };
+        let wanted =
+            overlays.iter().enumerate().filter(|(_, own)| is_wanted(own) && line_count(own) > 0);
+        let (index, overlay) = wanted.min_by_key(|(_, own)| line_count(own))?;
+        Some((index, Shape::longest(&overlay.shapes)?))
     }
 
     /// Overlays take their colours in turn, but a followed track is what a film is about, and has the first.
@@ -163,9 +203,11 @@ impl<'a> Overlay<'a> {
         let mut shapes = source.shapes(chart)?;
 
         let filter = || keys.filter.iter().flatten();
-        let named = [("label", &keys.label), ("color_by", &keys.color_by)]
-            .map(|(key, name)| Some((key, name.as_ref()?)));
-        for (key, name) in named.into_iter().flatten().chain(filter().map(|it| ("filter", it.0))) {
+        let named = [("rank_by", &keys.rank_by), ("color_by", &keys.color_by)]
+            .map(|(key, name)| Some((key, name.as_deref()?)));
+        let labelled = Template::of(keys).properties().into_iter().filter(|_| keys.label.is_some());
+        let named = named.into_iter().flatten().chain(labelled.map(|name| ("label", name)));
+        for (key, name) in named.chain(filter().map(|(name, _)| ("filter", name.as_str()))) {
             if !name.is_empty() && shapes.iter().all(|shape| shape.feature.property(name).is_none())
             {
                 let known = listed(BTreeSet::from_iter(
@@ -199,40 +241,41 @@ impl<'a> Overlay<'a> {
             && (max - min).max_element() < SPECK * chart.grid.extent().max_element()
     }
 
-    fn drawing(&self) -> Drawing {
-        let marks = self.shapes.iter().flat_map(|shape| {
-            let class = || {
-                self.coloring
-                    .as_ref()?
-                    .color_of(shape.feature.property(self.keys.color_by.as_ref()?)?)
-            };
-            let color = class().unwrap_or(self.color);
-            shape.figures.iter().map(move |figure| Mark {
-                pen: self.keys.pen(color, figure),
-                figure: figure.clone(),
-            })
-        });
-        Drawing { marks: marks.collect() }
+    fn color_of(&self, shape: &Shape) -> [u8; 4] {
+        let class = || {
+            self.coloring.as_ref()?.color_of(shape.feature.property(self.keys.color_by.as_ref()?)?)
+        };
+        class().unwrap_or(self.color)
     }
 
-    /// Unless the keys say otherwise, points are labelled with their names.
-    fn labels(&self, landscape: &Landscape) -> Vec<Label> {
-        let label = |shape: &Shape| {
-            let text = shape.feature.property(self.keys.label.as_deref().unwrap_or("name"))?;
+    /// Without the lines of the shape at `route`, which are drawn apart.
+    fn drawing(&self, route: Option<usize>) -> Drawing {
+        let marks = self.shapes.iter().enumerate().flat_map(|(index, shape)| {
             let figures = shape
                 .figures
                 .iter()
-                .filter(|figure| self.keys.label.is_some() || matches!(figure, Figure::Point(_)));
-            let (at, _) = figures
-                .filter_map(|it| anchor(it, landscape))
-                .max_by(|a, b| a.1.total_cmp(&b.1))?;
-            let mut label =
-                Label::new(text, at, self.keys.label_size.map_or(Label::USUAL_SIZE, f32::from));
-            (label.has_dot, label.color) =
-                (false, self.keys.label_color.map_or(label.color, |it| it.bytes()));
-            Some(label)
-        };
-        self.shapes.iter().filter_map(label).collect()
+                .filter(move |own| route != Some(index) || own.as_line().is_none());
+            figures.map(|figure| Mark {
+                pen: self.keys.pen(self.color_of(shape), figure),
+                figure: figure.clone(),
+            })
+        });
+        Drawing { name: self.layer_name(), is_route: false, marks: marks.collect() }
+    }
+
+    fn route(&self, shape: usize) -> Route {
+        let shape = &self.shapes[shape];
+        let mut pen = self.keys.pen(self.color_of(shape), &Figure::Line(Vec::new()));
+        pen.hidden_opacity = self.keys.hidden_opacity.map_or(route::HIDDEN_OPACITY, f32::from);
+        Route {
+            lines: shape.lines().map(<[DVec2]>::to_vec).collect(),
+            pen,
+            name: self.layer_name(),
+        }
+    }
+
+    fn layer_name(&self) -> String {
+        Some(self.name()).filter(|name| !name.is_empty()).unwrap_or_else(|| self.keys.file.title())
     }
 
     fn legend(&self) -> Vec<LegendEntry> {
@@ -264,16 +307,12 @@ impl<'a> Overlay<'a> {
     /// Its key, the name of its only feature, or that of its file.
     fn name(&self) -> String {
         let only = if let [only] = &self.shapes[..] { only.feature.property("name") } else { None };
-        self.keys.name.as_deref().or(only).map(String::from).unwrap_or_else(|| {
-            let file = self.keys.file.as_str().rsplit(['/', '\\']).next().unwrap_or_default();
-            let words = file.rsplit_once('.').map_or(file, |it| it.0).replace(['_', '-'], " ");
-            words
-                .chars()
-                .take(1)
-                .flat_map(char::to_uppercase)
-                .chain(words.chars().skip(1))
-                .collect()
-        })
+        self.keys
+            .name
+            .as_deref()
+            .or(only)
+            .map(String::from)
+            .unwrap_or_else(|| self.keys.file.title())
     }
 }
 
@@ -282,68 +321,5 @@ impl LabelKeys {
         chart
             .locate(self.at)
             .map_err(|problem| Problem::key(&format!("labels.{index}.at"), problem))
-    }
-}
-
-impl OverlayKeys {
-    fn pen(&self, color: [u8; 4], figure: &Figure) -> Pen {
-        let mut pen = Pen::new(color);
-        if let Figure::Area(_) = figure {
-            pen.width = OUTLINE_WIDTH;
-        }
-        if self.color_by.is_some() || self.fill.is_some() {
-            pen.fill[3] = TELLING_OPACITY;
-        }
-        pen = self.applied_to(pen);
-        pen.casing = self.casing.map_or(pen.casing, |it| it.bytes());
-        pen.dash = self.dash.map_or(pen.dash, |it| it.0.map(f32::from));
-        let [red, green, blue, _] = self.fill.map_or(color, |it| it.bytes());
-        pen.fill =
-            [red, green, blue, self.opacity.map_or(pen.fill[3], |it| (255.0 * it.0).round() as u8)];
-        pen
-    }
-}
-
-/// Where a figure's label points, and how large the figure is there: the middle of a line's longest
-/// stretch on the land, or of an area's widest crossing.
-fn anchor(figure: &Figure, landscape: &Landscape) -> Option<(DVec2, f64)> {
-    let half = landscape.terrain.grid().extent() / 2.0;
-    match figure {
-        Figure::Point(at) => Some((*at, 0.0)),
-        Figure::Line(points) => {
-            let runs =
-                landscape.drape_in_sight(points, landscape.draping_stride([points].into_iter()));
-            runs.iter()
-                .max_by_key(|run| run.len())
-                .map(|run| (run[run.len() / 2].xz(), run.len() as f64))
-        }
-        Figure::Area(_) => {
-            let rings = figure.strokes();
-            let rows = rings.iter().flatten().map(|at| at.y.clamp(-half.y, half.y));
-            let (top, bottom) = (rows.clone().reduce(f64::min)?, rows.reduce(f64::max)?);
-            let widest = |share: f64| {
-                let z = top + (bottom - top) * share;
-                let edges = rings
-                    .iter()
-                    .flat_map(|ring| ring.windows(2))
-                    .filter(|it| (it[0].y > z) != (it[1].y > z));
-                let cross = |it: &[DVec2]| {
-                    it[0].lerp(it[1], (z - it[0].y) / (it[1].y - it[0].y)).x.clamp(-half.x, half.x)
-                };
-                let mut crossings = Vec::from_iter(edges.map(cross));
-                crossings.sort_by(f64::total_cmp);
-                let spans = crossings.as_chunks().0.iter().map(|&[west, east]: &[f64; 2]| {
-                    (
-                        DVec2::new(west.midpoint(east), z),
-                        (east - west) * (1.0 - (share - 0.5).abs()),
-                    )
-                });
-                Vec::from_iter(spans)
-            };
-            [0.3, 0.4, 0.5, 0.6, 0.7]
-                .into_iter()
-                .flat_map(widest)
-                .max_by(|a, b| a.1.total_cmp(&b.1))
-        }
     }
 }

@@ -16,6 +16,9 @@ const SIDE_STEPS: u32 = 64;
 /// A map whose scale is this near to true is taken at its word.
 const TRUE_SCALE: f64 = 0.02;
 
+/// The share of a frame that must be left when it is drawn in to the land.
+const LEAST_FILLED: f64 = 0.6;
+
 /// Places along each side at which the map is measured.
 const PROBES: u32 = 8;
 /// The share of the map over which it is measured there.
@@ -113,6 +116,51 @@ impl MapFrame {
         is_sound
             .then_some(frame)
             .ok_or_else(|| refusal("the terrain lies outside what this system can show"))
+    }
+
+    /// Keeps what lies between two shares of the way across and down.
+    pub fn cut_to(&mut self, [first, last]: [DVec2; 2]) {
+        self.corner += first * self.span;
+        self.span *= last - first;
+    }
+
+    /// Draws its sides in until they all lie on the terrain, unless that would lose too much.
+    pub fn shrink_to_the_land(&mut self) {
+        const STEP: f64 = 0.001;
+        let half = (self.chart.grid.extent() + self.chart.grid.cell_size()) / 2.0 * (1.0 + 1e-6);
+        let to_ground = self.to_ground();
+        let mut corners = [DVec2::ZERO, DVec2::ONE];
+        while (corners[1] - corners[0]).element_product() > LEAST_FILLED {
+            // How much of a side lies off the terrain.
+            let overhang = |(corner, axis): (usize, usize)| {
+                let is_off = |step: &u32| {
+                    let mut share =
+                        corners[0].lerp(corners[1], f64::from(*step) / f64::from(SIDE_STEPS));
+                    share[axis] = corners[corner][axis];
+                    !to_ground.apply(share).abs().cmple(half).all()
+                };
+                (0..=SIDE_STEPS).filter(is_off).count()
+            };
+            let sides = [(0, 0), (0, 1), (1, 0), (1, 1)].map(|side| (overhang(side), side));
+            match sides.into_iter().max() {
+                Some((1.., (corner, axis))) => {
+                    corners[corner][axis] += if corner == 0 { STEP } else { -STEP }
+                }
+                _ => return self.cut_to(corners),
+            }
+        }
+    }
+
+    /// To longitudes, which run on past 180° from those of its middle, and latitudes.
+    pub fn to_degrees(&self) -> Option<Warp> {
+        let (frame, link) = (self.clone(), self.chart.to_degrees()?);
+        let degrees = move |share: DVec2| {
+            link.to_coordinates(frame.chart.grid.sample_at(frame.position(share)?))
+        };
+        let middle = degrees(DVec2::splat(0.5))?.x;
+        let unwrapped =
+            move |at: DVec2| at.with_x(middle + (at.x - middle + 180.0).rem_euclid(360.0) - 180.0);
+        Some(Warp::new([DVec2::ZERO, DVec2::ONE], move |share| degrees(share).map(unwrapped)))
     }
 
     /// Its width and height on the ground, at the scale of its centre.

@@ -10,6 +10,7 @@ use toml::{Table, Value};
 
 use crate::camera::CameraKeys;
 use crate::climate::ClimateChoice;
+use crate::data::{AnalysisKeys, DataKeys, FloodKeys, ViewshedKeys};
 use crate::error::{Problem, Result};
 use crate::lights::{FireflyKeys, LightKeys, LightingKeys, OrbKeys};
 use crate::look::{
@@ -69,6 +70,12 @@ keys! {
         pub overlays: Vec<OverlayKeys>,
         /// Text on the land.
         pub labels: Vec<LabelKeys>,
+        /// Values over the relief.
+        pub data: Vec<DataKeys>,
+        /// What is seen from a place.
+        pub viewshed: Option<ViewshedKeys>,
+        /// What rising water would cover.
+        pub flood: Option<FloodKeys>,
         /// Where pictures are taken from.
         pub camera: CameraKeys,
         /// How they are drawn.
@@ -193,6 +200,18 @@ impl SceneKeys {
             overlays: self.overlays.clone(),
             labels: self.labels.clone(),
             followed: self.camera.follow.clone(),
+            has_profile: self.page.profile,
+            units: self.page.units(),
+        }
+    }
+
+    pub(crate) fn analysis(&self) -> AnalysisKeys {
+        AnalysisKeys {
+            data: self.data.clone(),
+            viewshed: self.viewshed.clone(),
+            flood: self.flood.clone(),
+            day: self.sun.date.as_ref().map(|date| date.day_of_year()),
+            units: self.page.units(),
         }
     }
 

@@ -30,6 +30,11 @@ impl FromStr for Override {
 }
 
 impl Override {
+    /// The key that it sets.
+    pub fn key(&self) -> &KeyPath {
+        &self.key
+    }
+
     /// Fails unless `key` has from 1 to 16 parts.
     pub fn new(key: impl Into<KeyPath>, value: impl Into<Value>) -> Result<Self, KeyError> {
         let mut key: KeyPath = key.into();

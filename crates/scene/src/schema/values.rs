@@ -269,6 +269,13 @@ impl FileName {
     pub fn as_str(&self) -> &str {
         &self.name
     }
+
+    /// Its last part as words, without its ending.
+    pub(crate) fn title(&self) -> String {
+        let file = self.name.rsplit(['/', '\\']).next().unwrap_or_default();
+        let words = file.rsplit_once('.').map_or(file, |(stem, _)| stem).replace(['_', '-'], " ");
+        words.chars().take(1).flat_map(char::to_uppercase).chain(words.chars().skip(1)).collect()
+    }
 }
 
 impl KeyType for FileName {

@@ -33,6 +33,28 @@ pub struct Shape {
     pub figures: Vec<Figure>,
 }
 
+impl Shape {
+    pub fn lines(&self) -> impl Iterator<Item = &[DVec2]> {
+        self.figures.iter().filter_map(Figure::as_line)
+    }
+
+    /// Of all its lines, in metres.
+    pub fn length(&self) -> f64 {
+        self.lines().map(length_of).sum()
+    }
+
+    /// The index of the one with the most length of lines, if any has a line.
+    pub fn longest(shapes: &[Self]) -> Option<usize> {
+        let lengths =
+            shapes.iter().map(Self::length).enumerate().filter(|(_, length)| *length > 0.0);
+        lengths.max_by(|one, other| one.1.total_cmp(&other.1)).map(|(index, _)| index)
+    }
+}
+
+pub fn length_of(line: &[DVec2]) -> f64 {
+    line.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
+}
+
 /// A vector file, and how to read it.
 pub struct VectorSource<'a> {
     files: &'a Files,
@@ -121,15 +143,12 @@ impl<'a> VectorSource<'a> {
         }
     }
 
-    /// The lines of the feature that has most of them, end to end.
-    pub fn track(&self, chart: &Chart) -> Result<Vec<DVec2>> {
-        let points = |figure| if let Figure::Line(points) = figure { points } else { Vec::new() };
-        let tracks = self
-            .shapes(chart)?
-            .into_iter()
-            .map(|it| Vec::from_iter(it.figures.into_iter().flat_map(points)));
-        let longest = tracks.max_by_key(Vec::len).filter(|track| track.len() > 1);
-        longest.ok_or_else(|| self.unusable("it has no line on the terrain to follow"))
+    /// The lines of the feature that has the most length of them.
+    pub fn track(&self, chart: &Chart) -> Result<Vec<Vec<DVec2>>> {
+        let shapes = self.shapes(chart)?;
+        let longest = Shape::longest(&shapes)
+            .ok_or_else(|| self.unusable("it has no line on the terrain to follow"))?;
+        Ok(shapes[longest].lines().map(<[DVec2]>::to_vec).collect())
     }
 
     fn unusable(&self, why: impl ToString) -> Problem {

@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use tarnfall_formats::{HeightMetadata, pack_model};
 use tarnfall_landscape::Clip;
-use tarnfall_terrain::{BatchSizes, ErosionMaps, Heightfield, Terrain};
+use tarnfall_terrain::{BatchSizes, ErosionMaps, Heightfield, SampleSet, Surface, Terrain};
 use tarnfall_world::Contents;
 
 use super::{PortableNames, text, world};
 use crate::blueprint::Blueprint;
-use crate::error::{Error, Result};
+use crate::error::{Error, Problem, Result};
 use crate::land::{BuildContext, Land, REFINED, WholeGround};
 use crate::report::{Reporter, Silent};
 use crate::scene::Scene;
@@ -114,6 +114,30 @@ impl<'a> ExportSource<'a> {
             metadata: ground.facts.metadata(work.keys()),
             field: ground.field,
         })
+    }
+
+    /// The samples that the scene's `[viewshed]` sees, and where they lie. Paged ground is streamed.
+    pub fn viewshed(&self) -> Result<(SampleSet, HeightMetadata)> {
+        let missing =
+            || Problem::key("viewshed", "say where it is seen from, as with --from LAT,LON");
+        let keys = self.blueprint.draft.keys.viewshed.as_ref().ok_or_else(missing)?;
+        let work = BuildContext::to_export(&self.measured, self.reporter);
+        let land = match self.known_scene() {
+            Some(scene) => scene.as_measured()?.land.with_voids(&self.measured)?,
+            None if work.is_paged() || work.keys().ground.is_refined() => Land::load(work)?,
+            None => {
+                let ground = WholeGround::load(work, 0)?;
+                return Ok((
+                    keys.seen(&ground.field, &ground.chart())?,
+                    ground.facts.metadata(work.keys()),
+                ));
+            }
+        };
+        let terrain = if land.is_endless() { land.analysed() } else { land.shaped() };
+        Ok((
+            keys.seen(&**terrain, &land.facts.chart(terrain.grid()))?,
+            land.facts.metadata(work.keys()),
+        ))
     }
 
     /// Writes a scene file. Without `force` it refuses to replace one that was changed by hand.

@@ -1,10 +1,10 @@
-//! The scene's labels, set as a still would have them and shown under the panel.
+//! The scene's labels, set as a film would have them and shown under the panel.
 
 use std::sync::Arc;
 
 use egui::{Color32, ColorImage, Context, LayerId, Rect, TextureHandle, TextureOptions, pos2};
 use glam::UVec2;
-use tarnfall_cartography::{Furniture, Lens, Lettering, Outlook};
+use tarnfall_cartography::{Furniture, LabelMemory, Lens, Lettering, LetteringUse, Outlook};
 use tarnfall_render::{Alignment, Camera, Channel};
 use tarnfall_scene::Scene;
 
@@ -14,7 +14,10 @@ use super::UiContext;
 const MOST_SIDE: f32 = 4096.0;
 
 #[derive(Default)]
-pub struct Labels(Option<Shown>);
+pub struct Labels {
+    shown: Option<Shown>,
+    memory: LabelMemory,
+}
 
 struct Shown {
     scene: Arc<Scene>,
@@ -31,7 +34,7 @@ impl Labels {
             || !is_level
             || desk.view_state.settings.channel != Channel::Color
         {
-            self.0 = None;
+            self.shown = None;
             return;
         }
         let pixels =
@@ -40,9 +43,13 @@ impl Labels {
             desk.view_state.camera(scene),
             UVec2::new(pixels.x as u32, pixels.y as u32).max(UVec2::ONE),
         );
-        self.0
-            .take_if(|it| !Arc::ptr_eq(&it.scene, scene) || it.camera != camera || it.size != size);
-        let shown = self.0.get_or_insert_with(|| {
+        if self.shown.take_if(|old| !Arc::ptr_eq(&old.scene, scene) || old.size != size).is_some() {
+            self.memory = LabelMemory::default();
+        }
+        if self.shown.take_if(|old| old.camera != camera || self.memory.is_fading()).is_some() {
+            self.memory.wait(context.input(|input| input.stable_dt).into());
+        }
+        let shown = self.shown.get_or_insert_with(|| {
             let (landscape, background) = (scene.landscape(), desk.view_state.settings.background);
             let ground = &landscape.terrain.resident();
             let outlook = Outlook {
@@ -54,9 +61,12 @@ impl Labels {
                 background,
                 is_day: false,
                 north: 0.0,
+                travelled: 1.0,
             };
             let mut pixels = vec![[0; 4]; size.element_product() as usize];
-            Lettering::new(&outlook, scene.labels(), &Furniture::default()).paint(&mut pixels, 0);
+            let purpose = LetteringUse::Frame(&mut self.memory);
+            Lettering::new(&outlook, scene.labels(), &Furniture::default(), purpose)
+                .paint(&mut pixels, 0);
             let image = ColorImage::from_rgba_premultiplied(
                 [size.x as usize, size.y as usize],
                 pixels.as_flattened(),
@@ -68,6 +78,9 @@ impl Labels {
                 texture: context.load_texture("labels", image, TextureOptions::LINEAR),
             }
         });
+        if self.memory.is_fading() {
+            context.request_repaint();
+        }
         let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
         context.layer_painter(LayerId::background()).image(
             shown.texture.id(),

@@ -112,7 +112,12 @@ pub(super) fn picture(
     request: &Request<'_>,
 ) -> Result<(Picture, Description), Problem> {
     let mut decoder = open_decoder(store)?;
-    let (tiff, description) = (Tiff::of(store, &mut decoder)?, tags::describe(&mut decoder)?);
+    let (tiff, mut description) = (Tiff::of(store, &mut decoder)?, tags::describe(&mut decoder)?);
+    if tiff.bands == 1 && tiff.layout.number == Number::Float {
+        description
+            .notes
+            .push("it holds values, and not colours; --data shows those through a ramp".into());
+    }
     let nodata = request.corrections.nodata.or(description.nodata);
     Ok((colours::picture(&tiff, &mut decoder, nodata)?, description))
 }
