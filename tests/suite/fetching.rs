@@ -1,7 +1,5 @@
 //! `fetch`, against a server on loopback whose files GDAL has laid out as the real ones are.
 
-use std::process::Command;
-
 use glam::{DVec2, dvec2};
 use serde_json::Value;
 
@@ -120,12 +118,7 @@ impl Earth {
     }
 
     fn gdal(&self, program: &str, arguments: &str) -> String {
-        let mut command = Command::new(program);
-        let outcome = Outcome::of(
-            command.args(arguments.split_whitespace()).current_dir(self.studio.path("")),
-        );
-        assert_eq!(outcome.code, 0, "{}", outcome.errors);
-        outcome.out
+        self.studio.tool(&format!("{program} {arguments}"))
     }
 
     /// Each sample of a file with its degrees, as GDAL reads them.

@@ -51,7 +51,8 @@ fn a_camera_follows_a_track_from_end_to_end() {
     studio.write_shapes("walk.geojson", &[("LineString", json!({}), &[&track])]);
     let ends =
         "--set labels=[{text='A',at=[-500,500]},{text='B',at=[200,100]},{text='C',at=[500,-500]}]";
-    for (time, name) in [(0.0, "A"), (2.2, "B"), (4.0, "C")] {
+    // It draws back from the end for the last quarter of its time.
+    for (time, name) in [(0.0, "A"), (1.67, "B"), (3.04, "C")] {
         studio.render(&format!("{SMALL} --follow walk.geojson --duration 4 --time {time} {ends} -o a.png --stats a.json"));
         let stats = studio.json("a.json");
         let label =

@@ -4,6 +4,8 @@
 mod cliffs;
 mod climates;
 mod command_line;
+mod data;
+mod documents;
 #[cfg(target_os = "linux")]
 mod editor;
 mod engines;
@@ -14,6 +16,7 @@ mod geometry;
 mod globe;
 mod golden;
 mod height_files;
+mod labels;
 mod lakes;
 mod landforms;
 mod layering;
@@ -44,6 +47,7 @@ mod steps;
 mod stills;
 mod summits;
 mod support;
+mod walks;
 mod water;
 mod waterfall;
 mod weather;

@@ -227,8 +227,8 @@ fn a_followed_track_is_red_beside_any_other_overlay() {
     studio.write_shapes("walk", &[("LineString", json!({}), &[&[[0.0, 200.0], [0.0, -200.0]]])]);
     studio.write_shapes("hut", &[("Point", json!({}), &[&[[300.0, 310.0]]])]);
     let reds = |flags: &str| {
-        let picture =
-            studio.png(&format!("dem.asc --follow walk {flags} --size 300x600 --quality low"));
+        let picture = studio
+            .png(&format!("dem.asc --follow walk --time 6 {flags} --size 300x600 --quality low"));
         picture.count(|color| color.x > color.y + 100.0 && color.x > color.z + 100.0)
     };
     let alone = reds("");

@@ -64,3 +64,16 @@ fn a_print_is_one_body_in_millimetres_whatever_its_outline() {
     body(&studio, "--print-width 100 --clip two.geojson", 0);
     studio.refuse("convert dem.asc --print-width 0 -o a.stl", 2, &["--print-width"]);
 }
+
+#[test]
+fn a_route_is_a_raised_line_on_one_body() {
+    let studio = Studio::new();
+    studio.write_dem(20.0, |at| 1000.0 + 0.1 * at.y);
+    studio
+        .write_shapes("walk.json", &[("LineString", json!({}), &[&[[-500.0, 7.0], [500.0, 7.0]]])]);
+    let [plain, raised] = ["", "--overlay walk.json"]
+        .map(|flags| body(&studio, &format!("--print-width 128 {flags}"), 0));
+    assert!(plain.0[1].abs_diff_eq(raised.0[1], 0.02));
+    // It is 100 mm long, 1.2 wide and 0.8 high.
+    assert_near(raised.1 - plain.1, 96.0, 25.0);
+}

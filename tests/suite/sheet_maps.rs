@@ -3,8 +3,7 @@ use serde_json::json;
 use crate::support::*;
 
 fn map(studio: &Studio, arguments: &str) -> Picture {
-    studio.succeed(&format!("map dem.asc --no-sea {arguments} -o map.png"));
-    Picture::from_png(&studio.path("map.png"))
+    studio.map(&format!("dem.asc --no-sea {arguments}"))
 }
 
 /// Two level terraces, with a slope between them that faces west.

@@ -60,6 +60,7 @@ impl Need {
                 needs("Weston", "weston", Program("weston")),
                 needs("OpenGL for Weston", "libgl1-mesa-dri", Library("dri/swrast_dri.so")),
                 needs("GDAL", "gdal-bin", Program("gdal_translate")),
+                needs("Poppler", "poppler-utils", Program("pdftotext")),
                 needs("prlimit", "util-linux", Program("prlimit")),
                 needs("xdotool", "xdotool", Program("xdotool")),
             ],

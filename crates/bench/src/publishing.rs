@@ -2,6 +2,8 @@
 
 use std::f64::consts::TAU;
 use std::fs;
+use std::path::Path;
+use std::process::Command;
 
 use anyhow::Result;
 use serde_json::json;
@@ -16,12 +18,15 @@ const CORNER: DVec2 = DVec2::new(8.0, 46.0);
 const TILE: &str = "N46E008.hgt";
 
 /// The work, its command, its output and its flags. The first of each command is the bare one.
-const JOBS: [[&str; 4]; 13] = [
+const JOBS: [[&str; 4]; 21] = [
     ["A bare picture", "render", "a.png", ""],
     ["A walk, with a title", "render", "a.png", "--overlay walk.json --title Walk"],
     ["A track of 100,000 vertices", "render", "a.png", "--overlay long.json"],
     ["A polygon of 100,000", "render", "a.png", "--overlay wiggly.json"],
     ["200 labels", "render", "a.png", "--overlay peaks.json"],
+    ["10,000 labels", "render", "a.png", "--overlay crowd.json"],
+    ["A walk with its profile", "render", "a.png", "--overlay walk.json --profile"],
+    ["Slopes in classes", "render", "a.png", "--data slope"],
     [
         "A park on white paper",
         "render",
@@ -43,6 +48,11 @@ const JOBS: [[&str; 4]; 13] = [
         "--style swiss --contours auto --title Sheet",
     ],
     ["With the track of 100,000", "map", "a.png", "--overlay long.json"],
+    ["With 10,000 labels", "map", "a.png", "--overlay crowd.json"],
+    ["With a raster's values", "map", "a.png", "--data N46E008.hgt"],
+    ["With hours of sun", "map", "a.png", "--data sun"],
+    ["With a flood", "map", "a.png", "--water-level 1900 --flood 2000"],
+    ["With contours, as an A3 PDF", "map", "a.pdf", "--contours auto --paper A3 --title Sheet"],
     ["As a GeoTIFF in UTM", "map", "a.tif", "--crs EPSG:32632"],
     ["A clipped 3D print", "convert", "a.stl", "--clip park.json --print-width 150"],
 ];
@@ -63,6 +73,10 @@ pub fn report(runs: usize) -> Result<()> {
         (
             "peaks.json",
             json!({ "type": "FeatureCollection", "features": Vec::from_iter(loop_of(200).into_iter().enumerate().map(peak)) }),
+        ),
+        (
+            "crowd.json",
+            json!({ "type": "FeatureCollection", "features": Vec::from_iter((0..10_000).map(scattered).enumerate().map(peak)) }),
         ),
     ] {
         fs::write(scratch.path().join(name), contents.to_string())?;
@@ -89,7 +103,41 @@ pub fn report(runs: usize) -> Result<()> {
         ["On an SRTM tile of 1201²", "Whole process", "Against the bare one", "More than it"],
         &lines,
     );
+    viewsheds(scratch.path(), runs)
+}
+
+/// Beside `gdal_viewshed`, on the tile in UTM at two spacings.
+fn viewsheds(scratch: &Path, runs: usize) -> Result<()> {
+    let gdal = |program: &str, arguments: &str| {
+        let mut command = Command::new(program);
+        command.current_dir(scratch).arg("-q").args(arguments.split_whitespace());
+        command
+    };
+    let mut lines = Vec::new();
+    for side in [1001, 8001] {
+        let frame =
+            format!("-t_srs EPSG:32632 -te 426000 5114000 496000 5184000 -ts {side} {side}");
+        let warp = format!("-overwrite -r cubic -ot Float32 -co TILED=YES {frame} {TILE} dem.tif");
+        process::output_of(&mut gdal("gdalwarp", &warp))?;
+        let mut command = program::tarnfall("convert", "dem.tif", "own.tif".as_ref())?;
+        command.current_dir(scratch).args(["--map", "viewshed", "--from", "46.5,8.5,100"]);
+        let own = process::time_warm(&mut command, runs)?;
+        let from = "-ox 461633 -oy 5149724 -oz 100 -cc 0.87 dem.tif theirs.tif";
+        let theirs = process::time_warm(&mut gdal("gdal_viewshed", from), runs)?;
+        lines.push([
+            format!("{side}²"),
+            describe(own),
+            describe(theirs),
+            times(theirs.wall, own.wall),
+        ]);
+    }
+    print_table(["A viewshed", "Tarnfall", "gdal_viewshed", "Faster by"], &lines);
     Ok(())
+}
+
+/// Evenly over the tile, by Roberts' sequence.
+fn scattered(index: u32) -> [f64; 2] {
+    (CORNER + (DVec2::new(0.754_877_666, 0.569_840_291) * f64::from(index)).fract()).to_array()
 }
 
 /// Longitudes and latitudes round the tile's middle, wavering at every scale.

@@ -11,6 +11,8 @@ use crate::units::{Unit, Units, number, round_step};
 
 const MARGIN: f32 = 38.0;
 const ARROW: Vec2 = Vec2::new(20.0, 54.0);
+/// Units across a page that has furniture.
+pub(crate) const LEAST_WIDTH: f32 = 640.0;
 const SCALE_WIDTH: f32 = 240.0;
 const SCALE_HEIGHT: f32 = 22.0;
 
@@ -66,6 +68,18 @@ impl Furniture {
         *self == Self { units: self.units, ..Self::default() }
     }
 
+    /// The part of a page of `size` in which it lines up with the sides of `map`, or as nearly as it can
+    /// without growing into it.
+    pub(crate) fn column_round(&self, map: Area, size: Vec2) -> Area {
+        let flush = map.size().x + 2.0 * MARGIN;
+        let height_left = |width: f32| self.set(width).room(size).size().y;
+        let mut widths = [0.0, 0.25, 0.5].map(|share| flush + (size.x - flush) * share).into_iter();
+        let width =
+            widths.find(|width| *width >= LEAST_WIDTH && height_left(*width) >= map.size().y - 1.0);
+        let width = width.unwrap_or(size.x).min(size.x);
+        Area::at(Vec2::X * (size.x - width) / 2.0, size.with_x(width))
+    }
+
     pub(crate) fn set(&self, page_width: f32) -> Setting<'_> {
         let width = (page_width - 2.0 * MARGIN).max(100.0);
         let head = width - if self.north_arrow { ARROW.x + 24.0 } else { 0.0 };
@@ -96,17 +110,18 @@ impl Setting<'_> {
         room.grown(if self.furniture.has_graticule { -12.0 } else { 0.0 })
     }
 
-    pub fn draw(&self, artwork: &mut Artwork, size: Vec2, bearings: Bearings, inks: Inks) {
-        let (corner, end) = (Vec2::splat(MARGIN), size - MARGIN);
+    /// `page` is as wide as that which it was set for.
+    pub fn draw(&self, artwork: &mut Artwork, page: Area, bearings: Bearings, inks: Inks) {
+        let Area { min: corner, max: end } = page.grown(-MARGIN);
         let mut foot_inks = inks;
         if let Some(profile) = &self.furniture.profile {
             // A chart cannot be read over a picture, so the foot gets a panel.
             let top = end.y - self.foot();
-            let panel = Area { min: Vec2::new(-1.0, top - 20.0), max: size + 1.0 };
+            let panel = Area { min: page.min.with_y(top - 19.0), ..page }.grown(1.0);
             artwork.polygon(&panel.corners(), faded(inks.halo, 0.95));
             artwork.taken.add(panel);
             foot_inks.halo = [0; 4];
-            let area = Area::at(corner.with_y(top), Vec2::new(end.x - MARGIN, Profile::HEIGHT));
+            let area = Area::at(corner.with_y(top), Vec2::new(end.x - corner.x, Profile::HEIGHT));
             profile.draw(artwork, area, self.furniture.units, foot_inks);
         }
         artwork.text(&self.title, corner, inks.strong, inks.halo);

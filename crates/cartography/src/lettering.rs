@@ -73,7 +73,7 @@ impl Lettering {
             }
         }
         if !furniture.is_empty() {
-            furniture.set(page.x).draw(&mut artwork, page, bearings, inks);
+            furniture.set(page.x).draw(&mut artwork, Area::at(Vec2::ZERO, page), bearings, inks);
         }
         let memory = match purpose {
             LetteringUse::Frame(memory) => Some(memory),

@@ -90,9 +90,28 @@ pub(crate) struct Lit {
     /// Radiance, and metres from the eye.
     pub image: ImageLayer,
     pub gbuffer: GBuffer,
+    /// For a pass that reads the picture and draws it again.
+    pub spare: ImageLayer,
 }
 
 impl Lit {
+    /// One that is yet to be drawn. Lighting is the last to read the albedo, whose image then serves as the
+    /// spare, unless ink will need it to tell the ground from walls and trees.
+    pub fn of(
+        recorder: &mut Recorder<'_, '_>,
+        context: &ViewContext<'_>,
+        gbuffer: GBuffer,
+    ) -> Result<Self, Error> {
+        let landscape = recorder.landscape;
+        let has_ink = !landscape.drawings.is_empty() || !landscape.data.is_empty();
+        let spare = if has_ink && context.view.clip_height().is_none() {
+            context.target(recorder, Target::Spare, HDR)?.layer(0)
+        } else {
+            gbuffer.albedo.clone()
+        };
+        Ok(Self { image: context.target(recorder, Target::Lit, HDR)?.layer(0), gbuffer, spare })
+    }
+
     /// Draws into it, testing against the G-buffer's depth.
     pub fn draw(
         &self,

@@ -15,6 +15,7 @@ pub(crate) enum Target {
     Normal(ViewRole),
     Depth(ViewRole),
     Lit(ViewRole),
+    Spare(ViewRole),
     GroundMarks(ViewRole),
     GroundTiers(ViewRole),
     /// With the layer that the view draws into.

@@ -78,9 +78,9 @@ keys! {
         pub scale: Option<Positive>,
         /// Draws meridians and parallels, with their figures round the frame.
         pub graticule: bool,
-        /// Trims the land that another `crs` has turned or bent, so that it fills the frame. It never trims over
-        /// a third, or a GeoTIFF.
-        #[key(default = true)]
+        /// Trims the land that another `crs` has turned or bent, so that it fills the frame. A GeoTIFF is never
+        /// trimmed.
+        #[key(fitted = "true if half of the frame is kept")]
         pub fill_frame: Option<bool>,
     }
 }

@@ -171,6 +171,20 @@ impl Studio {
         assert!(words.iter().all(|word| errors.contains(word)), "{words:?} not in: {errors}");
     }
 
+    /// What another program prints when it is run in this folder, and succeeds without complaint.
+    pub fn tool(&self, line: &str) -> String {
+        let words = Vec::from_iter(line.split_whitespace());
+        let outcome = Outcome::of(Command::new(words[0]).current_dir(&self.0).args(&words[1..]));
+        assert_eq!((outcome.code, outcome.errors.as_str()), (0, ""), "{line}");
+        outcome.out
+    }
+
+    /// A sheet map, from 0 to 255.
+    pub fn map(&self, arguments: &str) -> Picture {
+        self.succeed(&format!("map {arguments} -o map.png"));
+        Picture::from_png(&self.path("map.png"))
+    }
+
     pub fn info(&self, arguments: &str) -> Value {
         serde_json::from_str(&self.succeed(&format!("info --json {arguments}")).out).unwrap()
     }

@@ -89,7 +89,9 @@ pub fn find(
         .filter(|spot| is_free(sighting, *spot, obstacles, manner, slack))
     {
         let ink = obstacles.ink_in(spot.area(sighting, manner).grown(1.0));
-        let cost = 2 * ink + usize::from(!leaves_room(&spot));
+        let crosses_ink =
+            spot.leader_steps(sighting).skip(2).any(|step| obstacles.ink_in(step) > 0);
+        let cost = 3 * ink + 2 * usize::from(crosses_ink) + usize::from(!leaves_room(&spot));
         if cost == 0 {
             return Some(spot);
         }

@@ -3,10 +3,7 @@
 use glam::{DVec2, UVec2, Vec2};
 
 use crate::area::Area;
-use crate::furniture::Furniture;
-
-/// Units across a page that has furniture.
-const LEAST_WIDTH: f32 = 640.0;
+use crate::furniture::{Furniture, LEAST_WIDTH};
 
 /// How large to make a sheet, in pixels.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -224,10 +224,10 @@ fn draw_furniture(
         north,
         ratio: plan.ratio,
     };
-    let page = layout.page.as_vec2() / layout.unit;
+    let column = furniture.column_round(plotter.map, layout.page.as_vec2() / layout.unit);
     // On paper, type needs no halo.
     let inks = if plan.paper[3] > 0 { Inks { halo: [0; 4], ..inks } } else { inks };
-    furniture.set(page.x).draw(artwork, page, bearings, inks);
+    furniture.set(column.size().x).draw(artwork, column, bearings, inks);
 }
 
 /// `None` unless some of what it names is on the map.

@@ -1,6 +1,6 @@
 //! A smooth surface through the samples, so that a map can be finer than its heights.
 
-use glam::{DVec2, DVec4, IVec2};
+use glam::{DVec2, DVec4, IVec2, Vec4Swizzles};
 use tarnfall_terrain::{Grid, Map, Surface, Survey, Terrain, Window};
 
 /// The heights under one part of a map.
@@ -92,8 +92,10 @@ impl Relief {
             |across: DVec4, down: DVec4| DVec4::from(rows.map(|row| row.dot(across))).dot(down);
         let ([across, down], [per_x, per_z]) =
             (within.to_array().map(through), within.to_array().map(rate));
+        // The curve overshoots at the foot of a wall, where it would dig below the sea.
+        let lowest = rows[1].min(rows[2]).yz().min_element();
         Some(ReliefSample {
-            height: f64::from(nearest) + blend(across, down),
+            height: f64::from(nearest) + blend(across, down).max(lowest),
             slope: DVec2::new(blend(per_x, down), blend(across, per_z))
                 / (self.grid.cell_size() * window.stride()),
         })

@@ -8,7 +8,7 @@ from typing import Literal, TypedDict
 class TerrainKeys(TypedDict, total=False):
     size: Sequence[int] | None
     endless: bool | None
-    refine: bool | float | None
+    refine: bool | float | Literal["pictures"] | None
     nodata: Literal["auto", "hole", "fill"] | None
     min_batch: int | None
     max_batch: int | None
@@ -16,7 +16,8 @@ class TerrainKeys(TypedDict, total=False):
     raw_size: Sequence[int] | None
     raw_type: Literal["u8", "u16", "i16", "f32"] | None
     raw_endian: Literal["little", "big"] | None
-    crop: Sequence[float] | None
+    crop: Sequence[float] | str | os.PathLike[str] | None
+    surface: bool | None
     nodata_value: float | None
     flip_rows: bool | None
     smooth_terraces: bool | None
@@ -33,6 +34,7 @@ class TerrainKeys(TypedDict, total=False):
     edge: Literal["plinth", "fade", "none"] | None
     plinth: Mapping[str, object] | None
     world: str | os.PathLike[str] | None
+    credit: str | None
     steps: Sequence[Mapping[str, object]] | None
 
 
@@ -47,9 +49,14 @@ class OverlayKeys(TypedDict, total=False):
     dash: Sequence[float] | None
     fill: str | Sequence[float] | None
     opacity: float | None
+    hidden_opacity: float | None
     label: str | None
     label_size: float | None
     label_color: str | Sequence[float] | None
+    priority: float | None
+    rank_by: str | None
+    ranks: Sequence[str] | None
+    nudge: Mapping[str, object] | None
     filter: Mapping[str, object] | None
     color_by: str | None
     colors: Mapping[str, object] | None

@@ -10,7 +10,6 @@ use crate::shader::shared::{
     SKY_CLOUD_SHADOWS, SKY_EDGE_HAZE, SKY_FOG, SKY_PLAN, SKY_SHOWERS, SKY_WET,
 };
 use crate::shader::spirv;
-use crate::targets::{HDR, Target};
 use crate::{Error, ground_plan};
 
 /// For each so many lights, which may all reach every pixel, it is drawn in one more band.
@@ -40,7 +39,7 @@ pub(super) fn draw(
     let mut draw = recorder.fullscreen(desc, bindings)?;
     draw.most_pixels =
         MOST_PIXELS / (1 + context.frame.lights.len() as u32 / LIGHTS_PER_BAND).min(64);
-    let lit = Lit { image: context.target(recorder, Target::Lit, HDR)?.layer(0), gbuffer };
+    let lit = Lit::of(recorder, context, gbuffer)?;
     lit.draw(recorder, context, "lighting", Load::Discard, &[draw])?;
     Ok(lit)
 }

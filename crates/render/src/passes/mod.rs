@@ -57,7 +57,7 @@ pub(crate) fn draw_frame(
     let lit = match main.frame.settings.channel {
         Channel::Color => draw_view(recorder, main, gbuffer, reflected.as_ref(), &plan.lakes)?,
         Channel::Occlusion => lighting::draw(recorder, main, gbuffer)?,
-        _ => Lit { image: gbuffer.albedo.clone(), gbuffer },
+        _ => Lit { image: gbuffer.albedo.clone(), spare: gbuffer.albedo.clone(), gbuffer },
     };
     Ok((lit, instances))
 }

@@ -96,9 +96,8 @@ pub(crate) fn refraction_reach(picture_height: f64) -> f64 {
     (0.012 * picture_height).min(48.0)
 }
 
-/// Lighting is done with the albedo, so its image is free to hold a copy of the lit picture.
 pub(super) fn keep_dry_scene(recorder: &mut Recorder<'_, '_>, lit: &Lit) -> Result<(), Error> {
-    Ok(recorder.encoder.copy_image(&lit.image, &lit.gbuffer.albedo)?)
+    Ok(recorder.encoder.copy_image(&lit.image, &lit.spare)?)
 }
 
 /// The context's water, after [`keep_dry_scene`].
@@ -109,7 +108,7 @@ pub(super) fn draw(
     reflected: &Reflected,
 ) -> Result<(), Error> {
     let Some(body) = &context.water else { return Ok(()) };
-    let dry_scene = lit.gbuffer.albedo.clone();
+    let dry_scene = lit.spare.clone();
     let splashes = waterfalls::splashes(recorder, context, body)?;
     let mouths = rivers::mouths(recorder.landscape, context, body);
     let mut uniform = uniform(context, body, recorder.landscape.weather.wind);

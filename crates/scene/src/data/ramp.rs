@@ -41,6 +41,11 @@ impl Ramp {
             None => (vec![low, high], STEPS),
             Some(ClassesKey::Count(count)) => {
                 let count = (*count as usize).min(MOST_CLASSES + 1);
+                let [low, high] = if keys.range.is_some() {
+                    [low, high]
+                } else {
+                    with_round_classes([low, high], count)
+                };
                 (
                     Vec::from_iter(
                         (0..=count).map(|step| low + (high - low) * step as f64 / count as f64),
@@ -120,6 +125,15 @@ fn fitted_range(values: &[f32]) -> [f64; 2] {
         .unwrap_or([at(0.0), at(0.0) + at(0.0).abs().max(1.0)]);
     let step = round_step((high - low) / 8.0);
     [(low / step).floor() * step, (high / step).ceil() * step]
+}
+
+/// A range near this one whose `count` classes part at round numbers. The end classes take what lies beyond.
+fn with_round_classes([low, high]: [f64; 2], count: usize) -> [f64; 2] {
+    let count = count.max(1) as f64;
+    let grain = round_step((high - low) / count / 2.0);
+    let width = ((high - low) / count / grain).round() * grain;
+    let first = ((low.midpoint(high) - width * count / 2.0) / grain).round() * grain;
+    [first, first + width * count]
 }
 
 fn color_at(ramp: &DataRampKey, share: f64) -> [u8; 4] {

@@ -72,10 +72,12 @@ keys! {
         #[key(fitted = "`population` or `place`, and then the height")]
         pub rank_by: Option<String>,
         /// Values of that, from the first to the last.
+        #[serde(default)]
         pub ranks: Vec<String>,
         /// For a label's text or its feature's name: how far to the right of its place its middle lies, and how
         /// far below.
         #[key(unit = "px")]
+        #[serde(default)]
         pub nudge: BTreeMap<String, List<Number, 2>>,
         /// For each property: a value, a list of values, or `{ above, below }`. All must hold.
         pub filter: Option<BTreeMap<String, FilterKey>>,

@@ -16,9 +16,6 @@ const SIDE_STEPS: u32 = 64;
 /// A map whose scale is this near to true is taken at its word.
 const TRUE_SCALE: f64 = 0.02;
 
-/// The share of a frame that must be left when it is drawn in to the land.
-const LEAST_FILLED: f64 = 0.6;
-
 /// Places along each side at which the map is measured.
 const PROBES: u32 = 8;
 /// The share of the map over which it is measured there.
@@ -124,13 +121,13 @@ impl MapFrame {
         self.span *= last - first;
     }
 
-    /// Draws its sides in until they all lie on the terrain, unless that would lose too much.
-    pub fn shrink_to_the_land(&mut self) {
+    /// Draws its sides in until they all lie on the terrain, unless less than the share `least` would be left.
+    pub fn shrink_to_the_land(&mut self, least: f64) {
         const STEP: f64 = 0.001;
         let half = (self.chart.grid.extent() + self.chart.grid.cell_size()) / 2.0 * (1.0 + 1e-6);
         let to_ground = self.to_ground();
         let mut corners = [DVec2::ZERO, DVec2::ONE];
-        while (corners[1] - corners[0]).element_product() > LEAST_FILLED {
+        while (corners[1] - corners[0]).element_product() > least {
             // How much of a side lies off the terrain.
             let overhang = |(corner, axis): (usize, usize)| {
                 let is_off = |step: &u32| {

@@ -18,7 +18,7 @@ use crate::scene::Scene;
 const USUAL_SIDES: [f64; 2] = [1800.0, 4096.0];
 const MOST_SIDE: u32 = 16_384;
 /// Millimetres in a unit of the page, at most. A large sheet is read from as close as a small one.
-const MOST_UNIT: f64 = 0.26;
+const MOST_UNIT: f64 = 0.21;
 
 /// What a sheet map is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -82,7 +82,7 @@ impl Scene {
             && landscape.clip.is_none()
             && keys.map.fill_frame != Some(false)
         {
-            frame.shrink_to_the_land();
+            frame.shrink_to_the_land(if keys.map.fill_frame.is_some() { 0.01 } else { 0.5 });
         }
         let paper = keys.page.paper.as_ref().filter(|_| purpose == SheetUse::Print);
         let paper = paper.map(|paper| {

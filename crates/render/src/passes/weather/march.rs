@@ -169,8 +169,7 @@ pub(crate) fn draw(
     let constants = [0, is_vast.into()];
     let desc = PipelineDesc::new("weather over", FULLSCREEN, spirv!("weather_over.frag"));
     let draw = recorder.fullscreen(desc.constants(&constants), with_scene(&marched))?;
-    // Nothing reads the albedo any more, so its image takes the result.
-    std::mem::swap(&mut lit.image, &mut lit.gbuffer.albedo);
+    std::mem::swap(&mut lit.image, &mut lit.spare);
     fill(recorder, &view.pass_name(desc.name), &[&lit.image], view.area, draw)?;
     Ok(marched)
 }
