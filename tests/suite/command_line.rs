@@ -12,7 +12,7 @@ fn bad_flags_exit_2_and_say_why() {
         ("render -o a.png --fov 180", "179"),
         ("render -o a.png --pixel-error -1", "from 0"),
         ("render -o a.png --frames 0", "--frames"),
-        ("render -o a.bmp", ".png, .jpg or .exr"),
+        ("render -o a.bmp", ".png, .jpg, .exr, .pdf or .svg"),
         ("info --set water", "KEY=VALUE"),
         ("info --set water.colour=1", "--set water.colour"),
         ("info --set water.reflection=flat", "planar"),

@@ -31,8 +31,12 @@ fn a_pdf_looks_like_the_picture_and_its_text_is_live() {
         ["Ridge", AWKWARD, "45°", "Contours every 20 m"].iter().all(|words| text.contains(words)),
         "{text}"
     );
-    let drawn = as_poppler_draws(&studio, "-scale-to-x 1240 -scale-to-y 874");
-    let differences = drawn.differences(&Picture::from_png(&studio.path("a.png")));
+    // Poppler widens any line to a whole pixel, so it draws larger.
+    as_poppler_draws(&studio, "-scale-to-x 3720 -scale-to-y 2622");
+    let large = image::open(studio.path("drawn.png")).unwrap();
+    large.thumbnail_exact(1240, 874).save(studio.path("drawn.png")).unwrap();
+    let differences = Picture::from_png(&studio.path("drawn.png"))
+        .differences(&Picture::from_png(&studio.path("a.png")));
     let unlike = differences.iter().filter(|difference| **difference > 60.0).count();
     assert!(unlike < differences.len() / 200, "{unlike}");
 }

@@ -87,7 +87,8 @@ impl<'a> Level<'a> {
         for (row, levels) in self.levels(&self.manifest).iter().enumerate() {
             for (column, &level) in levels.iter().enumerate() {
                 let point = place(column as f64, row as f64, level.into());
-                assert_near(point.y, true_height(point.xz()), 0.003);
+                // Padding repeats the edge.
+                assert_near(point.y, true_height(point.xz().min(dvec2(200.0, 100.0))), 0.003);
             }
         }
     }
@@ -120,21 +121,26 @@ fn the_printed_values_put_each_engine_s_ground_where_it_belongs() {
     let cell = pair(&godot.manifest["cell_size"]);
     assert_eq!(
         (godot.setting("R16 Range"), godot.setting("R16 Size")),
-        (vec![-100.0, 100.0], vec![256.0, 129.0])
+        (vec![-100.0, 100.0], vec![256.0, 256.0])
     );
-    assert_near(godot.setting("Vertex Spacing")[0], cell.y, 0.01);
+    assert!(
+        godot.setting("Vertex Spacing") == [4.0]
+            && cell == DVec2::splat(4.0)
+            && scale[..2] == [400.0; 2]
+    );
     godot.assert_true(|column, row, level| {
         dvec3(column * cell.x - 200.0, level / 65535.0 * 200.0 - 100.0, row * cell.y - 100.0)
     });
     let control = Picture::from_exr(&studio.path("out/control.exr"));
     let base = |at: usize| (control.values[at].x as f32).to_bits() >> 27;
-    assert_eq!([base(0), base(256 * 129 - 1)], [0, 1]);
+    assert_eq!([base(0), base(256 * 50 + 100)], [0, 1]);
 }
 
 #[test]
 fn weights_sum_to_one_in_every_form_and_instances_stand_on_the_ground() {
     let studio = slope();
     let level = Level::export(&studio, "scene.toml --for unreal --map-size 300");
+    assert_eq!(level.image(&level.manifest["maps"]["color"]).width(), 300);
     let (layers, maps) = (&level.manifest["layers"], &level.manifest["maps"]);
     assert_eq!(
         (&layers[1]["name"], &layers[1]["file"]),
@@ -142,21 +148,23 @@ fn weights_sum_to_one_in_every_form_and_instances_stand_on_the_ground() {
     );
     let [low, high] = [0, 1].map(|it| level.image(&layers[it]["file"]).into_luma8());
     let packed = level.image(&level.manifest["splat"][0]).into_rgba8();
-    assert_eq!((low.dimensions(), low[(0, 0)].0, high[(299, 299)].0), ((300, 300), [255], [255]));
+    assert_eq!((low.dimensions(), low[(0, 0)].0, high[(100, 50)].0), ((127, 127), [255], [255]));
     for (x, y, texel) in packed.enumerate_pixels() {
         assert_eq!(texel.0, [255 - high[(x, y)][0], 255 - low[(x, y)][0], 0, 0]);
     }
     // It faces north-west, and Unreal's green is to the south.
-    let normal = level.image(&maps["normal"]).into_rgb8()[(150, 150)].0.map(f64::from);
+    let normal = level.image(&maps["normal"]).into_rgb8()[(100, 50)].0.map(f64::from);
     assert!(
         (DVec3::from(normal) / 127.5 - 1.0).abs_diff_eq(dvec3(-0.1, -0.2, 1.0).normalize(), 0.01)
     );
 
     let rows = crate::planting::rows(&studio, "scene.toml");
-    assert_eq!(
-        level.bytes(&level.manifest["instances"]),
-        fs::read(studio.path("out.csv")).unwrap()
-    );
+    let (listed, plain) = (studio.text("out/instances.csv"), studio.text("out.csv"));
+    assert!(listed.starts_with("id,model,x,y,z,rotation,scale,shape,tint_r,tint_g,tint_b,sunk\n"));
+    assert_eq!(listed.lines().count(), plain.lines().count());
+    for (id, (own, plain)) in listed.lines().zip(plain.lines()).enumerate().skip(1) {
+        assert!(own.starts_with(&format!("{id},{plain},")), "{own}");
+    }
     assert!(
         rows.len() > 100
             && rows.iter().all(|row| (row.at.y - true_height(row.at.xz())).abs() < 0.01)
@@ -200,12 +208,9 @@ fn a_gltf_level_has_its_normal_map_water_and_instances() {
     let gltf: Value = serde_json::from_slice(&bytes[20..20 + length]).unwrap();
     let nodes = gltf["nodes"].as_array().unwrap();
     assert!(gltf["materials"][0]["normalTexture"].is_object() && nodes[1]["name"] == "lake");
-    let count = |node: &Value| {
-        let places = &node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]["TRANSLATION"];
-        gltf["accessors"][places.as_u64()? as usize]["count"].as_u64()
-    };
+    assert!(gltf["extensionsUsed"].is_null());
     let listed = crate::planting::rows(&studio, "scene.toml --water-level 0").len();
-    assert_eq!(nodes.iter().filter_map(count).sum::<u64>(), listed as u64);
+    assert_eq!(nodes.iter().filter(|node| node["translation"].is_array()).count(), listed);
 
     let shore = level.manifest["lakes"][0]["outlines"][0].as_array().unwrap();
     let inland = Vec::from_iter(shore.iter().map(pair).filter(|it| it.x > -199.0 && it.y > -99.0));
@@ -298,10 +303,11 @@ fn godot_is_given_only_values_that_terrain3d_takes() {
     let export = |flags: &str| {
         Level::export(&studio, &format!("scene.toml --for godot --map-size 16 {flags}"))
     };
-    assert_eq!(
-        export("--set terrain.size=64,64 --cell-size 0.5").setting("Vertex Spacing"),
-        [0.25]
-    );
+    for (own, taken) in [(0.5, 0.5), (0.3, 0.3), (1.0279, 1.0), (0.1, 0.25), (250.0, 100.0)] {
+        let level = export(&format!("--set terrain.size=64,64 --cell-size {own}"));
+        assert_eq!(level.setting("Vertex Spacing"), [taken]);
+        assert_eq!(level.image(&level.manifest["maps"]["color"]).width(), 256);
+    }
 
     let level = export("--set terrain.size=9216,33 --cell-size 30 --tile-size 1024");
     assert_eq!(level.setting("Region Size"), [512.0]);
@@ -310,4 +316,129 @@ fn godot_is_given_only_values_that_terrain3d_takes() {
     assert_eq!([0, 1, 8].map(position), [[-4096.0, 0.0], [-3072.0, 0.0], [4096.0, 0.0]]);
     let west = level.setting("Add to the X and Z of instances")[0] - 30.0 * 9215.0 / 2.0;
     assert_near(west, -4096.0 * level.setting("Vertex Spacing")[0], 0.1);
+}
+
+#[test]
+fn cells_keep_their_spacing_and_a_crop_takes_what_stood_there() {
+    let studio = Studio::with_scene(
+        "terrain = { source = 'slope.png', cell_size = 2.0, height_scale = 0.01 }
+        scatter = [{ model = 'boulder', density = 900 }]",
+    );
+    studio.write_heights("slope.png", [131, 131], |x, _| 100 * x as u16);
+    let level = Level::export(&studio, "scene.toml --for unreal");
+    let stated = ["cell_size", "origin", "size"].map(|field| pair(&level.manifest[field]).x);
+    assert_eq!(stated, [2.0, -126.0, 127.0]);
+    assert_near(f64::from(level.levels(&level.manifest)[0][0]) / 65535.0 * 130.0, 2.0, 0.01);
+    let list = studio.text("out/instances.csv");
+    let eastings =
+        list.lines().skip(1).map(|row| row.split(',').nth(2).unwrap().parse::<f64>().unwrap());
+    assert_near(eastings.fold(0.0, f64::max), 125.5, 0.5);
+
+    let level = Level::export(&studio, "scene.toml --for unity --cell-size 2,3");
+    let holes = level.image(&level.manifest["maps"]["holes"]).into_luma8();
+    assert_eq!(pair(&level.manifest["cell_size"]), DVec2::splat(2.0));
+    assert_eq!([(130, 195), (131, 195), (130, 196)].map(|at| holes[at][0]), [0, 255, 255]);
+
+    let level =
+        Level::export(&studio, "scene.toml --for unreal --resample 250x250 --tile-size 127");
+    assert_eq!(level.manifest["tiles"][1]["heightmap"], "heightmap_col1_row0.png");
+}
+
+#[test]
+fn roads_and_beds_have_layers_and_rivers_have_flow_and_few_points() {
+    let studio = Studio::with_scene(
+        "material.layers = [{ name = 'turf', texture = 'grass' }, { name = 'snow', texture = 'snow', altitude = { above = 900.0 } }]
+        scatter = [{ model = 'conifer', density = 2 }]
+        [terrain]
+        source = 'dem.asc'
+        steps = [
+            { kind = 'road', points = [[-250, 100], [250, 100]], width = 20 },
+            { kind = 'river', points = [[250, -100], [-250, -100]], width = 20 },
+        ]",
+    );
+    studio.write_dem(10.0, |at| 100.0 + 0.05 * at.x);
+    let level = Level::export(&studio, "scene.toml --for unity");
+    let layers = level.manifest["layers"].as_array().unwrap();
+    assert_eq!(
+        Vec::from_iter(layers.iter().map(|layer| &layer["name"])),
+        ["turf", "riverbed", "road"]
+    );
+    for (layer, row) in layers.iter().zip([58, 22, 42]) {
+        assert!(level.image(&layer["file"]).into_luma8()[(32, row)][0] > 240, "{layer}");
+        assert!(["height", "roughness"].iter().all(|map| level.image(&layer[map]).width() >= 256));
+    }
+    for kind in ["roads", "rivers"] {
+        assert!(
+            (2..30).contains(&level.manifest[kind][0]["points"].as_array().unwrap().len()),
+            "{kind}"
+        );
+    }
+
+    let bytes = level.bytes(&level.manifest["water"]);
+    let length = u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
+    let gltf: Value = serde_json::from_slice(&bytes[20..20 + length]).unwrap();
+    let index = |value: &Value| value.as_u64().unwrap() as usize;
+    let flows =
+        &gltf["accessors"][index(&gltf["meshes"][0]["primitives"][0]["attributes"]["TEXCOORD_0"])];
+    let start =
+        28 + length + index(&gltf["bufferViews"][index(&flows["bufferView"])]["byteOffset"]);
+    let eastwards = bytes[start..]
+        .chunks(8)
+        .take(index(&flows["count"]))
+        .map(|flow| f32::from_le_bytes(flow[..4].try_into().unwrap()));
+    assert!(eastwards.sum::<f32>() / (index(&flows["count"]) as f32) < -0.2);
+
+    let model = &level.manifest["models"][0];
+    assert!(level.bytes(&model["levels"][0]["file"]).len() < level.bytes(&model["file"]).len());
+}
+
+#[test]
+fn unity_classes_differ_for_folders_with_no_ascii() {
+    let studio = slope();
+    let script = |folder: &str| {
+        studio.succeed(&format!("export scene.toml --for unity -o {folder}"));
+        fs::read_dir(studio.path(folder).join("Editor"))
+            .unwrap()
+            .next()
+            .unwrap()
+            .unwrap()
+            .file_name()
+    };
+    assert_ne!(script("山"), script("川"));
+}
+
+#[test]
+fn a_site_has_true_heights_at_every_zoom_from_a_world_too() {
+    let studio = Studio::new();
+    studio.write_dem(100.0, |at| 500.0 + 0.1 * at.x - 0.05 * at.y);
+    studio
+        .write_shapes("walk.json", &[("LineString", json!({}), &[&[[0.0, 0.0], [90_000.0, 0.0]]])]);
+    studio.succeed("convert dem.asc -o a.tarn");
+    for input in ["dem.asc", "a.tarn --memory-budget 8"] {
+        let level = Level::export(&studio, &format!("{input} --overlay walk.json --for web"));
+        let tiles = studio.json("out/terrain.json");
+        assert_eq!((&tiles["encoding"], &tiles["maxzoom"]), (&json!("terrarium"), &json!(10)));
+        for zoom in [8, 10] {
+            let across = f64::from(256 << zoom);
+            let mercator = 45_f64.to_radians().tan().asinh() / std::f64::consts::TAU;
+            let centre = dvec2(183.0 / 360.0, 0.5 - mercator) * across;
+            let pixel = centre.as_uvec2() + 3;
+            let name = tiles["tiles"][0].as_str().unwrap().replace("{z}", &zoom.to_string());
+            let name = name
+                .replace("{x}", &(pixel.x / 256).to_string())
+                .replace("{y}", &(pixel.y / 256).to_string());
+            let stored = level.image(&name.into()).into_rgb8()[(pixel.x % 256, pixel.y % 256)]
+                .0
+                .map(f64::from);
+            let at = (pixel.as_dvec2() + 0.5 - centre) / across * 28_337_000.0;
+            let height = DVec3::from(stored).dot(dvec3(256.0, 1.0, 1.0 / 256.0)) - 32_768.0;
+            assert_near(height, 500.0 + 0.1 * at.x - 0.05 * at.y, 0.5);
+        }
+        // What lies beyond the land is not published.
+        let track =
+            &studio.json("out/features.geojson")["features"][0]["geometry"]["coordinates"][0];
+        assert_near(pair(track.as_array().unwrap().last().unwrap()).x, 3.0406, 0.001);
+    }
+    studio.write("endless.toml", "terrain.endless = true");
+    studio.refuse("export endless.toml --for web -o never", 1, &["size"]);
 }

@@ -174,7 +174,8 @@ fn seas_behind_narrow_straits_are_water_and_depressions_are_not() {
         map.pixels().filter(|(at, color)| at.y == 1.5 && *color != DVec3::splat(255.0)).count()
             as f64;
     let is_water = |([east, north], _): ([f64; 2], f64)| {
-        map.at(dvec2(100.0 + (east - 35.0) / 50.0 * width, (55.0 - north) * 4.0)) == WATER
+        let color = map.at(dvec2(100.0 + (east - 35.0) / 50.0 * width, (55.0 - north) * 4.0));
+        color.z > color.x + 40.0 && color.z > color.y
     };
     assert_eq!(basins.map(is_water), [true, true, false, false]);
 }

@@ -141,9 +141,12 @@ fn templates_take_properties_or_the_grounds_height_and_a_label_can_be_nudged() {
 fn in_a_film_labels_keep_their_side_of_their_dots() {
     let studio = slope();
     write_places(&studio, "Town", 40, 500.0);
-    // The same turn of the camera, cut short at each frame.
+    let path = "[{time=0,eye=[0,1900,1300],target=[0,1000,0]},{time=1,eye=[700,1900,1100],target=[0,1000,0]}]";
+    // The same flight, cut short at each frame.
     let frames = Vec::from_iter((2..=6).map(|frames| {
-        let film = format!("--turntable 6 --fps 10 --frames {frames} -o f%04d.png --stats a.json");
+        let film = format!(
+            "--set camera.path={path} --fps 10 --frames {frames} -o f%04d.png --stats a.json"
+        );
         studio.render(&format!(
             "dem.asc --no-sea --quality low --size 320x200 --overlay Town.json {film}"
         ));

@@ -92,7 +92,7 @@ fn a_level_keeps_its_ground_lake_road_overlays_models_and_brush_work() {
         let labels = &studio.json("map.json")["labels"];
         assert_eq!([&labels[0]["text"], &labels[1]["text"]], ["Cairn", "Étable"], "{input}");
         let lake = Picture::from_png(&studio.path("map.png")).at(dvec2(200.0, 200.0));
-        assert_eq!(lake, dvec3(166.0, 206.0, 227.0), "{input}");
+        assert_eq!(lake, dvec3(98.0, 152.0, 202.0), "{input} lacks the tint of its deepest water");
         if expected == "level" {
             studio.succeed(&format!("convert {input} --map composite -o now.png"));
             let [now, then] = ["now.png", "level-composite.png"]

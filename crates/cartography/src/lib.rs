@@ -31,5 +31,5 @@ pub use lettering::{Lettering, LetteringUse};
 pub use outlook::{Lens, Outlook};
 pub use painting::unpremultiply;
 pub use profile::Profile;
-pub use sheet::{Bend, Contours, MapStyle, Sheet, SheetPlan, SheetSize, Warp};
+pub use sheet::{Bend, Contours, GroundTiles, MapStyle, Sheet, SheetPlan, SheetSize, Warp};
 pub use units::{Unit, Units, multiples, number, round_step};

@@ -64,7 +64,8 @@ pub use write::{
     write_heights, write_mesh, write_picture, write_png_rows, write_whole,
 };
 pub use write::{
-    Pending, PlaneFormat, PlaneWriter, PrintFormat, encode_jpeg, write_byte_geotiff, write_print,
+    Pending, PlaneFormat, PlaneWriter, PrintFormat, encode_jpeg, encode_png, write_byte_geotiff,
+    write_print,
 };
 
 /// Hears the share of some work that is done, from 0 to 1, possibly from several threads.

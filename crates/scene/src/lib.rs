@@ -68,7 +68,7 @@ pub use look::SunPath;
 pub use omissions::Feature;
 pub use origin::{InputKind, LoadOptions};
 pub use place::Chart;
-pub use publishing::{SheetMap, SheetUse};
+pub use publishing::{SheetMap, SheetUse, WebMap};
 pub use report::{Reporter, Silent, Stage};
 pub use scene::{Revision, Scene};
 pub use schema::{KeyError, KeyPath, Override};

@@ -271,7 +271,11 @@ fn the_reader_takes_what_each_declaration_says_and_no_more() {
     for used in uses() {
         for key in used.section.keys() {
             let place = format!("{}.{}", used.path, key.name);
-            let text = if key.name == "date" { "2026-06-21T18:30:00Z" } else { "x" };
+            let text = match key.name {
+                "date" => "2026-06-21T18:30:00Z",
+                "paper" => "A4",
+                _ => "x",
+            };
             let examples = key.value_type.alternatives().into_iter().map(|form| form.example(text));
             for value in examples.chain(key.default.clone()).chain(key.start.clone()) {
                 let keys = scene_with(&used, |table| drop(table.insert(key.name.into(), value)));

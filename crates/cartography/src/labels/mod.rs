@@ -111,6 +111,11 @@ impl Label {
         &self.text
     }
 
+    /// As [`Label::USUAL_SIZE`].
+    pub fn size(&self) -> f32 {
+        self.size
+    }
+
     fn shaped(&self, manner: Manner) -> &Text {
         let scale = if manner == Manner::Beside { SHEET_SCALE } else { 1.0 };
         let weight = if matches!(self.mark, LabelMark::Milestone(_)) { BOLD } else { MEDIUM };

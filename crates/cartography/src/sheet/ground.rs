@@ -115,8 +115,8 @@ impl GroundPainter<'_> {
         })
     }
 
-    /// A rectangle of pixels, premultiplied, row by row.
-    pub fn block(&self, corner: UVec2, size: UVec2) -> Vec<[u8; 4]> {
+    /// A rectangle of pixels, row by row: premultiplied colours, and drawn heights or NaN.
+    pub fn block(&self, corner: UVec2, size: UVec2) -> (Vec<[u8; 4]>, Vec<f32>) {
         let pixel =
             |index: u32| (corner + UVec2::new(index % size.x, index / size.x)).as_dvec2() + 0.5;
         let places =
@@ -125,7 +125,7 @@ impl GroundPainter<'_> {
             (0..).zip(&places).map(|(index, place)| self.on_relief(pixel(index), *place));
         let on_relief = Vec::from_iter(on_relief);
         let Some(relief) = self.relief_around(&on_relief) else {
-            return vec![[0; 4]; places.len()];
+            return (vec![[0; 4]; places.len()], vec![f32::NAN; places.len()]);
         };
         let albedo = self.albedo(&places);
         let material = |place: DVec2| {
@@ -151,13 +151,10 @@ impl GroundPainter<'_> {
                 Tints::Material => material(place),
             };
             let light = self.light.at(on_relief, spot.slope);
-            Some(
-                (self.finished(tint, light, place, spot) * shown + 0.5)
-                    .to_array()
-                    .map(|level| level as u8),
-            )
+            let color = self.finished(tint, light, place, spot) * shown + 0.5;
+            Some((color.to_array().map(|level| level as u8), spot.height as f32))
         };
-        places.iter().zip(&on_relief).map(|at| color(at).unwrap_or_default()).collect()
+        places.iter().zip(&on_relief).map(|at| color(at).unwrap_or(([0; 4], f32::NAN))).unzip()
     }
 
     /// X and Z on the terrain that is shaded, for a `pixel` at `place` on the landscape's. NaN if that

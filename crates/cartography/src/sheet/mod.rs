@@ -11,6 +11,7 @@ mod plan;
 mod projected;
 mod relief;
 mod style;
+mod tiles;
 mod warp;
 
 use glam::{DVec2, UVec2, Vec3Swizzles};
@@ -23,6 +24,7 @@ pub use layout::SheetSize;
 pub use plan::SheetPlan;
 pub use projected::Bend;
 pub use style::MapStyle;
+pub use tiles::GroundTiles;
 pub use warp::Warp;
 
 use crate::artwork::{Artwork, Inks};
@@ -147,7 +149,7 @@ impl<'a> Sheet<'a> {
         let ground = &self.ground;
         let draw = |start: UVec2| {
             let size = (map.with_y(end) - start).min(UVec2::splat(BLOCK));
-            (start + corner, size.x as usize, ground.block(start, size))
+            (start + corner, size.x as usize, ground.block(start, size).0)
         };
         for (start, width, block) in
             Vec::from_iter(starts).into_par_iter().map(draw).collect::<Vec<_>>()

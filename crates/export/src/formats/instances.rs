@@ -1,9 +1,10 @@
 //! Lists what stands on the ground, as a .csv.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::Path;
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use tarnfall_landscape::{Instance, Landscape, Model, Scatter, Species};
 use tarnfall_terrain::Surface;
@@ -29,16 +30,37 @@ pub const CSV: Format = Format {
         let names = scene.portable_names()?;
         let centre = scene.placement().position;
         job.outputs.write(job.path, |path| {
-            write(path, scene.landscape(), centre, &names, job.source.reporter())
+            let list = List { centre, ..List::default() };
+            write(path, scene.landscape(), list, &names, job.source.reporter())
         })
     },
 };
 
-/// Heights are as they are drawn and exported. `centre` is where the terrain's stands, in metres.
+/// What a list holds.
+#[derive(Clone, Copy, Default)]
+pub struct List {
+    /// Where the terrain's stands, in metres.
+    pub centre: DVec3,
+    /// The least and the greatest X and Z of those that are listed, if not all are.
+    pub within: Option<[DVec2; 2]>,
+    /// Whether it has each one's shape, its tint, and how far it is sunk.
+    pub has_looks: bool,
+    /// Whether its first column numbers the rows.
+    pub is_numbered: bool,
+}
+
+/// Instances with one model and one shape.
+pub struct Group<'a> {
+    pub model: &'a Model,
+    pub shape: usize,
+    pub instances: Vec<Instance>,
+}
+
+/// Heights are as they are drawn and exported.
 pub fn write(
     path: &Path,
     landscape: &Landscape,
-    centre: DVec3,
+    list: List,
     names: &PortableNames,
     reporter: &dyn Reporter,
 ) -> Result<Exported> {
@@ -46,15 +68,23 @@ pub fn write(
     let (scatters, mut count) = (Vec::from_iter(listed_scatters(landscape)), 0);
     tarnfall_formats::write_whole(path, |file| {
         let mut put = |rows: &[String]| {
-            count += rows.len();
-            rows.iter()
-                .try_for_each(|it| writeln!(file, "{it}"))
-                .map_err(|error| Problem::io(path, error))
+            let mut line = |row: &String| {
+                count += 1;
+                match count - 1 {
+                    _ if !list.is_numbered => writeln!(file, "{row}"),
+                    0 => writeln!(file, "id,{row}"),
+                    id => writeln!(file, "{id},{row}"),
+                }
+            };
+            rows.iter().try_for_each(&mut line).map_err(|error| Problem::io(path, error))
         };
-        put(&["model,x,y,z,rotation,scale".into()])?;
+        let looks = if list.has_looks { ",shape,tint_r,tint_g,tint_b,sunk" } else { "" };
+        put(&[format!("model,x,y,z,rotation,scale{looks}")])?;
         let objects = landscape.planting.objects.iter().filter(|object| is_listed(&object.model));
         let name_of = |model: &Model| field(&names.get(model.name()));
-        put(&Vec::from_iter(objects.map(|own| row(&name_of(&own.model), &own.instance, centre))))?;
+        put(&Vec::from_iter(
+            objects.filter_map(|own| list.row(&name_of(&own.model), &own.instance)),
+        ))?;
         let half = landscape.terrain.grid().extent() / 2.0;
         for (done, &(index, scatter)) in scatters.iter().enumerate() {
             let bands = bands(landscape, index, -half, half);
@@ -64,7 +94,7 @@ pub fn write(
             let (all, name) = (bands.len(), name_of(&scatter.model));
             for (band, instances) in bands.enumerate() {
                 Stage::Writing.reach(reporter, share(band, all))?;
-                let rows = instances.par_iter().map(|instance| row(&name, instance, centre));
+                let rows = instances.par_iter().filter_map(|instance| list.row(&name, instance));
                 put(&rows.collect::<Vec<_>>())?;
             }
         }
@@ -78,13 +108,38 @@ fn is_listed(model: &Model) -> bool {
 }
 
 /// Each with its index.
-pub fn listed_scatters(landscape: &Landscape) -> impl Iterator<Item = (usize, &Scatter)> {
+fn listed_scatters(landscape: &Landscape) -> impl Iterator<Item = (usize, &Scatter)> {
     let scatters = landscape.planting.scatters.iter().enumerate();
     scatters.filter(|(_, it)| is_listed(&it.model) && it.density > 0.0)
 }
 
+/// The objects and the listed instances that stand from `min` up to `max`.
+pub fn standing(landscape: &Landscape, [min, max]: [DVec2; 2]) -> Vec<Group<'_>> {
+    let inside = 0.999_999 * landscape.terrain.grid().extent() / 2.0;
+    let objects = landscape.planting.objects.iter().filter(|object| {
+        let at = object.instance.position.xz().clamp(-inside, inside);
+        at.cmpge(min).all() && at.cmplt(max).all()
+    });
+    let scattered = listed_scatters(landscape).flat_map(|(index, scatter)| {
+        bands(landscape, index, min, max).flatten().map(move |instance| (&*scatter.model, instance))
+    });
+    let mut groups = BTreeMap::new();
+    for (model, instance) in
+        objects.map(|object| (&*object.model, object.instance)).chain(scattered)
+    {
+        let shape = instance.shape as usize;
+        let group = groups.entry((model.name(), shape)).or_insert(Group {
+            model,
+            shape,
+            instances: Vec::new(),
+        });
+        group.instances.push(instance);
+    }
+    groups.into_values().collect()
+}
+
 /// The instances of the scatter at `index` from `min` up to `max`, in bands from the north.
-pub fn bands(
+fn bands(
     landscape: &Landscape,
     index: usize,
     min: DVec2,
@@ -116,9 +171,28 @@ pub fn require_few(landscape: &Landscape) -> Result<()> {
     })
 }
 
-fn row(model: &str, instance: &Instance, centre: DVec3) -> String {
-    let DVec3 { x, y, z } = centre + instance.position;
-    format!("{model},{x:.4},{y:.4},{z:.4},{},{}", instance.rotation, instance.scale)
+impl List {
+    fn row(&self, model: &str, instance: &Instance) -> Option<String> {
+        let Instance {
+            position,
+            rotation,
+            scale,
+            shape,
+            sunk,
+            tint: Vec3 { x: red, y: green, z: blue },
+            ..
+        } = *instance;
+        self.within
+            .is_none_or(|[min, max]| position.xz().clamp(min, max) == position.xz())
+            .then_some(())?;
+        let DVec3 { x, y, z } = self.centre + position;
+        let place = format!("{model},{x:.4},{y:.4},{z:.4},{rotation},{scale}");
+        Some(if self.has_looks {
+            format!("{place},{shape},{red:.3},{green:.3},{blue:.3},{sunk:.3}")
+        } else {
+            place
+        })
+    }
 }
 
 /// A file's name as text that no reader splits, and no spreadsheet runs.

@@ -13,8 +13,9 @@ public static class UnityImport
     [Serializable] class Layer { public string file, albedo, normal; public float repeat; }
     [Serializable] class Maps { public string holes; }
     [Serializable] class Tile { public string heightmap; public int[] size, map_size; public float[] origin; public Layer[] layers; public Maps maps; }
-    [Serializable] class Model { public string name, file; }
-    [Serializable] class Manifest { public float[] cell_size; public float height_min, height_max; public string instances; public Tile[] tiles; public Model[] models; }
+    [Serializable] class Level { public string file; public int shape; public float error; }
+    [Serializable] class Model { public string name; public string[] shapes; public Level[] levels; }
+    [Serializable] class Manifest { public float[] cell_size; public float height_min, height_max; public string instances, water; public Tile[] tiles; public Model[] models; }
 #pragma warning restore 0649
 
     [MenuItem("Tools/Tarnfall/UnityImport")]
@@ -25,6 +26,7 @@ public static class UnityImport
         string folder = Path.GetDirectoryName(Path.GetDirectoryName(script)).Replace('\\', '/') + "/";
         Manifest manifest = JsonUtility.FromJson<Manifest>(File.ReadAllText(folder + "manifest.json"));
         TerrainLayer[] layers = manifest.tiles[0].layers.Select(layer => MakeLayer(folder, layer)).ToArray();
+        Dictionary<string, GameObject> prefabs = MakePrefabs(folder, manifest);
         foreach (Tile tile in manifest.tiles)
         {
             TerrainData data = new TerrainData();
@@ -38,14 +40,58 @@ public static class UnityImport
             Paint(data, folder, tile);
             if (!string.IsNullOrEmpty(tile.maps.holes)) CutHoles(data, folder + tile.maps.holes);
             Vector3 corner = new Vector3(tile.origin[0], manifest.height_min, -tile.origin[1] - data.size.z);
-            Plant(data, corner, folder, manifest);
+            Plant(data, corner, folder + manifest.instances, prefabs);
             GameObject terrain = Terrain.CreateTerrainGameObject(data);
             terrain.name = Path.GetFileNameWithoutExtension(tile.heightmap);
             terrain.transform.position = corner;
             terrain.GetComponent<Terrain>().allowAutoConnect = true;
             Undo.RegisterCreatedObjectUndo(terrain, "Import terrain");
         }
+        GameObject water = string.IsNullOrEmpty(manifest.water) ? null : Place(folder + manifest.water);
+        if (water != null)
+        {
+            water.transform.rotation = Quaternion.Euler(0, 180, 0);
+            Undo.RegisterCreatedObjectUndo(water, "Import terrain");
+        }
         AssetDatabase.SaveAssets();
+    }
+
+    static GameObject Place(string path)
+    {
+        GameObject model = AssetDatabase.LoadAssetAtPath<GameObject>(path);
+        if (model == null) Debug.LogWarning(path + " is left out: it needs a glTF importer, such as glTFast");
+        return model == null ? null : UnityEngine.Object.Instantiate(model);
+    }
+
+    // By "SHAPE,NAME". A terrain turns a tree, and draws all its parts, only if it has a LODGroup.
+    static Dictionary<string, GameObject> MakePrefabs(string folder, Manifest manifest)
+    {
+        Dictionary<string, GameObject> prefabs = new Dictionary<string, GameObject>();
+        foreach (Model model in manifest.models)
+            for (int shape = 0; shape < model.shapes.Length; shape++)
+            {
+                Level[] coarser = model.levels.Where(level => level.shape == shape).ToArray();
+                GameObject[] forms = coarser.Select(level => level.file).Prepend(model.shapes[shape]).Select(file => Place(folder + file)).ToArray();
+                if (forms[0] == null) continue;
+                GameObject root = new GameObject(Path.GetFileNameWithoutExtension(model.shapes[shape]));
+                foreach (GameObject form in forms) form.transform.SetParent(root.transform, false);
+                float height = forms[0].GetComponentsInChildren<Renderer>().Max(part => part.bounds.size.y);
+                LOD[] lods = new LOD[forms.Length];
+                float share = 1;
+                for (int rank = 0; rank < forms.Length; rank++)
+                {
+                    // The next takes over where its error is two pixels of a thousand. The shares must fall.
+                    share = Mathf.Min(0.7f * share, rank < coarser.Length ? 0.002f * height / coarser[rank].error : 0.004f);
+                    lods[rank] = new LOD(share, forms[rank].GetComponentsInChildren<Renderer>());
+                }
+                LODGroup group = root.AddComponent<LODGroup>();
+                group.SetLODs(lods);
+                group.RecalculateBounds();
+                string path = AssetDatabase.GenerateUniqueAssetPath(Path.ChangeExtension(folder + model.shapes[shape], "prefab"));
+                prefabs[shape + "," + model.name] = PrefabUtility.SaveAsPrefabAsset(root, path);
+                UnityEngine.Object.DestroyImmediate(root);
+            }
+        return prefabs;
     }
 
     static TerrainLayer MakeLayer(string folder, Layer own)
@@ -111,36 +157,31 @@ public static class UnityImport
         data.SetHoles(0, 0, isGround);
     }
 
-    static void Plant(TerrainData data, Vector3 corner, string folder, Manifest manifest)
+    static void Plant(TerrainData data, Vector3 corner, string list, Dictionary<string, GameObject> prefabs)
     {
-        List<TreePrototype> prototypes = new List<TreePrototype>();
-        Dictionary<string, int> indices = new Dictionary<string, int>();
-        foreach (Model model in manifest.models)
-        {
-            GameObject prefab = AssetDatabase.LoadAssetAtPath<GameObject>(folder + model.file);
-            if (prefab == null) { Debug.LogWarning(model.file + " is left out: it needs a glTF importer, such as glTFast"); continue; }
-            indices[model.name] = prototypes.Count;
-            prototypes.Add(new TreePrototype { prefab = prefab });
-        }
+        const int Numbers = 10; // x, y, z, rotation, scale, shape, three of tint, and sunk
+        List<string> names = prefabs.Keys.ToList();
         List<TreeInstance> trees = new List<TreeInstance>();
-        foreach (string line in File.ReadLines(folder + manifest.instances).Skip(1))
+        foreach (string line in File.ReadLines(list).Skip(1))
         {
             // The name may hold commas, so the numbers are counted from the end.
             string[] fields = line.Split(',');
-            if (fields.Length < 6) continue;
-            string name = string.Join(",", fields, 0, fields.Length - 5);
+            if (fields.Length <= Numbers) continue;
+            string name = string.Join(",", fields, 0, fields.Length - Numbers);
             if (name.StartsWith("\"")) name = name.Substring(1, name.Length - 2).Replace("\"\"", "\"");
-            int index;
-            if (!indices.TryGetValue(name, out index) && !(name.StartsWith("./") && indices.TryGetValue(name.Substring(2), out index))) continue;
-            float[] values = fields.Skip(fields.Length - 5).Select(it => float.Parse(it, CultureInfo.InvariantCulture)).ToArray();
-            Vector3 at = new Vector3(values[0], values[1], -values[2]) - corner;
+            float[] values = fields.Skip(fields.Length - Numbers).Select(field => float.Parse(field, CultureInfo.InvariantCulture)).ToArray();
+            int index = names.IndexOf((int)values[5] + "," + name);
+            if (index < 0 && name.StartsWith("./")) index = names.IndexOf((int)values[5] + "," + name.Substring(2));
+            if (index < 0) continue;
+            Color tint = new Color(values[6], values[7], values[8]).gamma;
+            Vector3 at = new Vector3(values[0], values[1] - values[9], -values[2]) - corner;
             at = new Vector3(at.x / data.size.x, at.y / data.size.y, at.z / data.size.z);
             if (at.x < 0 || at.x >= 1 || at.z < 0 || at.z >= 1) continue;
             // Importers mirror X and the terrain mirrors Z, which leaves a model half a turn round.
             float rotation = (values[3] + 180) * Mathf.Deg2Rad;
-            trees.Add(new TreeInstance { prototypeIndex = index, position = at, rotation = rotation, widthScale = values[4], heightScale = values[4], color = Color.white, lightmapColor = Color.white });
+            trees.Add(new TreeInstance { prototypeIndex = index, position = at, rotation = rotation, widthScale = values[4], heightScale = values[4], color = tint, lightmapColor = Color.white });
         }
-        data.treePrototypes = prototypes.ToArray();
+        data.treePrototypes = names.Select(name => new TreePrototype { prefab = prefabs[name] }).ToArray();
         data.SetTreeInstances(trees.ToArray(), false);
     }
 }

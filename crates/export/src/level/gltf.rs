@@ -1,11 +1,9 @@
 //! One tile as a glTF scene: the ground with its normal map, the water, and all that stands there.
 
-use std::collections::BTreeMap;
-
-use glam::{DVec2, Quat, UVec2, Vec2, Vec3, Vec3Swizzles};
-use tarnfall_formats::{Glb, GlbMaterial, GlbMesh, GlbPart, Picture, Pose, Wrap};
-use tarnfall_landscape::{Instance, Model};
-use tarnfall_terrain::{Grid, Heightfield, Mesh, Surface, Window};
+use glam::{DVec2, Quat, UVec2, Vec2, Vec3};
+use tarnfall_formats::{Glb, GlbMaterial, GlbPart, Picture, Pose, Wrap};
+use tarnfall_landscape::Instance;
+use tarnfall_terrain::{Grid, Heightfield, Mesh, Window};
 
 use super::folder::Folder;
 use super::ground::TileInputs;
@@ -14,7 +12,7 @@ use super::models::Textures;
 use super::{Engine, waters};
 use crate::MeshOptions;
 use crate::Result;
-use crate::formats::instances::{bands, listed_scatters};
+use crate::formats::instances::standing;
 use crate::formats::meshes;
 use crate::strips::{derive, strips};
 use tarnfall_scene::Problem;
@@ -22,6 +20,8 @@ use tarnfall_scene::Reporter;
 
 /// Of ground that is one tile, if no limit is given.
 const USUAL_TRIANGLES: u32 = 1_000_000;
+/// Instances of a tile that get a node each, which any reader shows. More need an extension.
+const MOST_NODES: usize = 200_000;
 
 pub fn write(
     folder: &mut Folder<'_>,
@@ -45,12 +45,9 @@ pub fn write(
     }
     // The first tile holds all the water, which is little.
     if files.tile == [0, 0] {
-        for (name, part) in waters::surfaces(ground.landscape) {
-            let mesh = glb.mesh(name, [part]);
-            glb.place(name, mesh, None);
-        }
+        waters::place(&mut glb, &ground.water);
     }
-    plant(&mut glb, ground, min, max)?;
+    plant(&mut glb, ground, [min, max], reporter)?;
     folder.stage(name, |path| glb.write(path))
 }
 
@@ -88,8 +85,12 @@ fn surface<'a>(
     mesh: &'a Mesh,
     maps: Window,
 ) -> Result<GlbPart<'a>> {
-    let colors = Vec::from_iter(strips(maps).flat_map(|it| derive(it, |it| ground.colors(it))));
-    let normals = Vec::from_iter(strips(maps).flat_map(|it| derive(it, |it| ground.normals(it))));
+    let colors = Vec::from_iter(
+        strips(maps).flat_map(|it| derive(it, |it| ground.colors(&ground.maps, it))),
+    );
+    let normals = Vec::from_iter(
+        strips(maps).flat_map(|it| derive(it, |it| ground.normals(&ground.maps, it))),
+    );
     let smooth = smooth_normals(mesh, maps.size);
     let mut texture = |pixel: &(dyn Fn(usize) -> [u8; 4] + Sync)| {
         let picture = Picture::from_fn(maps.size, |at| pixel((at.y * maps.size.x + at.x) as usize));
@@ -139,39 +140,33 @@ fn smooth_normals(mesh: &Mesh, size: UVec2) -> Vec<Vec3> {
 }
 
 /// With what stands from `min` up to `max`.
-fn plant(glb: &mut Glb<'_>, ground: &TileInputs<'_>, min: DVec2, max: DVec2) -> Result<()> {
-    let (landscape, mut textures) = (ground.landscape, Textures::default());
-    let name_of = |model: &Model| ground.names.get(model.name());
-    let mut meshes: BTreeMap<(String, u32), GlbMesh> = BTreeMap::new();
-    let mut mesh = |glb: &mut Glb<'_>, model: &Model, shape: u32| {
-        let key = (model.name().to_owned(), shape);
-        if !meshes.contains_key(&key) {
-            meshes.insert(key.clone(), textures.mesh(glb, &name_of(model), model, shape as usize)?);
-        }
-        Ok::<_, Problem>(meshes[&key])
-    };
-    let inside = 0.999_999 * landscape.terrain.grid().extent() / 2.0;
-    for object in &landscape.planting.objects {
-        let at = object.instance.position.xz().clamp(-inside, inside);
-        if at.cmpge(min).all() && at.cmplt(max).all() {
-            let own = mesh(glb, &object.model, object.instance.shape)?;
-            glb.place(&name_of(&object.model), own, Some(pose(&object.instance)));
-        }
+fn plant(
+    glb: &mut Glb<'_>,
+    ground: &TileInputs<'_>,
+    corners: [DVec2; 2],
+    reporter: &dyn Reporter,
+) -> Result<()> {
+    let (groups, mut textures) = (standing(ground.landscape, corners), Textures::default());
+    let count: usize = groups.iter().map(|group| group.instances.len()).sum();
+    if count > MOST_NODES {
+        reporter.note(&format!(
+            "{count} instances in one file need EXT_mesh_gpu_instancing, which Godot and Bevy ignore; give a --tile-size"
+        ));
     }
-    for (index, scatter) in listed_scatters(landscape) {
-        let mut by_shape: BTreeMap<u32, Vec<Pose>> = BTreeMap::new();
-        for instance in bands(landscape, index, min, max).flatten() {
-            by_shape.entry(instance.shape).or_default().push(pose(&instance));
-        }
-        for (shape, poses) in by_shape {
-            let own = mesh(glb, &scatter.model, shape)?;
-            glb.scatter(&name_of(&scatter.model), own, &poses);
+    for group in groups {
+        let name = ground.names.get(group.model.name());
+        let mesh = textures.mesh(glb, &name, &group.model.shapes()[group.shape].levels[0])?;
+        let poses = Vec::from_iter(group.instances.iter().map(pose));
+        if count > MOST_NODES {
+            glb.scatter(&name, mesh, &poses);
+        } else {
+            poses.into_iter().for_each(|pose| glb.place(&name, mesh, Some(pose)));
         }
     }
     Ok(())
 }
 
-fn pose(instance: &Instance) -> Pose {
+pub fn pose(instance: &Instance) -> Pose {
     Pose {
         position: instance.position.as_vec3() - Vec3::Y * instance.sunk,
         rotation: Quat::from_rotation_y(-instance.rotation.to_radians()),

@@ -11,7 +11,9 @@ use tarnfall_terrain::{BlendMap, ErosionMaps, Surface, Survey, Terrain, Window};
 
 use super::folder::Folder;
 use super::lattice::{Lattice, Sampler};
+use super::layers::LevelLayers;
 use super::manifest::{FirstRow, Plane, TileFiles};
+use super::waters::WaterMesh;
 use super::{Engine, layers};
 use crate::Result;
 use crate::maps::Deposit;
@@ -37,12 +39,14 @@ pub struct TileInputs<'a> {
     pub engine: Engine,
     pub heights: Lattice,
     pub maps: Lattice,
+    pub layers: LevelLayers,
     pub quantisation: Quantisation,
     pub drainage: Option<Drainage>,
     /// Tufts to a hectare that are white.
     pub grass_max: f64,
     /// Those of its models.
     pub names: PortableNames,
+    pub water: Vec<WaterMesh>,
 }
 
 pub struct Drainage {
@@ -66,7 +70,7 @@ impl Drainage {
 
 impl TileInputs<'_> {
     /// Metres at each sample of `block`; NaN in the holes of `terrain`.
-    fn heights_of(&self, terrain: &Terrain, block: Window) -> Vec<f32> {
+    pub fn heights_of(&self, terrain: &Terrain, block: Window) -> Vec<f32> {
         let sampler = self.heights.sampler(block, 0);
         let heights = Survey::new(terrain).heights(sampler.window);
         sampler.read(|at| heights.texels()[at])
@@ -75,25 +79,29 @@ impl TileInputs<'_> {
     /// The same with NaN wherever no ground is drawn.
     pub fn shown_heights(&self, block: Window) -> Vec<f32> {
         let mut heights = self.heights_of(&self.landscape.terrain, block);
+        let unpadded = self.heights.unpadded();
         for (index, height) in (0..).zip(&mut heights) {
             let at =
                 block.origin + UVec2::new(index % block.size.x, index / block.size.x).as_ivec2();
-            *height =
-                if self.landscape.shows(self.heights.position_of(at)) { *height } else { f32::NAN };
+            if !at.as_uvec2().cmplt(unpadded).all()
+                || !self.landscape.shows(self.heights.position_of(at))
+            {
+                *height = f32::NAN;
+            }
         }
         heights
     }
 
-    /// Unit vectors in world axes, at each texel of a `block` of the maps.
-    pub fn normals(&self, block: Window) -> Vec<Vec3> {
-        let sampler = self.maps.sampler(block, self.maps.level().max(0));
+    /// Unit vectors in world axes, at each texel of a `block` of `lattice`.
+    pub fn normals(&self, lattice: &Lattice, block: Window) -> Vec<Vec3> {
+        let sampler = lattice.sampler(block, lattice.level().max(0));
         let normals = Survey::new(&self.filled).normals(sampler.window);
         vectors(&sampler, normals.texels()).map(|it| it.normalize_or(Vec3::Y)).collect()
     }
 
     /// The same for its sRGB colour, with no trees on it.
-    pub fn colors(&self, block: Window) -> Vec<[u8; 4]> {
-        let sampler = self.maps.sampler(block, self.maps.level().max(layers::FINEST));
+    pub fn colors(&self, lattice: &Lattice, block: Window) -> Vec<[u8; 4]> {
+        let sampler = lattice.sampler(block, lattice.level().max(layers::FINEST));
         vectors(&sampler, &self.landscape.ground_color(sampler.window)).map(srgb::encode).collect()
     }
 
@@ -130,7 +138,7 @@ impl TileInputs<'_> {
         }
         let Some(name) = files.maps.get(&Plane::Control) else { return Ok(()) };
         let control = |block: Window| {
-            let weights = layers::weights(self.landscape, &self.heights, block);
+            let weights = self.layers.weights(self.landscape, &self.heights, block);
             let texels = weights.chunks(files.layers.len()).zip(holes(block));
             texels.map(|(it, is_hole)| [f32::from_bits(layers::control(it, is_hole)); 3]).collect()
         };
@@ -140,41 +148,65 @@ impl TileInputs<'_> {
         folder.stage(name, |path| write_exr_rows(path, size, next))
     }
 
+    /// Unreal takes weights only at the heights' size.
+    pub fn weights_lattice(&self) -> &Lattice {
+        if self.engine == Engine::Unreal { &self.heights } else { &self.maps }
+    }
+
+    /// And Terrain3D its colour map.
+    fn lattice_of(&self, plane: Plane) -> &Lattice {
+        if self.engine == Engine::Godot && plane == Plane::Color {
+            &self.heights
+        } else {
+            &self.maps
+        }
+    }
+
     pub fn write_maps(
         &self,
         folder: &mut Folder<'_>,
         files: &TileFiles,
         tally: Tally<'_>,
     ) -> Result<()> {
-        let (whole, count) = (self.maps.window_of(files.tile.into()), files.layers.len());
-        let maps = CHANNELS.iter().filter_map(|(it, own)| Some((files.maps.get(it)?, own.clone())));
+        let map = |(plane, channels): &(Plane, Range<usize>)| {
+            Some((self.lattice_of(*plane), files.maps.get(plane)?, channels.clone()))
+        };
         let starts = |step: usize| (FIRST_WEIGHT..).step_by(step).map(move |at| at..at + step);
         let weights = files.layers.iter().map(|layer| &layer.file).zip(starts(1));
-        let begin = |(name, channels): (&String, Range<usize>)| {
-            let format = match channels.len() {
-                1 => PlaneFormat::Grey,
-                3 => PlaneFormat::Rgb,
-                _ => PlaneFormat::Rgba,
+        let weights = weights.chain(files.splat.iter().zip(starts(4)));
+        let weights = weights.map(|(name, channels)| (self.weights_lattice(), name, channels));
+        let all = Vec::from_iter(CHANNELS.iter().filter_map(map).chain(weights));
+        let stride = FIRST_WEIGHT + files.layers.len().next_multiple_of(4);
+        for same in all.chunk_by(|one, other| one.0 == other.0) {
+            let lattice = same[0].0;
+            let whole = lattice.window_of(files.tile.into());
+            let begin = |(_, name, channels): &(_, &String, Range<usize>)| {
+                let format = match channels.len() {
+                    1 => PlaneFormat::Grey,
+                    3 => PlaneFormat::Rgb,
+                    _ => PlaneFormat::Rgba,
+                };
+                Ok((folder.begin(name, format, whole.size)?, channels.clone()))
             };
-            Ok((folder.begin(name, format, whole.size)?, channels))
-        };
-        let planes = maps.chain(weights).chain(files.splat.iter().zip(starts(4))).map(begin);
-        let mut planes = planes.collect::<Result<Vec<_>>>()?;
-        let stride = FIRST_WEIGHT + count.next_multiple_of(4);
-        for strip in strips(whole) {
-            let texels = derive(strip, |block| self.texels(block, count, stride));
-            planes.par_iter_mut().try_for_each(|(plane, channels)| {
-                let own = texels.chunks(stride).flat_map(|texel| &texel[channels.clone()]);
-                plane.write(&Vec::from_iter(own.copied()))
-            })?;
-            tally(f64::from(strip.size.y) / f64::from(whole.size.y))?;
+            let mut planes = same.iter().map(begin).collect::<Result<Vec<_>>>()?;
+            for strip in strips(whole) {
+                let texels = derive(strip, |block| self.texels(lattice, block, stride));
+                planes.par_iter_mut().try_for_each(|(plane, channels)| {
+                    let own = texels.chunks(stride).flat_map(|texel| &texel[channels.clone()]);
+                    plane.write(&Vec::from_iter(own.copied()))
+                })?;
+                let share = same.len() as f64 / all.len() as f64;
+                tally(share * f64::from(strip.size.y) / f64::from(whole.size.y))?;
+            }
+            planes.into_iter().try_for_each(|(plane, _)| folder.finish(plane))?;
         }
-        planes.into_iter().try_for_each(|(plane, _)| folder.finish(plane))
+        Ok(())
     }
 
     /// `stride` bytes for each; see [`CHANNELS`].
-    fn texels(&self, block: Window, layer_count: usize, stride: usize) -> Vec<u8> {
-        let sampler = self.maps.sampler(block, self.maps.level().max(0));
+    fn texels(&self, lattice: &Lattice, block: Window, stride: usize) -> Vec<u8> {
+        let layer_count = self.layers.shown.len();
+        let sampler = lattice.sampler(block, lattice.level().max(0));
         let sky = Survey::new(&self.filled).open_sky(sampler.window);
         let grass = self.landscape.grass_density(sampler.window);
         let mut shares = vec![
@@ -182,7 +214,7 @@ impl TileInputs<'_> {
             sampler.read(|at| grass[at] / self.grass_max as f32),
         ];
         if let Some(Drainage { streams, silt, .. }) = &self.drainage {
-            let sampler = self.maps.sampler(block, 0);
+            let sampler = lattice.sampler(block, 0);
             let Window { origin, size, .. } = sampler.window;
             // The maps are on the grid of the steps, which refining or resampling may have left.
             let cells = self.landscape.terrain.grid().cells().as_dvec2();
@@ -192,8 +224,8 @@ impl TileInputs<'_> {
             };
             shares.extend([streams, silt].map(|map| sampler.read(|at| map.at(place(at)))));
         }
-        let (colors, normals) = (self.colors(block), self.normals(block));
-        let weights = layers::weights(self.landscape, &self.maps, block);
+        let (colors, normals) = (self.colors(lattice, block), self.normals(lattice, block));
+        let weights = self.layers.weights(self.landscape, lattice, block);
         let mut bytes = vec![0; colors.len() * stride];
         for (at, texel) in bytes.chunks_mut(stride).enumerate() {
             let Vec3 { x: east, y: up, z: south } = normals[at];

@@ -3,15 +3,9 @@
 use glam::{DVec2, IVec2, UVec2};
 
 use super::Engine;
-use super::lattice::{GODOT_SPACINGS, unreal_component};
-use super::manifest::{Manifest, Setting, TileFiles, slug};
+use super::lattice::unreal_component;
+use super::manifest::{Contents, Manifest, Setting, TileFiles};
 use tarnfall_scene::Reporter;
-
-pub const FILE: &str = "README.txt";
-
-const UNITY_SCRIPT: &str = include_str!("UnityImport.cs");
-/// What the script is called until it is given a folder's name.
-const UNITY_CLASS: &str = "UnityImport";
 
 /// Where a level lies among Terrain3D's regions, in samples.
 struct Regions {
@@ -30,9 +24,9 @@ impl Regions {
     const SIDES: [u32; 4] = [256, 512, 1024, 2048];
 
     /// A level that is too large to start at the origin lies round it.
-    fn of(manifest: &Manifest) -> Self {
-        let pitch = UVec2::from(manifest.first.size).as_ivec2();
-        let last = manifest
+    fn of(contents: &Contents) -> Self {
+        let pitch = UVec2::from(contents.first.size).as_ivec2();
+        let last = contents
             .tiles
             .iter()
             .map(|tile| UVec2::from(tile.tile).as_ivec2())
@@ -55,49 +49,33 @@ impl Regions {
     }
 }
 
-/// Tells `reporter` of values that the engine would not take as they are.
-pub fn report_limits(manifest: &Manifest, reporter: &dyn Reporter) {
-    if manifest.engine != Engine::Godot {
-        return;
-    }
-    if !Regions::of(manifest).fits {
+/// Tells `reporter` if Terrain3D would not take the tiles as they are.
+pub fn report_regions(contents: &Contents, reporter: &dyn Reporter) {
+    if !Regions::of(contents).fits {
         reporter.note(
             "Terrain3D's importer cannot place all of these tiles; give --tile-size 2048, and \
              --resample to at most 16384 samples a side",
         );
     }
-    let [least, most] = GODOT_SPACINGS;
-    if !(least * 0.999..=most).contains(&manifest.cell_size[0]) {
-        reporter.note(&format!("Terrain3D takes a Vertex Spacing from {least} to {most} only"));
-    }
 }
 
-/// Each folder's script has a name of its own, so that a project can hold several.
-pub fn unity_script_name(folder: &str) -> String {
-    format!("Editor/Import_{}.cs", slug(folder).replace('-', "_"))
-}
-
-pub fn unity_script(name: &str) -> String {
-    UNITY_SCRIPT.replace(UNITY_CLASS, name.trim_start_matches("Editor/").trim_end_matches(".cs"))
-}
-
-pub fn settings(manifest: &Manifest) -> Vec<Setting> {
-    let Manifest { height_min: least, height_max: most, cell_size: [x, z], .. } = *manifest;
-    let ([columns, rows], step) = (manifest.first.size, (most - least) / f64::from(u16::MAX));
+pub fn settings(engine: Engine, contents: &Contents) -> Vec<Setting> {
+    let Contents { height_min: least, height_max: most, cell_size: [x, z], .. } = *contents;
+    let ([columns, rows], step) = (contents.first.size, (most - least) / f64::from(u16::MAX));
     let extent =
         |tile: &TileFiles| (glam::UVec2::from(tile.size) - 1).as_dvec2() * DVec2::new(x, z);
     let mut all = Vec::new();
     let mut set = |name: &str, value: String| all.push(Setting { name: name.into(), value });
     let each_tile = |name: &str, value: &dyn Fn(&TileFiles) -> String| {
-        let named = |tile: &TileFiles| match manifest.tiles.len() {
+        let named = |tile: &TileFiles| match contents.tiles.len() {
             1 => name.into(),
             _ => format!("{name} of {}", tile.heightmap),
         };
         Vec::from_iter(
-            manifest.tiles.iter().map(|tile| Setting { name: named(tile), value: value(tile) }),
+            contents.tiles.iter().map(|tile| Setting { name: named(tile), value: value(tile) }),
         )
     };
-    let places = match manifest.engine {
+    let places = match engine {
         Engine::Unreal => {
             let section = unreal_component(columns.max(rows)) / 2;
             set("Section Size", format!("{section}x{section} Quads"));
@@ -111,7 +89,7 @@ pub fn settings(manifest: &Manifest) -> Vec<Setting> {
             })
         }
         Engine::Unity => {
-            let size = extent(&manifest.first);
+            let size = extent(&contents.first);
             set("Depth", "Bit 16".into());
             set("Resolution", columns.to_string());
             set("Byte Order", "Windows".into());
@@ -121,18 +99,24 @@ pub fn settings(manifest: &Manifest) -> Vec<Setting> {
             each_tile("Position", &|it| triple([it.origin[0], least, -it.origin[1] - size.y]))
         }
         Engine::Godot => {
-            let regions = Regions::of(manifest);
+            let regions = Regions::of(contents);
             set("Region Size", regions.side.to_string());
             set("Vertex Spacing", number(x));
             set("R16 Range", format!("{}, {}", number(least), number(most)));
             set("Import Scale", "1".into());
             set("Height Offset", "0".into());
             let shift =
-                regions.corner.as_dvec2() * DVec2::new(x, z) - DVec2::from(manifest.first.origin);
+                regions.corner.as_dvec2() * DVec2::new(x, z) - DVec2::from(contents.first.origin);
             set(
                 "Add to the X and Z of instances",
                 format!("{}, {}", number(shift.x), number(shift.y)),
             );
+            for layer in &contents.first.layers {
+                set(
+                    &format!("UV Scale of {}", layer.albedo),
+                    number(f64::from(layer.repeat).recip()),
+                );
+            }
             let sizes =
                 each_tile("R16 Size", &|tile| format!("{}, {}", tile.size[0], tile.size[1]));
             let positions = each_tile("Import Position", &|tile| {
@@ -141,6 +125,7 @@ pub fn settings(manifest: &Manifest) -> Vec<Setting> {
             });
             sizes.into_iter().zip(positions).flat_map(<[Setting; 2]>::from).collect()
         }
+        Engine::Web => Vec::new(),
         Engine::Gltf => {
             set("Scale", "1; units are metres, +Y is up and -Z is north".into());
             Vec::new()
@@ -156,22 +141,31 @@ pub fn text(manifest: &Manifest) -> String {
             "In Landscape mode choose Manage, New, Import from File, and pick the heightmap.\n\
              Give it a material with a weight-blended layer for each file in weights/, and pick\n\
              each layer's file in the same panel. Each tile is a landscape of its own.\n\
+             Then choose Tools, Execute Python Script, and pick import_level.py. That places the\n\
+             plants, rocks, objects, water and splines. Each instance has its tint as custom data.\n\
              A point (x, y, z) of the manifest is 100 * (x, z, y) in Unreal, and a rotation is a yaw."
         }
         Engine::Unity => {
             "Copy this folder into Assets, and choose its entry under Tools, Tarnfall. That makes\n\
-             the terrain with its layers, holes and trees. Trees need a glTF importer, such as glTFast.\n\
+             the terrain with its layers, holes, trees and water. The last two need a glTF importer, such as glTFast.\n\
              To bring in the heights alone, use Import Raw with the values below.\n\
              A point (x, y, z) of the manifest is (x, y, -z) in Unity."
         }
         Engine::Godot => {
-            "Open addons/terrain_3d/tools/importer.tscn, pick the heightmap and the control map, and\n\
+            "Copy this folder anywhere into a project of Godot 4.3 or later, and open level.tscn.\n\
+             It needs only the folder scene/, and none of the values below.\n\n\
+             For the Terrain3D add-on instead:\n\
+             Open addons/terrain_3d/tools/importer.tscn, pick the heightmap and the control map, and\n\
              run the import. Set the Region Size first. Leave the Vertex Spacing at 1 until every tile\n\
              is in, since the positions below count samples. Add the pairs in textures/ as texture\n\
              assets, in the order of their numbers. The colour map is for ground with no textures."
         }
         Engine::Gltf => {
-            "Import each .glb of this folder. Scattered models use EXT_mesh_gpu_instancing."
+            "Import each level*.glb of this folder. It holds the water and the plants too."
+        }
+        Engine::Web => {
+            "Put this folder on any file host, and open its index.html. To try it here, run\n\
+             `python3 -m http.server` in it, since a browser reads no tiles from a disk."
         }
     };
     let values = manifest.settings.iter().map(|it| format!("{it}\n"));

@@ -7,16 +7,22 @@ use super::Engine;
 use crate::Result;
 use tarnfall_scene::Problem;
 
-/// A size may have this share of the ground's cells, so that 1025 samples become Unreal's 1009.
+/// A size may keep this share of the ground's width, so that 1025 samples become Unreal's 1009.
 const LEAST_KEPT: f64 = 0.96;
-/// Metres between vertices that Terrain3D allows.
-pub const GODOT_SPACINGS: [f64; 2] = [0.25, 100.0];
+/// Metres between vertices that Terrain3D allows, and the steps in which it takes them.
+const GODOT_SPACINGS: [f64; 2] = [0.25, 100.0];
+const GODOT_STEP: f64 = 0.05;
 const MOST_TILES: u32 = 4096;
+/// Of a cell, for rounding errors.
+const SLACK: f64 = 1e-6;
 
-/// Points spread evenly over all the ground, with one on each of its corners.
+/// Evenly spaced points over the ground. They may stop short of its edges, or run on past them.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Lattice {
     grid: Grid,
+    /// In the ground's samples: the first point, and the way from it to the last.
+    first: DVec2,
+    span: DVec2,
     /// In all, and in one tile. The last tiles may be smaller.
     pub samples: UVec2,
     pub tile: UVec2,
@@ -45,8 +51,23 @@ impl Engine {
     fn sides(self) -> Vec<u32> {
         match self {
             Self::Unreal => vec![127, 253, 505, 1009, 2017, 4033, 8129],
-            Self::Unity | Self::Gltf => (5..=12).map(|power| (1 << power) + 1).collect(),
+            Self::Unity | Self::Gltf | Self::Web => {
+                (5..=12).map(|power| (1 << power) + 1).collect()
+            }
             Self::Godot => (1..=32).map(|regions| 256 * regions).collect(),
+        }
+    }
+
+    /// Metres between its samples: the ground's own where it can take them, and the same both ways.
+    fn cell_size(self, grid: Grid) -> DVec2 {
+        let own = grid.cell_size().min_element();
+        let [least, most] = GODOT_SPACINGS;
+        let is_step = (own / GODOT_STEP - (own / GODOT_STEP).round()).abs() < SLACK;
+        match self {
+            Self::Gltf => grid.cell_size(),
+            Self::Godot if is_step => DVec2::splat(own.clamp(least, most)),
+            Self::Godot => DVec2::splat(((own / least).floor() * least).clamp(least, most)),
+            _ => DVec2::splat(own),
         }
     }
 
@@ -55,47 +76,48 @@ impl Engine {
             Self::Unreal => 2017,
             Self::Unity => 2049,
             Self::Godot => 2048,
-            Self::Gltf => 1025,
+            Self::Gltf | Self::Web => 1025,
         }
     }
 }
 
 impl Lattice {
-    /// With about the detail of `grid`: in one piece if `engine` takes one so large and no `tile`
+    /// With the spacing of `grid`, padded or cropped to a size that `engine` takes: in one piece if it takes one so large and no `tile`
     /// is asked for.
     pub fn fitted(grid: Grid, engine: Engine, tile: Option<u32>) -> Result<Self> {
-        let (sides, extent) = (engine.sides(), grid.extent());
+        let sides = engine.sides();
         if let Some(tile) = tile.filter(|it| !sides.contains(it)) {
             let sides = Vec::from_iter(sides.iter().map(u32::to_string)).join(", ");
             return Err(Problem::Unsuited(format!("--tile-size {tile} must be one of {sides}")));
         }
-        let (longest, overlap) = (extent.max_element(), u32::from(engine != Engine::Godot));
-        let mut spacing = grid.cell_size().min_element();
-        if engine == Engine::Godot {
-            spacing = spacing.clamp(2.0 * GODOT_SPACINGS[0], LEAST_KEPT * GODOT_SPACINGS[1]);
-        }
-        let needed = LEAST_KEPT * longest / spacing;
-        let holds = |side: &u32| match engine {
-            Engine::Gltf => *side > grid.cells().max_element(),
-            _ => f64::from(side - 1) >= needed,
-        };
+        let (cell, overlap) = (engine.cell_size(grid), u32::from(engine != Engine::Godot));
+        let own = (grid.extent() / cell + SLACK).floor().max(DVec2::ONE);
+        let is_cropped = matches!(engine, Engine::Unreal | Engine::Unity);
+        let needed = if is_cropped { LEAST_KEPT * own } else { own };
+        let holds = |side: &u32| f64::from(side - 1) >= needed.max_element();
         let side = tile.or(sides.into_iter().find(holds)).unwrap_or(engine.usual_tile());
         let pitch = f64::from(side - overlap);
-        let across = (needed / pitch).ceil().max(1.0);
-        let cells = extent / longest * (across * pitch + f64::from(overlap) - 1.0);
-        let multiples = |unit: f64| (cells / unit).round().max(DVec2::ONE) * unit;
+        let multiples = |unit: f64| (needed / unit).ceil() * unit;
         let cells = match engine {
-            Engine::Gltf => grid.cells().as_dvec2(),
-            Engine::Godot => {
-                // The smallest size is too fine for a small site, which gets fewer samples.
-                let most = (longest / GODOT_SPACINGS[0]).floor();
-                (cells * (most / cells.max_element()).min(1.0)).round().max(DVec2::ONE)
+            Engine::Gltf | Engine::Web => own,
+            Engine::Godot => ((own + 1.0) / 256.0).ceil() * 256.0 - 1.0,
+            Engine::Unreal if holds(&side) => {
+                let cells = multiples(unreal_component(side).into());
+                DVec2::select(
+                    cells.cmpeq(DVec2::splat(cells.max_element())),
+                    DVec2::splat(pitch),
+                    cells,
+                )
             }
-            Engine::Unreal if across == 1.0 => multiples(unreal_component(side).into()),
             Engine::Unreal | Engine::Unity => multiples(pitch),
         };
+        // A crop is taken from both sides. Padding goes to the east and the south.
+        let stride = cell / grid.cell_size();
+        let (first, span) =
+            (((own - cells) / 2.0).floor().max(DVec2::ZERO) * stride, cells * stride);
         let samples = cells.min(DVec2::splat(1e9)).as_uvec2() + 1;
-        let lattice = Self { grid, samples, tile: samples.min(UVec2::splat(side)), overlap };
+        let lattice =
+            Self { grid, first, span, samples, tile: samples.min(UVec2::splat(side)), overlap };
         match lattice.tile_counts().as_u64vec2().element_product() {
             count if count > MOST_TILES.into() => Err(Problem::Unsuited(format!(
                 "that would be {count} tiles, and {MOST_TILES} is the most; give a larger \
@@ -118,12 +140,30 @@ impl Lattice {
 
     /// Metres between samples.
     pub fn cell_size(&self) -> DVec2 {
-        self.grid.extent() / (self.samples - 1).as_dvec2()
+        self.grid.cell_size() * self.span / (self.samples - 1).as_dvec2()
     }
 
     /// X and Z of a sample, in metres from the middle of the ground.
     pub fn position_of(&self, sample: IVec2) -> DVec2 {
-        sample.as_dvec2() * self.cell_size() - self.grid.extent() / 2.0
+        self.grid.position_of(self.on_ground(sample))
+    }
+
+    /// The samples from its first that lie on the ground. The others are padding.
+    pub fn unpadded(&self) -> UVec2 {
+        let share = (self.grid.cells().as_dvec2() - self.first) / self.span;
+        ((share * (self.samples - 1).as_dvec2() + SLACK).as_uvec2() + 1).min(self.samples)
+    }
+
+    /// The least and the greatest X and Z of what it keeps of the ground, if it is cropped.
+    pub fn crop(&self) -> Option<[DVec2; 2]> {
+        let (last, cells) = (self.first + self.span, self.grid.cells().as_dvec2());
+        let is_cropped = (cells - self.span).max_element() >= 1.0;
+        is_cropped.then(|| [self.first, last.min(cells)].map(|at| self.grid.position_of(at)))
+    }
+
+    /// In the ground's own samples.
+    fn on_ground(&self, sample: IVec2) -> DVec2 {
+        self.first + sample.as_dvec2() * self.span / (self.samples - 1).as_dvec2()
     }
 
     pub fn tile_counts(&self) -> UVec2 {
@@ -149,10 +189,11 @@ impl Lattice {
         (stride.log2() + 0.06).floor() as i32
     }
 
-    /// For `block`, from texels at `level`. A sample's value is the same in any block.
+    /// For `block`, from texels at `level`. A sample's value is the same in any block, and padding
+    /// repeats the edge.
     pub fn sampler(&self, block: Window, level: i32) -> Sampler {
-        let (cells, own) = (self.grid.cells().as_dvec2(), (self.samples - 1).as_dvec2());
-        let place = |at: IVec2| at.as_dvec2() * cells / own / f64::from(level).exp2();
+        let cells = self.grid.cells().as_dvec2();
+        let place = |at: IVec2| self.on_ground(at).min(cells) / f64::from(level).exp2();
         let origin = place(block.origin).floor().as_ivec2();
         let last = place(block.origin + block.size.as_ivec2() - 1).ceil().as_ivec2();
         let taps = |axis: usize| {
@@ -201,18 +242,19 @@ mod tests {
     fn each_engine_gets_a_size_that_it_accepts() {
         let cases = [
             ([1025, 1025], Engine::Unreal, [1009, 1009], [1, 1]),
-            ([1201, 601], Engine::Unreal, [2017, 1009], [1, 1]),
+            ([1201, 601], Engine::Unreal, [2017, 631], [1, 1]),
             ([3, 2], Engine::Unreal, [127, 127], [1, 1]),
             ([16385, 8193], Engine::Unreal, [2017, 2017], [8, 4]),
             ([1201, 301], Engine::Unity, [2049, 2049], [1, 1]),
             ([8193, 8193], Engine::Unity, [2049, 2049], [4, 4]),
-            ([1025, 513], Engine::Godot, [1024, 513], [1, 1]),
+            ([1025, 513], Engine::Godot, [1280, 768], [1, 1]),
             ([1201, 301], Engine::Gltf, [1201, 301], [1, 1]),
             ([5000, 301], Engine::Gltf, [1025, 301], [5, 1]),
         ];
         for (size, engine, tile, counts) in cases {
             let lattice = fitted(size, engine, None);
             assert_eq!((lattice.tile, lattice.tile_counts()), (tile.into(), counts.into()));
+            assert_eq!(lattice.cell_size(), DVec2::ONE);
             for side in [16, 333, 4096] {
                 assert_eq!(lattice.resized(side).tile_counts(), counts.into());
             }

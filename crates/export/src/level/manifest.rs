@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Serialize;
+use tarnfall_scene::Scene;
 
 use super::Engine;
 
 pub const FILE: &str = "manifest.json";
+pub const GUIDE: &str = "README.txt";
 pub const GENERATOR: &str = "Tarnfall";
 
 /// What an export for an engine wrote. It serialises as the folder's `manifest.json`.
@@ -15,32 +17,56 @@ pub const GENERATOR: &str = "Tarnfall";
 pub struct Manifest {
     pub(super) generator: &'static str,
     pub(super) engine: Engine,
-    /// The first of `tiles` again.
-    #[serde(flatten)]
-    pub(super) first: TileFiles,
-    pub(super) cell_size: [f64; 2],
-    pub(super) height_min: f64,
-    pub(super) height_max: f64,
-    pub(super) first_row: FirstRow,
-    /// Whether detail below the source's cells is invented.
-    pub(super) refined: bool,
     /// Who made the data.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) credit: Option<String>,
-    pub(super) tiles: Vec<TileFiles>,
-    pub(super) sediment_max: Option<f32>,
-    pub(super) grass_max: f64,
-    pub(super) instances: String,
-    pub(super) models: Vec<ModelFiles>,
-    pub(super) lakes: Vec<Lake>,
-    pub(super) rivers: Vec<Spline>,
-    pub(super) roads: Vec<Spline>,
+    /// A site has none.
+    #[serde(flatten)]
+    pub(super) contents: Option<Contents>,
     /// The values to type into the engine, in the order that it asks for them.
     pub settings: Vec<Setting>,
     /// Every file but the manifest itself.
     pub files: Vec<String>,
     /// Of each file, by which the next export knows that nobody has changed it.
     pub(super) checksums: BTreeMap<String, String>,
+}
+
+/// What a level holds.
+#[derive(Debug, Clone, Serialize)]
+pub struct Contents {
+    /// The first of `tiles` again.
+    #[serde(flatten)]
+    pub first: TileFiles,
+    pub cell_size: [f64; 2],
+    pub height_min: f64,
+    pub height_max: f64,
+    pub first_row: FirstRow,
+    /// Whether detail below the source's cells is invented.
+    pub refined: bool,
+    pub tiles: Vec<TileFiles>,
+    pub sediment_max: Option<f32>,
+    pub grass_max: f64,
+    pub instances: String,
+    pub models: Vec<ModelFiles>,
+    pub water: Option<String>,
+    pub lakes: Vec<Lake>,
+    pub rivers: Vec<Spline>,
+    pub roads: Vec<Spline>,
+}
+
+impl Manifest {
+    /// Of `files` and the guide, with no contents or settings.
+    pub(super) fn new(engine: Engine, scene: &Scene, files: Vec<String>) -> Self {
+        Self {
+            generator: GENERATOR,
+            engine,
+            credit: scene.draft().keys.terrain.stated_credit().map(String::from),
+            contents: None,
+            settings: Vec::new(),
+            files: [vec![GUIDE.into()], files].concat(),
+            checksums: BTreeMap::new(),
+        }
+    }
 }
 
 /// One field of an engine's import dialog.
@@ -71,6 +97,7 @@ pub struct TileFiles {
     pub origin: [f64; 2],
     pub size: [u32; 2],
     pub map_size: [u32; 2],
+    pub weights_size: [u32; 2],
     pub heightmap: String,
     pub layers: Vec<LayerFiles>,
     pub splat: Vec<String>,
@@ -99,6 +126,8 @@ pub struct LayerFiles {
     pub file: String,
     pub albedo: String,
     pub normal: String,
+    pub height: String,
+    pub roughness: String,
     pub repeat: f32,
 }
 
@@ -108,6 +137,16 @@ pub struct ModelFiles {
     /// The first of `shapes`.
     pub file: String,
     pub shapes: Vec<String>,
+    /// The coarser forms of each shape, from the finest down.
+    pub levels: Vec<LevelFile>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct LevelFile {
+    pub shape: usize,
+    pub file: String,
+    /// About the most metres by which it looks off.
+    pub error: f32,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -120,6 +159,9 @@ pub struct Lake {
 pub struct Spline {
     pub points: Vec<[f32; 3]>,
     pub widths: Vec<f32>,
+    /// Of a river, in metres a second.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub speeds: Vec<f32>,
 }
 
 /// A part of a file's name that any system takes, made from a user's `text`.

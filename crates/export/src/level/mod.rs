@@ -3,6 +3,7 @@
 mod checksums;
 mod folder;
 mod gltf;
+mod godot;
 mod ground;
 mod guide;
 mod lattice;
@@ -10,26 +11,29 @@ mod layers;
 mod manifest;
 mod models;
 mod plan;
+mod scripts;
+mod splines;
 mod waters;
+mod web;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{DVec3, Vec3};
-use tarnfall_formats::Quantisation;
+use glam::Vec3;
+use tarnfall_formats::{Glb, Quantisation};
 use tarnfall_landscape::{Landscape, Species};
 use tarnfall_terrain::Surface;
 
 use super::maps::whole_grid;
 use crate::Result;
-use crate::formats::instances;
+use crate::formats::instances::{self, List};
 use crate::{HeightRange, MeshOptions};
 use folder::Folder;
 use ground::{Drainage, TileInputs};
 use lattice::Lattice;
+use layers::LevelLayers;
 use manifest::FirstRow;
 pub use manifest::{Manifest, Setting};
-use plan::plan;
 use tarnfall_scene::Scene;
 use tarnfall_scene::choices;
 use tarnfall_scene::{Feature, Problem};
@@ -55,10 +59,12 @@ choices! {
         Unreal = "unreal",
         /// Its Terrain.
         Unity = "unity",
-        /// The Terrain3D add-on.
+        /// A scene for Godot 4, and the files of the Terrain3D add-on.
         Godot = "godot",
         /// Blender, and whatever else reads glTF.
         Gltf = "gltf",
+        /// A static site, with tiles for MapLibre.
+        Web = "web",
     }
 }
 
@@ -91,7 +97,7 @@ impl EngineOptions {
 impl Engine {
     fn heightmap_extension(self) -> &'static str {
         match self {
-            Self::Unreal | Self::Gltf => "png",
+            Self::Unreal | Self::Gltf | Self::Web => "png",
             Self::Unity => "raw",
             Self::Godot => "r16",
         }
@@ -116,17 +122,29 @@ pub fn write(
     reporter: &dyn Reporter,
 ) -> Result<Manifest> {
     scene.admitted_files(reporter)?;
+    let engine = options.engine;
+    if engine == Engine::Web {
+        return web::write(scene, root, options, reporter);
+    }
     let landscape = &exported_landscape(scene, reporter)?;
     let ground = survey(scene, landscape, options, reporter)?;
-    let mut manifest = plan(&ground, root, scene);
-    guide::report_limits(&manifest, reporter);
+    let contents = plan::contents(&ground, scene);
+    let script = scripts::of(engine, root);
+    let mut files = plan::files_of(&contents);
+    files.extend(script.iter().map(|script| script.name.clone()));
+    if engine == Engine::Godot {
+        guide::report_regions(&contents, reporter);
+        files.extend(godot::files(&ground));
+    }
+    let mut manifest = Manifest::new(engine, scene, files);
+    manifest.settings = guide::settings(engine, &contents);
     let mut folder = Folder::new(root, &manifest, options.force, scene.blueprint(), reporter)?;
     let mut done = 0.0;
     let mut tally = |more: f64| {
         done += more;
-        Stage::Deriving.reach(reporter, done / manifest.tiles.len() as f64)
+        Stage::Deriving.reach(reporter, done / contents.tiles.len() as f64)
     };
-    for files in &manifest.tiles {
+    for files in &contents.tiles {
         ground.write_heights(&mut folder, files)?;
         ground.write_masks(&mut folder, files)?;
         ground.write_maps(&mut folder, files, &mut tally)?;
@@ -139,20 +157,32 @@ pub fn write(
             reporter,
         )?;
     }
-    for (layer, files) in layers::of(landscape).iter().zip(&manifest.first.layers) {
-        layers::write_textures(&mut folder, layer, files, options.engine)?;
+    for (layer, files) in ground.layers.shown.iter().zip(&contents.first.layers) {
+        layers::write_textures(&mut folder, layer, files, engine)?;
     }
-    for (model, files) in models::of(landscape).into_iter().zip(&manifest.models) {
+    for (model, files) in models::of(landscape).into_iter().zip(&contents.models) {
         models::write(&mut folder, model, files, scene)?;
     }
-    let list = |path: &Path| {
-        instances::write(path, landscape, DVec3::ZERO, &ground.names, reporter).map(drop)
-    };
-    folder.stage(&manifest.instances, list)?;
-    for script in manifest.files.iter().filter(|it| it.ends_with(".cs")) {
-        folder.put(script, guide::unity_script(script))?;
+    // The first column of an Unreal Data Table must be unique.
+    let is_numbered = engine == Engine::Unreal;
+    let list =
+        List { within: ground.heights.crop(), has_looks: true, is_numbered, ..List::default() };
+    folder.stage(&contents.instances, |path| {
+        instances::write(path, landscape, list, &ground.names, reporter).map(drop)
+    })?;
+    if let Some(name) = &contents.water {
+        let mut glb = Glb::default();
+        waters::place(&mut glb, &ground.water);
+        folder.stage(name, |path| glb.write(path))?;
     }
-    folder.put(guide::FILE, guide::text(&manifest))?;
+    if engine == Engine::Godot {
+        godot::write(&mut folder, &ground, &contents, scene, reporter)?;
+    }
+    if let Some(script) = script {
+        folder.put(&script.name, script.text)?;
+    }
+    folder.put(manifest::GUIDE, guide::text(&manifest))?;
+    manifest.contents = Some(contents);
     Stage::Writing.run(reporter, |_| folder.commit(&mut manifest))?;
     scene.draft().report_omissions("a level", HOLDS, reporter);
     Ok(manifest)
@@ -208,7 +238,15 @@ fn survey<'a>(
     let grass_max = grass.fold(0.0, |sum, it| sum + it.density);
     let drainage = drainage(scene, reporter)?;
     let names = scene.portable_names()?;
+    if let Some([min, max]) = heights.crop() {
+        let size = max - min;
+        reporter.note(&format!(
+            "the level keeps the middle {:.0} × {:.0} m of the ground, which is a size that the engine takes", size.x, size.y
+        ));
+    }
     Ok(TileInputs {
+        layers: LevelLayers::of(landscape, &heights),
+        water: waters::meshes(landscape),
         landscape,
         filled,
         engine,

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
 use tarnfall_formats::{Glb, GlbMaterial, GlbMesh, GlbPart, GlbTexture};
-use tarnfall_landscape::{Landscape, Mipmaps, Model, Part, Sides, Wrap};
+use tarnfall_landscape::{Landscape, Level, Mipmaps, Model, Part, Sides, Wrap};
 
 use super::folder::Folder;
-use super::manifest::{ModelFiles, numbered_slug};
+use super::manifest::{LevelFile, ModelFiles, numbered_slug};
 use crate::Result;
 use crate::maps::picture_of;
 use tarnfall_scene::Problem;
@@ -39,7 +39,14 @@ pub fn files(index: usize, model: &Model, names: &PortableNames) -> ModelFiles {
         _ => format!("models/{stem}-{}.glb", shape + 1),
     };
     let shapes = (0..model.shape_count()).map(shape).collect();
-    ModelFiles { name: name.into(), file: shape(0), shapes }
+    let mut levels = Vec::new();
+    for (index, own) in model.shapes().iter().enumerate() {
+        for (rank, level) in own.levels.iter().enumerate().skip(1) {
+            let file = format!("models/lod{rank}/{}", last_part(&shape(index)));
+            levels.push(LevelFile { shape: index, file, error: level.error });
+        }
+    }
+    ModelFiles { name: name.into(), file: shape(0), shapes, levels }
 }
 
 /// A user's model keeps all that its default scene uses, such as normal maps and animations.
@@ -49,13 +56,17 @@ pub fn write(
     files: &ModelFiles,
     scene: &tarnfall_scene::Scene,
 ) -> Result<()> {
-    if model.species().is_none() {
-        return folder.put(&files.file, scene.packed_model(model.name())?);
+    let is_generated = model.species().is_some();
+    if !is_generated {
+        folder.put(&files.file, scene.packed_model(model.name())?)?;
     }
-    for (shape, name) in files.shapes.iter().enumerate() {
+    let finest = model.shapes().iter().map(|shape| &shape.levels[0]).zip(&files.shapes);
+    let coarser = model.shapes().iter().flat_map(|shape| &shape.levels[1..]);
+    let coarser = coarser.zip(files.levels.iter().map(|level| &level.file));
+    for (level, name) in finest.filter(|_| is_generated).chain(coarser) {
         let mut glb = Glb::default();
-        let mesh = Textures::default().mesh(&mut glb, model.name(), model, shape)?;
-        glb.place(model.name(), mesh, None);
+        let mesh = Textures::default().mesh(&mut glb, &files.name, level)?;
+        glb.place(&files.name, mesh, None);
         folder.stage(name, |path| glb.write(path))?;
     }
     Ok(())
@@ -66,16 +77,9 @@ pub fn write(
 pub struct Textures(HashMap<(*const Mipmaps, [Wrap; 2]), GlbTexture>);
 
 impl Textures {
-    /// Adds one `shape` of `model`, at its finest and under this `name`.
-    pub fn mesh(
-        &mut self,
-        glb: &mut Glb<'_>,
-        name: &str,
-        model: &Model,
-        shape: usize,
-    ) -> Result<GlbMesh> {
-        let parts =
-            model.shapes()[shape].levels[0].parts.iter().filter(|part| !part.indices.is_empty());
+    /// Adds one `level` of a model, under this `name`.
+    pub fn mesh(&mut self, glb: &mut Glb<'_>, name: &str, level: &Level) -> Result<GlbMesh> {
+        let parts = level.parts.iter().filter(|part| !part.indices.is_empty());
         let parts = parts.map(|part| self.part(glb, part)).collect::<Result<Vec<_>>>()?;
         Ok(glb.mesh(name, parts))
     }
@@ -98,13 +102,21 @@ impl Textures {
         material.color = if finish.cutoff > 0.0 { finish.color } else { finish.color.with_w(1.0) };
         material.texture = texture(&finish.texture, finish.wrap)?;
         material.emission_texture = texture(&finish.emission_texture, finish.emission_wrap)?;
+        // The file has one set of coordinates for both.
+        let normals = finish
+            .normal_map
+            .as_ref()
+            .filter(|_| vertices.clone().all(|own| own.normal_uv == own.uv));
+        if let Some(map) = normals {
+            material.normal_map = texture(&Some(map.texture.clone()), map.wrap)?;
+        }
         (material.emission, material.cutoff) = (finish.emission, finish.cutoff);
         (material.roughness, material.is_two_sided) =
             (finish.roughness, finish.sides != Sides::Front);
         let mut part = GlbPart::default();
         part.positions = vertices.clone().map(|it| it.position).collect();
         part.normals = vertices.clone().map(|it| it.normal.normalize_or(Vec3::Y)).collect();
-        if material.texture.or(material.emission_texture).is_some() {
+        if material.texture.or(material.emission_texture).or(material.normal_map).is_some() {
             part.uvs = vertices.clone().map(|it| it.uv).collect();
         }
         if material.emission_texture.is_some() {

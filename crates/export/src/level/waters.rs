@@ -1,18 +1,27 @@
-//! Lakes as outlines, and rivers and roads as splines.
+//! Lakes as outlines, and all water as meshes.
 
 use std::collections::BTreeMap;
 
 use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
-use tarnfall_formats::GlbPart;
+use tarnfall_formats::{Glb, GlbPart};
 use tarnfall_landscape::Landscape;
 use tarnfall_terrain::{Map, Station, Surface, Survey, Window};
 
-use super::manifest::{Lake, Spline};
+use super::manifest::Lake;
 
 /// The most texels across the map that a shore is traced on.
 const MOST_TRACED: u32 = 1024;
 /// Linear RGBA.
 const WATER: Vec4 = Vec4::new(0.015, 0.06, 0.07, 0.85);
+
+/// The surface of the sea, a lake or a river.
+pub struct WaterMesh {
+    pub name: &'static str,
+    pub positions: Vec<Vec3>,
+    /// At each, in metres a second along X and Z.
+    pub flows: Vec<Vec2>,
+    pub indices: Vec<u32>,
+}
 
 /// The sea or a lake.
 struct Body<'a> {
@@ -102,8 +111,9 @@ impl<'a> Body<'a> {
     }
 
     /// Strips that reach a little way under the shore.
-    fn surface(&self) -> GlbPart<'static> {
-        let (Window { origin, size, .. }, mut quads) = (self.depths.window(), Vec::new());
+    fn surface(&self) -> WaterMesh {
+        let (Window { origin, size, .. }, mut mesh) =
+            (self.depths.window(), WaterMesh::new("lake"));
         for z in origin.y..origin.y + size.y as i32 {
             let is_wet = |x: &i32| {
                 [[0, 0], [1, 0], [0, 1], [1, 1]]
@@ -114,12 +124,17 @@ impl<'a> Body<'a> {
             for run in cells.chunk_by(|a, b| a + 1 == *b) {
                 let (west, east) = (run[0], run[run.len() - 1] + 1);
                 let corners = [[west, z], [west, z + 1], [east, z], [east, z + 1]];
-                quads.push(corners.map(|it| {
-                    self.position(IVec2::from(it).as_dvec2()).extend(self.level as f32).xzy()
+                mesh.add_quad(corners.map(|corner| {
+                    (
+                        self.position(IVec2::from(corner).as_dvec2())
+                            .extend(self.level as f32)
+                            .xzy(),
+                        Vec2::ZERO,
+                    )
                 }));
             }
         }
-        water(quads)
+        mesh
     }
 }
 
@@ -127,66 +142,59 @@ fn texels(Window { origin, size, .. }: Window) -> impl Iterator<Item = IVec2> {
     (0..size.y as i32).flat_map(move |z| (0..size.x as i32).map(move |x| origin + IVec2::new(x, z)))
 }
 
-/// Each quad is two pairs of corners, the first triangle anticlockwise from above.
-fn water(quads: Vec<[Vec3; 4]>) -> GlbPart<'static> {
-    let mut part = GlbPart::default();
-    part.indices = (0..quads.len() as u32)
-        .flat_map(|it| [0, 1, 2, 2, 1, 3].map(|corner| 4 * it + corner))
-        .collect();
-    part.normals = vec![Vec3::Y; 4 * quads.len()].into();
-    part.positions = quads.into_flattened().into();
-    (part.material.name, part.material.color, part.material.roughness) =
-        (Some("water".into()), WATER, 0.06);
-    part
+impl WaterMesh {
+    fn new(name: &'static str) -> Self {
+        Self { name, positions: Vec::new(), flows: Vec::new(), indices: Vec::new() }
+    }
+
+    /// Two pairs of corners with their flows, the first triangle anticlockwise from above.
+    fn add_quad(&mut self, corners: [(Vec3, Vec2); 4]) {
+        let first = self.positions.len() as u32;
+        self.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
+        self.positions.extend(corners.map(|(position, _)| position));
+        self.flows.extend(corners.map(|(_, flow)| flow));
+    }
 }
 
 pub fn lakes(landscape: &Landscape) -> Vec<Lake> {
     bodies(landscape).map(|it| Lake { level: it.level, outlines: it.outlines() }).collect()
 }
 
-pub fn rivers(landscape: &Landscape) -> Vec<Spline> {
-    let spline = |stations: &[Station]| Spline {
-        points: stations.iter().map(|station| station.position.as_vec3().into()).collect(),
-        widths: stations.iter().map(|station| 2.0 * station.half_width as f32).collect(),
-    };
-    river_stretches(landscape).map(spline).collect()
-}
-
-pub fn roads(landscape: &Landscape) -> Vec<Spline> {
-    // A road keeps its true heights.
-    let stretch = glam::DVec3::ONE.with_y(landscape.terrain.exaggeration());
-    let mut splines = Vec::new();
-    for course in &landscape.roads {
-        splines.extend(landscape.stretches_shown(course.line(), |point| point.xz()).map(|line| {
-            Spline {
-                points: line.iter().map(|point| (point * stretch).as_vec3().into()).collect(),
-                widths: vec![course.road().width as f32; line.len()],
-            }
-        }));
-    }
-    splines
-}
-
-fn river_stretches(landscape: &Landscape) -> impl Iterator<Item = &[Station]> {
+pub fn river_stretches(landscape: &Landscape) -> impl Iterator<Item = &[Station]> {
     let rivers = landscape.running_rivers().map(|river| river.stations());
     rivers.flat_map(|stations| landscape.stretches_shown(stations, |station| station.position.xz()))
 }
 
-/// Each with its name.
-pub fn surfaces(landscape: &Landscape) -> Vec<(&'static str, GlbPart<'static>)> {
+/// The sea, the lakes and the rivers.
+pub fn meshes(landscape: &Landscape) -> Vec<WaterMesh> {
     let overhang = landscape.terrain.grid().cell_size().min_element() / 2.0;
-    let banks = |it: &Station| {
-        let aside = (it.heading.perp() * (it.half_width + overhang.min(0.5 * it.half_width)))
-            .extend(0.0)
-            .xzy();
-        [it.position - aside, it.position + aside].map(|it| it.as_vec3())
+    let river = |stations: &[Station]| {
+        let mut mesh = WaterMesh::new("river");
+        for pair in stations.windows(2).filter(|pair| pair[0].standing < 1.0) {
+            let [near, far] = [&pair[0], &pair[1]].map(|station| {
+                let reach = station.half_width + overhang.min(0.5 * station.half_width);
+                let aside = (station.heading.perp() * reach).extend(0.0).xzy();
+                let flow = (station.heading * station.speed).as_vec2();
+                [-aside, aside].map(|aside| ((station.position + aside).as_vec3(), flow))
+            });
+            mesh.add_quad([near[0], near[1], far[0], far[1]]);
+        }
+        mesh
     };
-    let rivers = river_stretches(landscape).map(|stations| {
-        let pairs = stations.windows(2).filter(|it| it[0].standing < 1.0);
-        let quads =
-            pairs.map(|it| [banks(&it[0]), banks(&it[1])]).map(|[[a, b], [c, d]]| [a, b, c, d]);
-        ("river", water(quads.collect()))
-    });
-    let all = bodies(landscape).map(|it| ("lake", it.surface())).chain(rivers);
-    all.filter(|it| !it.1.indices.is_empty()).collect()
+    let all =
+        bodies(landscape).map(|body| body.surface()).chain(river_stretches(landscape).map(river));
+    all.filter(|mesh| !mesh.indices.is_empty()).collect()
+}
+
+pub fn place(glb: &mut Glb<'_>, meshes: &[WaterMesh]) {
+    for own in meshes {
+        let mut part = GlbPart::default();
+        part.normals = vec![Vec3::Y; own.positions.len()].into();
+        (part.positions, part.uvs) = (own.positions.clone().into(), own.flows.clone().into());
+        part.indices = own.indices.clone().into();
+        (part.material.name, part.material.color, part.material.roughness) =
+            (Some("water".into()), WATER, 0.06);
+        let mesh = glb.mesh(own.name, [part]);
+        glb.place(own.name, mesh, None);
+    }
 }

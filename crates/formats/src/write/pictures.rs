@@ -114,3 +114,17 @@ pub fn write_picture(path: &Path, picture: &Picture) -> Result<(), Error> {
         written.map_err(|error| write_failed(path, error))
     })
 }
+
+/// The bytes of a PNG, for another file to hold.
+pub fn encode_png(picture: &crate::Picture, has_alpha: bool) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, picture.width, picture.height);
+    let color = if has_alpha { png::ColorType::Rgba } else { png::ColorType::Rgb };
+    encoder.set_color(color);
+    encoder.set_compression(png::Compression::Fast);
+    let levels = picture.pixels.iter().flat_map(|pixel| &pixel[..color.samples()]);
+    let mut image = encoder.write_header()?;
+    image.write_image_data(&Vec::from_iter(levels.copied()))?;
+    image.finish()?;
+    Ok(bytes)
+}

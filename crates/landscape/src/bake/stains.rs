@@ -47,8 +47,8 @@ impl Landscape {
         Some(self.stains(window)?.into_iter().map(bytes).collect())
     }
 
-    /// `None` if no river comes near `window`.
-    pub(crate) fn wetness(&self, window: Window) -> Option<Map<u8>> {
+    /// From 0 to 255: how far each texel is a river's bed or bank. `None` if no river comes near `window`.
+    pub fn wetness(&self, window: Window) -> Option<Map<u8>> {
         let is_near = |it: &&RiverCourse| it.window().is_some_and(|it| it.overlaps(&window));
         let mut near = self.rivers.iter().map(|river| &**river).filter(is_near).peekable();
         near.peek()?;
@@ -61,7 +61,7 @@ impl Landscape {
 
     /// For each road that comes near `window`, its colour and the share of each texel that lies
     /// within `verge` metres of it.
-    pub(crate) fn paving(&self, window: Window, verge: f64) -> Vec<(Vec3, Map<u8>)> {
+    pub fn paving(&self, window: Window, verge: f64) -> Vec<(Vec3, Map<u8>)> {
         let near =
             self.roads.iter().filter(|it| it.window().is_some_and(|it| it.overlaps(&window)));
         near.filter_map(|it| Some((it.road().color, it.cover(window, verge).ok()?))).collect()

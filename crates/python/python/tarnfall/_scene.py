@@ -189,7 +189,7 @@ class Scene:
     def export(
         self,
         folder: FileName,
-        engine: Literal["unreal", "unity", "godot", "gltf"],
+        engine: Literal["unreal", "unity", "godot", "gltf", "web"],
         *,
         tile_size: int | None = None,
         map_size: int | None = None,

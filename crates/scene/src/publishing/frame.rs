@@ -115,6 +115,11 @@ impl MapFrame {
             .ok_or_else(|| refusal("the terrain lies outside what this system can show"))
     }
 
+    /// Its top left corner and its bottom right one, in its own system.
+    pub fn corners(&self) -> [DVec2; 2] {
+        [self.corner, self.corner + self.span]
+    }
+
     /// Keeps what lies between two shares of the way across and down.
     pub fn cut_to(&mut self, [first, last]: [DVec2; 2]) {
         self.corner += first * self.span;

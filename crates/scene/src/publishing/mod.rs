@@ -2,12 +2,14 @@
 
 mod frame;
 mod sheet;
+mod web;
 
 use tarnfall_cartography::{Furniture, Label, Lamp, LegendEntry, Symbol, first_unprintable};
 use tarnfall_formats::read_picture;
 use tarnfall_landscape::ColorMap;
 
 pub use sheet::{SheetMap, SheetUse};
+pub use web::WebMap;
 
 use crate::error::{Error, Result};
 use crate::materials::MaterialKeys;

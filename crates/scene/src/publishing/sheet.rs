@@ -63,6 +63,14 @@ impl Scene {
         scene.blueprint.blaming(|| scene.sheet(size, purpose, &furniture, reporter))
     }
 
+    pub(super) fn require_mappable(&self) -> Result<()> {
+        let refusal =
+            || Problem::Unsuited("only level land with a `size` or a `source` has a map".into());
+        (!self.land.is_endless() && self.landscape().alignment == Alignment::Xz)
+            .then_some(())
+            .ok_or_else(refusal)
+    }
+
     fn sheet(
         &self,
         size: Option<UVec2>,
@@ -71,11 +79,7 @@ impl Scene {
         reporter: &dyn Reporter,
     ) -> Result<SheetMap<'_>> {
         let (keys, landscape, chart) = (&self.draft().keys, self.landscape(), self.chart());
-        if self.land.is_endless() || landscape.alignment != Alignment::Xz {
-            return Err(Problem::Unsuited(
-                "only level land with a `size` or a `source` has a map".into(),
-            ));
-        }
+        self.require_mappable()?;
         let clip = landscape.clip.as_deref().filter(|_| !furniture.is_empty());
         let mut frame = MapFrame::new(&chart, keys.map.crs.as_deref(), clip)?;
         if purpose == SheetUse::Print
@@ -148,7 +152,7 @@ impl Scene {
         })
     }
 
-    fn plan(
+    pub(super) fn plan(
         &self,
         frame: &MapFrame,
         size: SheetSize,

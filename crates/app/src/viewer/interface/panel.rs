@@ -124,6 +124,7 @@ fn exports(ui: &mut Ui, desk: &mut UiContext<'_>) {
         ("A level for Unity", Action::AskToExportLevel(Engine::Unity)),
         ("A level for Godot", Action::AskToExportLevel(Engine::Godot)),
         ("A level as glTF", Action::AskToExportLevel(Engine::Gltf)),
+        ("A site for the web", Action::AskToExportLevel(Engine::Web)),
     ];
     for (label, action) in choices {
         if ui.button(label).clicked() {

@@ -103,7 +103,7 @@ fn every_key_has_a_control() {
     assert!(names.len() > 200, "{}", names.len());
     // These have a tick, and headings in other words.
     let missing = Vec::from_iter(names.difference(&shown));
-    assert_eq!(missing, ["material", "muted", "sun", "terrain"]);
+    assert_eq!(missing, ["material", "muted", "terrain"]);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use gltf_json::validation::Checked::Valid;
 use gltf_json::{Image, Index, Material, Texture};
 
 use super::Glb;
-use crate::{Picture, Problem, Wrap};
+use crate::{Picture, Problem, Wrap, encode_png};
 
 /// A texture of one [`Glb`].
 #[derive(Debug, Clone, Copy)]
@@ -65,7 +65,7 @@ impl Glb<'_> {
         wrap: [Wrap; 2],
         is_cut_out: bool,
     ) -> Result<GlbTexture, Problem> {
-        let png = encode_png(picture, is_cut_out).map_err(|error| Problem::Io(error.into()))?;
+        let png = encode_png(picture, is_cut_out).map_err(Problem::Io)?;
         let buffer_view = Some(self.document.view(png.into(), None));
         let root = &mut self.document.root;
         let source = root.push(Image {
@@ -141,17 +141,4 @@ impl Glb<'_> {
             ..Material::default()
         })
     }
-}
-
-fn encode_png(picture: &Picture, has_alpha: bool) -> Result<Vec<u8>, png::EncodingError> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, picture.width, picture.height);
-    let color = if has_alpha { png::ColorType::Rgba } else { png::ColorType::Rgb };
-    encoder.set_color(color);
-    encoder.set_compression(png::Compression::Fast);
-    let levels = picture.pixels.iter().flat_map(|pixel| &pixel[..color.samples()]);
-    let mut image = encoder.write_header()?;
-    image.write_image_data(&Vec::from_iter(levels.copied()))?;
-    image.finish()?;
-    Ok(bytes)
 }
