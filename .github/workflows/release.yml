@@ -6,13 +6,18 @@ on:
     tags: ["v*"]
   workflow_dispatch:
 
+# PowerShell would heed only the last command of a step.
+defaults:
+  run:
+    shell: bash
+
 jobs:
   build:
     strategy:
       fail-fast: false
       matrix:
-        # The oldest Ubuntu on offer, so that its C library is one that most users have.
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        # The oldest Ubuntu that will last, so that its C library is one that most users have.
+        os: [ubuntu-24.04, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4

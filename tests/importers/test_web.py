@@ -8,6 +8,7 @@ import os
 import shutil
 import threading
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
@@ -26,7 +27,7 @@ IS_DRAWN = "window.map?.loaded() && map.areTilesLoaded() && !map.isMoving()"
 @pytest.fixture
 def visit(tmp_path):
     def from_the_folder(route):
-        file = Path(os.environ["MAPLIBRE"], route.request.url.rsplit("/", 1)[1])
+        file = Path(os.environ["MAPLIBRE"], Path(urlsplit(route.request.url).path).name)
         kind = "text/css" if file.suffix == ".css" else "text/javascript"
         route.fulfill(path=file, content_type=kind, headers={"Access-Control-Allow-Origin": "*"})
 
@@ -37,7 +38,7 @@ def visit(tmp_path):
         page.on("pageerror", faults.append)
         page.on("console", lambda own: own.type == "error" and faults.append(own.text))
         page.goto(f"http://127.0.0.1:{server.server_port}/{folder}/")
-        page.wait_for_function(IS_DRAWN, timeout=120_000)
+        page.wait_for_function(IS_DRAWN, timeout=60_000)
         return page
 
     faults = []
@@ -57,7 +58,9 @@ def test_heights_read_back(tarnfall, ground, visit, tmp_path, is_placed):
         (tmp_path / "dem.prj").unlink()
     tarnfall("export", "dem.asc", "--for", "web", "-o", "a/site")
     page = visit("a/site", 900, 700)
-    centre, per_degree = ([3, 45], [78_815, -111_087]) if is_placed else ([0, 0], [111_319, -111_319])
+    centre, per_degree = (
+        ([3, 45], [78_815, -111_087]) if is_placed else ([0, 0], [111_319, -111_319])
+    )
     for place in np.random.default_rng(2).uniform([40, -250], [400, 250], (4, 2)):
         degrees = (centre + place / per_degree).tolist()
         page.evaluate("center => { map.jumpTo({ center, zoom: 17, pitch: 0 }) }", degrees)
@@ -68,8 +71,7 @@ def test_heights_read_back(tarnfall, ground, visit, tmp_path, is_placed):
 
 def test_text_stays_text_and_all_fits_a_phone(tarnfall, visit, tmp_path):
     label = f"labels=[{{text={json.dumps(AWKWARD)},at=[-200,0],size=9}}]"
-    texts = ["--set", label, "--set", f"page.title={json.dumps(AWKWARD)}"]
-    texts += ["--set", f"page.credit={json.dumps(AWKWARD)}"]
+    texts = ["--set", label, "--title", AWKWARD, "--credit", AWKWARD]
     tarnfall("export", "dem.asc", "--for", "web", "-o", "site", *texts)
     page = visit("site", 375, 667)
     assert page.title() == page.inner_text("h1") == page.inner_text("footer") == AWKWARD

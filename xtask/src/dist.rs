@@ -50,7 +50,14 @@ pub fn pack() -> Result<PathBuf> {
 
     // Windows has had a tar that writes zip files since 2018.
     let archive = format!("{name}.{}", if cfg!(windows) { "zip" } else { "tar.gz" });
-    succeed(Command::new("tar").current_dir(&dist).args(["-a", "-cf", &archive, &name]))?;
+    // That of Git's shell, which may come first on the path, does not.
+    let system_tar =
+        env::var_os("SystemRoot").map(|root| Path::new(&root).join("System32/tar.exe"));
+    succeed(
+        Command::new(system_tar.unwrap_or("tar".into()))
+            .current_dir(&dist)
+            .args(["-a", "-cf", &archive, &name]),
+    )?;
     Ok(dist.join(archive))
 }
 

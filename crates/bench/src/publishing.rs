@@ -103,27 +103,55 @@ pub fn report(runs: usize) -> Result<()> {
         ["On an SRTM tile of 1201²", "Whole process", "Against the bare one", "More than it"],
         &lines,
     );
-    viewsheds(scratch.path(), runs)
+    viewsheds(scratch.path(), runs)?;
+    sites(scratch.path(), runs)
+}
+
+fn gdal(scratch: &Path, program: &str, arguments: &str) -> Command {
+    let mut command = Command::new(program);
+    command.current_dir(scratch).arg("-q").args(arguments.split_whitespace());
+    command
+}
+
+/// Beside `gdal2tiles`, which is given the finished picture and makes only the tiles of colour.
+fn sites(scratch: &Path, runs: usize) -> Result<()> {
+    let cores = std::thread::available_parallelism()?;
+    let mut lines = Vec::new();
+    for (side, zoom) in [(1201, 11), (4801, 13)] {
+        let warp = format!("-overwrite -r cubic -ot Float32 -ts {side} {side} {TILE} dem.tif");
+        process::output_of(&mut gdal(scratch, "gdalwarp", &warp))?;
+        let mut command = program::tarnfall("map", "dem.tif", "lit.tif".as_ref())?;
+        process::output_of(
+            command.current_dir(scratch).args(["--size", &format!("{side}x{side}")]),
+        )?;
+        let mut command = program::tarnfall("export", "dem.tif", format!("site{side}").as_ref())?;
+        let own = process::time_warm(command.current_dir(scratch).args(["--for", "web"]), runs)?;
+        let tiles = format!("--xyz -w none -z 0-{zoom} --processes={cores} lit.tif tiles{side}");
+        let theirs = process::time_warm(&mut gdal(scratch, "gdal2tiles.py", &tiles), runs)?;
+        lines.push([
+            format!("{side}²"),
+            describe(own),
+            describe(theirs),
+            times(theirs.wall, own.wall),
+        ]);
+    }
+    print_table(["A site", "Tarnfall", "gdal2tiles", "Faster by"], &lines);
+    Ok(())
 }
 
 /// Beside `gdal_viewshed`, on the tile in UTM at two spacings.
 fn viewsheds(scratch: &Path, runs: usize) -> Result<()> {
-    let gdal = |program: &str, arguments: &str| {
-        let mut command = Command::new(program);
-        command.current_dir(scratch).arg("-q").args(arguments.split_whitespace());
-        command
-    };
     let mut lines = Vec::new();
     for side in [1001, 8001] {
         let frame =
             format!("-t_srs EPSG:32632 -te 426000 5114000 496000 5184000 -ts {side} {side}");
         let warp = format!("-overwrite -r cubic -ot Float32 -co TILED=YES {frame} {TILE} dem.tif");
-        process::output_of(&mut gdal("gdalwarp", &warp))?;
+        process::output_of(&mut gdal(scratch, "gdalwarp", &warp))?;
         let mut command = program::tarnfall("convert", "dem.tif", "own.tif".as_ref())?;
         command.current_dir(scratch).args(["--map", "viewshed", "--from", "46.5,8.5,100"]);
         let own = process::time_warm(&mut command, runs)?;
         let from = "-ox 461633 -oy 5149724 -oz 100 -cc 0.87 dem.tif theirs.tif";
-        let theirs = process::time_warm(&mut gdal("gdal_viewshed", from), runs)?;
+        let theirs = process::time_warm(&mut gdal(scratch, "gdal_viewshed", from), runs)?;
         lines.push([
             format!("{side}²"),
             describe(own),

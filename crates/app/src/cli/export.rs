@@ -6,6 +6,7 @@ use clap::Args;
 use tarnfall_export::{Engine, EngineOptions, HeightRange};
 use tarnfall_scene::LoadOptions;
 
+use super::page::CaptionArguments;
 use super::{InputArguments, values};
 
 #[derive(Args)]
@@ -39,6 +40,8 @@ pub struct ExportArguments {
     force: bool,
     #[command(flatten)]
     pub input: InputArguments,
+    #[command(flatten, next_help_heading = "For the web")]
+    pub captions: CaptionArguments,
 }
 
 impl ExportArguments {

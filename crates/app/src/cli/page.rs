@@ -11,8 +11,7 @@ use tarnfall_scene::keys::{
 use super::{InputArguments, values};
 
 #[derive(Args)]
-#[command(next_help_heading = "Page")]
-pub struct PageArguments {
+pub struct CaptionArguments {
     /// A heading, which also brings a scale bar, a north arrow and a legend
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     title: Option<String>,
@@ -22,6 +21,21 @@ pub struct PageArguments {
     /// Whose data it shows, in small type
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     credit: Option<String>,
+}
+
+impl CaptionArguments {
+    pub fn lay_over(&self, keys: &mut PageKeys) {
+        keys.title = self.title.clone().or(keys.title.take());
+        keys.subtitle = self.subtitle.clone().or(keys.subtitle.take());
+        keys.credit = self.credit.clone().or(keys.credit.take());
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Page")]
+pub struct PageArguments {
+    #[command(flatten)]
+    captions: CaptionArguments,
     /// What is behind the land: a colour such as "#ffffff", or `transparent`
     #[arg(long, value_name = "COLOR")]
     background: Option<BackgroundKey>,
@@ -41,9 +55,7 @@ pub struct PageArguments {
 
 impl PageArguments {
     pub fn lay_over(&self, keys: &mut PageKeys) {
-        keys.title = self.title.clone().or(keys.title.take());
-        keys.subtitle = self.subtitle.clone().or(keys.subtitle.take());
-        keys.credit = self.credit.clone().or(keys.credit.take());
+        self.captions.lay_over(keys);
         keys.paper = self.paper.clone().or(keys.paper.take());
         keys.units = self.units.or(keys.units);
         keys.profile |= self.profile;

@@ -8,7 +8,8 @@ use crate::terminal::Terminal;
 
 pub fn export(arguments: &ExportArguments) -> Result<()> {
     let (folder, terminal) = (&arguments.output, Terminal::default());
-    let blueprint = arguments.input.open(arguments.load_options(), &terminal)?;
+    let mut blueprint = arguments.input.open(arguments.load_options(), &terminal)?;
+    arguments.captions.lay_over(&mut blueprint.draft.keys.page);
     let manifest = blueprint.export_level(folder, &arguments.options(), &terminal)?;
     drop(terminal);
 
