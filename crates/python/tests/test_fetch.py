@@ -40,5 +40,5 @@ def test_a_fetched_place_opens_with_its_heights_and_its_credit(mirror, tmp_path)
     assert scene.heights.mean() == pytest.approx(1500, abs=1)
     scene.set("data", [{"kind": "slope"}]).map_to(tmp_path / "slopes.svg")
     assert "Copernicus" in (tmp_path / "slopes.svg").read_text(encoding="utf-8")
-    with pytest.raises(tarnfall.Error, match=r"place|latitude"):
+    with pytest.raises(tarnfall.Error, match="not degrees"):
         tarnfall.fetch((95, 7.5), tmp_path / "never", mirror=mirror)

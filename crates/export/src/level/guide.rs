@@ -152,7 +152,7 @@ pub fn text(manifest: &Manifest) -> String {
              A point (x, y, z) of the manifest is (x, y, -z) in Unity."
         }
         Engine::Godot => {
-            "Copy this folder anywhere into a project of Godot 4.3 or later, and open level.tscn.\n\
+            "Copy this folder anywhere into a project of Godot 4.4 or later, and open level.tscn.\n\
              It needs only the folder scene/, and none of the values below.\n\n\
              For the Terrain3D add-on instead:\n\
              Open addons/terrain_3d/tools/importer.tscn, pick the heightmap and the control map, and\n\

@@ -95,10 +95,16 @@ impl Lattice {
             .shared_with(Window::whole(self.size))
     }
 
-    pub fn hits(self, points: &[Point], returns: Returns) -> Vec<Hit> {
+    /// Replaces `hits` with those of `points`.
+    pub fn find_hits(
+        self,
+        points: impl Iterator<Item = Point>,
+        returns: Returns,
+        hits: &mut Vec<Hit>,
+    ) {
         let size = self.size.as_dvec2();
-        let mut hits = Vec::with_capacity(points.len());
-        for point in points.iter().filter(|point| !point.is_noise) {
+        hits.clear();
+        for point in points.filter(|point| !point.is_noise) {
             let at = self.cell_at(point.position.truncate());
             if at.cmpge(DVec2::ZERO).all() && at.cmple(size).all() {
                 let cell = at.as_uvec2().min(self.size - 1);
@@ -110,7 +116,6 @@ impl Lattice {
                 });
             }
         }
-        hits
     }
 
     fn down_right(self) -> DVec2 {

@@ -139,15 +139,20 @@ impl Cloud {
         self.scale.truncate().abs()
     }
 
-    pub fn points(&self, run: usize) -> Result<Vec<Point>, Problem> {
+    /// `bytes` is room to read into. Fresh memory for each run would cost more than its points do.
+    pub fn points<'a>(
+        &'a self,
+        run: usize,
+        bytes: &'a mut Vec<u8>,
+    ) -> Result<impl Iterator<Item = Point> + 'a, Problem> {
         let run = &self.runs[run];
         let store = self.store.clone().map_or_else(|| self.entry.store(), Ok)?;
-        let mut bytes = vec![0; (run.bytes.end - run.bytes.start) as usize];
-        store.fill(run.bytes.start, &mut bytes)?;
+        bytes.resize((run.bytes.end - run.bytes.start) as usize, 0);
+        store.fill(run.bytes.start, bytes)?;
         if let Some(laszip) = &self.compression {
-            bytes = unpacked(&bytes, run.points, laszip)?;
+            *bytes = unpacked(bytes, run.points, laszip)?;
         }
-        Ok(bytes.chunks_exact(self.record_bytes).map(|record| self.point(record)).collect())
+        Ok(bytes.chunks_exact(self.record_bytes).map(|record| self.point(record)))
     }
 
     fn point(&self, record: &[u8]) -> Point {

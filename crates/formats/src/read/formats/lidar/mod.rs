@@ -160,7 +160,7 @@ fn runs_of(clouds: &[Cloud]) -> Vec<RunId> {
 /// are then read, and the clouds' bounds are put right.
 fn take_census(clouds: &mut [Cloud]) -> Result<Census, Problem> {
     let count = |runs: &[RunId]| {
-        let of_run = |id: &RunId| Ok(Census::of(&clouds[id.cloud].points(id.run)?));
+        let of_run = |id: &RunId| Ok(Census::of(clouds[id.cloud].points(id.run, &mut Vec::new())?));
         runs.par_iter().map(of_run).collect::<Result<Vec<_>, Problem>>()
     };
     let all = runs_of(clouds);
@@ -199,9 +199,13 @@ fn round_length(metres: f64) -> f64 {
 }
 
 impl Census {
-    fn of(points: &[Point]) -> Self {
-        let mut census = Self { all: points.len() as u64, ..Self::default() };
-        for point in points.iter().filter(|point| !point.is_noise) {
+    fn of(points: impl Iterator<Item = Point>) -> Self {
+        let mut census = Self::default();
+        for point in points {
+            census.all += 1;
+            if point.is_noise {
+                continue;
+            }
             census.sound += 1;
             census.ground += u64::from(point.is_ground);
             census.bounds = census.bounds.joined(Bounds::at(DVec3::xy(point.position)));
@@ -232,11 +236,11 @@ impl Gridding {
         let mut runs = runs_of(&self.clouds);
         runs.retain(|id| lattice.window_of(self.clouds[id.cloud].bounds).is_some());
         let binned = Mutex::new((Bins::new(lattice, self.returns), 0.0));
-        runs.par_iter().try_for_each(|id| {
-            let hits = lattice.hits(&self.clouds[id.cloud].points(id.run)?, self.returns);
+        runs.par_iter().try_for_each_init(<(Vec<_>, Vec<_>)>::default, |(bytes, hits), id| {
+            lattice.find_hits(self.clouds[id.cloud].points(id.run, bytes)?, self.returns, hits);
             let mut guard = binned.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
             let (bins, done) = &mut *guard;
-            bins.add(&hits);
+            bins.add(hits);
             *done += 1.0;
             progress(*done / runs.len() as f64);
             Ok::<_, Problem>(())
