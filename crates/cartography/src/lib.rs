@@ -29,7 +29,7 @@ pub use labels::{Label, LabelMark, LabelMemory, LabelReport, PlacedLabel};
 pub use legend::{LegendEntry, Symbol};
 pub use lettering::{Lettering, LetteringUse};
 pub use outlook::{Lens, Outlook};
-pub use painting::unpremultiply;
+pub use painting::{laid_over, unpremultiply};
 pub use profile::Profile;
 pub use sheet::{Bend, Contours, GroundTiles, MapStyle, Sheet, SheetPlan, SheetSize, Warp};
 pub use units::{Unit, Units, multiples, number, round_step};

@@ -122,3 +122,9 @@ pub fn unpremultiply(pixels: &mut [[u8; 4]]) {
         *color = color.map(|level| ((u32::from(level) * 255 + alpha / 2) / alpha).min(255) as u8);
     }
 }
+
+/// One pixel laid over another. Both are premultiplied.
+pub fn laid_over(over: [u8; 4], under: [u8; 4]) -> [u8; 4] {
+    let clear = u16::from(u8::MAX - over[3]);
+    std::array::from_fn(|at| over[at].saturating_add((u16::from(under[at]) * clear / 255) as u8))
+}

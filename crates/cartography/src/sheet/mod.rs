@@ -32,7 +32,7 @@ use crate::document::Document;
 use crate::furniture::{Bearings, Furniture};
 use crate::labels::{self, Label, LabelReport, Manner, Obstacles, Sighting};
 use crate::linework::{self, Traced};
-use crate::painting::Painting;
+use crate::painting::{Painting, laid_over};
 use features::Plotter;
 use ground::{GroundPainter, Tints, depth_ramp};
 use layout::Layout;
@@ -157,10 +157,7 @@ impl<'a> Sheet<'a> {
             let targets = strip.chunks_mut(page.x as usize).skip((start.y - top) as usize);
             for (target, row) in targets.zip(block.chunks(width)) {
                 for (under, over) in target[start.x as usize..].iter_mut().zip(row) {
-                    let left = u16::from(u8::MAX - over[3]);
-                    *under = std::array::from_fn(|at| {
-                        over[at].saturating_add((u16::from(under[at]) * left / 255) as u8)
-                    });
+                    *under = laid_over(*over, *under);
                 }
             }
         }

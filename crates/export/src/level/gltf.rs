@@ -86,10 +86,10 @@ fn surface<'a>(
     maps: Window,
 ) -> Result<GlbPart<'a>> {
     let colors = Vec::from_iter(
-        strips(maps).flat_map(|it| derive(it, |it| ground.colors(&ground.maps, it))),
+        strips(maps).flat_map(|strip| derive(strip, |block| ground.colors(&ground.maps, block))),
     );
     let normals = Vec::from_iter(
-        strips(maps).flat_map(|it| derive(it, |it| ground.normals(&ground.maps, it))),
+        strips(maps).flat_map(|strip| derive(strip, |block| ground.normals(&ground.maps, block))),
     );
     let smooth = smooth_normals(mesh, maps.size);
     let mut texture = |pixel: &(dyn Fn(usize) -> [u8; 4] + Sync)| {

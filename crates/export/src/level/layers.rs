@@ -28,26 +28,19 @@ impl LevelLayers {
     /// Reads the ground until it has met every layer, or else all of it.
     pub fn of(landscape: &Landscape, lattice: &Lattice) -> Self {
         let all = all_layers(landscape);
-        let mut is_shown = vec![false; all.len()];
-        is_shown[all.len() - 2..]
-            .copy_from_slice(&[landscape.rivers.is_empty(), landscape.roads.is_empty()]);
-        let absent = is_shown.clone();
-        let whole = Window { level: 0, origin: IVec2::ZERO, size: lattice.unpadded() };
-        for strip in strips(whole) {
-            if is_shown.iter().all(|is_shown| *is_shown) {
+        let (bed, road) = (all.len() - 2, all.len() - 1);
+        let mut places = Vec::from_iter(0..bed);
+        places.extend((!landscape.rivers.is_empty()).then_some(bed));
+        places.extend((!landscape.roads.is_empty()).then_some(road));
+        let mut unmet = places.clone();
+        for strip in strips(Window { level: 0, origin: IVec2::ZERO, size: lattice.unpadded() }) {
+            if unmet.is_empty() {
                 break;
             }
-            for texel in
-                derive(strip, |block| all_weights(landscape, lattice, block)).chunks(all.len())
-            {
-                is_shown
-                    .iter_mut()
-                    .zip(texel)
-                    .for_each(|(is_shown, weight)| *is_shown |= *weight > 0);
-            }
+            let weights = derive(strip, |block| all_weights(landscape, lattice, block));
+            unmet.retain(|&place| weights.chunks(all.len()).all(|texel| texel[place] == 0));
         }
-        let places =
-            Vec::from_iter((0..all.len()).filter(|&place| is_shown[place] && !absent[place]));
+        places.retain(|place| !unmet.contains(place));
         Self { shown: places.iter().map(|&place| all[place].clone()).collect(), places }
     }
 

@@ -2,6 +2,7 @@
 
 use glam::UVec2;
 use rayon::prelude::*;
+use tarnfall_cartography::laid_over;
 use tarnfall_formats::{Picture, PictureSize, encode_jpeg, encode_png};
 use tarnfall_scene::{Problem, WebMap};
 
@@ -121,12 +122,7 @@ impl Pyramid<'_> {
     fn drawn(&self, at: UVec2) -> Tile {
         let (mut colors, mut heights) =
             self.map.ground.block((at - self.map.tiles[0]) * SIDE, UVec2::splat(SIDE));
-        for color in &mut colors {
-            let clear = u16::from(u8::MAX - color[3]);
-            *color = [0, 1, 2, 3].map(|at| {
-                color[at].saturating_add((u16::from(self.paper[at]) * clear / 255) as u8)
-            });
-        }
+        colors.iter_mut().for_each(|color| *color = laid_over(*color, self.paper));
         heights.iter_mut().filter(|height| height.is_nan()).for_each(|height| *height = self.floor);
         Tile { colors, heights }
     }
