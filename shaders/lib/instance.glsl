@@ -7,8 +7,8 @@ struct Instance {
     float scale;
     float rotation;
     uint look;  // the square root of its tint in 64ths, and its crowding
-    float kept_from;
-    float kept_to;
+    uint kept;  // the range of `pixel_noise` that is drawn, as two unorms
+    uint lean;  // X and Z of its top's direction, in 12 signed bits each
 };
 
 #endif

@@ -83,6 +83,11 @@ const float OFF_GROUND = 2.0;
 // The same for an instance, which takes the light of the ground under it, and for a leaf.
 const float STANDING = 4.0;
 const float LEAF = 6.0;
+// What a road is made of.
+const uint PAVING_GRAVEL = 0u;
+const uint PAVING_DIRT = 1u;
+const uint PAVING_ASPHALT = 2u;
+const uint PAVING_COBBLES = 3u;
 // Maps of the instances' shadows, and the metres towards the sun that each looks past its cube.
 const int CASCADES = 4;
 const float SHADOW_OVERHANG = 250.0;

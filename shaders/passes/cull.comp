@@ -12,7 +12,7 @@ struct Placed {
     float until;
     float rotation;
     uint look;
-    uint shape;
+    uint shape_and_lean;  // 8 bits, and 24 above them
 };
 
 struct Job {
@@ -93,7 +93,7 @@ void main() {
 
     float pixel_size = culling.texel + culling.pixel_angle * distance(position, culling.eye), start;
     uint form = form_at(job.group, pixel_size, placed.scale, start), form_count = groups[job.group].form_count;
-    uint bucket = placed.shape * form_count + form;
+    uint bucket = (placed.shape_and_lean & 255u) * form_count + form;
     // Just past a form's start, the finer one still has some of its pixels.
     float share = form == 0u ? 1.0 : min((pixel_size / start - 1.0) / culling.dissolve, 1.0);
     if (shows) {
@@ -108,10 +108,11 @@ void main() {
         if (thread < groups[job.group].shape_count * form_count) offsets[column + thread * row] = count_in(thread, uvec2(~0u));
         if (thread == ALL) offsets[culling.offset_count + index] = count_in(ALL, uvec2(~0u));
     } else if (shows) {
-        instances[offsets[column + bucket * row] + rank_in(bucket)] = Instance(position, scale, placed.rotation, placed.look, 0.0, share);
+        Instance instance = Instance(position, scale, placed.rotation, placed.look, packUnorm2x16(vec2(0.0, share)), placed.shape_and_lean >> 8);
+        instances[offsets[column + bucket * row] + rank_in(bucket)] = instance;
         if (share < 1.0) {
-            uint at = offsets[column + (bucket - 1u) * row] + rank_in(bucket - 1u);
-            instances[at] = Instance(position, scale, placed.rotation, placed.look, share, 1.0);
+            instance.kept = packUnorm2x16(vec2(share, 1.0));
+            instances[offsets[column + (bucket - 1u) * row] + rank_in(bucket - 1u)] = instance;
         }
     }
 }

@@ -19,7 +19,7 @@ void main() {
     float side = float(textureSize(part_albedo, 0).y) / IMPOSTOR_ELEVATIONS;
     float level = log2(side * span * view.pixel_angle / (2.0 * max(size.x, size.y))) + 0.3;
     bearing = vec3(cos(instance.rotation), sin(instance.rotation), clamp(level, 0.0, log2(side) - 2.0));
-    kept = vec3(instance.kept_from, instance.kept_to, column);
+    kept = vec3(unpackUnorm2x16(instance.kept), column);
     emission_uv = vec2(0.0);
     map_uvs = vec4(0.0);
     vec2 uv = vec2(0.5 + 0.5 * corner.x, (row + 0.5 - 0.5 * corner.y) / IMPOSTOR_ELEVATIONS);

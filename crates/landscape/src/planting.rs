@@ -4,11 +4,11 @@ use std::f32::consts::PI;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Quat, Vec2, Vec3};
 use tarnfall_terrain::{Cover, Mask, PointPattern};
 
 use crate::error::require;
-use crate::{Error, GroundKind, Model, Season, Species, Zones};
+use crate::{Crop, Error, GroundKind, Model, Rows, Season, Species, Zones};
 
 /// The most times over that one scatter's models may cover the ground.
 const MOST_OVERLAP: f64 = 50.0;
@@ -39,6 +39,12 @@ pub struct Scatter {
     pub seed: u64,
     /// Its share at each place, before any paint.
     pub rule: Rule,
+    /// The places that it may take, if they are not at random; see [`Scatter::in_rows`].
+    pub rows: Option<Arc<Rows>>,
+    /// From 0, upright, to 1: how far instances lean with the ground. In rows they lean only along those.
+    pub align: f32,
+    /// Metres by which instances are sunk. By default it is as far as keeps their feet on a slope.
+    pub sink: Option<f32>,
     /// The sizes of instances, as multiples of the model's.
     pub scale: RangeInclusive<f32>,
     /// Whether it may stand under the lake, the sea and rivers.
@@ -57,6 +63,8 @@ pub enum Rule {
     Mask(Mask),
     /// Where its species would grow.
     Natural(Arc<Habitat>),
+    /// On the parcels that have this crop.
+    Crop(Crop),
 }
 
 /// What a [`Vegetation`](crate::Vegetation)'s scatters read the land by.
@@ -90,6 +98,8 @@ pub struct Instance {
     pub position: DVec3,
     /// Degrees clockwise from above.
     pub rotation: f32,
+    /// X and Z of the unit vector that the model's top points along, once it is turned.
+    pub lean: Vec2,
     /// Multiplies the model's size.
     pub scale: f32,
     /// Metres by which it is drawn below `position`, so that its foot does not overhang a slope.
@@ -139,6 +149,9 @@ impl Scatter {
             density,
             seed: Self::USUAL_SEED,
             rule: Rule::Mask(Mask::default()),
+            rows: None,
+            align: 0.0,
+            sink: None,
             scale: least..=most,
             color: None,
             season: Season::Summer,
@@ -146,15 +159,28 @@ impl Scatter {
         }
     }
 
+    /// `model` at each place of `rows`. What is built follows their line at one size, and plants vary.
+    pub fn in_rows(model: Arc<Model>, rows: Rows) -> Self {
+        let is_wild = model.species().is_some_and(|species| !species.is_built());
+        let usual = Self::new(model, rows.density());
+        Self {
+            scale: if is_wild { 0.85..=1.2 } else { 1.0..=1.0 },
+            align: f32::from(usual.model.species() == Some(Species::Wall)),
+            rows: Some(Arc::new(rows)),
+            ..usual
+        }
+    }
+
     /// Fails, naming the field, if one is out of range.
     pub fn check(&self) -> Result<(), Error> {
+        require((0.0..=1.0).contains(&self.align), "align", "from 0 to 1")?;
         let (least, most) = (*self.scale.start(), *self.scale.end());
         require(1e-4 <= least && least <= most && most <= 1e4, "scale", "from 0.0001 to 10,000")?;
         let fits = (0.0..=PointPattern::MAX_DENSITY).contains(&self.density);
         require(fits, "density", "from 0 to 1,000,000 to a hectare")?;
         let requirement =
             "lower, or `scale` smaller: the models may cover the ground 50 times at most";
-        require(self.overlap() <= MOST_OVERLAP, "density", requirement)
+        require(self.rows.is_some() || self.overlap() <= MOST_OVERLAP, "density", requirement)
     }
 
     /// Metres across a middling instance, or to its top if that is more.
@@ -211,6 +237,7 @@ impl Instance {
         Self {
             position,
             rotation: 0.0,
+            lean: Vec2::ZERO,
             scale: 1.0,
             sunk: 0.0,
             tint: Vec3::ONE,
@@ -218,5 +245,12 @@ impl Instance {
             rank: 1.0,
             shape: 0,
         }
+    }
+
+    /// Its rotation and its lean together.
+    pub fn orientation(&self) -> Quat {
+        let upright = (1.0 - self.lean.length_squared()).max(0.0).sqrt();
+        let top = Vec3::new(self.lean.x, upright, self.lean.y).normalize();
+        Quat::from_rotation_arc(Vec3::Y, top) * Quat::from_rotation_y(-self.rotation.to_radians())
     }
 }

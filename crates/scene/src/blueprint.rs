@@ -59,6 +59,18 @@ impl Blueprint {
         Self::of(Origin { held, ..Origin::bare("the array".as_ref(), InputKind::Heights, options) })
     }
 
+    /// Of scene text that is part of the program.
+    pub(crate) fn built_in(text: &str) -> Result<Self> {
+        let options = LoadOptions { is_built_once: true, ..LoadOptions::default() };
+        Ok(Self {
+            draft: Draft { keys: text.parse()?, ..Draft::default() },
+            finds_sea: false,
+            origin: Origin::bare("a stamp".as_ref(), InputKind::BuiltIn, &options).into(),
+            source_grid: None,
+            is_unrefined: false,
+        })
+    }
+
     fn of(mut origin: Origin) -> Result<Self, Error> {
         let options = origin.options.clone();
         let overlays =

@@ -1,4 +1,4 @@
-//! Lays a land's rivers, roads and lakes in its landscape.
+//! Lays a land's rivers, roads, lakes and clearings in its landscape.
 
 use std::sync::Arc;
 
@@ -74,6 +74,7 @@ pub fn lay(
             *river = Arc::new(dammed);
         }
     }
+    landscape.clearings = plan.clearings(&work.keys().steps);
     (landscape.rivers, landscape.roads) = (fields.rivers, fields.roads);
     Ok(warnings)
 }

@@ -107,6 +107,9 @@ impl Stages {
         let warnings = lay_courses(&mut landscape, land, work, &site, earlier)?;
         landscape.waterfalls = waterfalls(&keys.waterfalls, &keys.terrain)?;
         stretch.courses(&mut landscape);
+        let input = (Version(look.clone()), landscape.roads.clone(), landscape.rivers.clone());
+        let bridges = memo.get("bridges", input, |_| Ok(landscape.bridges()?))?;
+        landscape.planting.objects.extend(bridges);
         let analysed = land.analysed();
         let analysis = keys.analysis();
         let ground_read =

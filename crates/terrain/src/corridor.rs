@@ -8,11 +8,12 @@
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
-use glam::{DVec2, I64Vec2, Vec2};
+use glam::{DVec2, FloatExt, I64Vec2, Vec2};
 use rayon::prelude::*;
 
 use crate::error::{Error, require};
 use crate::patch::Span;
+use crate::spline::approach;
 use crate::{Grid, Map, Patch, Window};
 
 /// The most texels in one map.
@@ -121,6 +122,27 @@ impl Sections {
     /// Whether an XZ position is within the rectangle round all that is within reach.
     pub fn may_reach(&self, position: DVec2) -> bool {
         position.cmpge(self.bounds[0]).all() && position.cmple(self.bounds[1]).all()
+    }
+
+    /// The metres from an XZ position to its middle, and its section there. `None` if that is out of reach.
+    pub fn nearest(&self, position: DVec2) -> Option<(f64, Section)> {
+        self.may_reach(position).then_some(())?;
+        let is_near = |it: &&Stretch| it.centre.distance(position) <= it.radius + it.reach;
+        let legs = self.stretches.iter().filter(is_near).flat_map(|stretch| stretch.legs.clone());
+        let to_leg = |leg: usize| {
+            let (share, squared) = approach(self.positions[leg], self.positions[leg + 1], position);
+            (squared, leg, share)
+        };
+        let (squared, leg, share) = legs.map(to_leg).min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let [from, to] = [self.sections[leg], self.sections[leg + 1]];
+        Some((squared.sqrt(), Section { level: from.level.lerp(to.level, share), ..from }))
+    }
+
+    /// That section, if the position is within its width.
+    pub fn section_over(&self, position: DVec2) -> Option<Section> {
+        let (distance, section) = self.nearest(position)?;
+        // A course that is narrower than a step along another must still be met.
+        (distance <= section.half_width.max(self.spacing / 2.0)).then_some(section)
     }
 
     /// The samples of `grid` within reach.

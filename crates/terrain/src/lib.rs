@@ -91,11 +91,11 @@ pub use reach::Reach;
 pub use refine::{Backdrop, Refinement};
 pub use regions::Region;
 pub use river::{Bends, Fall, River, RiverCourse, Station};
-pub use road::{Road, RoadCourse};
+pub use road::{Crossing, Network, Paving, Road, RoadCourse};
 pub use scatter::smooth as noise_at;
 pub use sheet::{Block, Sheet};
 pub use steps::{
-    Blur, Bowl, Carve, Curve, Dunes, Field, Fields, FilledLake, Heights, Lakes, Level, Masked,
+    Blur, Bowl, Carve, Curve, Dunes, Field, Fields, FilledLake, Heights, Hole, Lakes, Level, Masked, Pad, Pads,
     Shaping, SharedStep, Stamp, StampBlend, Step, StepCache, StepContext, StepError, Terrace,
     Volcano, Weighting, apply_steps, apply_steps_to_window,
 };

@@ -149,7 +149,12 @@ impl Studio {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tarnfall-tests"));
         command.current_dir(&self.0).args(arguments.split_whitespace());
-        command.env("TARNFALL_VALIDATE", "1").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        let validation = std::env::var("TARNFALL_TEST_VALIDATION").unwrap_or("1".into());
+        command.env("TARNFALL_VALIDATE", validation);
+        // Under Wine, Vulkan itself needs the display.
+        if cfg!(target_os = "linux") {
+            command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        }
         command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
         command
     }

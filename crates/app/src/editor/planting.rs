@@ -46,13 +46,7 @@ impl Grip {
     /// Stands `model` on the ground at `at`. A drag then turns it.
     pub fn place(draft: &mut Draft, model: &ModelKey, at: DVec2) -> Self {
         let position = ObjectPlace::OnGround(tidy(at).into());
-        draft.keys.objects.push(ObjectKeys {
-            color: None,
-            model: model.clone(),
-            position,
-            rotation: None,
-            scale: None,
-        });
+        draft.keys.objects.push(ObjectKeys { model: model.clone(), position, ..ObjectKeys::default() });
         Self { object: draft.keys.objects.len() - 1, from: at, start: at, is_turning: true }
     }
 

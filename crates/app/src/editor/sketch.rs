@@ -93,7 +93,7 @@ impl Sketch {
 
 /// To the nearest tenth of a metre.
 pub fn pad_at(height: f64) -> StepKind {
-    StepKind::Level(LevelKeys { height: Some(Number::nearest((height * 10.0).round() / 10.0)) })
+    StepKind::Level(LevelKeys { height: Some(Number::nearest((height * 10.0).round() / 10.0)), clear: Some(true) })
 }
 
 /// The Bézier points of a Catmull-Rom curve.

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
-use tarnfall_landscape::{Instance, Landscape, Model, Scatter, Species};
+use tarnfall_landscape::{Instance, Landscape, Model, Scatter};
 use tarnfall_terrain::Surface;
 
 use super::{Format, Samples};
@@ -43,7 +43,7 @@ pub struct List {
     pub centre: DVec3,
     /// The least and the greatest X and Z of those that are listed, if not all are.
     pub within: Option<[DVec2; 2]>,
-    /// Whether it has each one's shape, its tint, and how far it is sunk.
+    /// Whether it has each one's shape, its tint, how far it is sunk, and its lean.
     pub has_looks: bool,
     /// Whether its first column numbers the rows.
     pub is_numbered: bool,
@@ -78,7 +78,7 @@ pub fn write(
             };
             rows.iter().try_for_each(&mut line).map_err(|error| Problem::io(path, error))
         };
-        let looks = if list.has_looks { ",shape,tint_r,tint_g,tint_b,sunk" } else { "" };
+        let looks = if list.has_looks { ",shape,tint_r,tint_g,tint_b,sunk,lean_x,lean_z" } else { "" };
         put(&[format!("model,x,y,z,rotation,scale{looks}")])?;
         let objects = landscape.planting.objects.iter().filter(|object| is_listed(&object.model));
         let name_of = |model: &Model| field(&names.get(model.name()));
@@ -104,7 +104,7 @@ pub fn write(
 }
 
 fn is_listed(model: &Model) -> bool {
-    model.species() != Some(Species::Grass)
+    !model.is_tuft()
 }
 
 /// Each with its index.
@@ -157,7 +157,11 @@ fn bands(
 pub fn require_few(landscape: &Landscape) -> Result<()> {
     let scatters = Vec::from_iter(listed_scatters(landscape));
     let hectares = landscape.terrain.grid().extent().element_product() / 1e4;
-    let most: f64 = scatters.iter().map(|(_, it)| it.density * hectares).sum();
+    let most_of = |scatter: &Scatter| match &scatter.rows {
+        Some(rows) => rows.count() as f64,
+        None => scatter.density * hectares,
+    };
+    let most: f64 = scatters.iter().map(|(_, scatter)| most_of(scatter)).sum();
     if !scatters.is_empty() && landscape.terrain.as_endless().is_some() {
         let cause =
             "endless land has no end of instances; set terrain.endless=false and a terrain.size";
@@ -179,6 +183,7 @@ impl List {
             scale,
             shape,
             sunk,
+            lean,
             tint: Vec3 { x: red, y: green, z: blue },
             ..
         } = *instance;
@@ -188,7 +193,7 @@ impl List {
         let DVec3 { x, y, z } = self.centre + position;
         let place = format!("{model},{x:.4},{y:.4},{z:.4},{rotation},{scale}");
         Some(if self.has_looks {
-            format!("{place},{shape},{red:.3},{green:.3},{blue:.3},{sunk:.3}")
+            format!("{place},{shape},{red:.3},{green:.3},{blue:.3},{sunk:.3},{:.3},{:.3}", lean.x, lean.y)
         } else {
             place
         })

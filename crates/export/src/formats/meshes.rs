@@ -30,7 +30,7 @@ pub const GLB: Format = Format {
     extensions: &["glb"],
     description: "glTF mesh",
     samples: Samples::Mesh,
-    holds: &[Roads, ColorMap, Material, Paint, Title, Credit],
+    holds: &[Roads, Farmland, ColorMap, Material, Paint, Title, Credit],
     write: |job| export(job, MeshFormat::Glb(&maps::mesh_texture(job.source.scene()?)?)),
 };
 

@@ -159,7 +159,7 @@ public static class UnityImport
 
     static void Plant(TerrainData data, Vector3 corner, string list, Dictionary<string, GameObject> prefabs)
     {
-        const int Numbers = 10; // x, y, z, rotation, scale, shape, three of tint, and sunk
+        const int Numbers = 12; // x, y, z, rotation, scale, shape, three of tint, sunk, and a lean that trees cannot have
         List<string> names = prefabs.Keys.ToList();
         List<TreeInstance> trees = new List<TreeInstance>();
         foreach (string line in File.ReadLines(list).Skip(1))

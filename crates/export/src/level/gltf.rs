@@ -1,6 +1,6 @@
 //! One tile as a glTF scene: the ground with its normal map, the water, and all that stands there.
 
-use glam::{DVec2, Quat, UVec2, Vec2, Vec3};
+use glam::{DVec2, UVec2, Vec2, Vec3};
 use tarnfall_formats::{Glb, GlbMaterial, GlbPart, Picture, Pose, Wrap};
 use tarnfall_landscape::Instance;
 use tarnfall_terrain::{Grid, Heightfield, Mesh, Window};
@@ -169,7 +169,7 @@ fn plant(
 pub fn pose(instance: &Instance) -> Pose {
     Pose {
         position: instance.position.as_vec3() - Vec3::Y * instance.sunk,
-        rotation: Quat::from_rotation_y(-instance.rotation.to_radians()),
+        rotation: instance.orientation(),
         scale: instance.scale,
     }
 }

@@ -1,4 +1,4 @@
-//! What lies on top of any material: painted colour, roads, and the beds and banks of rivers and
+//! What lies on top of any material: crops, painted colour, roads, and the beds and banks of rivers and
 //! lakes.
 
 use glam::{DVec2, FloatExt, IVec2, Vec3, Vec4};
@@ -13,6 +13,9 @@ const SILT: Vec3 = Vec3::new(0.085, 0.08, 0.05);
 const HIGHLIGHT: Vec3 = Vec3::new(0.9, 0.16, 0.02);
 /// How far it hides the material where the ground is wettest.
 const WET_COVER: f32 = 0.8;
+/// How far a crop hides the material, and the metres under the snow line over which it fades.
+const CROP_COVER: f32 = 0.85;
+const SNOW_FADE: f32 = 40.0;
 /// The share of their leaves' albedo that crowns keep, since they shade one another.
 const CROWN_SHADE: f32 = 0.7;
 
@@ -31,20 +34,22 @@ impl Landscape {
     /// The same without the canopy.
     pub fn ground_color(&self, window: Window) -> Vec<Vec3> {
         let mut albedo = self.material.kind().albedo(self, window);
-        for (albedo, stain) in albedo.iter_mut().zip(self.stains(window).unwrap_or_default()) {
+        let stains = self.stains(window, &self.paving(window, 0.0)).unwrap_or_default();
+        for (albedo, stain) in albedo.iter_mut().zip(stains) {
             *albedo = *albedo * (1.0 - stain.w) + stain.truncate();
         }
         albedo
     }
 
-    /// Whether painted colour, a road or a bank lies anywhere on its material.
+    /// Whether painted colour, a crop or a bank lies anywhere on its material.
     pub fn has_stains(&self) -> bool {
-        let is_bare = self.rivers.is_empty() && self.lakes.is_empty() && self.roads.is_empty();
+        let is_bare = self.rivers.is_empty() && self.lakes.is_empty() && self.farmland.is_none();
         !self.paint.color.is_empty() || !is_bare || self.highlight.is_some()
     }
 
+    /// Without the roads, which a renderer draws more sharply than a map could hold them.
     pub(super) fn stain_bytes(&self, window: Window) -> Option<Vec<[u8; 4]>> {
-        Some(self.stains(window)?.into_iter().map(bytes).collect())
+        Some(self.stains(window, &[])?.into_iter().map(bytes).collect())
     }
 
     /// From 0 to 255: how far each texel is a river's bed or bank. `None` if no river comes near `window`.
@@ -68,18 +73,18 @@ impl Landscape {
     }
 
     /// Premultiplied; `None` if the window is clear.
-    fn stains(&self, window: Window) -> Option<Vec<Vec4>> {
-        let (grid, wet, roads) =
-            (self.terrain.grid(), self.wetness(window), self.paving(window, 0.0));
+    fn stains(&self, window: Window, roads: &[(Vec3, Map<u8>)]) -> Option<Vec<Vec4>> {
+        let (grid, wet) = (self.terrain.grid(), self.wetness(window));
+        let farmland = self.farmland.as_ref().filter(|own| own.window().overlaps(&window));
         let lakes =
             Vec::from_iter(self.lakes.iter().filter(|lake| lake.window(&grid).overlaps(&window)));
         let highlight =
             self.highlight.as_deref().filter(|highlight| highlight.window().overlaps(&window));
         let is_bare = wet.is_none() && roads.is_empty() && lakes.is_empty() && highlight.is_none();
-        if is_bare && !self.paint.color.reaches(window) {
+        if is_bare && farmland.is_none() && !self.paint.color.reaches(window) {
             return None;
         }
-        let heights = (!lakes.is_empty() && window.level >= 0)
+        let heights = ((!lakes.is_empty() || farmland.is_some()) && window.level >= 0)
             .then(|| Survey::new(&self.terrain).heights(window));
         let share = |map: &Map<u8>, at: usize| f32::from(map.texels()[at]) / 255.0;
         let texel = |(at, color): (usize, [u8; 4])| {
@@ -88,18 +93,23 @@ impl Landscape {
             let sample = texel.as_dvec2() * window.stride();
             let position = grid.position_of(sample);
             let mut stain = srgb::decode(color).extend(1.0) * (f32::from(color[3]) / 255.0);
+            let height = || {
+                let known = heights.as_ref().map(|heights| heights.texels()[at].into());
+                known.or_else(|| self.terrain.height_at(position)).unwrap_or(f64::NAN)
+            };
+            if let Some(crop) = farmland.and_then(|own| own.color_at(position)) {
+                let over_snow_line = height() / self.terrain.exaggeration() - self.planting.snow_line;
+                let bare = CROP_COVER * (over_snow_line as f32).smoothstep(0.0, -SNOW_FADE);
+                stain += crop.extend(1.0) * bare.max(0.0) * (1.0 - stain.w);
+            }
             for (color, map) in roads.iter().filter(|(_, map)| map.texels()[at] > 0) {
                 let wear = 1.0 + 0.3 * noise_at(3, position / 9.0) as f32;
                 stain = stain.lerp((color * wear).extend(1.0), 0.92 * share(map, at));
             }
             stain = on_river_bank(stain, wet.as_ref().map_or(0.0, |map| share(map, at)), position);
             for lake in lakes.iter().filter(|lake| lake.basin.is_near(position)) {
-                let height = heights
-                    .as_ref()
-                    .map(|heights| heights.texels()[at].into())
-                    .or_else(|| self.terrain.height_at(position));
                 let above =
-                    (height.unwrap_or(f64::NAN) - lake.water.level) / self.terrain.exaggeration();
+                    (height() - lake.water.level) / self.terrain.exaggeration();
                 if above.is_finite() {
                     stain = stain.lerp(
                         on_lake_shore(stain, above as f32, position),

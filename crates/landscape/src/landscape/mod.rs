@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use tarnfall_terrain::{
-    Alignment, Map, MapCache, Paint, RiverCourse, RoadCourse, Surface, Terrain,
+    Alignment, Area, Map, MapCache, Paint, RiverCourse, RoadCourse, Surface, Terrain,
 };
 
 pub use material::{Comparable, Material, MaterialKind};
 
 use crate::{
-    Atmosphere, Clip, Clouds, DataLayer, Drawing, Error, Haze, Lake, Layers, Planting, Sky, Water,
+    Atmosphere, Clip, Clouds, DataLayer, Drawing, Error, Farmland, Haze, Lake, Layers, Planting, Sky, Water,
     WaterTexture, Waterfall, Weather, Zones,
 };
 
@@ -57,6 +57,10 @@ pub struct Landscape {
     pub lakes: Vec<Lake>,
     /// The roads that the terrain was cut and filled for. Nothing is strewn on them.
     pub roads: Vec<Arc<RoadCourse>>,
+    /// Parcels of crops, if any. Nothing wild grows on them.
+    pub farmland: Option<Arc<Farmland>>,
+    /// Ground on which nothing is strewn, such as pads.
+    pub clearings: Vec<Area>,
     /// Weights from 0 to 255 that are shown as a tint on the ground, such as a mask's in an editor.
     pub highlight: Option<Arc<Map<u8>>>,
     /// Plants, rocks and objects. A wall should have none.
@@ -102,6 +106,8 @@ impl Landscape {
             rivers: Vec::new(),
             lakes: Vec::new(),
             roads: Vec::new(),
+            farmland: None,
+            clearings: Vec::new(),
             highlight: None,
             planting: Planting::default(),
             drawings: Arc::default(),
@@ -141,6 +147,7 @@ impl Landscape {
             waterfalls: Vec::new(),
             rivers: Vec::new(),
             lakes: Vec::new(),
+            farmland: None,
             planting: Planting::default(),
             drawings: Arc::default(),
             data: Vec::new(),

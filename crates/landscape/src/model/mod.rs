@@ -10,6 +10,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 
+pub(crate) use generated::bridge;
 pub use impostor::Impostor;
 pub use mipmaps::{Mipmaps, Wrap};
 pub use species::Species;
@@ -17,6 +18,9 @@ pub(crate) use species::{Belt, Habit};
 
 use crate::Error;
 use crate::error::require;
+
+/// The share of its height that a model stands on.
+const SOLE: f32 = 0.03;
 
 /// Something that can be placed many times. Its origin is where it stands; units are metres.
 #[derive(Debug)]
@@ -28,6 +32,7 @@ pub struct Model {
     /// A generated model's are made when they are first needed.
     shapes: OnceLock<Vec<Shape>>,
     measures: Measures,
+    foot: f32,
 }
 
 /// A model's size and colour, over all its shapes.
@@ -202,6 +207,7 @@ impl Model {
         let size = size.max(shape.top).max(-shape.bottom);
         let measures = Measures { size, radius: shape.radius, color };
         Ok(Self {
+            foot: shape.foot(),
             name: name.into(),
             species: None,
             is_bare: false,
@@ -223,6 +229,16 @@ impl Model {
     /// Its size and colour.
     pub fn measures(&self) -> Measures {
         self.measures
+    }
+
+    /// Whether it is [a tuft](Species::is_tuft).
+    pub fn is_tuft(&self) -> bool {
+        self.species.is_some_and(Species::is_tuft)
+    }
+
+    /// Metres from its axis to where it must still meet the ground.
+    pub fn foot(&self) -> f32 {
+        self.foot
     }
 
     /// How many shapes it has. Unlike [`Model::shapes`], this does not make them.
@@ -252,6 +268,14 @@ impl Shape {
         let bottom = positions.clone().map(|it| it.y).fold(f32::MAX, f32::min);
         let top = positions.map(|it| it.y).fold(bottom + 1e-3, f32::max);
         Self { levels, radius, bottom, top }
+    }
+
+    /// Metres from its axis to the furthest of the vertices that it stands on.
+    fn foot(&self) -> f32 {
+        let sole = self.bottom.max(0.0) + SOLE * (self.top - self.bottom);
+        let vertices = self.levels[0].parts.iter().flat_map(|part| &part.vertices);
+        let lowest = vertices.map(|vertex| vertex.position).filter(|position| position.y <= sole);
+        lowest.map(|position| position.xz().length()).fold(0.0, f32::max)
     }
 
     /// Whether any part has a finish that passes `test`.

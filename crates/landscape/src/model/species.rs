@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use fastrand::Rng;
 use glam::{Vec3, vec3};
 
-use super::generated::{boulder, broadleaf, cactus, conifer, foliage, grass, outcrop, palm};
+use super::generated::{boulder, broadleaf, cactus, conifer, cottage, foliage, grass, masonry, outcrop, palm, wall};
 use super::{Measures, Model, Shape};
 use crate::Season;
 
@@ -43,6 +43,10 @@ pub(crate) enum Habit {
     Grass,
     Boulder,
     Outcrop,
+    /// Only where it is sown.
+    Sown,
+    /// Only where it is put.
+    Built,
 }
 
 /// The part of a forest that a tree prefers.
@@ -239,6 +243,39 @@ species! {
         autumn: Some(vec3(0.2, 0.085, 0.025)),
         shapes: |random, _| palm::ferns(random),
     };
+    /// A clump of ripe stalks, about 0.9 m high.
+    Wheat = Traits {
+        name: "wheat",
+        measures: Measures { size: 0.95, radius: 0.45, color: foliage::STRAW },
+        habit: Habit::Sown,
+        density: 45_000.0,
+        scale: [0.9, 1.1],
+        foot: 0.08,
+        autumn: None,
+        shapes: |random, _| grass::wheat(random),
+    };
+    /// Two metres of dry stone wall, which run east and west.
+    Wall = Traits {
+        name: "wall",
+        measures: Measures { size: 2.2, radius: 1.0, color: masonry::STONE },
+        habit: Habit::Built,
+        density: 300.0,
+        scale: [1.0, 1.0],
+        foot: 0.0,
+        autumn: None,
+        shapes: |random, _| wall::shapes(random),
+    };
+    /// A house of about 11 by 7 m, with its door to the north.
+    Cottage = Traits {
+        name: "cottage",
+        measures: Measures { size: 13.0, radius: 6.8, color: cottage::COLOR },
+        habit: Habit::Built,
+        density: 5.0,
+        scale: [1.0, 1.0],
+        foot: 4.0,
+        autumn: None,
+        shapes: |_, _| cottage::shapes(),
+    };
 }
 
 impl Species {
@@ -257,6 +294,16 @@ impl Species {
     /// Whether it makes woods.
     pub fn is_tree(self) -> bool {
         matches!(self.traits().habit, Habit::Tree(_))
+    }
+
+    /// Whether it grows too small and too thickly to be listed, or to cast shadows.
+    pub fn is_tuft(self) -> bool {
+        matches!(self.traits().habit, Habit::Grass | Habit::Sown)
+    }
+
+    /// Whether people made it.
+    pub fn is_built(self) -> bool {
+        self.traits().habit == Habit::Built
     }
 
     /// Whether it is bare in a cold winter.
@@ -293,6 +340,7 @@ impl Species {
             species: Some(self),
             is_bare,
             shapes: OnceLock::new(),
+            foot: self.traits().foot,
             measures,
         })
     }

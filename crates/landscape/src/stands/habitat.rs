@@ -192,6 +192,7 @@ impl Habitat {
                 let ribs = self.noise(plot, 10, 31.0);
                 (plot.cliff * ribs.smoothstep(-0.45, 0.2), 1.0 + 0.6 * ribs)
             }
+            Habit::Sown | Habit::Built => (0.0, 1.0),
             Habit::Grass => {
                 let lush = self.noise(plot, 8, 7.0) + 0.6 * self.noise(plot, 9, 1.9);
                 let light = (meadow + 0.75 * forest + plot.bog + 0.03 * plot.soil)

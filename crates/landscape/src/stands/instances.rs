@@ -1,18 +1,16 @@
 //! From a scatter's rule to the instances in a rectangle.
 
-use std::sync::Arc;
-
 use glam::{DVec2, DVec3, FloatExt, Vec3, Vec3Swizzles, vec3};
-use tarnfall_terrain::{Footprint, PointPattern, Sites, Spot, Surface, Survey, Tile};
+use tarnfall_terrain::{Footprint, PointPattern, Sites, Surface, Tile};
 
-use super::habitat::{Growth, Plot};
-use crate::{Habitat, Instance, Object, Rule, Scatter};
+use super::grounds::Grounds;
+use super::habitat::Growth;
+use super::seating;
+use crate::{Instance, Object, Rule, Scatter};
 use crate::{Landscape, Species};
 
 /// Rules are read from samples at least half this many metres apart.
 const FINEST_RULES: f64 = 1.0;
-/// The wetness from which ground is under a river.
-const RIVER_BED: f32 = 0.95;
 
 /// The instances of one scatter in one rectangle.
 #[derive(Debug, Clone, Default)]
@@ -24,13 +22,13 @@ pub struct Stand {
     pub footprint: Footprint,
 }
 
-/// Some places, with what several scatters read there.
-pub(super) struct Grounds<'a> {
-    landscape: &'a Landscape,
-    pub survey: Survey<'a>,
-    pub sites: Sites,
-    wetness: Vec<f32>,
-    plots: Option<(&'a Arc<Habitat>, Vec<Plot>)>,
+/// A place that an instance may take.
+struct Spot {
+    position: DVec2,
+    /// Random bits of its own.
+    bits: u64,
+    /// The unit direction of its row, if it is in one.
+    heading: Option<DVec2>,
 }
 
 impl Landscape {
@@ -46,10 +44,8 @@ impl Landscape {
     /// ground is cut into rectangles, they are the same. It waits for tiles that are paged out.
     pub fn stand(&self, index: usize, min: DVec2, max: DVec2) -> Stand {
         let Some(scatter) = self.planting.scatters.get(index) else { return Stand::default() };
-        let pattern = Scatter::pattern(scatter.seed, scatter.model.name());
-        let points = PointPattern::new(pattern, scatter.density);
         let half = self.terrain.grid().extent() / 2.0;
-        let spots = points.map(|it| it.within(min.max(-half), max.min(half))).unwrap_or_default();
+        let spots = self.spots(scatter, min.max(-half), max.min(half));
         if spots.is_empty() {
             return Stand::default();
         }
@@ -64,6 +60,7 @@ impl Landscape {
         };
         let objects = Vec::from_iter(self.planting.objects.iter().filter(is_near));
         let is_grass = scatter.model.species() == Some(Species::Grass);
+        let is_wild = scatter.model.species().is_some_and(|species| !species.is_built());
         let is_outcrop = scatter.model.species() == Some(Species::Outcrop);
         let colors =
             ((is_grass || is_outcrop) && scatter.color.is_none()).then(|| grounds.colors());
@@ -82,7 +79,17 @@ impl Landscape {
                 - 0.6;
             instance.tint *= scatter.tint(turned.clamp(0.0, 1.0));
             instance.position = DVec3::new(spot.position.x, height, spot.position.y);
-            instance.sunk = scatter.foot() * instance.scale * self.steepness(&grounds.sites, at);
+            if let Some(heading) = spot.heading.filter(|_| !is_wild) {
+                instance.rotation = heading.to_angle().to_degrees().rem_euclid(360.0) as f32;
+            }
+            let foot = scatter.model.foot() * instance.scale;
+            if scatter.align > 0.0 {
+                let slope = seating::slope(self, spot.position, 0.5 * scatter.size());
+                let slope = spot.heading.map_or(slope, |along| slope.project_onto(along.as_vec2()));
+                instance.lean = seating::lean(scatter.align * slope);
+            }
+            let overhang = (1.0 - scatter.align) * foot * self.steepness(&grounds.sites, at);
+            instance.sunk = scatter.sink.unwrap_or(overhang);
             if is_outcrop {
                 // On a slope that is less than a cliff only its top beds show.
                 instance.sunk +=
@@ -105,6 +112,25 @@ impl Landscape {
         };
         let instances = spots.iter().zip(growths).enumerate().filter_map(instance).collect();
         Stand { instances, footprint: grounds.survey.into_footprint() }
+    }
+
+    fn spots(&self, scatter: &Scatter, min: DVec2, max: DVec2) -> Vec<Spot> {
+        let pattern = Scatter::pattern(scatter.seed, scatter.model.name());
+        if let Some(rows) = &scatter.rows {
+            let spot = |(position, heading): (DVec2, DVec2)| {
+                let place = position.x.to_bits() ^ position.y.to_bits().rotate_left(29);
+                let bits = fastrand::Rng::with_seed(pattern ^ place).u64(..);
+                Spot { position, bits, heading: Some(heading) }
+            };
+            return rows.within(min, max).map(spot).collect();
+        }
+        let is_unsown = |crop| self.farmland.as_ref().is_none_or(|own| !own.may_have(crop, min, max));
+        if matches!(scatter.rule, Rule::Crop(crop) if is_unsown(crop)) {
+            return Vec::new();
+        }
+        let points = PointPattern::new(pattern, scatter.density).map(|own| own.within(min, max));
+        let spots = points.unwrap_or_default().into_iter();
+        spots.map(|spot| Spot { position: spot.position, bits: spot.bits, heading: None }).collect()
     }
 
     /// That with which a cliff is drawn at `position`, where its layers give it `color`.
@@ -152,11 +178,14 @@ impl Scatter {
         let (shade, hue) = (random.f32() - 0.5, random.f32() - 0.5);
         let yellowing = match species {
             Some(Species::Boulder) => vec3(0.1, 0.0, -0.14),
-            Some(Species::Outcrop) => Vec3::ZERO,
+            Some(Species::Outcrop | Species::Wall | Species::Cottage) => Vec3::ZERO,
+            Some(Species::Wheat) => vec3(0.08, 0.0, -0.1),
             Some(species) if species.sheds_leaves() => vec3(0.42, 0.1, -0.1),
             _ => vec3(0.3, 0.06, -0.2),
         };
-        let tint = (1.0 + hue * yellowing) * (1.0 + 0.4 * shade);
+        let is_even = matches!(species, Some(Species::Wheat | Species::Wall));
+        let variety = if is_even { 0.12 } else { 0.4 };
+        let tint = (1.0 + hue * yellowing) * (1.0 + variety * shade);
         Instance {
             rotation: 360.0 * random.f32(),
             scale: self.scale.start().lerp(*self.scale.end(), size) * growth.vigour,
@@ -167,11 +196,6 @@ impl Scatter {
             ..Instance::at(DVec3::ZERO)
         }
     }
-
-    /// Metres from the model's axis to where it must still meet the ground.
-    fn foot(&self) -> f32 {
-        self.model.species().map_or(0.0, |species| species.traits().foot)
-    }
 }
 
 /// Grass takes the colour of any ground that could be grass, so that no edge shows where it ends.
@@ -181,124 +205,3 @@ fn grass_tint(ground: Vec3, scatter: &Scatter) -> Vec3 {
     Vec3::ONE.lerp((0.95 * ground / own).clamp(Vec3::splat(0.5), Vec3::splat(2.2)), 0.8 * is_grassy)
 }
 
-impl<'a> Grounds<'a> {
-    /// With all that `scatters` read.
-    pub fn new(
-        landscape: &'a Landscape,
-        positions: Vec<DVec2>,
-        level: u32,
-        scatters: &[Scatter],
-    ) -> Self {
-        let reads_shelter =
-            |it: &Scatter| matches!(&it.rule, Rule::Mask(mask) if mask.reads_shelter());
-        let mut survey = Survey::new(&landscape.terrain);
-        let sites = survey.sites(positions, level, scatters.iter().any(reads_shelter));
-        let wet = landscape.wetness(sites.window());
-        let wettest = |at: usize| wet.as_ref().map_or(0, |map| map.texels()[at]);
-        let wetness = sites.read(|at| f32::from(wettest(at)) / 255.0);
-        Self { landscape, survey, sites, wetness, plots: None }
-    }
-
-    /// How the scatter at `index` does at each site: by its rule, the brush and the water.
-    pub fn growths(&mut self, index: usize) -> Vec<Growth> {
-        let (landscape, scatters) = (self.landscape, &self.landscape.planting.scatters);
-        let scatter = &scatters[index];
-        let mut growths = self.by_rule(scatter);
-        let window = self.sites.window();
-        if let Some(sheet) =
-            landscape.paint.plants.get(scatter.model.name()).filter(|it| it.reaches(window))
-        {
-            let texels = sheet.read(window);
-            let byte = |at: usize, channel: usize| f32::from(texels[at][channel]) / 255.0;
-            let (added, hidden) = (
-                self.sites.read(|at| byte(at, 0) * byte(at, 3)),
-                self.sites.read(|at| byte(at, 3)),
-            );
-            // The brush adds to one scatter of a model, and clears them all.
-            let is_first =
-                scatters[..index].iter().all(|it| it.model.name() != scatter.model.name());
-            for (at, growth) in growths.iter_mut().enumerate() {
-                growth.share = growth.share * (1.0 - hidden[at]) + f32::from(is_first) * added[at];
-            }
-        }
-        let species = scatter.model.species();
-        let is_washed =
-            species == Some(Species::Boulder) && matches!(scatter.rule, Rule::Natural(_));
-        let verge = if species == Some(Species::Grass) {
-            0.0
-        } else {
-            0.25 * f64::from(scatter.size()).min(8.0)
-        };
-        let roads = landscape
-            .paving(window, verge + 0.5 * landscape.terrain.grid().cell_size().max_element());
-        let paved = self
-            .sites
-            .read(|at| roads.iter().map(|(_, map)| f32::from(map.texels()[at]) / 255.0).sum());
-        let waters = landscape.waters_over(&self.sites.positions);
-        for (at, growth) in growths.iter_mut().enumerate() {
-            let (altitude, water) = (self.sites.altitude[at], waters[at]);
-            let is_dry = altitude > water && (self.wetness[at] < RIVER_BED || is_washed);
-            if is_washed {
-                // Floods leave stones along the water's edge, and a few in midstream.
-                let bank =
-                    self.wetness[at].smoothstep(0.3, 0.8) * self.wetness[at].smoothstep(1.05, 0.97);
-                (growth.share, growth.vigour) = (
-                    growth.share.max(bank * self.sites.slope[at].smoothstep(60.0, 45.0)),
-                    growth.vigour.max(1.0 + 0.5 * bank),
-                );
-            }
-            growth.share *= paved[at].smoothstep(0.5, 0.1);
-            if altitude.is_nan() || !(is_dry || scatter.in_water) {
-                *growth = Growth { share: 0.0, vigour: 1.0 };
-            }
-        }
-        growths
-    }
-
-    fn by_rule(&mut self, scatter: &'a Scatter) -> Vec<Growth> {
-        let Self { landscape, survey, sites, wetness, plots } = self;
-        match &scatter.rule {
-            Rule::Natural(habitat) => {
-                let species = scatter.model.species().unwrap_or(Species::Conifer);
-                plots.take_if(|(known, _)| !Arc::ptr_eq(known, habitat));
-                let (_, plots) = plots.get_or_insert_with(|| {
-                    (
-                        habitat,
-                        habitat.plots(
-                            landscape,
-                            survey,
-                            sites,
-                            wetness,
-                            species == Species::Boulder,
-                        ),
-                    )
-                });
-                let mut growths =
-                    Vec::from_iter(plots.iter().map(|plot| habitat.growth(species, plot)));
-                landscape.wear_by_falls(species, &sites.positions, &sites.slope, &mut growths);
-                growths
-            }
-            Rule::Mask(mask) => {
-                let reads_layers = mask.parts().iter().any(|part| part.layer.is_some());
-                let layers = landscape.material.layers().filter(|_| reads_layers);
-                let cover = layers.map(|layers| layers.cover()).unwrap_or_default();
-                let map =
-                    layers.map(|_| landscape.paint.over(&cover, survey, sites.window(), None));
-                let layer = |name: &str| {
-                    let place = cover.layers.iter().position(|layer| layer.name == name);
-                    let weights = map.as_ref().zip(place).map(|(map, place)| &map.weights[place]);
-                    sites.read(|at| weights.map_or(0.0, |own| f32::from(own.texels()[at]) / 255.0))
-                };
-                let shares = sites.shares(mask, scatter.seed, layer);
-                shares.into_iter().map(|share| Growth { share, vigour: 1.0 }).collect()
-            }
-        }
-    }
-
-    /// The ground's albedo at each site.
-    fn colors(&self) -> Vec<Vec3> {
-        let albedo = self.landscape.ground_color(self.sites.window());
-        let [red, green, blue] = [0, 1, 2].map(|channel| self.sites.read(|at| albedo[at][channel]));
-        (0..red.len()).map(|at| vec3(red[at], green[at], blue[at])).collect()
-    }
-}

@@ -2,8 +2,10 @@
 
 mod canopy;
 mod falls;
+mod grounds;
 mod habitat;
 mod instances;
+mod seating;
 mod vegetation;
 
 pub use instances::Stand;

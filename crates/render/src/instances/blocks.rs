@@ -22,7 +22,7 @@ shader_struct! {
         until: f32,
         rotation: f32,
         look: u32,
-        shape: u32,
+        shape_and_lean: u32,
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
-use tarnfall_landscape::{Model, Scatter, Species};
+use tarnfall_landscape::{Model, Scatter};
 use tarnfall_terrain::{Bounds, Frustum, Horizon};
 
 use super::Instances;
@@ -146,9 +146,8 @@ impl Instances {
                 (eye, own_reach, culls_hidden.then(|| Horizon::new(eye)))
             }
             Detail::Map { centre, reach, texel } => {
-                let is_grass = scatter.model.species() == Some(Species::Grass);
                 let is_too_many = reach > radius_holding(self.sight.most_instances, scatter);
-                if is_grass || is_too_many || f64::from(scatter.size()) < 4.0 * texel {
+                if scatter.model.is_tuft() || is_too_many || f64::from(scatter.size()) < 4.0 * texel {
                     return;
                 }
                 (centre, reach, None)

@@ -71,7 +71,7 @@ impl Sight {
     pub fn impostor_side(&self, model: &Model) -> Option<u32> {
         let finest = ((self.focal_length / 8.0) as u32).clamp(32, 128).next_power_of_two();
         match model.species() {
-            Some(Species::Grass) => None,
+            Some(species) if species.is_tuft() || species.is_built() => None,
             Some(Species::Boulder) => Some(16),
             Some(Species::Outcrop) => Some(32),
             Some(species) => Some(if species.is_tree() { finest } else { finest / 2 }),
@@ -83,8 +83,11 @@ impl Sight {
     }
 }
 
-/// Whether its mask keeps it to so little ground that all its instances can be drawn at once.
+/// Whether it is in rows, or its mask keeps it to so little ground that all its instances can be drawn at once.
 fn is_few(scatter: &Scatter) -> bool {
+    if scatter.rows.is_some() {
+        return true;
+    }
     let Rule::Mask(mask) = &scatter.rule else { return false };
     let hectares = mask.corners().map(|[min, max]| (max - min).element_product() / 1e4);
     hectares.is_some_and(|hectares| hectares * scatter.density < MOST_MESHES)

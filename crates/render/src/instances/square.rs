@@ -53,12 +53,13 @@ impl Square {
             let look = (instance.tint.max(Vec3::ZERO).map(f32::sqrt) * 64.0)
                 .extend(instance.crowding * 255.0)
                 + 0.5;
+            let [east, south] = instance.lean.to_array().map(|own| (own * 2047.0).round() as i32 as u32 & 0xFFF);
             Placed {
                 offset: (instance.position - origin).as_vec3() - Vec3::Y * instance.sunk,
                 scale: instance.scale,
                 rotation: instance.rotation.rem_euclid(360.0).to_radians(),
                 look: u32::from_le_bytes(look.to_array().map(|level| level as u8)),
-                shape: instance.shape,
+                shape_and_lean: instance.shape | east << 8 | south << 20,
                 until: until(instance),
             }
         };

@@ -25,8 +25,8 @@ shader_struct! {
         scale: f32,
         rotation: f32,
         look: u32,
-        kept_from: f32,
-        kept_to: f32,
+        kept: u32,
+        lean: u32,
     }
 }
 

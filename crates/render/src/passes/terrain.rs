@@ -11,7 +11,7 @@ use tarnfall_gpu::{
 };
 use tarnfall_terrain::Chunk;
 
-use super::FULLSCREEN;
+use super::{FULLSCREEN, furrows, roads};
 use crate::clip::ClipIndex;
 use crate::context::ViewContext;
 use crate::gbuffer::GBuffer;
@@ -69,7 +69,10 @@ pub(super) fn draw(
         Some(module) => batched.resolved(recorder, context, gbuffer, module)?,
         None => batched.direct(recorder, context)?,
     };
-    gbuffer.draw(recorder, context, "ground", &draws)
+    gbuffer.draw(recorder, context, "ground", &draws)?;
+    let mut marks = Vec::from_iter(furrows::surfaces(recorder, context, gbuffer)?);
+    marks.extend(roads::surfaces(recorder, context, gbuffer)?);
+    gbuffer.draw(recorder, context, "roads and furrows", &marks)
 }
 
 impl Batched {

@@ -81,6 +81,11 @@ shared! {
         /// The same for an instance, which takes the light of the ground under it, and for a leaf.
         STANDING: f32 = 4.0;
         LEAF: f32 = 6.0;
+        /// What a road is made of.
+        PAVING_GRAVEL: u32 = 0;
+        PAVING_DIRT: u32 = 1;
+        PAVING_ASPHALT: u32 = 2;
+        PAVING_COBBLES: u32 = 3;
         /// Maps of the instances' shadows, and the metres towards the sun that each looks past its cube.
         CASCADES: usize = 4;
         SHADOW_OVERHANG: f64 = 250.0;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tarnfall_terrain::{
-    Basin, Erosion, ErosionMaps, Error, Fields, Glacier, Grid, Heightfield, Lakes, River, Road,
+    Basin, Erosion, ErosionMaps, Error, Fields, Glacier, Grid, Heightfield, Lakes, River, RiverCourse, Road,
     Strata, Streams, Surface, Talus, Uplift, apply_steps,
 };
 
@@ -75,6 +75,13 @@ impl Land {
     pub(super) fn waters_to_store(&self) -> Option<Arc<[f64]>> {
         let known = self.stored_waters.as_deref().or(self.fields.get());
         known.filter(|_| self.finds_waters()).map(|fields| fields.waters_to_numbers().into())
+    }
+
+    /// The rivers of its whole steps, if those have been run or a world kept them.
+    pub(super) fn known_streams(&self) -> Vec<Arc<RiverCourse>> {
+        let land = self.with_whole_steps();
+        let known = land.stored_waters.as_deref().or(land.fields.get());
+        known.map(|fields| fields.rivers.clone()).unwrap_or_default()
     }
 
     fn finds_waters(&self) -> bool {

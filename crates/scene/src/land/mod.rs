@@ -304,7 +304,7 @@ impl Land {
 
     fn take_steps(&mut self, work: BuildContext<'_>, plan: &Plan) -> Result<Option<Window>> {
         if plan.whole() == self.whole {
-            return plan.apply_live(&mut self.shaping);
+            return self.apply_live(plan);
         }
         *self = match work.keys().ground.endless {
             true => Self::endless(work)?,
@@ -314,7 +314,13 @@ impl Land {
                 Self::reshape(work, self.start(plan.whole())?, results)?
             }
         };
-        plan.apply_live(&mut self.shaping).map(|_| None)
+        self.apply_live(plan).map(|_| None)
+    }
+
+    fn apply_live(&mut self, plan: &Plan) -> Result<Option<Window>> {
+        let streams = self.known_streams();
+        self.shaping.set_streams(&streams).map_err(|failure| plan.blame_live(failure))?;
+        plan.apply_live(&mut self.shaping)
     }
 
     /// The ground before any step, if there is room to apply `steps` to it.

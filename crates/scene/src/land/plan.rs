@@ -3,16 +3,17 @@
 use std::ops::ControlFlow;
 
 use tarnfall_terrain::{
-    Fields, Heightfield, Lake, Lakes, River, Road, Shaping, SharedStep, Stamp, Step, StepCache,
+    Area, Fields, Heightfield, Lake, Lakes, Masked, Pads, River, Road, Shaping, SharedStep, Stamp, Step, StepCache,
     StepError, Streams, Window, apply_steps,
 };
 
 use crate::blueprint::Blueprint;
 use crate::error::{Problem, Result, Within};
 use crate::place::Chart;
+use crate::planting;
 use crate::shapes::Places;
 use crate::steps::scale::Rescale;
-use crate::steps::{Role, Surroundings};
+use crate::steps::{Role, StepKeys, StepKind, Surroundings};
 
 /// Each is searched for on every change to the ground near it.
 const MOST_LAKES: usize = 1000;
@@ -63,6 +64,10 @@ impl Plan {
             let place = plan.listed.partition_point(|&listed| listed < Some(place));
             plan.insert(place, Rescale { scale, offset }.shared());
         }
+        let pads = planting::pads(&keys.objects, chart, &blueprint.origin)?;
+        if !pads.is_empty() {
+            plan.insert(plan.first_of_last_courses(), Pads(pads).shared());
+        }
         // The look is fitted to the ground under the live steps, so those that make it at all are not live.
         let makes_land = |(step, listed): &(&SharedStep, &Option<usize>)| {
             terrain.ground.size.is_some()
@@ -110,10 +115,10 @@ impl Plan {
         self.listed.insert(place, None);
     }
 
-    /// The place from which there are only rivers, roads and lakes.
+    /// The place from which there are only rivers, roads, lakes and the pads of objects.
     fn first_of_last_courses(&self) -> usize {
         let shapes =
-            |step: &SharedStep| !(step.is::<River>() || step.is::<Road>() || step.is::<Lakes>());
+            |step: &SharedStep| !(step.is::<River>() || step.is::<Road>() || step.is::<Lakes>() || step.is::<Pads>());
         self.steps.iter().rposition(shapes).map_or(0, |last| last + 1)
     }
 
@@ -143,6 +148,16 @@ impl Plan {
             Some(((*self.listed.get(first + place)?)?, self.steps[first + place].why_idle()?))
         };
         fields.idle_steps.iter().filter_map(idle).collect()
+    }
+
+    /// The ground that its pads keep clear of plants. `keys` are those of its steps.
+    pub fn clearings(&self, keys: &[StepKeys]) -> Vec<Area> {
+        let is_clear = |place: usize| matches!(&keys[place].kind, StepKind::Level(own) if own.clear == Some(true));
+        let cleared = self.listed().filter(|(place, ..)| is_clear(*place));
+        let masks = cleared.filter_map(|(_, step, _)| step.downcast_ref::<Masked>());
+        let shapes = masks.filter(|own| !own.mask.invert).filter_map(|own| own.mask.areas.first().cloned());
+        let pads = self.steps.iter().filter_map(|step| step.downcast_ref::<Pads>()).flat_map(|own| &own.0);
+        shapes.chain(pads.map(|pad| Area::circle(pad.centre, pad.radius))).collect()
     }
 
     /// Up to the last that changes all the ground.

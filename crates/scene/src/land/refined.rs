@@ -64,11 +64,12 @@ impl Land {
             require_room(grid, &plan)?;
             Self::shape(work, WholeGround { field: refinement.whole(source)?, facts })?
         };
-        plan.apply_live(&mut land.shaping)?;
         if self.is_endless() {
             land.fitted = self.fitted.clone();
         }
-        Ok(Self { unrefined: Some(Arc::new(self)), ..land })
+        land.unrefined = Some(Arc::new(self));
+        land.apply_live(&plan)?;
+        Ok(land)
     }
 
     /// Takes up the steps and the refining of `work`. It returns what [`Land::follow`] does.

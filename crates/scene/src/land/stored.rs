@@ -53,9 +53,9 @@ impl Land {
         let Some(base) = self.filled.terrain_before(self.shaping.base())? else {
             return Ok(self.clone());
         };
-        let mut shaping = Shaping::new(base);
-        let is_laid = self.plan(blueprint)?.apply_live(&mut shaping).is_ok();
-        Ok(if is_laid { Self { shaping, ..self.clone() } } else { self.clone() })
+        let mut land = Self { shaping: Shaping::new(base), ..self.clone() };
+        let is_laid = land.apply_live(&self.plan(blueprint)?).is_ok();
+        Ok(if is_laid { land } else { self.clone() })
     }
 
     /// The world as it was stored, whatever the draft says now.

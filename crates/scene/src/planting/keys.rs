@@ -1,10 +1,11 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use tarnfall_landscape::{Instance, Scatter, Species, Vegetation};
 
+use super::rows::RowKeys;
 use crate::materials::MaskKeys;
 use crate::place::{Chart, Place};
 use crate::schema::macros::{any_of, choices, keys};
-use crate::schema::values::{Amount, Choice, FileName, Interval, Number, Point, Positive, Rgb};
+use crate::schema::values::{Amount, Choice, FileName, Interval, Number, Point, Positive, Rgb, Share};
 
 keys! {
     /// Plants and rocks that suit the land. An empty table is enough.
@@ -52,8 +53,11 @@ keys! {
         #[key(required = true)]
         pub model: ModelKey,
         /// Where the mask is 1.
-        #[key(unit = "1/ha", within = [0.0, 1e6], log = [1.0, 1e5], fitted = "300; 50,000 for grass")]
+        #[key(unit = "1/ha", within = [0.0, 1e6], log = [1.0, 1e5], fitted = "300; 50,000 for grass and wheat; 5 for cottages", replaces = &["along"])]
         pub density: Option<Amount> => density,
+        /// Sets it in a row, in place of a density. What is built has its east and west along the line.
+        #[key(replaces = &["density"])]
+        pub along: Option<RowKeys>,
         /// With the model's name it gives the pattern, so a file that is renamed for a world gets the
         /// seed that keeps that.
         #[key(default = 1)]
@@ -61,6 +65,12 @@ keys! {
         /// A number, or `[least, most]`.
         #[key(unit = "×", log = [0.1, 10.0], fitted = "about 0.7 to 1.2")]
         pub scale: Option<ScaleKey>,
+        /// 0 stands upright, and 1 leans with the ground. In a row it leans only along that.
+        #[key(fitted = "0, or 1 for a row of wall")]
+        pub align: Option<Share> => align,
+        /// Into the ground.
+        #[key(unit = "m", linear = [0.0, 5.0], fitted = "until its foot meets the ground all round")]
+        pub sink: Option<Number>,
         /// Whether it may stand under lakes, the sea and rivers.
         #[key(default = false)]
         pub in_water: Option<bool> => in_water,
@@ -89,6 +99,18 @@ keys! {
         pub scale: Option<Positive> => scale,
         /// As for a scatter.
         pub color: Option<Rgb>,
+        /// Which of a built-in model's four shapes it has.
+        #[key(within = [0.0, 3.0], linear = [0.0, 3.0])]
+        pub shape: Option<u32> => shape,
+        /// 0 stands upright, and 1 leans with the ground.
+        #[key(default = 0)]
+        pub align: Option<Share>,
+        /// Into the ground.
+        #[key(unit = "m", linear = [0.0, 5.0], fitted = "until its foot meets the ground all round")]
+        pub sink: Option<Number>,
+        /// Levels the ground under it, and keeps that clear of plants: `true`, or a radius. A scene may have 5,000.
+        #[key(unit = "m", log = [1.0, 100.0], default = false)]
+        pub pad: Option<PadKey>,
     }
 }
 
@@ -111,6 +133,9 @@ choices! {
         Cactus = "cactus",
         Reed = "reed",
         Fern = "fern",
+        Wheat = "wheat",
+        Wall = "wall",
+        Cottage = "cottage",
     }
 }
 
@@ -149,6 +174,18 @@ any_of! {
     }
 }
 
+any_of! {
+    /// The ground that is levelled under an object.
+    #[derive(Copy)]
+    pub enum PadKey
+    expecting "expected true, false, or a radius above 0" {
+        /// As wide as the model, or none.
+        Fitted(bool),
+        /// In metres.
+        Radius(Positive),
+    }
+}
+
 impl ModelKey {
     /// As it is written, which is also what paint knows it by.
     pub fn name(&self) -> &str {
@@ -162,15 +199,7 @@ impl ModelKey {
 impl ScatterKeys {
     /// `model` on all dry ground, as thickly as suits it.
     pub fn of(model: ModelKey) -> Self {
-        Self {
-            model,
-            density: None,
-            seed: None,
-            scale: None,
-            in_water: None,
-            color: None,
-            mask: None,
-        }
+        Self { model, ..Self::default() }
     }
 
     /// Then its file is not read.

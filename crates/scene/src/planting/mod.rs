@@ -1,29 +1,36 @@
-//! `[vegetation]`, `[[scatter]]` and `[[objects]]`.
+//! `[vegetation]`, `[[scatter]]`, `[[farmland]]` and `[[objects]]`.
 
+mod farmland;
 mod keys;
 mod models;
+mod objects;
+mod rows;
 
-use glam::{DVec3, Vec3, Vec3Swizzles};
-use tarnfall_landscape::{Instance, Landscape, Object, Rule, Scatter, Season, Species, Vegetation};
-use tarnfall_terrain::{PointPattern, Surface};
+use tarnfall_landscape::{Landscape, Rule, Scatter, Season, Species, Vegetation};
+use tarnfall_terrain::PointPattern;
 
+pub use farmland::{BoundaryKey, ParcelCropKey, FarmlandKeys};
 pub use keys::*;
+pub(crate) use objects::{objects, pads};
+pub use rows::RowKeys;
 use models::Models;
 
 use crate::error::{Problem, Result, Within};
 use crate::materials::MaterialKeys;
 use crate::schema::set;
+use crate::shapes::Places;
 use crate::site::{Nature, Site};
 
 /// Each is placed, culled and drawn on its own.
 const MOST_SCATTERS: usize = 64;
-const MOST_OBJECTS: usize = 100_000;
+const MOST_FARMLANDS: usize = 16;
 
 /// The keys that decide a landscape's scatters, beside those of its look.
 #[derive(PartialEq)]
 pub(crate) struct PlantingKeys {
     pub vegetation: Option<VegetationKeys>,
     pub scatter: Vec<ScatterKeys>,
+    pub farmland: Vec<FarmlandKeys>,
     pub material: Option<MaterialKeys>,
 }
 
@@ -32,6 +39,9 @@ impl PlantingKeys {
     pub fn check(&self) -> Result<()> {
         if self.scatter.len() > MOST_SCATTERS {
             return Err(Problem::key("scatter", "a scene may have at most 64 scatters"));
+        }
+        if self.farmland.len() > MOST_FARMLANDS {
+            return Err(Problem::key("farmland", "a scene may have at most 16; a `file` may hold many outlines"));
         }
         if let Some(keys) = &self.vegetation {
             let factors = [
@@ -51,8 +61,11 @@ impl PlantingKeys {
         self.scatter.iter().enumerate().try_for_each(|(index, keys)| {
             let table = format!("scatter.{index}");
             PointPattern::new(0, keys.density.map_or(0.0, f64::from)).within(&table)?;
-            let ModelKey::Generated(species) = keys.model else { return Ok(()) };
-            keys.unmasked(Scatter::new(Species::from(species).model(), 0.0)).check().within(&table)
+            if keys.along.is_some() && keys.density.is_some() {
+                return Err(Problem::key(&format!("{table}.density"), "give `density` or `along`, not both"));
+            }
+            let (ModelKey::Generated(species), None) = (&keys.model, &keys.along) else { return Ok(()) };
+            keys.unmasked(Scatter::new(Species::from(*species).model(), 0.0)).check().within(&table)
         })
     }
 
@@ -84,7 +97,15 @@ impl PlantingKeys {
             let model = models.get(&keys.model, &table)?;
             let in_season =
                 model.species().filter(|_| keys.color.is_none()).map(|own| own.model_in(season));
-            let mut scatter = keys.unmasked(Scatter::new(in_season.unwrap_or(model), 0.0));
+            let usual = match &keys.along {
+                Some(along) => {
+                    let (chart, table) = (&site.chart(), &format!("{table}.along"));
+                    let rows = along.rows(&model, Places { chart: Some(chart), origin: site.origin, table })?;
+                    Scatter::in_rows(in_season.unwrap_or(model), rows)
+                }
+                None => Scatter::new(in_season.unwrap_or(model), 0.0),
+            };
+            let mut scatter = keys.unmasked(usual);
             scatter.season = season;
             if let Some(mask) = &keys.mask {
                 let table = format!("{table}.mask");
@@ -93,7 +114,7 @@ impl PlantingKeys {
             scatter.check().within(&table)?;
             landscape.planting.scatters.push(scatter);
         }
-        Ok(())
+        farmland::sow(&self.farmland, site, season, landscape)
     }
 }
 
@@ -105,51 +126,15 @@ impl ScatterKeys {
             None => scatter.scale,
         };
         scatter.density = match scatter.model.species() {
-            Some(Species::Grass) => 50_000.0,
+            _ if scatter.rows.is_some() => scatter.density,
+            Some(species) if species.is_tuft() => 50_000.0,
+            Some(Species::Cottage) => 5.0,
             _ => 300.0,
         };
         scatter.seed = self.seed.map_or(scatter.seed, i64::cast_unsigned);
+        scatter.sink = self.sink.map(f32::from);
         scatter.color = self.color.map(Into::into);
         self.applied_to(scatter)
     }
 }
 
-/// On `landscape`'s ground, and within its clip. The models that it has already are not read again.
-pub(crate) fn objects(
-    all: &[ObjectKeys],
-    site: &Site<'_>,
-    landscape: &Landscape,
-) -> Result<Vec<Object>> {
-    if all.len() > MOST_OBJECTS {
-        return Err(Problem::key("objects", "a scene may have at most 100,000 objects"));
-    }
-    let mut models = Models::new(site, &landscape.planting);
-    let chart = site.chart();
-    let object = |(index, keys): (usize, &ObjectKeys)| {
-        let table = format!("objects.{index}");
-        let at = keys
-            .position
-            .on_map(&chart)
-            .map_err(|why| Problem::key(&format!("{table}.position"), why))?;
-        let position = match keys.position {
-            ObjectPlace::Free(position) => {
-                DVec3::from(position) * DVec3::ONE.with_y(site.exaggeration)
-            }
-            ObjectPlace::OnGround(_) => {
-                let problem = "there is no ground there; move it, or give [x, y, z]";
-                let refusal = || Problem::key(&format!("{table}.position"), problem);
-                DVec3::new(at.x, landscape.terrain.height_at(at).ok_or_else(refusal)?, at.y)
-            }
-        };
-        let (model, mut instance) =
-            (models.get(&keys.model, &table)?, keys.applied_to(Instance::at(position)));
-        if let Some(color) = keys.color {
-            instance.tint = Vec3::from(color) / model.measures().color.max(Vec3::splat(1e-3));
-        }
-        let object = Object { model, instance };
-        object.check().within(&table).map(|()| object)
-    };
-    let mut objects = all.iter().enumerate().map(object).collect::<Result<Vec<_>>>()?;
-    objects.retain(|object| landscape.shows(object.instance.position.xz()));
-    Ok(objects)
-}

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use glam::Vec3Swizzles;
 use tarnfall_formats::{ModelFile, ModelMap, ModelMesh, ModelTexture, is_model, read_model};
 use tarnfall_landscape::{
     DetailMap, Finish, Mipmaps, Model, Part, Planting, Sides, Species, Vertex, Wrap,
@@ -10,8 +11,8 @@ use tarnfall_landscape::{
 
 use super::keys::{ModelKey, SpeciesKey};
 use crate::error::{Problem, Result};
-use crate::origin::FileKind;
-use crate::schema::values::Choice;
+use crate::origin::{FileKind, Origin};
+use crate::schema::values::{Choice, FileName};
 use crate::site::{Site, texture_of};
 
 /// Reads each file once.
@@ -37,19 +38,33 @@ impl<'a> Models<'a> {
         if let Some(known) = self.known.get(name.as_str()) {
             return Ok(known.clone());
         }
-        if !is_model(name.as_str().as_ref()) {
-            let names = Vec::from_iter(SpeciesKey::ALL.iter().map(|it| it.name())).join(", ");
-            let problem = format!(
-                "expected a .glb or .gltf file, or one of {names}; found `{}`",
-                name.as_str()
-            );
-            return Err(Problem::key(&format!("{table}.model"), problem));
-        }
-        let parts = parts_of(self.site.origin.files.read(name, FileKind::Model, read_model)?)?;
+        let parts = parts_of(read(name, self.site.origin, table)?)?;
         let model = Arc::new(Model::new(name.as_str(), parts)?);
         self.known.insert(name.as_str().into(), model.clone());
         Ok(model)
     }
+}
+
+/// Metres from a model's axis to its outline. `table` holds the key.
+pub fn radius_of(key: &ModelKey, origin: &Origin, table: &str) -> Result<f64> {
+    let name = match key {
+        ModelKey::Generated(species) => return Ok(Species::from(*species).model().measures().radius.into()),
+        ModelKey::File(name) => name,
+    };
+    origin.memo.get(&format!("radius {}", origin.files.locate(name)?.display()), (), |()| {
+        let file = read(name, origin, table)?;
+        let positions = file.meshes.iter().flat_map(|mesh| &mesh.positions);
+        Ok(positions.map(|position| position.xz().length()).fold(1e-3, f32::max).into())
+    })
+}
+
+fn read(name: &FileName, origin: &Origin, table: &str) -> Result<ModelFile> {
+    if !is_model(name.as_str().as_ref()) {
+        let names = Vec::from_iter(SpeciesKey::ALL.iter().map(|it| it.name())).join(", ");
+        let problem = format!("expected a .glb or .gltf file, or one of {names}; found `{}`", name.as_str());
+        return Err(Problem::key(&format!("{table}.model"), problem));
+    }
+    origin.files.read(name, FileKind::Model, read_model)
 }
 
 fn parts_of(ModelFile { meshes, pictures, .. }: ModelFile) -> Result<Vec<Part>> {

@@ -20,7 +20,7 @@ use crate::look::{
 use crate::materials::{ClimateKeys, MaterialKeys};
 use crate::overlays::{AnnotationKeys, LabelKeys, OverlayKeys};
 use crate::page::{MapKeys, PageKeys};
-use crate::planting::{ObjectKeys, PlantingKeys, ScatterKeys, VegetationKeys};
+use crate::planting::{FarmlandKeys, ObjectKeys, PlantingKeys, ScatterKeys, VegetationKeys};
 use crate::quality::RenderKeys;
 use crate::schema::macros::keys;
 use crate::schema::values::FileName;
@@ -58,6 +58,8 @@ keys! {
         pub vegetation: Option<VegetationKeys>,
         /// Models that are strewn.
         pub scatter: Vec<ScatterKeys>,
+        /// Parcels of crops, with their hedges.
+        pub farmland: Vec<FarmlandKeys>,
         /// Models that are placed.
         pub objects: Vec<ObjectKeys>,
         /// Lights that stay put.
@@ -191,6 +193,7 @@ impl SceneKeys {
         PlantingKeys {
             vegetation: self.vegetation.clone(),
             scatter: self.scatter.clone(),
+            farmland: self.farmland.clone(),
             material: self.material.clone(),
         }
     }

@@ -58,9 +58,10 @@ pub enum Role {
     Feature,
     /// It must stay as it was made.
     Pad,
-    /// These two find their heights from the ground, so they come after all that shapes it.
-    Road,
+    /// These two find their heights from the ground, so they come after all that shapes it. A road crosses the
+    /// rivers before it.
     River,
+    Road,
 }
 
 /// What a step may know of the rest of its scene.

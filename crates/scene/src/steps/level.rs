@@ -15,6 +15,9 @@ keys! {
         /// It must be given.
         #[key(unit = "m", slider = LandSize::heights, start = "0.0")]
         pub height: Option<Number>,
+        /// Keeps plants and rocks off the circle, the polygon or the line of its mask.
+        #[key(default = false)]
+        pub clear: Option<bool>,
     }
 }
 

@@ -8,6 +8,7 @@ pub mod dunes;
 pub mod erode;
 pub mod glacier;
 pub mod gullies;
+pub mod hole;
 mod kind;
 pub mod level;
 mod masking;
@@ -52,6 +53,7 @@ kinds! {
         "dunes" => Dunes(dunes::DuneKeys),
         "scale" => Scale(scale::ScaleStepKeys),
         "level" => Level(level::LevelKeys),
+        "hole" => Hole(hole::HoleKeys),
         "stamp" => Stamp(stamp::StampKeys),
         "road" => Road(road::RoadKeys),
         "carve" => Carve(carve::CarveKeys),
@@ -84,6 +86,7 @@ impl StepKeys {
         let steps = self.kind.inner().steps(around)?;
         match &self.mask {
             Some(mask) => masking::masked(steps, mask, around),
+            None if matches!(self.kind, StepKind::Hole(_)) => Err(around.places.refusal("mask", "expected a mask that says where the hole is")),
             None => Ok(steps),
         }
     }
@@ -94,7 +97,7 @@ impl StepKeys {
 
     /// Whether it is a river or a road.
     pub(crate) fn is_course(&self) -> bool {
-        self.role() >= Role::Road
+        self.role() >= Role::River
     }
 
     /// Whether it is made for finished ground, so that generated ground is scaled before it.

@@ -8,7 +8,11 @@ use tarnfall_formats::{ReadOptions, read_heights};
 use tarnfall_terrain::{Grid, Heightfield, SharedStep, Stamp, StampBlend, Step, Surface};
 
 use super::kind::{MakesStep, Role, Surroundings};
+use crate::blueprint::Blueprint;
 use crate::error::Result;
+use crate::land::{BuildContext, Land};
+use crate::origin::Origin;
+use crate::report::Silent;
 use crate::handles::{EditingMap, Handle, Part, place_at, to_centimetres};
 use crate::memory;
 use crate::place::Place;
@@ -21,13 +25,16 @@ const USUAL_HEIGHT: f64 = 0.15;
 const USUAL_FADE: f64 = 0.15;
 
 keys! {
-    /// Another height file, placed, turned and blended into the ground.
+    /// A landform or another height file, placed, turned and blended into the ground.
     #[serde(default)]
     #[sets(Stamp)]
     pub struct StampKeys {
         /// Any height file. A world keeps a copy. Its no-data changes nothing.
-        #[key(start = "''")]
+        #[key(start = "''", replaces = &["shape"])]
         pub file: Option<FileName>,
+        /// A built-in one, in place of a file. Each is about 3 km across.
+        #[key(replaces = &["file"])]
+        pub shape: Option<StampShape>,
         /// The place of its middle.
         #[key(unit = "m")]
         pub at: Place,
@@ -54,6 +61,21 @@ keys! {
 
 choices!(pub enum StampBlendKey as StampBlend { Add = "add", Replace = "replace", Max = "max", Min = "min", });
 
+choices!(pub enum StampShape { Mountain = "mountain", Ridge = "ridge", Hills = "hills", Mesa = "mesa", Volcano = "volcano", });
+
+impl StampShape {
+    /// The scene that makes it.
+    fn text(self) -> &'static str {
+        match self {
+            Self::Mountain => include_str!("../../assets/stamps/mountain.toml"),
+            Self::Ridge => include_str!("../../assets/stamps/ridge.toml"),
+            Self::Hills => include_str!("../../assets/stamps/hills.toml"),
+            Self::Mesa => include_str!("../../assets/stamps/mesa.toml"),
+            Self::Volcano => include_str!("../../assets/stamps/volcano.toml"),
+        }
+    }
+}
+
 /// A stamp's file, in its own units.
 #[derive(Clone)]
 struct Image {
@@ -71,19 +93,31 @@ impl Image {
         let grid = Grid::new(raster.columns, raster.rows, raster.cell_size().unwrap_or(DVec2::ONE))
             .map_err(in_file)?;
         let field = Heightfield::new(grid, raster.values).map_err(in_file)?;
-        let range = field.statistics().map_err(in_file)?;
+        Ok(Self::of(field, raster.metres_per_unit).map_err(in_file)?)
+    }
+
+    fn generate(shape: StampShape, origin: &Origin) -> Result<Self> {
+        origin.memo.get(&format!("stamp shape {shape:?}"), (), |()| {
+            let blueprint = Blueprint::built_in(shape.text())?;
+            let land = Land::load(BuildContext::to_export(&blueprint, &Silent))?;
+            Ok(Self::of(land.shaped().to_heightfield()?, Some(1.0))?)
+        })
+    }
+
+    fn of(field: Heightfield, metres_per_unit: Option<f64>) -> Result<Self, tarnfall_terrain::Error> {
+        let range = field.statistics()?;
         let (lowest, range) = (range.min.into(), f64::from(range.max) - f64::from(range.min));
-        Ok(Self { field: Arc::new(field), lowest, range, metres_per_unit: raster.metres_per_unit })
+        Ok(Self { field: Arc::new(field), lowest, range, metres_per_unit })
     }
 }
 
 impl MakesStep for StampKeys {
     fn steps(&self, around: &Surroundings<'_>) -> Result<Vec<SharedStep>> {
-        let file = self
-            .file
-            .as_ref()
-            .ok_or_else(|| around.places.refusal("file", "expected a height file"))?;
-        let image = around.origin.remembered("stamp", file, (), Image::read)?;
+        let image = match (&self.file, self.shape) {
+            (Some(file), None) => around.origin.remembered("stamp", file, (), Image::read)?,
+            (None, Some(shape)) => Image::generate(shape, around.origin)?,
+            _ => return Err(around.places.refusal("file", "expected either a height file or a `shape`")),
+        };
         let mut stamp = Stamp::new(image.field.clone());
         let zoom = self.size.map_or(1.0, |size| size.0 / stamp.size.x);
         stamp.centre = around.places.locate("at", self.at)?;

@@ -98,7 +98,7 @@ impl Area {
     }
 
     /// Metres to the outline, and negative inside it. It may stop at `limit`.
-    fn distance_to(&self, position: DVec2, limit: f64) -> f64 {
+    pub fn distance_to(&self, position: DVec2, limit: f64) -> f64 {
         match &self.outline {
             Outline::Circle { centre, radius } => position.distance(*centre) - radius,
             Outline::Strips { middles, width } => {

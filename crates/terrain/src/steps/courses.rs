@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::blocks_near;
 use crate::{
-    Block, Error, Fields, Grid, Lake, Reach, River, RiverCourse, Road, RoadCourse, SharedStep,
+    Block, Error, Fields, Grid, Lake, Network, Reach, River, RiverCourse, Road, RoadCourse, SharedStep,
     Step, StepContext, Surface,
 };
 
@@ -74,7 +74,9 @@ impl Step for Road {
     }
 
     fn fit(&self, ground: &dyn Surface, fields: &mut Fields) -> Result<Option<SharedStep>, Error> {
-        let course = Arc::new(self.plan(&ground)?);
+        let rivers = fields.streams.iter().chain(&fields.rivers).cloned().collect();
+        let network = Network { rivers, roads: fields.roads.clone() };
+        let course = Arc::new(self.plan_among(&ground, &network)?);
         fields.roads.push(course.clone());
         Ok(Some(course))
     }

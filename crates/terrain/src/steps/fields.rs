@@ -35,6 +35,8 @@ pub type FilledLake = Result<Arc<Basin>, Error>;
 pub struct Fields {
     /// Where each river runs.
     pub rivers: Vec<Arc<RiverCourse>>,
+    /// Those that were in the ground before the first step; see [`Shaping::set_streams`](crate::Shaping::set_streams).
+    pub streams: Arc<[Arc<RiverCourse>]>,
     /// Where each road runs.
     pub roads: Vec<Arc<RoadCourse>>,
     /// Those of the last [`Lakes`](crate::Lakes).

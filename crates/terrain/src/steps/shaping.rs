@@ -11,7 +11,7 @@ use crate::error::{Error, require};
 use crate::patch::Span;
 use crate::sheet::same_bits;
 use crate::{
-    Block, Fields, Grid, Lake, Lakes, Map, Patch, River, SharedStep, Sheet, Step, StepError,
+    Block, Fields, Grid, Lake, Lakes, Map, Patch, River, RiverCourse, Road, SharedStep, Sheet, Step, StepError,
     Surface, Survey, Terrain, Window,
 };
 
@@ -40,6 +40,7 @@ pub struct Shaping {
     terrain: Arc<Terrain>,
     steps: Vec<FittedStep>,
     under: Sheet<f32>,
+    streams: Arc<[Arc<RiverCourse>]>,
 }
 
 #[derive(Debug, Clone)]
@@ -55,7 +56,7 @@ impl Shaping {
     /// `base` with no steps yet.
     pub fn new(base: Terrain) -> Self {
         let base = Arc::new(base);
-        Self { terrain: base.clone(), base, steps: Vec::new(), under: Sheet::default() }
+        Self { terrain: base.clone(), base, steps: Vec::new(), under: Sheet::default(), streams: Arc::default() }
     }
 
     /// Takes up a stored shaping, from its [`Shaping::terrain`], [`Shaping::under`] and steps.
@@ -81,6 +82,20 @@ impl Shaping {
         self.base.page_to(swap);
         self.terrain.page_to(swap);
         self.under.page_to(swap);
+    }
+
+    /// Names the rivers that run in its base, which its roads must cross. It changes no height, so call it
+    /// before it has steps, or straight after [`Shaping::resume`].
+    pub fn set_streams(&mut self, streams: &[Arc<RiverCourse>]) -> Result<(), StepError> {
+        if self.streams.iter().map(Arc::as_ptr).eq(streams.iter().map(Arc::as_ptr)) {
+            return Ok(());
+        }
+        self.streams = streams.into();
+        if self.steps.iter().any(|step| step.given.is::<Road>()) {
+            let steps = Vec::from_iter(self.steps.drain(..).map(|step| step.given));
+            self.steps = self.fit_all(&steps)?.0;
+        }
+        Ok(())
     }
 
     /// The ground before the steps.
@@ -183,6 +198,7 @@ impl Shaping {
     ) -> Result<FittedStep, Error> {
         require(step.is_local(), "step", "one that changes only part of the ground")?;
         let mut fields = fields_after(before);
+        fields.streams = self.streams.clone();
         let fitted =
             self.preview(before).with_cache(cache, |ground| step.fit(ground, &mut fields))?;
         let fitted = fitted.unwrap_or_else(|| step.clone());

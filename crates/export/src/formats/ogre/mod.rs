@@ -34,7 +34,7 @@ pub const PAGES: Format = Format {
     extensions: &["dat"],
     description: "Ogre page",
     samples: Samples::Other,
-    holds: &[Roads, ColorMap, Material, Paint, Placement, Title],
+    holds: &[Roads, Farmland, ColorMap, Material, Paint, Placement, Title],
     write: |job| {
         let scene = job.source.scene()?;
         let field = job.source.heights(BYTES_PER_SAMPLE)?.into_clipped();

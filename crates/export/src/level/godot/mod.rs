@@ -8,7 +8,7 @@ mod textures;
 use glam::{Affine3A, DVec3, Mat3, UVec2, Vec3, Vec4};
 use rayon::prelude::*;
 use tarnfall_formats::Picture;
-use tarnfall_landscape::{Frame, Model, Species, Vertex};
+use tarnfall_landscape::{Frame, Model, Vertex};
 use tarnfall_scene::{Reporter, Scene, Stage};
 use tarnfall_terrain::{Surface as _, Window};
 
@@ -100,7 +100,7 @@ fn chunk_path(name: &str) -> String {
 fn shapes<'a>(ground: &TileInputs<'a>) -> Vec<(String, &'a Model, usize)> {
     let is_placed = |model: &Model| {
         let mut objects = ground.landscape.planting.objects.iter();
-        model.species() != Some(Species::Grass)
+        !model.is_tuft()
             || objects.any(|object| object.model.name() == model.name())
     };
     let mut shapes = Vec::new();

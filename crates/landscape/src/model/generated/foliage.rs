@@ -18,6 +18,7 @@ pub const BLADES: Vec3 = vec3(0.115, 0.17, 0.048);
 pub const BIRCH: Vec3 = vec3(0.11, 0.16, 0.04);
 pub const THORN: Vec3 = vec3(0.075, 0.1, 0.032);
 pub const SAGE: Vec3 = vec3(0.16, 0.175, 0.12);
+pub const STRAW: Vec3 = vec3(0.36, 0.27, 0.1);
 pub const TWIG: Vec3 = vec3(0.07, 0.048, 0.03);
 /// The vertices' colours take this much away on average.
 const HEADROOM: f32 = 1.15;
@@ -162,6 +163,20 @@ pub fn blades(random: &mut Rng, heads: Option<Vec3>) -> Arc<Finish> {
             let reach = leaning(TAU * petal as f32 / 7.0, 0.026);
             sheet.mark(at, reach, head.unwrap_or(color), |share| 0.009 * (PI * share).sin());
         }
+    }
+    sheet.finish()
+}
+
+/// Upright stalks, each with an ear.
+pub fn ears(random: &mut Rng) -> Arc<Finish> {
+    let mut sheet = Card::new(256);
+    for _ in 0..56 {
+        let (root, color) = (vec2(random.between(-0.42, 0.42), 0.0), varied(random, STRAW));
+        let angle = random.between(-0.07, 0.07);
+        let stalk = leaning(angle, random.between(0.62, 0.85));
+        sheet.mark(root, stalk, 0.9 * color, |_| 0.0035);
+        let ear = leaning(4.0 * angle, 0.12);
+        sheet.mark(root + stalk, ear, 1.15 * color, |share| 0.013 * (PI * share).sin().sqrt());
     }
     sheet.finish()
 }

@@ -1,9 +1,9 @@
-//! The two things that plants are built of: tubes, and folded strips that carry a picture.
+//! What models are built of: tubes, folded strips that carry a picture, and flat faces.
 
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use crate::{Finish, Part, Vertex};
 
@@ -30,6 +30,33 @@ impl Part {
         let starts = first..self.vertices.len() as u32 - width;
         for at in starts.filter(|at| (at - first) % width + 1 < width) {
             self.indices.extend([0, 1, width, width, 1, width + 1].map(|step| at + step));
+        }
+    }
+
+    /// A convex face, whose corners run anticlockwise as it is seen. Its texture lies level on it, and
+    /// repeats each `repeat` metres.
+    pub(super) fn face(&mut self, corners: &[Vec3], repeat: f32, color: Vec3) {
+        let fan = 1..corners.len() as u32 - 1;
+        let spoke = |index: u32| corners[index as usize] - corners[0];
+        let area: Vec3 = fan.clone().map(|index| spoke(index).cross(spoke(index + 1))).sum();
+        let Some(normal) = area.try_normalize() else { return };
+        let across = Vec3::Y.cross(normal).normalize_or(Vec3::X);
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(corners.iter().map(|&at| {
+            let uv = Vec2::new(at.dot(across), at.dot(across.cross(normal))) / repeat;
+            Vertex::new(at, normal, uv, color.extend(1.0))
+        }));
+        self.indices.extend(fan.flat_map(|index| [first, first + index, first + index + 1]));
+    }
+
+    /// The six faces between two corners.
+    pub(super) fn block(&mut self, [least, most]: [Vec3; 2], repeat: f32, color: Vec3) {
+        let (middle, half) = (least.midpoint(most), (most - least).abs() / 2.0);
+        for normal in [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z] {
+            let right = normal.zxy();
+            let up = normal.cross(right);
+            let corners = [-right - up, right - up, right + up, up - right];
+            self.face(&corners.map(|corner| middle + (normal + corner) * half), repeat, color);
         }
     }
 

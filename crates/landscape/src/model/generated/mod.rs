@@ -1,14 +1,18 @@
 //! The built-in models, grown from seeds.
 
 pub(super) mod boulder;
+pub(crate) mod bridge;
 pub(super) mod broadleaf;
 pub(super) mod cactus;
 pub(super) mod conifer;
+pub(super) mod cottage;
 pub(super) mod foliage;
 pub(super) mod grass;
+pub(super) mod masonry;
 mod mesh;
 pub(super) mod outcrop;
 pub(super) mod palm;
+pub(super) mod wall;
 
 use fastrand::Rng;
 use glam::Vec3;

@@ -1,12 +1,18 @@
 //! Roads: flat across, within a grade, and cut and filled to fit the ground.
 
+mod grading;
+mod meetings;
+
 use glam::{DVec2, DVec3, FloatExt, Vec3, Vec3Swizzles};
 
 use crate::corridor::{Place, Section, Sections};
 use crate::error::{Error, require, require_length};
 use crate::patch::Span;
 use crate::scatter::ease;
-use crate::{Grid, Map, Patch, Surface, Window, spline};
+use crate::{Area, Grid, Map, Patch, Surface, Window, spline};
+
+pub use meetings::Network;
+use meetings::Stations;
 
 /// The share of the grade that is planned for, since the inside of a bend is steeper.
 const GRADE_MARGIN: f64 = 0.96;
@@ -29,6 +35,52 @@ pub struct Road {
     pub shoulder: f64,
     /// The albedo of its surface, in linear RGB.
     pub color: Vec3,
+    /// What that is made of.
+    pub surface: Paving,
+    /// From 0 to 1: how far wheels have worn it.
+    pub ruts: f32,
+    /// Metres of worn ground on either side of it.
+    pub verge: f32,
+    /// How it gets over the rivers that were there before it.
+    pub crossing: Crossing,
+}
+
+/// What a [`Road`] is made of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Paving {
+    /// Loose stones.
+    Gravel,
+    /// Bare earth. With ruts, grass grows between them.
+    Dirt,
+    /// With painted lines, if it is wide enough for two cars.
+    Asphalt,
+    /// Stone setts.
+    Cobbles,
+}
+
+impl Paving {
+    /// Its usual albedo, in linear RGB.
+    pub fn color(self) -> Vec3 {
+        match self {
+            Self::Gravel => Vec3::new(0.27, 0.225, 0.165),
+            Self::Dirt => Vec3::new(0.19, 0.135, 0.08),
+            Self::Asphalt => Vec3::new(0.062, 0.062, 0.066),
+            Self::Cobbles => Vec3::new(0.17, 0.16, 0.145),
+        }
+    }
+}
+
+/// How a [`Road`] gets over a river.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Crossing {
+    /// It rises to clear the water, and leaves the banks as they are. Brooks and dry beds get culverts.
+    Bridge,
+    /// It dips under the water.
+    Ford,
+    /// It goes over on a bank of earth.
+    Culvert,
 }
 
 /// Where a [`Road`] runs over one ground, and how it shapes it.
@@ -38,18 +90,37 @@ pub struct RoadCourse {
     road: Road,
     line: Vec<DVec3>,
     sections: Sections,
+    /// Under its bridges, and on the roads that it joins.
+    spared: Vec<Area>,
     miss: f64,
 }
 
 impl Road {
     /// A gravel road, `width` metres across.
     pub fn new(points: Vec<DVec2>, width: f64) -> Self {
-        Self { points, width, max_grade: 0.1, shoulder: 0.7, color: Vec3::new(0.27, 0.225, 0.165) }
+        Self {
+            points,
+            width,
+            max_grade: 0.1,
+            shoulder: 0.7,
+            color: Paving::Gravel.color(),
+            surface: Paving::Gravel,
+            ruts: 0.6,
+            verge: 1.0,
+            crossing: Crossing::Bridge,
+        }
     }
 
     /// Finds the course over `ground` as it is before this road, and changes nothing. Ends that lie
     /// off the grid or on no-data are left out.
     pub fn plan(&self, ground: &impl Surface) -> Result<RoadCourse, Error> {
+        self.plan_among(ground, &Network::default())
+    }
+
+    /// The same for a road that crosses the rivers of `network`, and joins its roads.
+    pub fn plan_among(&self, ground: &impl Surface, network: &Network) -> Result<RoadCourse, Error> {
+        require((0.0..=1.0).contains(&self.ruts), "ruts", "from 0 to 1")?;
+        require((0.0..=20.0).contains(&self.verge), "verge", "from 0 to 20 metres")?;
         require_length(self.width, "width")?;
         require(
             (0.0..=10.0).contains(&self.max_grade),
@@ -71,20 +142,23 @@ impl Road {
         let positions = &positions[first..=last];
 
         let mut known = 0.0;
-        let heights = Vec::from_iter(positions.iter().map(|&at| {
+        let mut heights = Vec::from_iter(positions.iter().map(|&at| {
             known = ground.height_at(at).unwrap_or(known);
             known
         }));
         let rounding = (2.0 * self.width.max(2.0 * cell) / spacing).min(64.0) as usize;
-        let levels = graded(&heights, GRADE_MARGIN * self.max_grade * spacing, rounding);
+        let flat = 0.5 * self.width + grid.cell_size().length();
+        let meetings = Stations { road: self, positions, spacing, flat }.meet(network, &mut heights);
+        let rise = GRADE_MARGIN * self.max_grade * spacing;
+        let mut levels = grading::graded(&heights, rise, rounding);
         let last = levels.len() - 1;
         let miss = (levels[0] - heights[0]).abs().max((levels[last] - heights[last]).abs());
         if miss > MOST_MISS {
             let (rise, length) = ((heights[last] - heights[0]).abs(), spacing * last as f64);
             return Err(Error::TooSteep { rise, length });
         }
+        grading::keep_within(&mut levels, &meetings.limits, rise, rounding);
 
-        let flat = 0.5 * self.width + grid.cell_size().length();
         let mut reaches = Vec::from_iter((0..=last).map(|index| {
             let (at, aside) = (positions[index], spline::heading(positions, index).perp());
             let sides = [aside, -aside]
@@ -112,6 +186,7 @@ impl Road {
                 (0..=last).map(|index| (positions[index], section(index))),
                 spacing,
             ),
+            spared: meetings.spared,
             miss,
         })
     }
@@ -132,41 +207,6 @@ impl Road {
             .find(|out| *out >= most || meets(out))
             .unwrap_or(most)
     }
-}
-
-/// Levels near `heights` that change by at most `rise` from one to the next, and that meet both
-/// ends if they can. Changes of grade are spread over `rounding` of them.
-fn graded(heights: &[f64], rise: f64, rounding: usize) -> Vec<f64> {
-    let envelope = |sign: f64| {
-        let mut levels = Vec::from_iter(heights.iter().map(|height| height * sign));
-        for _ in 0..2 {
-            for index in 1..levels.len() {
-                levels[index] = levels[index].min(levels[index - 1] + rise);
-            }
-            levels.reverse();
-        }
-        levels.into_iter().map(move |level| level * sign)
-    };
-    // Halfway between all cutting and all filling, which keeps the larger of them least.
-    let last = heights.len() - 1;
-    let excess = heights[last] - heights[0];
-    let excess = (excess.abs() - rise * last as f64).max(0.0).copysign(excess);
-    let ends = [(0, heights[0] + excess / 2.0), (last, heights[last] - excess / 2.0)];
-    let level = |(index, (cut, filled)): (usize, (f64, f64))| {
-        ends.iter().fold(cut.midpoint(filled), |level, &(end, height)| {
-            let slack = rise * index.abs_diff(end) as f64;
-            level.max(height - slack).min(height + slack)
-        })
-    };
-    let mut levels = Vec::from_iter(envelope(1.0).zip(envelope(-1.0)).enumerate().map(level));
-    for _ in 0..rounding * rounding / 2 {
-        let mut before = levels[0];
-        for index in 1..last {
-            let softened = 0.5 * levels[index] + 0.25 * (before + levels[index + 1]);
-            before = std::mem::replace(&mut levels[index], softened);
-        }
-    }
-    levels
 }
 
 impl RoadCourse {
@@ -196,10 +236,19 @@ impl RoadCourse {
         self.line.iter().any(|it| it.xz().distance(position) < reach)
     }
 
+    /// Metres from an XZ position to the edge of its surface, and negative on that. `None` if its
+    /// earthworks do not reach there.
+    pub fn distance_to(&self, position: DVec2) -> Option<f64> {
+        Some(self.sections.nearest(position)?.0 - 0.5 * self.road.width)
+    }
+
     /// Cuts and fills any patch of the heights that it was planned on.
     pub fn build(&self, patch: &mut Patch<f32>) -> Result<(), Error> {
         require(patch.grid() == self.grid, "patch", "on the grid that the road was planned on")?;
-        self.sections.shape(patch, |old, place| self.built(old, place));
+        self.sections.shape(patch, |old, place| {
+            let (built, share) = (self.built(old, place), self.spared_share(place.position));
+            if share > 0.0 { built.lerp(old, share) } else { built }
+        });
         Ok(())
     }
 
@@ -221,6 +270,13 @@ impl RoadCourse {
 
     pub(crate) fn sections(&self) -> &Sections {
         &self.sections
+    }
+
+    /// From 0 to 1: how far the ground at `position` stays as it was.
+    fn spared_share(&self, position: DVec2) -> f64 {
+        let fade = self.grid.cell_size().max_element();
+        let share = |area: &Area| 1.0 - ease(area.distance_to(position, fade) / fade);
+        self.spared.iter().map(share).fold(0.0, f64::max)
     }
 
     fn built(&self, old: f64, place: &Place) -> f64 {
