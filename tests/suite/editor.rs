@@ -302,7 +302,7 @@ fn a_user_makes_a_lake_a_pad_a_road_and_a_mask_and_the_level_is_rebuilt_finer() 
     studio.succeed("convert dem.tarn -o text.toml");
     let text = fs::read_to_string(studio.path("text.toml")).unwrap();
     let places =
-        ["\"level\"", "\"road\"", "\"river\"", "[[lakes]]"].map(|it| text.find(it).unwrap());
+        ["\"level\"", "\"river\"", "\"road\"", "[[lakes]]"].map(|it| text.find(it).unwrap());
     assert!(places.is_sorted() && text.matches("mask.circle").count() == 2, "{text}");
     let finer = "text.toml --set terrain.size=301,301 --cell-size 2 --set terrain.steps.0.seed=9";
     let [coarse, fine] = [("dem.tarn", 4.0), (finer, 2.0)].map(|(input, cell)| {

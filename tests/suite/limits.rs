@@ -33,8 +33,10 @@ fn work_that_memory_cannot_hold_is_refused() {
 #[test]
 fn keys_that_nest_without_end_are_refused() {
     let (studio, deep) = (Studio::new(), ["a"; 20_000].join("."));
-    studio.refuse(&format!("info --set {deep}=1"), 2, &["16 parts"]);
-    studio.refuse(&format!("info --set water={{{deep}=1}}"), 2, &["--set water"]);
+    // Windows cuts a command line off at 32,767 characters.
+    let typed = &deep[..if cfg!(windows) { 29_999 } else { deep.len() }];
+    studio.refuse(&format!("info --set {typed}=1"), 2, &["16 parts"]);
+    studio.refuse(&format!("info --set water={{{typed}=1}}"), 2, &["--set water"]);
     studio.refuse(&format!("info --set water={}", "[".repeat(20_000)), 2, &["--set water"]);
     for text in [format!("{deep} = 1"), format!("[{deep}]"), format!("a = {}", "[".repeat(20_000))]
     {

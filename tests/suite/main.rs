@@ -6,6 +6,7 @@ mod climates;
 mod command_line;
 mod data;
 mod documents;
+mod dressing;
 #[cfg(target_os = "linux")]
 mod editor;
 mod engines;
@@ -47,6 +48,8 @@ mod steps;
 mod stills;
 mod summits;
 mod support;
+#[cfg(target_os = "linux")]
+mod tutorial;
 mod walks;
 mod water;
 mod waterfall;

@@ -278,7 +278,7 @@ fn a_second_export_replaces_and_removes_only_files_that_are_as_it_wrote_them() {
     studio.succeed(&format!("{export} unity"));
     studio.succeed(&format!("{export} unity --cell-size 2"));
     for name in ["textures/01-grass-albedo.png", "Editor/Import_level.cs", "manifest.json"] {
-        let name = &format!("level/{name}");
+        let name = &format!("level{}{name}", std::path::MAIN_SEPARATOR);
         let path = studio.path(name);
         let (original, time) = (studio.bytes(name), path.metadata().unwrap().modified().unwrap());
         // Neither its length nor its time gives it away.

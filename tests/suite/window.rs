@@ -17,7 +17,7 @@ fn a_user_flies_orbits_resizes_hides_inspects_and_photographs_the_lake() {
     };
     let differs = |a: &Picture, b: &Picture| a.differences(b)[a.values.len() * 3 / 4] > 3.0;
 
-    press("h space", "paused");
+    press("space", "paused");
     let first = photograph();
     assert_eq!((first.width, first.values.len()), (320, 320 * 180));
     assert!(first.count(|value| value.max_element() > 150.0) > 200);

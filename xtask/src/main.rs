@@ -26,6 +26,7 @@ Usage: cargo xtask COMMAND
   compile-material FILE
                     Compile a material of your own to a .spv beside it
   pictures          Render every picture in the docs again
+  screenshots       Take only those of the editor again
   reference         Write docs/keys.md and Python's types from the keys' declarations
   golden            Replace the tests' reference pictures";
 
@@ -46,6 +47,7 @@ fn main() -> ExitCode {
         Some("compile-shaders") => compile_shaders(&[]),
         Some("compile-material") if arguments.len() == 1 => compile_shaders(&arguments),
         Some("pictures") => pictures::regenerate().map(|()| ExitCode::SUCCESS),
+        Some("screenshots") => pictures::screenshots().map(|()| ExitCode::SUCCESS),
         Some("reference") => reference(),
         Some("golden") => pictures::regenerate_golden().map(|()| ExitCode::SUCCESS),
         Some("help" | "--help" | "-h") => {

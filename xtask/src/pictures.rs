@@ -96,6 +96,8 @@ const STILLS: &[Picture] = &[
          --set sky.clouds.cover=0",
     },
 ];
+/// Those that the editor offers to start from.
+const STARTS: [&str; 8] = ["lake", "tarn", "forest", "island", "alps", "fjord", "canyon", "desert"];
 const RIDGE: &str = "--stand 42.659,1.383,60 --heading 55 --pitch 4 --fov 42 --vegetation";
 const VALLEY: &str = "--refine --vegetation --stand 42.557,1.533,130 --heading -10 --pitch 2";
 const STREAMS: &str = "--crop 1.35,42.42,1.8,42.62 --size 1280x780 \
@@ -130,6 +132,16 @@ pub fn regenerate() -> Result<()> {
     for Picture { name, scene, flags } in STILLS {
         jpeg(name, Path::new(scene), flags)?;
     }
+    for name in STARTS {
+        let small = workspace_root().join(format!("crates/app/assets/{name}.jpg"));
+        encode(
+            &[],
+            &docs.join(format!("{name}.jpg")),
+            "-vf scale=320:180 -q:v 4 -update 1",
+            &small,
+        )?;
+    }
+    screenshots()?;
     match env::var_os("TARNFALL_SAMPLES") {
         Some(samples) => {
             let samples = path::absolute(samples)?;
@@ -163,6 +175,16 @@ pub fn regenerate() -> Result<()> {
         encode(&["-framerate", FRAMES_A_SECOND], &frames, options, &docs.join(webp))?;
     }
     Ok(())
+}
+
+/// The tutorial's tests take them, as they follow it.
+pub fn screenshots() -> Result<()> {
+    setup::ensure(&[Need::Vulkan, Need::Window, Need::TestTools, Need::Ffmpeg])?;
+    let mut command = crate::cargo();
+    command.args(
+        "test --workspace --test suite -- tutorial:: --include-ignored --test-threads 1".split(' '),
+    );
+    succeed(command.env("TARNFALL_SCREENSHOTS", workspace_root().join("docs/pictures")))
 }
 
 /// Only for a deliberate change of the look; look at the new pictures before committing them.

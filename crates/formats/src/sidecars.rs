@@ -53,8 +53,22 @@ impl Sidecar {
 
     /// Those of this kind that exist beside `path`.
     fn beside(self, path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-        self.names(path).into_iter().filter(|sidecar| sidecar.is_file())
+        self.names(path).into_iter().filter(|sidecar| sidecar.is_file() && !is_misspelt(sidecar))
     }
+}
+
+/// Whether `path` reaches a file only because its system ignores letter case, as Windows and macOS do, and
+/// the file's ending has the other of the two spellings that are tried.
+pub(crate) fn is_misspelt(path: &Path) -> bool {
+    let Ok(real) = path.canonicalize() else { return false };
+    let [given, real] = [path, &real].map(|own| own.extension().unwrap_or_default());
+    let is_tried = real == real.to_ascii_lowercase() || real == real.to_ascii_uppercase();
+    let is_link = path.symlink_metadata().is_ok_and(|own| own.is_symlink());
+    // An ending of mixed case goes by its spelling in small letters.
+    given != real
+        && given.eq_ignore_ascii_case(real)
+        && !is_link
+        && (is_tried || given != given.to_ascii_lowercase())
 }
 
 /// The files beside `path` that describe what is there now, and that GIS programs or

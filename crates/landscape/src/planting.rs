@@ -164,7 +164,11 @@ impl Scatter {
         let is_wild = model.species().is_some_and(|species| !species.is_built());
         let usual = Self::new(model, rows.density());
         Self {
-            scale: if is_wild { 0.85..=1.2 } else { 1.0..=1.0 },
+            scale: match usual.model.species() {
+                Some(Species::Shrub) => 1.1..=1.6,
+                _ if is_wild => 0.8..=1.2,
+                _ => 1.0..=1.0,
+            },
             align: f32::from(usual.model.species() == Some(Species::Wall)),
             rows: Some(Arc::new(rows)),
             ..usual

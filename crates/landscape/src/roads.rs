@@ -39,7 +39,8 @@ impl Landscape {
     fn spans(&self, course: &RoadCourse) -> Vec<Vec<Station>> {
         let line = course.line();
         let deck = |index: usize| line[index] * DVec3::ONE.with_y(self.terrain.exaggeration());
-        let ground = |index: usize| self.terrain.height_at(line[index].xz()).unwrap_or(deck(index).y);
+        let ground =
+            |index: usize| self.terrain.height_at(line[index].xz()).unwrap_or(deck(index).y);
         let gaps = Vec::from_iter((0..line.len()).map(|index| deck(index).y - ground(index)));
         let water = |index: usize| self.water_surface_at(line[index].xz());
         let hanging = Vec::from_iter((0..line.len()).filter(|&index| gaps[index] > GAP));
@@ -48,7 +49,8 @@ impl Landscape {
             run.iter().any(|&index| gaps[index] > BRIDGED_GAP).then_some(())?;
             let water = run.iter().filter_map(|&index| water(index)).reduce(f64::max)?;
             let last = (run[run.len() - 1] + margin).min(line.len() - 1);
-            let station = |index: usize| Station { deck: deck(index), ground: ground(index), water };
+            let station =
+                |index: usize| Station { deck: deck(index), ground: ground(index), water };
             Some((run[0].saturating_sub(margin)..=last).map(station).collect())
         };
         hanging.chunk_by(|before, after| after - before <= 2 * margin).filter_map(span).collect()

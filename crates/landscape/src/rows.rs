@@ -70,7 +70,8 @@ impl Rows {
     /// Those from `min` up to but not on `max`.
     pub(crate) fn within(&self, min: DVec2, max: DVec2) -> impl Iterator<Item = (DVec2, DVec2)> {
         let ([north, west], [south, east]) = (square_of(min), square_of(max.max(min)));
-        let squares = (north..=south).flat_map(move |row| self.squares.range([row, west]..=[row, east]));
+        let squares =
+            (north..=south).flat_map(move |row| self.squares.range([row, west]..=[row, east]));
         let places = squares.flat_map(|(_, places)| places.iter().copied());
         places.filter(move |(position, _)| position.cmpge(min).all() && position.cmplt(max).all())
     }

@@ -97,6 +97,8 @@ pub struct Settings {
     pub background: Background,
     /// Multiplies the widths of drawings, for a picture that is part of a larger one.
     pub ink_scale: f32,
+    /// Metres of height between contours on the ground; 0 for none.
+    pub contours: f32,
     /// What the picture shows.
     pub channel: Channel,
     /// Whether terrain is drawn as the edges of its triangles.
@@ -127,6 +129,7 @@ impl Default for Settings {
             tile_size: 2048,
             background: Background::Sky,
             ink_scale: 1.0,
+            contours: 0.0,
             channel: Channel::Color,
             wireframe: false,
             lod_colors: false,
@@ -151,6 +154,7 @@ impl Settings {
         require((0.0..=1.0).contains(&self.bloom), "bloom", "from 0 to 1")?;
         require((0.0..=1.0).contains(&self.vignette), "vignette", "from 0 to 1")?;
         require((0.0..=1e5).contains(&self.ink_scale), "ink_scale", "from 0 to 100,000")?;
+        require((0.0..=1e6).contains(&self.contours), "contours", "from 0 to 1,000,000")?;
         require((64..=4096).contains(&self.tile_size), "tile_size", "from 64 to 4096")
     }
 

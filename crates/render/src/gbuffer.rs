@@ -103,7 +103,9 @@ impl Lit {
         gbuffer: GBuffer,
     ) -> Result<Self, Error> {
         let landscape = recorder.landscape;
-        let has_ink = !landscape.drawings.is_empty() || !landscape.data.is_empty();
+        let has_ink = !landscape.drawings.is_empty()
+            || !landscape.data.is_empty()
+            || context.frame.settings.contours > 0.0;
         let spare = if has_ink && context.view.clip_height().is_none() {
             context.target(recorder, Target::Spare, HDR)?.layer(0)
         } else {

@@ -65,11 +65,11 @@ pub use stats::{Geometry, StillStats};
 pub use still::{SrgbImage, Still, render_image};
 pub use tarnfall_gpu::Extent;
 pub use tarnfall_landscape::{
-    Atmosphere, Background, Camera, Channel, Clip, Clouds, Coding, ColorMap, Drawing, Figure, Flat,
-    Fog, Frame, GroundKind, Haze, HeightRamp, ImageSky, KeptMaps, Lake, Landscape, Layer,
-    LayerImages, LayerTexture, Layers, Light, MacroDetail, Mark, Material, MaterialKind, Night,
-    Panorama, ParticleMode, Pen, Plinth, RampStop, Reflection, Settings, Shader, ShaderBlock,
-    ShaderImage, Shading, Sky, SkyImage, Sun, Texture, Tint, Water, WaterTexture, Waterfall,
-    Weather, WeatherKind, Wind, Zones, srgb,
+    Atmosphere, Background, Camera, Channel, Clip, Clouds, Coding, ColorMap, DataLayer, Drawing,
+    Figure, Flat, Fog, Frame, GroundKind, Haze, HeightRamp, ImageSky, KeptMaps, Lake, Landscape,
+    Layer, LayerImages, LayerTexture, Layers, Light, MacroDetail, Mark, Material, MaterialKind,
+    Night, Panorama, ParticleMode, Pen, Plinth, RampStop, Reflection, Settings, Shader,
+    ShaderBlock, ShaderImage, Shading, Sky, SkyImage, Sun, Texture, Tint, Water, WaterTexture,
+    Waterfall, Weather, WeatherKind, Wind, Zones, srgb,
 };
 pub use tarnfall_terrain::Alignment;

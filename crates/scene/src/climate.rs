@@ -1,6 +1,6 @@
 //! The climate of a terrain: that of its place, or one that its keys choose.
 
-use glam::DVec2;
+use glam::{DVec2, FloatExt};
 use tarnfall_landscape::{Climate, ClimateKind, Season, Zones};
 use tarnfall_terrain::ClimateMap;
 
@@ -9,6 +9,9 @@ use crate::place::Chart;
 
 /// Metres between the places at which the atlas is read. Its own cells are 22 km.
 const SPACING: f64 = 4000.0;
+
+/// Metres of relief under which land with no place is only hills.
+const LEAST_MOUNTAIN: f64 = 300.0;
 
 /// What a scene's keys say of its climate.
 #[derive(Clone, Copy, PartialEq, Default)]
@@ -42,6 +45,12 @@ impl ClimateChoice {
             None if self.is_given => {
                 let mut climate = Climate::of_kind(self.kind.unwrap_or_default(), zones);
                 climate.is_season_only = self.kind.is_none();
+                if self.kind == Some(ClimateKind::Temperate) {
+                    let lift = (LEAST_MOUNTAIN - zones.relief).max(0.0);
+                    (zones.tree_line, zones.snow_line) =
+                        (zones.tree_line + lift, zones.snow_line + lift);
+                    climate.snow_fall += lift;
+                }
                 climate
             }
             None => return None,
@@ -51,6 +60,11 @@ impl ClimateChoice {
             (None, Some(day)) => (Season::on(day, latitude), Season::cold_on(day, latitude)),
             (season, _) => (season.unwrap_or_default(), season.unwrap_or_default().cold()),
         };
+        if centre.is_none() {
+            // Snow comes to all of a low hill at once, and caps only a mountain in spring and autumn.
+            let capped = zones.relief.smoothstep(0.5 * LEAST_MOUNTAIN, LEAST_MOUNTAIN);
+            climate.cold *= capped.max(climate.cold.smoothstep(0.5, 0.8));
+        }
         climate.has_glaciers = self.glaciers.unwrap_or(!climate.is_season_only);
         Some(climate)
     }

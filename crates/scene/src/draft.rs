@@ -121,14 +121,14 @@ impl Draft {
         }
     }
 
-    /// The place of the last `uplift` that has a painted mask, which is added if there is none.
-    pub fn painted_uplift(&mut self) -> usize {
+    /// The place of the last step of this `kind` that has a painted mask, which is added if there is none.
+    pub fn painted_step(&mut self, kind: StepKind) -> usize {
         let is_it = |step: &StepKeys| {
             let is_painted = step.mask.as_ref().is_some_and(|mask| mask.painted == Some(true));
-            matches!(step.kind, StepKind::Uplift(_)) && is_painted && !step.muted
+            step.kind.kind() == kind.kind() && is_painted && !step.muted
         };
         self.keys.terrain.steps.iter().rposition(is_it).unwrap_or_else(|| {
-            let place = self.add_step(StepKind::Uplift(Default::default()));
+            let place = self.add_step(kind);
             self.keys.terrain.steps[place].mask.get_or_insert_default().painted = Some(true);
             place
         })

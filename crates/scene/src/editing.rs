@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::DVec2;
 use tarnfall_terrain::{Dab, Fields, Grid, Map, Masked, Sculpt, Surface, Terrain, Window};
 
+use crate::data::DataKeys;
 use crate::draft::Draft;
 use crate::error::Error;
 use crate::handles::EditingMap;
@@ -14,7 +15,8 @@ use crate::place::Place;
 use crate::report::Silent;
 use crate::scene::Scene;
 use crate::site::Nature;
-use tarnfall_landscape::Layers;
+use tarnfall_cartography::LegendEntry;
+use tarnfall_landscape::{DataLayer, Layers};
 
 /// Texels on a side of a mask that is shown.
 const SHOWN_SIDE: u32 = 1024;
@@ -66,6 +68,15 @@ impl Scene {
             shares.iter().map(|share| (255.0 * share + 0.5) as u8).collect(),
         )
         .ok()
+    }
+
+    /// The layer that `keys` would add to its `[[data]]`, and that one's entry in a legend.
+    pub fn data_layer(&self, keys: DataKeys) -> Result<(Arc<DataLayer>, LegendEntry), Error> {
+        let site = self.land.site(BuildContext::to_draw(&self.blueprint, &Silent));
+        let (analysis, terrain) = (self.draft().keys.analysis(), self.land.analysed());
+        let made =
+            self.blueprint.blaming(|| analysis.layer(&keys, "data", terrain, &site, &self.chart()));
+        made.map(|(layer, legend)| (Arc::new(layer), legend))
     }
 
     /// False if the terrain's file brings layers of its own.

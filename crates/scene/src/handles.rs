@@ -48,7 +48,7 @@ impl EditingMap {
     }
 
     /// One for each of `places`, with the `part` of its index.
-    pub(crate) fn handles_of(&self, places: &[Place], part: fn(usize) -> Part) -> Vec<Handle> {
+    pub fn handles_of(&self, places: &[Place], part: fn(usize) -> Part) -> Vec<Handle> {
         let handle = |(index, place): (usize, &Place)| {
             Some(Handle { part: part(index), position: self.locate(*place)? })
         };
@@ -57,13 +57,15 @@ impl EditingMap {
 }
 
 impl Handle {
-    pub(crate) fn move_in(self, places: &mut [Place]) {
+    /// Moves its own one of `places` to its position.
+    pub fn move_in(self, places: &mut [Place]) {
         if let Some(place) = self.part.index().and_then(|index| places.get_mut(index)) {
             *place = place_at(self.position);
         }
     }
 
-    pub(crate) fn insert_in(self, places: &mut Vec<Place>) -> bool {
+    /// Adds its position to `places` before its own one, and says whether it could.
+    pub fn insert_in(self, places: &mut Vec<Place>) -> bool {
         let index = self.part.index().filter(|index| *index <= places.len());
         index.map(|index| places.insert(index, place_at(self.position))).is_some()
     }
@@ -80,7 +82,7 @@ impl Part {
     }
 
     /// Takes its point out of `list`, unless fewer than `least` would be left.
-    pub(crate) fn remove_from<T>(self, list: &mut Vec<T>, least: usize) -> bool {
+    pub fn remove_from<T>(self, list: &mut Vec<T>, least: usize) -> bool {
         let index = self.index().filter(|index| *index < list.len() && list.len() > least);
         index.map(|index| list.remove(index)).is_some()
     }

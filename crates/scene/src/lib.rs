@@ -57,6 +57,7 @@ mod stages;
 mod steps;
 pub mod store;
 mod terrain_keys;
+mod thumbnails;
 
 pub use blueprint::Blueprint;
 pub use camera::{CameraPath, Stance};
@@ -73,6 +74,7 @@ pub use report::{Reporter, Silent, Stage};
 pub use scene::{Revision, Scene};
 pub use schema::{KeyError, KeyPath, Override};
 pub use shapes::Extent;
+pub use thumbnails::Thumbnail;
 
 /// The keys of a scene, as types. `docs/keys.md` lists each with its default.
 ///

@@ -66,6 +66,9 @@ keys! {
         pub tile_size: Option<u32> => tile_size,
         /// Without them, cracks show between levels of detail.
         pub skirts: Option<bool> => skirts,
+        /// Draws contours on the ground, this far apart in height. 0 draws none.
+        #[key(unit = "m", within = [0.0, 1e6], linear = [0.0, 200.0])]
+        pub contours: Option<f32> => contours,
         /// Shows the triangles.
         pub wireframe: Option<bool> => wireframe,
         /// Tints each level of detail.

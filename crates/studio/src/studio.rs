@@ -1,3 +1,5 @@
+use std::path::Path;
+
 use directories::ProjectDirs;
 use tarnfall_cartography::{LabelMemory, LabelReport, LetteringUse};
 use tarnfall_gpu::{Device, DeviceInfo, DeviceOptions, Queue};
@@ -6,7 +8,7 @@ use tarnfall_scene::store::Outputs;
 use tarnfall_scene::{Feature, Problem, Reporter, Scene, Stage};
 
 use crate::reel::Reel;
-use crate::{Error, Format, Image, Sequence, Shoot};
+use crate::{Error, Format, Image, Sequence, Shoot, Take};
 
 /// A device, and a renderer that is kept from one picture to the next. It needs no display.
 pub struct Studio {
@@ -151,6 +153,18 @@ impl Studio {
         }
         shoot.scene.report_faults(reporter);
         Ok(report)
+    }
+
+    /// Writes one `take` of `scene` to the picture at `path`.
+    pub fn write_take(
+        &mut self,
+        scene: &Scene,
+        take: &Take,
+        path: &Path,
+        reporter: &dyn Reporter,
+    ) -> Result<(), Error> {
+        let (renderer, queue) = self.showing(scene, reporter)?;
+        take.write(renderer, queue, path)
     }
 
     /// Only what differs from the last scene is made again.

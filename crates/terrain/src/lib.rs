@@ -95,9 +95,9 @@ pub use road::{Crossing, Network, Paving, Road, RoadCourse};
 pub use scatter::smooth as noise_at;
 pub use sheet::{Block, Sheet};
 pub use steps::{
-    Blur, Bowl, Carve, Curve, Dunes, Field, Fields, FilledLake, Heights, Hole, Lakes, Level, Masked, Pad, Pads,
-    Shaping, SharedStep, Stamp, StampBlend, Step, StepCache, StepContext, StepError, Terrace,
-    Volcano, Weighting, apply_steps, apply_steps_to_window,
+    Blur, Bowl, Carve, Curve, Dunes, Field, Fields, FilledLake, Heights, Hole, Lakes, Level,
+    Masked, Pad, Pads, Shaping, SharedStep, Stamp, StampBlend, Step, StepCache, StepContext,
+    StepError, Terrace, Volcano, Weighting, apply_steps, apply_steps_to_window,
 };
 pub use strata::Strata;
 pub use streams::Streams;

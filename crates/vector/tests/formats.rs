@@ -357,7 +357,7 @@ fn arcs_are_round_and_a_curved_polygon_is_an_area() {
 #[test]
 fn a_geopackage_with_a_log_is_read_as_it_is_now_and_nothing_is_made_beside_it() {
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("a b?#%.gpkg");
+    let path = folder.path().join(if cfg!(windows) { "a b#%.gpkg" } else { "a b?#%.gpkg" });
     let editor = geopackage(&path, "wal", &[lake_binary()]);
     assert_is_the_lake(&read_files(&[("a", &snapshot(&path).unwrap())]).unwrap());
     drop(editor);

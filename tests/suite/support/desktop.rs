@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use super::{DVec2, Studio, wait_for};
@@ -46,14 +47,29 @@ impl Desktop {
     }
 
     pub fn start() -> Self {
+        Self::of_size("1024x768")
+    }
+
+    /// `size` is such as "1280x720".
+    pub fn of_size(size: &str) -> Self {
         let mut server = Command::new("Xvfb");
-        server.args("-displayfd 1 -noreset -nolisten tcp -screen 0 1024x768x24".split(' '));
+        server
+            .args("-displayfd 1 -noreset -nolisten tcp -screen 0".split(' '))
+            .arg(format!("{size}x24"));
         let mut server = Running(
             server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is missing"),
         );
         let mut number = String::new();
         BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
         Self { display: format!(":{}", number.trim()), weston: None, _server: server }
+    }
+
+    /// Writes all that the screen shows.
+    pub fn photograph(&self, path: &Path) {
+        let mut ffmpeg = Command::new("ffmpeg");
+        ffmpeg.args("-y -loglevel error -f x11grab -draw_mouse 0 -i".split(' ')).arg(&self.display);
+        ffmpeg.args("-frames:v 1 -q:v 3 -pix_fmt yuvj444p -update 1".split(' '));
+        assert!(ffmpeg.arg(path).status().expect("FFmpeg is missing").success());
     }
 
     pub fn xdotool(&self, arguments: &str) -> String {
@@ -77,7 +93,9 @@ impl<'a> Viewer<'a> {
     pub fn open(desktop: &'a Desktop, studio: &'a Studio, arguments: &str) -> Self {
         let find = || desktop.xdotool("search --name Tarnfall:");
         wait_for("the last window to go", || find().is_empty().then_some(()));
-        let mut command = studio.command(&format!("{arguments} --quality low --device llvmpipe"));
+        let quality = if arguments.contains("--quality") { "" } else { "--quality low" };
+        let mut command = studio.command(&format!("{arguments} {quality} --device llvmpipe"));
+        command.env("TARNFALL_LAYOUT", studio.path("layout.json"));
         command.env("DISPLAY", &desktop.display).env("XDG_DATA_HOME", studio.path("data"));
         command
             .env("WINIT_X11_SCALE_FACTOR", "1")

@@ -2,6 +2,8 @@ mod camera;
 #[cfg(target_os = "linux")]
 pub mod desktop;
 mod model;
+#[cfg(target_os = "linux")]
+pub mod mouse;
 mod picture;
 pub mod server;
 

@@ -121,7 +121,7 @@ impl InputArguments {
     /// Level ground of `samples` a side, `spacing` metres apart, with the camera drawn back to suit.
     pub fn of_new(samples: u32, spacing: f64) -> Self {
         let zoom = f64::from(samples - 1) * spacing / 2048.0;
-        let [eye, target] = [[430.0, 1380.0, 2500.0], [-230.0, -90.0, 180.0]]
+        let [eye, target] = [[0.0, 1750.0, 2750.0], [0.0, -60.0, 130.0]]
             .map(|it| it.map(|part| part * zoom).to_vec());
         let overrides = [
             Override::new("terrain.size", vec![samples; 2]),

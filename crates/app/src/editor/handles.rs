@@ -3,9 +3,9 @@
 use glam::DVec2;
 use tarnfall_scene::Draft;
 use tarnfall_scene::handles::{Handle, Part, place_at};
-use tarnfall_scene::keys::StepKeys;
+use tarnfall_scene::keys::{Place, StepKeys};
 
-use super::{Editor, Tool};
+use super::{Editor, Selection, Tool};
 
 /// A handle, and what it belongs to.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,13 +21,36 @@ pub enum Owner {
     /// The mask of that step.
     Mask(usize),
     Lake(usize),
+    Farmland(usize),
+    /// The line of that scatter.
+    Row(usize),
 }
 
 impl Owner {
     pub fn step(self) -> Option<usize> {
         match self {
             Self::Step(place) | Self::Mask(place) => Some(place),
-            Self::Lake(_) => None,
+            _ => None,
+        }
+    }
+
+    pub fn selection(self) -> Selection {
+        match self {
+            Self::Step(place) | Self::Mask(place) => Selection::Step(place),
+            Self::Lake(place) => Selection::Lake(place),
+            Self::Farmland(place) => Selection::Farmland(place),
+            Self::Row(place) => Selection::Scatter(place),
+        }
+    }
+
+    /// The points of farmland or of a row, and the fewest that it may have.
+    fn points(self, draft: &mut Draft) -> Option<(&mut Vec<Place>, usize)> {
+        match self {
+            Self::Farmland(place) => Some((&mut draft.keys.farmland.get_mut(place)?.points, 3)),
+            Self::Row(place) => {
+                Some((&mut draft.keys.scatter.get_mut(place)?.along.as_mut()?.points, 2))
+            }
+            _ => None,
         }
     }
 }
@@ -48,6 +71,17 @@ impl OwnedHandle {
                 let handle =
                     map.locate(lake.at).map(|position| Handle { part: Part::Centre, position });
                 add(Owner::Lake(place), Vec::from_iter(handle));
+            }
+        }
+        if matches!(tool, Tool::Farm | Tool::Move) {
+            for (place, farmland) in keys.farmland.iter().enumerate() {
+                add(Owner::Farmland(place), map.handles_of(&farmland.points, Part::Corner));
+            }
+        }
+        if matches!(tool, Tool::Row | Tool::Move) {
+            for (place, scatter) in keys.scatter.iter().enumerate() {
+                let points = scatter.along.as_ref().map_or(&[][..], |along| &along.points);
+                add(Owner::Row(place), map.handles_of(points, Part::Point));
             }
         }
         for (place, step) in keys.terrain.steps.iter().enumerate().filter(|(_, step)| !step.muted) {
@@ -72,6 +106,9 @@ impl OwnedHandle {
         if let (Owner::Step(place), Part::Point(_)) = (self.owner, handle.part) {
             self.owner = Owner::Step(editor.draft.surface_river(place));
         }
+        if let Some((points, _)) = self.owner.points(&mut editor.draft) {
+            return handle.move_in(points);
+        }
         let keys = &mut editor.draft.keys;
         let step = self.owner.step().and_then(|place| keys.terrain.steps.get_mut(place));
         match (self.owner, step) {
@@ -88,9 +125,12 @@ impl OwnedHandle {
 
     /// Takes out the point, or all that it belongs to if too little would be left.
     pub fn remove(self, draft: &mut Draft) {
-        let place = match self.owner {
-            Owner::Lake(place) => return drop(draft.keys.lakes.remove(place)),
-            Owner::Step(place) | Owner::Mask(place) => place,
+        let Some(place) = self.owner.step() else {
+            let shorten = |(points, least)| self.handle.part.remove_from(points, least);
+            if !self.owner.points(draft).is_some_and(shorten) {
+                self.owner.selection().remove(draft);
+            }
+            return;
         };
         let step = &mut draft.keys.terrain.steps[place];
         // A pad with no shape would level all the land.
@@ -104,7 +144,7 @@ impl OwnedHandle {
         }
     }
 
-    /// Adds a point to the river, road or polygon of `handles` that it lengthens least.
+    /// Adds a point to the line or the polygon of `handles` that it lengthens least.
     pub fn insert(handles: &[Self], draft: &mut Draft, position: DVec2) -> Option<Self> {
         let detour = |pair: &&[Self]| {
             let [from, to] = [pair[0].handle.position, pair[1].handle.position];
@@ -115,6 +155,9 @@ impl OwnedHandle {
         let mut new =
             handles.windows(2).filter(is_leg).min_by(|a, b| detour(a).total_cmp(&detour(b)))?[1];
         new.handle.position = position;
+        if let Some((points, _)) = new.owner.points(draft) {
+            return new.handle.insert_in(points).then_some(new);
+        }
         let step = &mut draft.keys.terrain.steps[new.owner.step()?];
         let is_inserted = match new.owner {
             Owner::Mask(_) => step.mask.as_mut()?.insert_handle(new.handle),

@@ -3,14 +3,19 @@
 //! Tools and panels change only the [`Draft`]. The scene follows it on another thread, which may
 //! have to read tiles. A quick change still shows in the same frame.
 
+mod exporting;
 mod handles;
 mod keys;
+mod latest;
+mod objects;
 mod painting;
 mod placing;
-mod planting;
+mod presets;
 mod recovery;
 mod reload;
 mod saving;
+mod selection;
+mod shore;
 mod sketch;
 mod task;
 #[cfg(test)]
@@ -27,14 +32,19 @@ use tarnfall_scene::{Blueprint, Draft, InputKind, Reporter, Revision, Scene};
 use tarnfall_terrain::{Dab, Sculpt, Window};
 use tarnfall_world::History;
 
+pub use exporting::{Job, Output};
 pub use handles::{OwnedHandle, Owner};
 pub use keys::KeyChange;
+pub use latest::{Latest, Same};
+pub use presets::Presets;
+pub use selection::Selection;
 pub use task::{Messages, Task};
-pub use tool::{Outline, Tool};
+pub use tool::{Outline, Settings, Tool};
 pub use tools::{Press, Tools};
 
 use crate::cli::{InputArguments, PictureArguments};
 use crate::failure;
+use exporting::Photographer;
 use recovery::Recovery;
 use reload::Watch;
 use saving::Saving;
@@ -45,7 +55,7 @@ const BYTES_PER_CHARACTER: usize = 12;
 /// A rebuild that is younger may finish though it is outdated, so that a slider shows its effect.
 const GRACE_PERIOD: Duration = Duration::from_millis(600);
 /// How long a frame waits for a rebuild that it has started.
-const FRAME_WAIT: Duration = Duration::from_millis(40);
+const FRAME_WAIT: Duration = Duration::from_millis(15);
 /// A rebuild that is younger shows no progress, which would only flicker.
 const UNSEEN_AGE: Duration = Duration::from_millis(200);
 
@@ -60,6 +70,9 @@ pub struct Editor {
     pub problem: Option<String>,
     /// Things to tell the user once.
     pub news: Messages,
+    /// What has been exported since it was opened, from the oldest.
+    pub outputs: Vec<Output>,
+    photographer: Photographer,
     /// The draft at the end of the last gesture.
     committed: Draft,
     history: History<Draft>,
@@ -126,6 +139,8 @@ impl Editor {
             history: History::new(HISTORY_BYTES),
             recovery: Recovery::of(&blueprint, recovery_folder),
             watch: Watch::of(&blueprint, input, options),
+            outputs: Vec::new(),
+            photographer: Photographer::new(picture.device_options()),
             preview: None,
             problem: None,
             rebuild: None,
@@ -155,6 +170,7 @@ impl Editor {
         self.finish_reload();
         self.scene.report_faults(&self.news);
         self.attend_to_saving();
+        self.attend_to_exports();
         self.attend_to_recovery();
     }
 

@@ -2,9 +2,11 @@
 
 use anyhow::Result;
 use glam::{DVec3, Vec3Swizzles};
-use tarnfall_terrain::{Brush, Dab, Sculpt, Stroke};
+use tarnfall_scene::keys::{MaskKeys, ModelKey, ScatterKeys, Share, StepKind};
+use tarnfall_scene::{Draft, Scene};
+use tarnfall_terrain::{Brush, Dab, Grid, Sculpt, Stroke};
 
-use super::{Editor, Tool, Tools, planting};
+use super::{Editor, Selection, Tool, Tools};
 
 /// Dabs a second from a brush that is held still.
 const DWELL_RATE: f64 = 5.0;
@@ -68,7 +70,7 @@ impl Painting {
 impl Tools {
     /// An even slope between the ends of a stroke.
     pub(super) fn lay_ramp(&self, editor: &mut Editor, [from, to]: [DVec3; 2]) -> Result<()> {
-        let mut stroke = Stroke::new(self.brush)?;
+        let mut stroke = Stroke::new(self.settings().brush)?;
         let dabs = [stroke.move_to(from.xz())?, stroke.move_to(to.xz())?].concat();
         editor.sculpt(dabs, Sculpt::Ramp { from, to });
         Ok(())
@@ -79,15 +81,19 @@ impl Tools {
         editor: &mut Editor,
         Dabs { dabs, start, is_shifted }: Dabs,
     ) -> Result<()> {
-        let dabs = Vec::from_iter(dabs.into_iter().map(|dab| dab.with_tip(self.tip.clone())));
+        let dabs =
+            Vec::from_iter(dabs.into_iter().map(|dab| dab.with_tip(self.settings().tip.clone())));
         let sculpt = match (self.tool(), is_shifted) {
             _ if dabs.is_empty() => return Ok(()),
             (Tool::Raise, false) | (Tool::Lower, true) => Sculpt::Raise,
             (Tool::Raise | Tool::Lower, _) => Sculpt::Lower,
-            (Tool::Flatten, _) => Sculpt::Flatten { height: self.flatten_to.unwrap_or(start.y) },
-            (Tool::Noise, _) => {
-                Sculpt::Noise { seed: is_shifted.into(), wavelength: 0.7 * self.brush.radius }
+            (Tool::Flatten, _) => {
+                Sculpt::Flatten { height: self.presets.flatten_to.unwrap_or(start.y) }
             }
+            (Tool::Noise, _) => Sculpt::Noise {
+                seed: is_shifted.into(),
+                wavelength: 0.7 * self.settings().brush.radius,
+            },
             (Tool::Smooth, _) => Sculpt::Smooth,
             (Tool::Erode, _) => Sculpt::Erode,
             _ => return self.paint(editor, &dabs, !is_shifted),
@@ -98,19 +104,24 @@ impl Tools {
 
     fn paint(&mut self, editor: &mut Editor, dabs: &[Dab], adds: bool) -> Result<()> {
         let (grid, [red, green, blue]) =
-            (editor.scene.take_up_brushwork(&mut editor.draft)?, self.color);
+            (editor.scene.take_up_brushwork(&mut editor.draft)?, self.presets.color);
         let paint = &mut editor.draft.brushwork.paint;
         match self.tool() {
-            Tool::Layer => paint.paint_layer(grid, dabs, adds.then_some(&self.layer))?,
+            Tool::Layer => paint.paint_layer(grid, dabs, adds.then_some(&self.presets.layer))?,
             Tool::Colour => {
                 paint.paint_color(grid, dabs, [red, green, blue, u8::MAX * u8::from(adds)])?
             }
             Tool::Plant => {
-                planting::brush(&mut editor.draft, &editor.scene, grid, &self.model, dabs, adds)?
+                plant(&mut editor.draft, &editor.scene, grid, &self.settings().model, dabs, adds)?
             }
             _ => {
-                if self.tool() == Tool::Range {
-                    self.selected = Some(editor.draft.painted_uplift());
+                let kind = match self.tool() {
+                    Tool::Range => Some(StepKind::Uplift(Default::default())),
+                    Tool::Hole => Some(StepKind::Hole(Default::default())),
+                    _ => None,
+                };
+                if let Some(kind) = kind {
+                    self.selection = Selection::Step(editor.draft.painted_step(kind));
                 }
                 let place = self.step_to_mask(editor)?;
                 let name = editor.draft.name_of_step(place).unwrap_or_default();
@@ -121,4 +132,28 @@ impl Tools {
         }
         Ok(())
     }
+}
+
+/// Adds `model` under `dabs`, or else clears it. A model that no rule strews gets a scatter that
+/// lies only where it is brushed.
+fn plant(
+    draft: &mut Draft,
+    scene: &Scene,
+    grid: Grid,
+    model: &ModelKey,
+    dabs: &[Dab],
+    adds: bool,
+) -> Result<()> {
+    let landscape = scene.landscape();
+    let is_strewn = landscape
+        .planting
+        .scatters
+        .iter()
+        .any(|scatter| scatter.model.name() == model.name() && scatter.rows.is_none())
+        || draft.keys.scatter.iter().any(|it| it.model == *model && it.along.is_none());
+    if adds && !is_strewn {
+        let mask = Some(MaskKeys { opacity: Some(Share::nearest(0.0)), ..MaskKeys::default() });
+        draft.keys.scatter.push(ScatterKeys { mask, ..ScatterKeys::of(model.clone()) });
+    }
+    Ok(draft.brushwork.paint.paint_plants(grid, dabs, model.name(), adds)?)
 }

@@ -1,20 +1,14 @@
-//! Saves and exports, in the background.
+//! Saves, in the background.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use tarnfall_export::{Engine, EngineOptions, Export, ExportOptions, Format};
+use tarnfall_export::Format;
 use tarnfall_render::Camera;
-use tarnfall_scene::{Blueprint, Draft, Scene};
-use tarnfall_terrain::Surface;
+use tarnfall_scene::{Blueprint, Draft};
 use tarnfall_world::World;
 
 use super::{Editor, Task};
-use crate::exported::report;
-
-/// An exported mesh has as many triangles as other tools open with ease.
-const MESH_TRIANGLES: u32 = 1_000_000;
 
 pub(super) struct Saving {
     /// The world that a plain save goes to.
@@ -25,7 +19,6 @@ pub(super) struct Saving {
     world: Option<World>,
     waiting: Option<Request>,
     running: Option<Task<Outcome>>,
-    exports: Vec<Task<Result<String>>>,
 }
 
 struct Request {
@@ -42,14 +35,7 @@ impl Saving {
     pub fn of(blueprint: &Blueprint) -> Self {
         let world = blueprint.take_world();
         let path = world.as_ref().map(|world| world.path().to_owned());
-        Self {
-            path,
-            saved: blueprint.draft.clone(),
-            world,
-            waiting: None,
-            running: None,
-            exports: Vec::new(),
-        }
+        Self { path, saved: blueprint.draft.clone(), world, waiting: None, running: None }
     }
 }
 
@@ -64,7 +50,7 @@ impl Editor {
 
     /// Saving or exporting.
     pub fn is_writing(&self) -> bool {
-        self.is_saving() || !self.saving.exports.is_empty()
+        self.is_saving() || self.is_exporting()
     }
 
     pub fn save_path(&self) -> Option<&Path> {
@@ -87,42 +73,6 @@ impl Editor {
         Ok(())
     }
 
-    pub fn export(&mut self, path: PathBuf) -> Result<()> {
-        let (scene, mut options) = (self.scene_to_export()?, ExportOptions::default());
-        let is_large =
-            scene.landscape().terrain.grid().sample_count() > MESH_TRIANGLES as usize / 2;
-        options.mesh.max_triangles = is_large.then_some(MESH_TRIANGLES);
-        self.saving.exports.push(Task::start(&self.news, move |reporter| {
-            let mut lines = report(&scene.export(&path, &options, reporter)?, &path);
-            lines.push(format!("wrote {}", path.display()));
-            Ok(lines.join("\n"))
-        }));
-        Ok(())
-    }
-
-    /// As `tarnfall export`, in the background.
-    pub fn export_level(&mut self, engine: Engine, folder: PathBuf) -> Result<()> {
-        let scene = self.scene_to_export()?;
-        self.saving.exports.push(Task::start(&self.news, move |reporter| {
-            let manifest = scene.export_level(&folder, &EngineOptions::new(engine), reporter)?;
-            let values = manifest.settings.iter().take(8).map(|it| format!("{it}\n"));
-            Ok(format!(
-                "{}wrote {}; its README.txt has the steps",
-                String::from_iter(values),
-                folder.display()
-            ))
-        }));
-        Ok(())
-    }
-
-    fn scene_to_export(&self) -> Result<Arc<Scene>> {
-        ensure!(
-            self.is_caught_up(),
-            "not exported: the ground is still being rebuilt; try again when it shows"
-        );
-        Ok(self.scene.clone())
-    }
-
     /// Lets another editor write the world at `path`, if this one holds it. A later save from this
     /// one must ask for a name.
     pub fn release_world(&mut self, path: &Path) {
@@ -136,18 +86,12 @@ impl Editor {
         if let Some(task) = self.saving.running.take() {
             self.note_saved(task.wait());
         }
-        self.saving.exports.drain(..).for_each(|task| drop(task.wait()));
+        self.finish_exports();
     }
 
     pub(super) fn attend_to_saving(&mut self) {
         if let Some(task) = self.saving.running.take_if(|task| task.is_finished()) {
             self.note_saved(task.wait());
-        }
-        for task in Vec::from_iter(self.saving.exports.extract_if(.., |task| task.is_finished())) {
-            match task.wait() {
-                Ok(report) => self.news.push(report),
-                Err(error) => self.complain(&error.context("not exported")),
-            }
         }
         let is_ready = self.is_caught_up() && self.saving.running.is_none();
         if let Some(request) = self.saving.waiting.take_if(|_| is_ready) {

@@ -247,10 +247,115 @@ fn a_ramp_joins_the_ends_of_its_drag() {
     let mut bench = Bench::new(SLOPE);
     let middle = bench.height(-100.0, 0.0).midpoint(bench.height(100.0, 0.0));
     bench.tools.pick(Tool::Ramp);
-    bench.tools.brush.strength = 1.0;
     bench.drag(&[[-100.0, 0.0], [0.0, 60.0], [100.0, 0.0]]);
     assert!((bench.height(0.0, 0.0) - middle).abs() < 0.1 && middle > 5.0);
     bench.editor.undo();
     bench.settle();
     assert!(bench.height(0.0, 0.0) == 0.0 && !bench.editor.can_undo());
+}
+
+#[test]
+fn each_tool_keeps_its_own_settings() {
+    let mut bench = Bench::new(SLOPE);
+    bench.tools.pick(Tool::Lower);
+    let gentle = bench.tools.settings().brush;
+    bench.tools.pick(Tool::Flatten);
+    bench.tools.settings_mut().brush.radius = 77.0;
+    bench.tools.pick(Tool::Lower);
+    assert!(bench.tools.settings().brush == gentle && gentle.strength < 1.0);
+    bench.tools.pick(Tool::Flatten);
+    assert_eq!(bench.tools.settings().brush.radius, 77.0);
+}
+
+#[test]
+fn a_hole_is_painted_saved_and_rubbed_out() {
+    let mut bench = Bench::new(SLOPE);
+    let before = bench.height(20.0, 0.0);
+    let is_hole = |bench: &Bench| bench.editor.scene.ground().height_at(dvec2(20.0, 0.0)).is_none();
+    bench.tools.pick(Tool::Hole);
+    bench.drag(&[[20.0, 0.0], [24.0, 0.0]]);
+    assert!(is_hole(&bench) && bench.height(40.0, 0.0) > before);
+
+    let camera = bench.editor.scene.frame_at(0.0).camera;
+    bench.editor.save_as(bench.folder.path().join("cave"), camera).unwrap();
+    bench.until(|editor| !editor.is_saving());
+    drop(bench.editor);
+    let mut bench = Bench::open(bench.folder, "cave.tarn");
+    assert!(is_hole(&bench));
+    bench.tools.pick(Tool::Hole);
+    bench.drag_with(&[[20.0, 0.0], [24.0, 0.0]], |press| press.is_shifted = true);
+    assert_eq!(bench.height(20.0, 0.0), before);
+}
+
+#[test]
+fn many_objects_are_moved_copied_and_deleted_at_once() {
+    let mut bench = Bench::new(SLOPE);
+    let places = |bench: &Bench| {
+        let objects = &bench.editor.scene.landscape().planting.objects;
+        Vec::from_iter(
+            objects.iter().map(|object| [object.instance.position.x, object.instance.position.z]),
+        )
+    };
+    bench.tools.pick(Tool::Object);
+    for place in [[-60.0, 0.0], [-30.0, 0.0], [0.0, 60.0]] {
+        bench.drag(&[place]);
+    }
+    assert_eq!(bench.height(-63.0, 0.0), bench.height(-57.0, 0.0), "a cottage has no pad");
+    bench.tools.select(Selection::of_objects([0, 1]), &bench.editor);
+    bench.drag_with(&[[-30.0, 0.0], [-30.0, -40.0]], |press| press.object = Some(1));
+    bench.tools.duplicate(&mut bench.editor);
+    bench.settle();
+    assert_eq!(
+        places(&bench),
+        [[-60.0, -40.0], [-30.0, -40.0], [0.0, 60.0], [-15.0, -40.0], [15.0, -40.0]]
+    );
+    bench.tools.delete(&mut bench.editor);
+    bench.settle();
+    assert_eq!(places(&bench).len(), 3);
+}
+
+#[test]
+fn farmland_and_a_row_are_drawn_and_their_points_are_held() {
+    let mut bench = Bench::new("terrain = { size = [129, 129], cell_size = 2 }");
+    let is_farmed = |bench: &Bench, at: [f64; 2]| {
+        let farmland = bench.editor.scene.landscape().farmland.as_ref();
+        farmland.is_some_and(|own| own.parcel_at(at.into()).is_some())
+    };
+    bench.tools.pick(Tool::Farm);
+    bench.drag(&[[-80.0, -80.0], [0.0, -80.0], [0.0, 0.0], [-80.0, 0.0]]);
+    assert!(is_farmed(&bench, [-40.0, -40.0]) && !is_farmed(&bench, [10.0, -10.0]));
+    bench.drag(&[[0.0, 0.0], [60.0, 20.0]]);
+    assert!(is_farmed(&bench, [10.0, -10.0]) && bench.editor.draft.keys.farmland.len() == 1);
+
+    bench.tools.pick(Tool::Row);
+    bench.drag(&[[-50.0, 70.0], [50.0, 70.0]]);
+    bench.drag_with(&[[0.0, 90.0]], |press| press.is_shifted = true);
+    assert_eq!(bench.points(), [[-50.0, 70.0], [0.0, 90.0], [50.0, 70.0]]);
+    bench.tools.delete(&mut bench.editor);
+    assert!(bench.editor.draft.keys.scatter.is_empty());
+}
+
+#[test]
+fn a_road_that_ends_near_another_is_drawn_on_to_it() {
+    let mut bench = Bench::new("terrain = { size = [129, 129], cell_size = 2 }");
+    bench.tools.pick(Tool::Road);
+    bench.drag(&[[-60.0, 0.0], [60.0, 0.0]]);
+    bench.drag(&[[20.0, 90.0], [20.0, 9.0]]);
+    let end = *bench.editor.scene.landscape().roads[1].line().last().unwrap();
+    assert!(end.z.abs() < 0.01 && (end.x - 20.0).abs() < 1.0, "{end}");
+}
+
+#[test]
+fn a_lakes_shore_is_where_the_lake_then_stands() {
+    let mut bench = Bench::new(
+        "terrain = { size = [129, 129], cell_size = 2, steps = [{ kind = 'bowl', radius = 60, height = 9 }] }",
+    );
+    let shore = shore::Shore::find(bench.editor.scene.ground(), dvec2(10.0, 5.0)).unwrap();
+    bench.tools.pick(Tool::Lake);
+    bench.drag(&[[10.0, 5.0]]);
+    let level = bench.editor.scene.landscape().lakes[0].water.level;
+    assert!(shore.pieces.len() > 100);
+    for end in shore.pieces.as_flattened() {
+        assert!(end.y == level && (bench.height(end.x, end.z) - level).abs() < 0.05, "{end}");
+    }
 }

@@ -1,21 +1,19 @@
 //! What a press, a drag and a release do to the draft.
 
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use anyhow::Result;
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use tarnfall_scene::Scene;
-use tarnfall_scene::keys::{FileName, ModelKey, SpeciesKey};
-use tarnfall_scene::schema::rounded;
-use tarnfall_terrain::{BlendMap, Brush, Ray, Surface, Terrain};
+use tarnfall_scene::{Draft, Scene};
+use tarnfall_terrain::{Ray, Surface, Terrain};
 
+use super::objects::{self, Grip};
 use super::painting::Painting;
-use super::planting::Grip;
-use super::sketch::{Shape, Sketch};
-use super::{Editor, Outline, OwnedHandle, Owner, Tool};
-
-/// How many times as wide as the other brushes a range is painted.
-const RANGE_BREADTH: f64 = 3.0;
+use super::shore::Shore;
+use super::sketch::Sketch;
+use super::{Editor, Latest, Outline, OwnedHandle, Presets, Same, Selection, Settings, Tool};
 
 /// Points of the screen between those of a curve that is drawn in one drag.
 const SKETCH_SPACING: f64 = 56.0;
@@ -29,7 +27,7 @@ const MAX_RADIUS_CELLS: f64 = 512.0;
 pub struct Press {
     /// In the terrain's own axes.
     pub ray: Ray,
-    /// In points of the screen.
+    /// In points from the view's corner.
     pub on_screen: DVec2,
     pub handle: Option<OwnedHandle>,
     pub object: Option<usize>,
@@ -40,34 +38,12 @@ pub struct Press {
 
 pub struct Tools {
     tool: Tool,
-    pub brush: Brush,
-    pub layer: String,
-    /// sRGB.
-    pub color: [u8; 3],
-    /// The image that shapes the brush, if it is not round.
-    pub tip: Option<Arc<BlendMap>>,
-    /// The height file that is stamped.
-    pub stamp: Option<FileName>,
-    pub outline: Outline,
-    /// Rise over run.
-    pub road_grade: f64,
-    /// These six are in metres. Without a height, Flatten takes the one where its stroke begins.
-    pub flatten_to: Option<f64>,
-    pub fade: f64,
-    pub road_width: f64,
-    pub river_width: f64,
-    pub carve_radius: f64,
-    pub carve_depth: f64,
-    /// The step that was last drawn or dragged.
-    pub selected: Option<usize>,
-    /// The lake that was last touched.
-    pub lake: Option<usize>,
-    /// Whether the panel shows the mask of the selected step.
+    settings: HashMap<Tool, Settings>,
+    pub presets: Presets,
+    pub selection: Selection,
+    /// Whether the inspector shows the mask of the selected step.
     pub is_mask_open: bool,
-    /// What is planted or placed.
-    pub model: ModelKey,
-    /// The object that was last touched.
-    pub object: Option<usize>,
+    pub(super) shore: Latest<(Same<Terrain>, DVec2), Option<Shore>>,
     gesture: Option<Gesture>,
     sketch: Option<Sketch>,
     /// The ground when the gesture or sketch began. Aiming at that keeps the pointer from chasing
@@ -79,6 +55,8 @@ enum Gesture {
     Stroke(Painting),
     Drag(OwnedHandle),
     Grip(Grip),
+    /// Two corners of a box round objects, on the screen.
+    Marquee([DVec2; 2]),
     /// `fixed` is where the last point but one is on the screen, and `start` where the press was.
     Sketch {
         start: DVec2,
@@ -89,33 +67,14 @@ enum Gesture {
 
 impl Tools {
     pub fn suiting(scene: &Scene) -> Self {
-        let (cell, width) =
-            (scene.land_size().cell, scene.fitted_terrain().grid().extent().min_element());
-        let river_width = rounded((width / 110.0).clamp(3.0 * cell, 12.0 * cell));
-        let layers = scene.landscape().material.layers();
+        let land = scene.land_size();
         Self {
             tool: Tool::Look,
-            brush: Brush::new(rounded((width / 14.0).clamp(2.0 * cell, 80.0 * cell))),
-            layer: layers
-                .and_then(|layers| layers.layers.last())
-                .map(|it| it.cover.name.clone())
-                .unwrap_or_default(),
-            color: [196, 120, 60],
-            carve_radius: 3.0 * river_width,
-            carve_depth: river_width,
-            river_width,
-            tip: None,
-            stamp: None,
-            outline: Outline::Circle,
-            road_grade: 0.15,
-            flatten_to: None,
-            fade: rounded(2.0 * river_width),
-            road_width: rounded(cell.max(5.0)),
-            selected: None,
-            lake: None,
+            settings: Tool::all().map(|tool| (tool, Settings::suiting(tool, land))).collect(),
+            presets: Presets::suiting(scene),
+            selection: Selection::Nothing,
             is_mask_open: false,
-            model: ModelKey::Generated(SpeciesKey::Conifer),
-            object: None,
+            shore: Latest::default(),
             gesture: None,
             sketch: None,
             aim: None,
@@ -126,28 +85,71 @@ impl Tools {
         self.tool
     }
 
+    /// Those of the tool in hand.
+    pub fn settings(&self) -> &Settings {
+        &self.settings[&self.tool]
+    }
+
+    pub fn settings_mut(&mut self) -> &mut Settings {
+        self.settings.get_mut(&self.tool).expect("every tool has settings")
+    }
+
+    /// Only the tools that act on what is selected keep that in hand.
     pub fn pick(&mut self, tool: Tool) {
         self.finish();
-        let breadth = |tool: Tool| if tool == Tool::Range { RANGE_BREADTH } else { 1.0 };
-        self.brush.radius *= breadth(tool) / breadth(self.tool);
-        self.tool = tool;
-        if tool == Tool::Pad && self.outline == Outline::Paint {
-            self.outline = Outline::Circle;
+        if tool != self.tool && !matches!(tool, Tool::Look | Tool::Move | Tool::Mask) {
+            self.selection = Selection::Nothing;
         }
+        self.tool = tool;
+    }
+
+    /// Takes `selection` in hand, with the tool that moves it.
+    pub fn select(&mut self, selection: Selection, editor: &Editor) {
+        let keys = &editor.draft.keys;
+        let tool = match &selection {
+            Selection::Step(_) if self.tool == Tool::Mask => Tool::Mask,
+            Selection::Step(place) if let Some(step) = keys.terrain.steps.get(*place) => {
+                let has_handles = !step.kind.handles(&editor.scene.editing_map()).is_empty();
+                Tool::of(step).unwrap_or(if has_handles { Tool::Move } else { Tool::Look })
+            }
+            Selection::Lake(_) => Tool::Lake,
+            Selection::Farmland(_) => Tool::Farm,
+            Selection::Scatter(place)
+                if keys.scatter.get(*place).is_some_and(|own| own.along.is_some()) =>
+            {
+                Tool::Row
+            }
+            Selection::Objects(_) => Tool::Move,
+            _ => Tool::Look,
+        };
+        self.pick(tool);
+        self.selection = selection;
+    }
+
+    /// Call it each frame. It lets go of what is gone, and has the next thing drawn be like the one in hand.
+    pub fn follow(&mut self, draft: &Draft) {
+        if !self.selection.is_in(draft) {
+            self.selection = Selection::Nothing;
+        }
+        self.presets.adopt(&self.selection, draft);
     }
 
     /// Whether a drag paints.
     pub fn is_brushing(&self) -> bool {
-        self.tool.is_brush() || self.tool == Tool::Mask && self.outline == Outline::Paint
+        self.tool.is_brush() || self.tool == Tool::Mask && self.settings().outline == Outline::Paint
+    }
+
+    pub fn holds_objects(&self) -> bool {
+        matches!(self.tool, Tool::Object | Tool::Move)
     }
 
     pub fn handles(&self, editor: &Editor) -> Vec<OwnedHandle> {
-        OwnedHandle::all(editor, self.tool, self.selected)
+        OwnedHandle::all(editor, self.tool, self.selection.step())
     }
 
     /// The step whose mask is shown on the ground.
     pub fn shown_mask(&self) -> Option<usize> {
-        self.selected.filter(|_| self.tool == Tool::Mask || self.is_mask_open)
+        self.selection.step().filter(|_| self.tool == Tool::Mask || self.is_mask_open)
     }
 
     /// Ends any gesture or sketch, and says whether there was one.
@@ -166,61 +168,65 @@ impl Tools {
         (self.tool == Tool::Ramp).then(|| painting.ends())
     }
 
+    /// The least and the greatest corner of the box that is being drawn round objects.
+    pub fn marquee(&self) -> Option<[DVec2; 2]> {
+        let Some(Gesture::Marquee([start, end])) = self.gesture else { return None };
+        Some([start.min(end), start.max(end)])
+    }
+
     /// The points of the curve being drawn.
     pub fn sketched(&self) -> &[DVec3] {
         self.sketch.as_ref().map_or(&[], |sketch| &sketch.points)
     }
 
     /// In metres.
-    pub fn radii(scene: &Scene) -> std::ops::RangeInclusive<f64> {
+    pub fn radii(scene: &Scene) -> RangeInclusive<f64> {
         let grid = scene.landscape().terrain.grid();
         let least = grid.cell_size().max_element();
-        least
-            ..=(MAX_RADIUS_CELLS * grid.cell_size().min_element())
-                .min(grid.extent().max_element() / 2.0)
-                .max(least)
+        let most = (MAX_RADIUS_CELLS * grid.cell_size().min_element())
+            .min(grid.extent().max_element() / 2.0);
+        least..=most.max(least)
     }
 
     /// The point of the ground that `ray` is aimed at, at its true height.
     pub fn target(&self, scene: &Scene, ray: Ray) -> Option<DVec3> {
-        let hit =
-            self.aim.as_ref().unwrap_or(&scene.landscape().terrain).resident().cast_ray(ray)?;
-        Some(hit.position.with_y(hit.position.y / scene.stretch().factor()))
+        let drawn = self.aim.as_ref().unwrap_or(&scene.landscape().terrain);
+        let hit = drawn.resident().cast_ray(ray).map(|hit| hit.position);
+        let hit = hit.map(|at| at.with_y(at.y / scene.stretch().factor()));
+        // A hole is rubbed out on the ground that it took away.
+        let taken = || Some(scene.fitted_terrain().resident().cast_ray(ray)?.position);
+        hit.or_else(|| (self.tool == Tool::Hole).then(taken).flatten())
     }
 
     pub fn press(&mut self, editor: &mut Editor, press: Press) -> Result<()> {
         let at = self.target(&editor.scene, press.ray);
-        if self.tool == Tool::Object {
-            self.press_object(editor, press, at.map(|it| it.xz()));
-            return Ok(());
-        }
         let mut handle = press.handle.filter(|_| self.sketch.is_none());
         if let Some(handle) = handle.filter(|_| press.is_removing) {
             handle.remove(&mut editor.draft);
-            (self.selected, self.lake) = (self.selected.filter(|_| self.tool == Tool::Mask), None);
+            if self.tool != Tool::Mask {
+                self.selection = Selection::Nothing;
+            }
             return Ok(());
         }
         if let Some(at) = at.filter(|_| press.is_shifted && handle.is_none() && !self.is_brushing())
         {
             self.sketch = None;
-            handle = OwnedHandle::insert(&self.handles(editor), &mut editor.draft, at.xz());
+            let is_object = self.holds_objects() && press.object.is_some();
+            let handles = if is_object { Vec::new() } else { self.handles(editor) };
+            handle = OwnedHandle::insert(&handles, &mut editor.draft, at.xz());
         }
         self.gesture = match (handle, at) {
             (Some(handle), _) => Some(Gesture::Drag(handle)),
-            // Clicking one of its points again ends a sketch.
-            (None, Some(_)) if press.handle.is_some() => {
+            _ if self.holds_objects() => self.press_objects(editor, press, at.map(|at| at.xz())),
+            (None, Some(_)) if self.ends_sketch(editor, press) => {
                 self.finish();
                 None
             }
             (None, Some(at)) => self.begin(editor, press, at)?,
             (None, None) => None,
         };
-        match self.gesture {
-            Some(Gesture::Drag(OwnedHandle { owner: Owner::Lake(lake), .. })) => {
-                self.lake = Some(lake)
-            }
-            Some(Gesture::Drag(OwnedHandle { owner, .. })) => self.selected = owner.step(),
-            _ => {}
+        if let Some(Gesture::Drag(handle)) = self.gesture {
+            self.selection = handle.owner.selection();
         }
         if self.gesture.is_some() {
             self.aim.get_or_insert_with(|| editor.scene.landscape().terrain.clone());
@@ -229,6 +235,9 @@ impl Tools {
     }
 
     pub fn drag(&mut self, editor: &mut Editor, press: Press) -> Result<()> {
+        if let Some(Gesture::Marquee([_, end])) = &mut self.gesture {
+            *end = press.on_screen;
+        }
         let Some(at) = self.gesture.as_ref().and_then(|_| self.target(&editor.scene, press.ray))
         else {
             return Ok(());
@@ -238,7 +247,7 @@ impl Tools {
             (Some(Gesture::Grip(grip)), _) => grip.drag_to(&mut editor.draft, at.xz()),
             (Some(Gesture::Drag(handle)), _) => {
                 handle.move_to(editor, at.xz());
-                self.selected = handle.owner.step().or(self.selected);
+                self.selection = handle.owner.selection();
             }
             (Some(Gesture::Sketch { fixed, has_tip, .. }), Some(sketch)) => {
                 let gap = press.on_screen.distance(*fixed);
@@ -275,80 +284,99 @@ impl Tools {
 
     /// Lays down the dabs so far. `seconds` have passed since the last call.
     pub fn apply(&mut self, editor: &mut Editor, seconds: f64) -> Result<()> {
+        let brush = self.settings().brush;
         let Some(Gesture::Stroke(painting)) = &mut self.gesture else { return Ok(()) };
-        let dabs = painting.take(self.brush, seconds)?;
+        let dabs = painting.take(brush, seconds)?;
         if self.tool == Tool::Ramp { Ok(()) } else { self.lay_down(editor, dabs) }
     }
 
-    /// Deletes what was last touched with the tool in hand.
+    /// Deletes what is selected, or with the mask tool its mask.
     pub fn delete(&mut self, editor: &mut Editor) {
         self.finish();
-        let keys = &mut editor.draft.keys;
-        let steps = &mut keys.terrain.steps;
-        match self.tool {
-            Tool::Object => remove_at(&mut keys.objects, self.object.take()),
-            Tool::Lake => remove_at(&mut keys.lakes, self.lake.take()),
-            Tool::Mask => {
-                if let Some(step) = self.selected.and_then(|place| steps.get_mut(place)) {
-                    step.mask = None;
-                }
-            }
-            tool => {
-                let is_own = |place: &usize| steps.get(*place).and_then(Tool::of) == Some(tool);
-                let place = self.selected.take().filter(is_own);
-                remove_at(steps, place);
-            }
+        let masked = self.selection.step().filter(|_| self.tool == Tool::Mask);
+        match masked.and_then(|place| editor.draft.keys.terrain.steps.get_mut(place)) {
+            Some(step) => step.mask = None,
+            None => std::mem::take(&mut self.selection).remove(&mut editor.draft),
         }
+    }
+
+    pub fn duplicate(&mut self, editor: &mut Editor) {
+        if let Some(copy) = self.selection.copy(&mut editor.draft, &editor.scene) {
+            self.select(copy, editor);
+        }
+    }
+
+    /// Whether the press is on one of the sketch's own points. One on another road's point joins that.
+    fn ends_sketch(&self, editor: &Editor, press: Press) -> bool {
+        let is_own = |handle: OwnedHandle| handle.owner.selection() == self.selection;
+        self.selection.is_in(&editor.draft) && press.handle.is_some_and(is_own)
     }
 
     /// A press on bare ground, at `at`.
     fn begin(&mut self, editor: &mut Editor, press: Press, at: DVec3) -> Result<Option<Gesture>> {
+        let settings = self.settings();
+        if self.is_brushing() {
+            return Ok(Some(Gesture::Stroke(Painting::new(settings.brush, at, press.is_shifted)?)));
+        }
         let shape = match self.tool {
-            _ if self.is_brushing() => {
-                return Ok(Some(Gesture::Stroke(Painting::new(self.brush, at, press.is_shifted)?)));
+            Tool::Lake => {
+                self.fill_hollow(editor, at.xz());
+                return Ok(None);
             }
-            Tool::Move => return Ok(None),
-            Tool::Lake => return self.fill_hollow(editor, at).map(|()| None),
-            Tool::Stamp => return Ok(Some(Gesture::Drag(self.place_stamp(editor, at)?))),
-            Tool::River => Shape::River { width: self.river_width },
-            Tool::Road => Shape::Road { width: self.road_width, max_grade: self.road_grade },
-            Tool::Carve => Shape::Carve { radius: self.carve_radius, depth: self.carve_depth },
-            _ if self.outline == Outline::Circle => {
+            Tool::Stamp => return Ok(Some(Gesture::Drag(self.place_stamp(editor, at)))),
+            Tool::Pad | Tool::Mask if settings.outline == Outline::Circle => {
                 return Ok(Some(Gesture::Drag(self.place_circle(editor, at)?)));
             }
-            _ => Shape::Polygon { fade: self.fade },
+            tool => self.presets.shape(tool, settings, &editor.scene),
         };
         let masked = (self.tool == Tool::Mask).then(|| self.step_to_mask(editor)).transpose()?;
         let step = masked.and_then(|place| editor.draft.name_of_step(place));
-        self.sketch.get_or_insert(Sketch { shape, points: Vec::new(), step }).points.push(at);
+        let sketch =
+            self.sketch.get_or_insert(Sketch { shape, points: Vec::new(), step, entry: None });
+        sketch.points.push(at);
         self.write_sketch(editor);
         Ok(Some(Gesture::Sketch { start: press.on_screen, fixed: press.on_screen, has_tip: false }))
     }
 
-    fn press_object(&mut self, editor: &mut Editor, press: Press, at: Option<DVec2>) {
-        self.object = press.object;
-        if press.is_removing {
-            return self.delete(editor);
-        }
-        let grip = at.and_then(|at| match press.object {
-            Some(object) => {
-                Grip::take(&editor.draft, &editor.scene.chart(), object, at, press.is_shifted)
+    fn press_objects(
+        &mut self,
+        editor: &mut Editor,
+        press: Press,
+        at: Option<DVec2>,
+    ) -> Option<Gesture> {
+        let Editor { draft, scene, .. } = editor;
+        let is_turning = match press.object {
+            Some(object) if press.is_removing => {
+                self.selection = Selection::Nothing;
+                Selection::of_objects([object]).remove(draft);
+                return None;
             }
-            None => Some(Grip::place(&mut editor.draft, &self.model, at)),
-        });
-        (self.object, self.gesture) =
-            (grip.map(|it| it.object).or(press.object), grip.map(Gesture::Grip));
+            Some(object) => {
+                if !self.selection.has_object(object) {
+                    self.selection = Selection::of_objects([object]);
+                }
+                press.is_shifted
+            }
+            None if self.tool == Tool::Move => return Some(Gesture::Marquee([press.on_screen; 2])),
+            None => {
+                self.selection = Selection::of_objects([objects::place(
+                    draft,
+                    scene,
+                    &self.settings().model,
+                    at?,
+                )]);
+                true
+            }
+        };
+        let Selection::Objects(places) = &self.selection else { return None };
+        Some(Gesture::Grip(Grip::take(draft, scene, places, at?, is_turning)))
     }
 
     fn write_sketch(&mut self, editor: &mut Editor) {
-        let Some(sketch) = &mut self.sketch else { return };
-        self.selected =
-            sketch.write(&mut editor.draft).or(self.selected.filter(|_| self.tool == Tool::Mask));
-    }
-}
-
-fn remove_at<T>(list: &mut Vec<T>, place: Option<usize>) {
-    if let Some(place) = place.filter(|place| *place < list.len()) {
-        list.remove(place);
+        match self.sketch.as_mut().and_then(|sketch| sketch.write(&mut editor.draft)) {
+            Some(selection) => self.selection = selection,
+            None if self.tool == Tool::Mask => {}
+            None => self.selection = Selection::Nothing,
+        }
     }
 }

@@ -1,9 +1,14 @@
 //! The window.
 
-mod actions;
+mod action;
+mod changes;
+mod commands;
 mod controls;
 mod governor;
+mod ground_view;
 mod interface;
+mod layout;
+mod performing;
 mod rig;
 mod screen;
 mod session;
@@ -21,7 +26,7 @@ use crate::cli::ViewArguments;
 use crate::editor::Editor;
 use crate::signals::{Listener, Signal};
 use crate::terminal::Terminal;
-use controls::{Action, Departure};
+use action::{Action, Departure};
 use session::Session;
 
 /// How often a window that sleeps looks at background work and at its scene file.
@@ -78,11 +83,7 @@ impl Viewer<'_> {
 
 impl ApplicationHandler for Viewer<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        match self
-            .editor
-            .take()
-            .map(|editor| Session::open(events, editor, &self.arguments.picture))
-        {
+        match self.editor.take().map(|editor| Session::open(events, editor, self.arguments)) {
             Some(Ok(session)) => self.session = Some(session),
             Some(Err(error)) => self.stop(Err(error)),
             None => {}

@@ -67,6 +67,10 @@ impl Rig {
         camera
     }
 
+    pub fn is_orbiting(&self) -> bool {
+        self.is_orbiting
+    }
+
     pub fn is_walking(&self) -> bool {
         self.flying_speed.is_some()
     }
@@ -117,6 +121,16 @@ impl Rig {
         let radians = drag * if self.is_orbiting { 2.5 } else { 1.5 * self.fov.to_radians() };
         self.goal.x += radians.x;
         self.goal.y = (self.goal.y - radians.y).clamp(-MAX_PITCH, MAX_PITCH);
+    }
+
+    /// Slides sideways so that the ground ahead follows a `drag`, which is in heights of the window.
+    pub fn pan(&mut self, drag: DVec2, ground: &impl Surface) {
+        let Camera { eye, target, .. } = self.camera(ground);
+        let ahead = ground.cast_ray(Ray { origin: eye, direction: target - eye });
+        let distance = ahead.map_or(target, |hit| hit.position).distance(eye);
+        let right = self.forward().cross(DVec3::Y).normalize();
+        let metres = 2.0 * distance * (self.fov.to_radians() / 2.0).tan();
+        self.anchor += (DVec3::Y.cross(right) * drag.y - right * drag.x) * metres;
     }
 
     pub fn scroll(&mut self, notches: f64) {

@@ -1,14 +1,13 @@
 //! Puts frames in the window, at a size that the device can keep up.
 
-use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
-use tarnfall_gpu::{Device, Encoder, Extent, ImageLayer, PassTime, Queue, Swapchain};
+use anyhow::Result;
+use tarnfall_gpu::{
+    Device, Encoder, Extent, Format, Image, ImageDesc, ImageLayer, PassTime, Queue, Swapchain,
+};
 use tarnfall_render::{Frame, Geometry, Landscape, Renderer};
-use tarnfall_scene::Scene;
-use tarnfall_studio::Take;
 use winit::dpi::PhysicalSize;
 use winit::window::Window;
 
@@ -23,6 +22,8 @@ pub struct Screen {
     swapchain: Swapchain,
     renderer: Renderer,
     governor: Governor,
+    /// What the view last showed.
+    picture: Option<Image>,
     /// The last frame, if it was final and at full size.
     finished: Option<Shown>,
     /// When the last frame began, if the governor chose its size.
@@ -41,6 +42,8 @@ pub struct Costs {
     pub geometry: Geometry,
     pub passes: Vec<PassTime>,
     pub scale: f64,
+    /// The longest that any action or edit has held up the window, apart from drawing.
+    pub longest_hold: Duration,
 }
 
 impl Screen {
@@ -60,6 +63,7 @@ impl Screen {
             swapchain,
             renderer,
             governor: Governor::default(),
+            picture: None,
             finished: None,
             governed: None,
         })
@@ -78,44 +82,47 @@ impl Screen {
         Ok(())
     }
 
-    /// Shows `frame`, with `overlay` on top, and says whether the picture is final. A scene that is
-    /// at rest is drawn at full size until it is refined, and after that only shown again.
+    /// Draws `frame` at `size` pixels, has `compose` fill the window round that picture, and says whether the
+    /// picture is final. A scene that is at rest is drawn at full size until it is refined, and then no more.
     pub fn show(
         &mut self,
         frame: Frame,
+        size: Extent,
         is_moving: bool,
-        overlay: impl FnOnce(&mut Encoder<'_>, &ImageLayer) -> Result<()>,
+        compose: impl FnOnce(&mut Encoder<'_>, &Image, &ImageLayer) -> Result<()>,
     ) -> Result<bool> {
-        let (now, size) = (Instant::now(), self.size());
+        let (now, whole) = (Instant::now(), self.size());
         if let Some(last) = self.governed.take() {
             self.govern((now - last).as_secs_f64());
         }
-        let Some(image) = self.swapchain.acquire(&mut self.queue, size)? else { return Ok(false) };
+        let Some(target) = self.swapchain.acquire(&mut self.queue, whole)? else {
+            return Ok(false);
+        };
         if self.queue.pass_times().iter().any(|pass| pass.name == "gbuffer") {
             self.costs.passes = self.queue.pass_times().to_vec();
         }
         let (mut encoder, shown) = (self.queue.begin()?, Shown { frame, size });
-        let is_known = self.finished.as_ref() == Some(&shown);
-        let is_repeat = is_known && self.renderer.draw_again(&mut encoder, image.target())?;
+        let desc = ImageDesc::target(Format::Rgba8, size);
+        let kept = self.picture.take().filter(|picture| *picture.desc() == desc);
+        let picture =
+            self.picture.insert(kept.map_or_else(|| Image::new(encoder.device(), desc), Ok)?);
+        let is_repeat = self.finished.as_ref() == Some(&shown);
         if !is_repeat {
             let is_still = !is_moving && self.renderer.is_settled();
             let scale = if is_still { 1.0 } else { self.governor.scale() };
             let [width, height] =
                 [size.width, size.height].map(|it| ((f64::from(it) * scale).round() as u32).max(1));
-            self.costs.geometry = self.renderer.draw(
-                &mut encoder,
-                &shown.frame,
-                Extent::new(width, height),
-                image.target(),
-            )?;
+            let drawn = Extent::new(width, height);
+            self.costs.geometry =
+                self.renderer.draw(&mut encoder, &shown.frame, drawn, &picture.layer(0))?;
             self.costs.scale = scale;
             self.governed = (!is_still).then_some(now);
             self.finished = (is_still && self.renderer.is_refined()).then_some(shown);
         }
-        overlay(&mut encoder, image.target())?;
+        compose(&mut encoder, picture, target.target())?;
         self.window.pre_present_notify();
-        self.swapchain.present(encoder, image)?;
-        // The overlay tells of the frame before, so it too is final only in a repeat.
+        self.swapchain.present(encoder, target)?;
+        // The interface tells of the frame before, so it too is final only in a repeat.
         Ok(is_repeat)
     }
 
@@ -127,18 +134,5 @@ impl Screen {
         }
         let rate = self.window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
         self.governor.record(busy, Some(1e3 / f64::from(rate.unwrap_or(60_000).max(1))));
-    }
-
-    /// At the window's size, under the first name that is free.
-    pub fn photograph(&mut self, scene: &Scene, frame: Frame) -> Result<PathBuf> {
-        let mut names = (1_u32..).map(|number| PathBuf::from(format!("tarnfall-{number:04}.png")));
-        let (path, size) = (
-            names.find(|path| path.symlink_metadata().is_err()).context("no name is free")?,
-            self.size(),
-        );
-        // The time it takes is not part of any frame.
-        self.governed = None;
-        Take::labelled(scene, frame, size).write(&mut self.renderer, &mut self.queue, &path)?;
-        Ok(path)
     }
 }

@@ -9,11 +9,12 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-use super::controls::{Controls, Departure};
+use super::action::{Action, Departure};
+use super::controls::Controls;
 use super::interface::{Interface, UiContext};
 use super::screen::Screen;
 use super::view_state::ViewState;
-use crate::cli::PictureArguments;
+use crate::cli::{PictureArguments, ViewArguments};
 use crate::editor::{Editor, Task, Tool, Tools, Update};
 
 /// Seconds. After a longer stall the scene resumes where it was, and the camera does not leap.
@@ -46,11 +47,11 @@ impl Session {
     pub fn open(
         events: &ActiveEventLoop,
         editor: Editor,
-        picture: &PictureArguments,
+        ViewArguments { input, picture }: &ViewArguments,
     ) -> Result<Self> {
         let size = picture.size.unwrap_or(PictureArguments::USUAL_SIZE);
         let pixels = [size.width, size.height];
-        // Unless it was asked for, the size grows with the display's density, as the panel does.
+        // Unless it was asked for, the size grows with the display's density, as the panels do.
         let size: Size = match picture.size.is_none() {
             true => LogicalSize::<u32>::from(pixels).into(),
             false => PhysicalSize::<u32>::from(pixels).into(),
@@ -63,7 +64,7 @@ impl Session {
         );
         let window = events.create_window(attributes).context("could not open a window")?;
         window.request_redraw();
-        Ok(Self {
+        let mut session = Self {
             interface: Interface::new(&window),
             screen: Screen::open(window, editor.scene.landscape().clone(), picture)?,
             tools: Tools::suiting(&editor.scene),
@@ -78,7 +79,11 @@ impl Session {
             is_hidden: false,
             is_over: false,
             editor,
-        })
+        };
+        if input.input.is_none() && session.interface.shows_panels {
+            session.act(Action::AskForNew);
+        }
+        Ok(session)
     }
 
     pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
@@ -87,10 +92,12 @@ impl Session {
             WindowEvent::Occluded(is_hidden) => self.is_hidden = is_hidden,
             _ => {}
         }
+        let start = Instant::now();
         let claims = self.interface.hear(&self.screen.window, event, self.controls.cursor);
         if let Some(action) = self.controls.interpret(event, claims, self.tools.tool()) {
             self.act(action);
         }
+        self.note_hold(start);
         self.screen.window.request_redraw();
         Ok(())
     }
@@ -108,7 +115,10 @@ impl Session {
     }
 
     fn is_busy(&self) -> bool {
-        self.opening.is_some() || self.editor.is_writing() || !self.editor.is_caught_up()
+        self.opening.is_some()
+            || self.editor.is_writing()
+            || !self.editor.is_caught_up()
+            || self.view_state.ground_layer.is_working()
     }
 
     fn draw(&mut self) -> Result<()> {
@@ -119,7 +129,9 @@ impl Session {
         if self.is_hidden || self.screen.size().area() == 0 || window.is_minimized() == Some(true) {
             return Ok(());
         }
-        let is_moving = self.view_state.advance(&self.editor.scene, seconds, &self.controls);
+        // Behind a question the scene holds still, which leaves the device to the answer.
+        let is_moving = !self.interface.is_asking()
+            && self.view_state.advance(&self.editor.scene, seconds, &self.controls);
         if let Err(error) = self.tools.apply(&mut self.editor, seconds) {
             self.editor.complain(&error);
         }
@@ -137,29 +149,50 @@ impl Session {
         if !self.tools.is_pressed() && !self.interface.is_in_gesture() {
             self.editor.end_gesture();
         }
-        let (update, mask) =
-            (self.take_opened().or_else(|| self.editor.take_update()), self.tools.shown_mask());
-        let is_other_mask = std::mem::replace(&mut self.shown_mask, mask) != mask;
-        if let Some(update) = update.or(is_other_mask.then_some(Update { heights: None })) {
-            let mut landscape = self.editor.shown().landscape().clone();
-            landscape.highlight =
-                mask.and_then(|place| self.editor.shown().mask_of(place)).map(Into::into);
-            self.screen.update(&landscape, &update)?;
-            self.view_state.follow(&self.editor.scene);
-            self.last_change = Instant::now();
-        }
+        self.update_screen()?;
+        self.note_hold(now);
 
         let is_moving = is_moving || self.last_change.elapsed() < AFTERMATH;
-        let frame = self.view_state.frame(&self.editor.scene);
-        let is_final = self
-            .screen
-            .show(frame, is_moving, |encoder, target| self.interface.paint(encoder, target))?;
+        let (frame, size) = (self.view_state.frame(&self.editor.scene), self.interface.view_size());
+        let is_final = self.screen.show(frame, size, is_moving, |encoder, picture, target| {
+            self.interface.paint(encoder, picture, target)
+        })?;
         self.update_title();
+        self.interface.report(self.is_busy(), is_final && !is_moving, &self.screen.costs)?;
         if is_moving || !is_final || self.tools.is_pressed() || self.interface.is_due() {
             self.last_frame = Some(now);
             window.request_redraw();
         }
         Ok(())
+    }
+
+    /// Gives the renderer the landscape, if that or what is shown over it has changed.
+    fn update_screen(&mut self) -> Result<()> {
+        let update = self.take_opened().or_else(|| self.editor.take_update());
+        let mask = self.tools.shown_mask();
+        let is_other_mask = std::mem::replace(&mut self.shown_mask, mask) != mask;
+        let is_other_layer = self.view_state.ground_layer.follow(&self.editor.scene);
+        let Some(update) =
+            update.or((is_other_mask || is_other_layer).then_some(Update { heights: None }))
+        else {
+            return Ok(());
+        };
+        let mut landscape = self.editor.shown().landscape().clone();
+        landscape.highlight =
+            mask.and_then(|place| self.editor.shown().mask_of(place)).map(Into::into);
+        if let Some(Ok((layer, _))) = self.view_state.ground_layer.made() {
+            landscape.data.push(layer.clone());
+        }
+        self.view_state.follow(&self.editor.scene);
+        self.last_change = Instant::now();
+        self.screen.update(&landscape, &update)
+    }
+
+    /// The first frames, which load the fonts and the pictures, hold up no edit.
+    fn note_hold(&mut self, since: Instant) {
+        if self.editor.can_undo() || self.tools.is_pressed() {
+            self.screen.costs.longest_hold = self.screen.costs.longest_hold.max(since.elapsed());
+        }
     }
 
     fn take_opened(&mut self) -> Option<Update> {

@@ -1,13 +1,14 @@
 //! How the user is looking at the scene. None of it is part of the scene, or saved with it.
 
-use anyhow::Result;
-use glam::{DVec2, DVec3, UVec2};
+use anyhow::{Context, Result};
+use glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
 use tarnfall_render::{Alignment, Camera, Frame, Settings};
-use tarnfall_scene::Scene;
-use tarnfall_scene::keys::Quality;
+use tarnfall_scene::keys::{FieldOfView, KeptCameraKeys, Quality};
+use tarnfall_scene::{CameraPath, Scene};
 use tarnfall_terrain::{Grid, Ray, RayHit, Surface, Viewpoint};
 
 use super::controls::Controls;
+use super::ground_view::GroundLayer;
 use super::rig::Rig;
 use crate::cli::PictureArguments;
 
@@ -24,10 +25,13 @@ pub struct ViewState {
     /// By which the user has moved the sun on.
     pub hours: f64,
     pub is_paused: bool,
+    pub ground_layer: GroundLayer,
     /// What the scene last asked for.
     preset: Settings,
     /// While the land is seen from the top, the view before that.
     before_top: Option<Rig>,
+    /// While a film plays, its camera and its seconds.
+    film: Option<(CameraPath, f64)>,
 }
 
 impl ViewState {
@@ -42,6 +46,8 @@ impl ViewState {
             is_paused: false,
             preset,
             before_top: None,
+            film: None,
+            ground_layer: GroundLayer::default(),
         })
     }
 
@@ -54,8 +60,64 @@ impl ViewState {
     }
 
     pub fn reset_camera(&mut self, scene: &Scene) -> Result<()> {
-        self.before_top = None;
-        first_rig(scene, &self.flags, self.time).map(|rig| self.rig = rig)
+        self.go_to(self.flags.camera_path(scene)?.at(self.time), scene);
+        Ok(())
+    }
+
+    pub fn go_to(&mut self, camera: Camera, scene: &Scene) {
+        (self.before_top, self.film) = (None, None);
+        self.rig = Rig::new(camera, scene.land_size().width);
+    }
+
+    /// Puts the eye `height` metres over the ground at `at`. It faces the same way, and looks down a little.
+    pub fn stand(&mut self, scene: &Scene, at: DVec3, height: f64) {
+        const FOV: f64 = 50.0;
+        let Camera { eye, target, .. } = self.camera(scene);
+        let heading = (target - eye).with_y(0.0).normalize_or(DVec3::NEG_Z);
+        let ground = at.y * scene.stretch().factor();
+        let floor =
+            scene.landscape().water_surface_at(at.xz()).map_or(ground, |water| water.max(ground));
+        let eye = at.with_y(floor + height);
+        self.go_to(
+            Camera::new(eye, eye + 200.0 * heading - DVec3::Y * (height - 2.0).min(90.0), FOV),
+            scene,
+        );
+        if height < 2.0 {
+            self.toggle_walk(scene);
+        }
+    }
+
+    /// Its camera as keys.
+    pub fn kept_camera(&self, scene: &Scene, name: String) -> KeptCameraKeys {
+        let Camera { eye, target, fov, .. } = self.camera(scene);
+        let [eye, target] =
+            [eye, target].map(|own| ((1e3 * scene.stretch().to_world(own)).round() / 1e3).into());
+        KeptCameraKeys { name, eye, target, fov: Some(FieldOfView::nearest(fov)) }
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.film.is_some()
+    }
+
+    /// Plays the scene's film from its start, or stops it.
+    pub fn toggle_film(&mut self, scene: &Scene) -> Result<()> {
+        if self.film.take().is_none() {
+            self.show_film_at(scene, 0.0)?;
+            self.film = Some(film_of(scene)?);
+        }
+        Ok(())
+    }
+
+    /// `time` is in seconds.
+    pub fn show_film_at(&mut self, scene: &Scene, time: f64) -> Result<()> {
+        self.go_to(film_of(scene)?.0.at(time), scene);
+        self.time = time;
+        Ok(())
+    }
+
+    /// `drag` is in heights of the view.
+    pub fn pan(&mut self, scene: &Scene, drag: DVec2) {
+        self.rig.pan(drag, &Floor(scene));
     }
 
     pub fn toggle_orbit(&mut self, scene: &Scene) {
@@ -93,6 +155,12 @@ impl ViewState {
 
     /// Returns whether anything is moving.
     pub fn advance(&mut self, scene: &Scene, seconds: f64, controls: &Controls) -> bool {
+        if let Some((path, length)) = self.film.take() {
+            self.time = (self.time + seconds).min(length);
+            self.go_to(path.at(self.time), scene);
+            self.film = (self.time < length).then_some((path, length));
+            return true;
+        }
         if self.rig.is_walking() {
             self.rig.advance(seconds, controls.thrust(), &WalkingSurface(Floor(scene)));
         } else {
@@ -135,6 +203,14 @@ impl ViewState {
 
 fn first_rig(scene: &Scene, flags: &PictureArguments, time: f64) -> Result<Rig> {
     Ok(Rig::new(flags.camera_path(scene)?.at(time), scene.land_size().width))
+}
+
+/// The camera of the scene's film, and its seconds.
+fn film_of(scene: &Scene) -> Result<(CameraPath, f64)> {
+    let keys = &scene.draft().keys.camera;
+    let seconds =
+        keys.seconds().context("there is no film yet; keep two cameras, and join them")?;
+    Ok((scene.camera_path(keys, UVec2::new(1280, 720))?, seconds))
 }
 
 fn preset(scene: &Scene, flags: &PictureArguments) -> Settings {

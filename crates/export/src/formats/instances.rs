@@ -78,7 +78,8 @@ pub fn write(
             };
             rows.iter().try_for_each(&mut line).map_err(|error| Problem::io(path, error))
         };
-        let looks = if list.has_looks { ",shape,tint_r,tint_g,tint_b,sunk,lean_x,lean_z" } else { "" };
+        let looks =
+            if list.has_looks { ",shape,tint_r,tint_g,tint_b,sunk,lean_x,lean_z" } else { "" };
         put(&[format!("model,x,y,z,rotation,scale{looks}")])?;
         let objects = landscape.planting.objects.iter().filter(|object| is_listed(&object.model));
         let name_of = |model: &Model| field(&names.get(model.name()));
@@ -193,7 +194,10 @@ impl List {
         let DVec3 { x, y, z } = self.centre + position;
         let place = format!("{model},{x:.4},{y:.4},{z:.4},{rotation},{scale}");
         Some(if self.has_looks {
-            format!("{place},{shape},{red:.3},{green:.3},{blue:.3},{sunk:.3},{:.3},{:.3}", lean.x, lean.y)
+            format!(
+                "{place},{shape},{red:.3},{green:.3},{blue:.3},{sunk:.3},{:.3},{:.3}",
+                lean.x, lean.y
+            )
         } else {
             place
         })

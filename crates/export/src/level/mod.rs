@@ -49,7 +49,10 @@ const USUAL_BUDGET: u64 = 2 << 30;
 
 const HOLDS: &[Feature] = {
     use Feature::*;
-    &[Water, Lakes, Rivers, Roads, Farmland, Plants, Objects, ColorMap, Material, Paint, Title, Credit]
+    &[
+        Water, Lakes, Rivers, Roads, Farmland, Plants, Objects, ColorMap, Material, Paint, Title,
+        Credit,
+    ]
 };
 
 choices! {

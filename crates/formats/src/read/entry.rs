@@ -13,7 +13,7 @@ use zip::{CompressionMethod, ZipArchive};
 use super::store::{Store, read_exactly};
 use crate::Problem;
 use crate::limits::{self, DEFLATE_RATIO};
-use crate::sidecars::Sidecar;
+use crate::sidecars::{Sidecar, is_misspelt};
 
 #[derive(Clone)]
 pub(super) struct Entry {
@@ -154,6 +154,7 @@ impl Entry {
             names.extend(kind.names(&self.path));
         }
         let mut found = Vec::from_iter(names.into_iter().filter_map(|path| self.neighbour(path)));
+        found.retain(|entry| entry.member.is_some() || !is_misspelt(&entry.path));
         found.extend(self.member.iter().flat_map(|member| member.archive.file.sidecars(kind)));
         found
     }

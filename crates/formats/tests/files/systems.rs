@@ -41,11 +41,12 @@ pub fn placed(system: &str, centre: DVec2, cell: f64) -> Raster {
 }
 
 fn exported(raster: &Raster) -> Raster {
-    let (file, mut metadata) = (tempfile::NamedTempFile::new().unwrap(), HeightMetadata::default());
+    let (folder, mut metadata) = (tempfile::tempdir().unwrap(), HeightMetadata::default());
+    let path = &folder.path().join("a.tif");
     metadata.georeference = raster.georeference.clone();
     let field = raster.clone().into_heightfield().unwrap();
-    write_heights(file.path(), HeightFormat::GeoTiff, &field, &metadata, &|_| {}).unwrap();
-    open(file.path())
+    write_heights(path, HeightFormat::GeoTiff, &field, &metadata, &|_| {}).unwrap();
+    open(path)
 }
 
 /// Longitude and latitude.

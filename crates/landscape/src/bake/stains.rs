@@ -98,7 +98,8 @@ impl Landscape {
                 known.or_else(|| self.terrain.height_at(position)).unwrap_or(f64::NAN)
             };
             if let Some(crop) = farmland.and_then(|own| own.color_at(position)) {
-                let over_snow_line = height() / self.terrain.exaggeration() - self.planting.snow_line;
+                let over_snow_line =
+                    height() / self.terrain.exaggeration() - self.planting.snow_line;
                 let bare = CROP_COVER * (over_snow_line as f32).smoothstep(0.0, -SNOW_FADE);
                 stain += crop.extend(1.0) * bare.max(0.0) * (1.0 - stain.w);
             }
@@ -108,8 +109,7 @@ impl Landscape {
             }
             stain = on_river_bank(stain, wet.as_ref().map_or(0.0, |map| share(map, at)), position);
             for lake in lakes.iter().filter(|lake| lake.basin.is_near(position)) {
-                let above =
-                    (height() - lake.water.level) / self.terrain.exaggeration();
+                let above = (height() - lake.water.level) / self.terrain.exaggeration();
                 if above.is_finite() {
                     stain = stain.lerp(
                         on_lake_shore(stain, above as f32, position),

@@ -39,7 +39,8 @@ impl Parcel {
         let requirement = "large enough to give at most 20,000 parcels";
         require(size >= 1.0 && total / (size * size) <= MOST_PARCELS, "size", requirement)?;
         let random = Rng::with_seed(seed);
-        let mut division = Division { size, crops, random, parcels: Vec::new(), boundaries: Vec::new() };
+        let mut division =
+            Division { size, crops, random, parcels: Vec::new(), boundaries: Vec::new() };
         for rings in polygons {
             let closed = |ring: &Vec<DVec2>| ring.iter().chain(ring.first()).copied().collect();
             division.boundaries.extend(rings.iter().map(closed));
@@ -80,7 +81,8 @@ impl Division<'_> {
         });
         // The cut enters and leaves the land by turns.
         let crossing = |edge| crossing(edge, normal, offset);
-        let mut ends = Vec::from_iter(rings.iter().flat_map(|ring| edges(ring)).filter_map(crossing));
+        let mut ends =
+            Vec::from_iter(rings.iter().flat_map(|ring| edges(ring)).filter_map(crossing));
         ends.sort_by(|a, b| a.perp_dot(normal).total_cmp(&b.perp_dot(normal)));
         self.boundaries.extend(ends.chunks_exact(2).map(<[_]>::to_vec));
         for half in halves {
@@ -130,12 +132,14 @@ mod tests {
     #[test]
     fn parcels_fill_a_concave_outline_once_and_leave_its_hole() {
         let ring = |corners: &[[f64; 2]]| Vec::from_iter(corners.iter().copied().map(DVec2::from));
-        let outline = ring(&[[0., 0.], [900., 0.], [900., 700.], [500., 700.], [450., 200.], [0., 700.]]);
+        let outline =
+            ring(&[[0., 0.], [900., 0.], [900., 700.], [500., 700.], [450., 200.], [0., 700.]]);
         let polygons = [vec![outline, ring(&[[650., 100.], [800., 100.], [800., 300.]])]];
         let (parcels, _) = Parcel::divide(&polygons, 100.0, &[Crop::Wheat], 3).unwrap();
         assert!((30..90).contains(&parcels.len()), "{}", parcels.len());
         let grid = Grid::new(513, 513, DVec2::splat(4.0)).unwrap();
-        let (farmland, whole) = (Farmland::new(parcels, Season::Summer, grid), Area::polygons(&polygons));
+        let (farmland, whole) =
+            (Farmland::new(parcels, Season::Summer, grid), Area::polygons(&polygons));
         let (mut random, mut missed) = (Rng::with_seed(1), 0);
         for _ in 0..5000 {
             let at = dvec2(random.f64(), random.f64()) * 1000.0 - 50.0;

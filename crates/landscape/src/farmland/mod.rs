@@ -77,8 +77,10 @@ impl Crop {
     fn height(self, season: Season) -> Option<f32> {
         match (self, season) {
             (Self::Wheat, Season::Spring) => Some(0.55),
-            (Self::Wheat, Season::Summer) | (Self::Rapeseed, Season::Spring | Season::Summer) => Some(1.0),
-            (Self::Wheat | Self::Rapeseed, Season::Autumn) => Some(0.3),
+            (Self::Wheat, Season::Summer) | (Self::Rapeseed, Season::Spring | Season::Summer) => {
+                Some(1.0)
+            }
+            (Self::Wheat | Self::Rapeseed, Season::Autumn) => Some(0.4),
             _ => None,
         }
     }
@@ -88,12 +90,20 @@ impl Farmland {
     /// On the ground of `grid`. Where two overlap, the later one shows.
     pub fn new(parcels: Vec<Parcel>, season: Season, grid: Grid) -> Self {
         let tagged = Vec::from_iter(parcels.iter().map(|parcel| &parcel.rings[..]).zip(0..));
-        let corners = Vec::from_iter(parcels.iter().map(|parcel| corners_of(parcel.rings.iter().flatten())));
+        let corners =
+            Vec::from_iter(parcels.iter().map(|parcel| corners_of(parcel.rings.iter().flatten())));
         let half = grid.extent() / 2.0;
         let [origin, end] = corners_of(corners.iter().flatten())
             .map(|corner| grid.sample_at(corner.clamp(-half, half)).as_ivec2());
-        let window = Window { level: 0, origin, size: (end - origin + 1).max(glam::IVec2::ONE).as_uvec2() };
-        Self { index: AreaIndex::new(grid, &tagged), window: window.padded(2), parcels, season, corners }
+        let window =
+            Window { level: 0, origin, size: (end - origin + 1).max(glam::IVec2::ONE).as_uvec2() };
+        Self {
+            index: AreaIndex::new(grid, &tagged),
+            window: window.padded(2),
+            parcels,
+            season,
+            corners,
+        }
     }
 
     /// In the order that they were given.
@@ -125,7 +135,10 @@ impl Farmland {
                 rule: Rule::Crop(crop),
                 color: Some(crop.color(self.season)),
                 scale: 0.9 * height..=1.1 * height,
-                ..Scatter::new(Species::Wheat.model(), Species::Wheat.traits().density / f64::from(height))
+                ..Scatter::new(
+                    Species::Wheat.model(),
+                    Species::Wheat.traits().density / f64::from(height).powf(1.5),
+                )
             })
         };
         [Crop::Wheat, Crop::Rapeseed].into_iter().filter_map(scatter).collect()
@@ -152,7 +165,8 @@ impl Farmland {
         let parcel = self.parcel_at(position)?;
         // Soil and ripeness vary in patches, which tillage draws out along the furrows.
         let own = DVec2::new(position.dot(parcel.heading), position.perp_dot(parcel.heading));
-        let patches = noise_at(11, position / 45.0) + 0.6 * noise_at(12, own / DVec2::new(70.0, 11.0));
+        let patches =
+            noise_at(11, position / 45.0) + 0.6 * noise_at(12, own / DVec2::new(70.0, 11.0));
         Some(parcel.crop.color(self.season) * parcel.tone * (1.0 + 0.16 * patches as f32))
     }
 }

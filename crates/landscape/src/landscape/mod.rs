@@ -11,8 +11,8 @@ use tarnfall_terrain::{
 pub use material::{Comparable, Material, MaterialKind};
 
 use crate::{
-    Atmosphere, Clip, Clouds, DataLayer, Drawing, Error, Farmland, Haze, Lake, Layers, Planting, Sky, Water,
-    WaterTexture, Waterfall, Weather, Zones,
+    Atmosphere, Clip, Clouds, DataLayer, Drawing, Error, Farmland, Haze, Lake, Layers, Planting,
+    Sky, Water, WaterTexture, Waterfall, Weather, Zones,
 };
 
 /// What stays put.

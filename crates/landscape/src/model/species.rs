@@ -5,7 +5,9 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use fastrand::Rng;
 use glam::{Vec3, vec3};
 
-use super::generated::{boulder, broadleaf, cactus, conifer, cottage, foliage, grass, masonry, outcrop, palm, wall};
+use super::generated::{
+    boulder, broadleaf, cactus, conifer, cottage, foliage, grass, masonry, outcrop, palm, wall,
+};
 use super::{Measures, Model, Shape};
 use crate::Season;
 

@@ -3,8 +3,8 @@
 use glam::{DVec2, UVec2, Vec3, Vec4};
 use tarnfall_terrain::{Surface, Window};
 
-use super::habitat::Growth;
 use super::grounds::Grounds;
+use super::habitat::Growth;
 use crate::Scatter;
 use crate::{Landscape, Species};
 
@@ -20,7 +20,9 @@ impl Scatter {
     /// Whether it is large enough to be in [`Landscape::canopy`].
     pub fn has_canopy(&self) -> bool {
         // An outcrop has the colour of the ground that it hides.
-        self.size() >= LEAST_SIZE && self.model.species() != Some(Species::Outcrop) && self.rows.is_none()
+        self.size() >= LEAST_SIZE
+            && self.model.species() != Some(Species::Outcrop)
+            && self.rows.is_none()
     }
 
     /// The share of the ground that it hides from above.

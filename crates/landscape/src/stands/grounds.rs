@@ -54,8 +54,10 @@ impl<'a> Grounds<'a> {
                 self.sites.read(|at| byte(at, 3)),
             );
             // The brush adds to one scatter of a model, and clears them all.
-            let is_first =
-                scatters[..index].iter().all(|it| it.model.name() != scatter.model.name());
+            let is_first = scatter.rows.is_none()
+                && scatters[..index]
+                    .iter()
+                    .all(|it| it.model.name() != scatter.model.name() || it.rows.is_some());
             for (at, growth) in growths.iter_mut().enumerate() {
                 growth.share = growth.share * (1.0 - hidden[at]) + f32::from(is_first) * added[at];
             }
@@ -96,7 +98,8 @@ impl<'a> Grounds<'a> {
             from.cmple(most).all() && to.cmpge(least).all()
         };
         let clearings = Vec::from_iter(landscape.clearings.iter().filter(is_near));
-        let farmland = landscape.farmland.as_ref().filter(|_| matches!(scatter.rule, Rule::Natural(_)));
+        let farmland =
+            landscape.farmland.as_ref().filter(|_| matches!(scatter.rule, Rule::Natural(_)));
         let is_grass = scatter.model.species() == Some(Species::Grass);
         for (taken, &position) in taken.iter_mut().zip(&sites.positions) {
             let parcel = farmland.and_then(|farmland| farmland.parcel_at(position));
@@ -157,7 +160,8 @@ impl<'a> Grounds<'a> {
             }
             Rule::Crop(crop) => {
                 let growth = |(&position, wetness): (&DVec2, &f32)| {
-                    let parcel = landscape.farmland.as_ref().and_then(|own| own.parcel_at(position));
+                    let parcel =
+                        landscape.farmland.as_ref().and_then(|own| own.parcel_at(position));
                     let is_sown = parcel.is_some_and(|own| own.crop == *crop) && *wetness < 0.1;
                     Growth { share: is_sown.into(), vigour: 1.0 }
                 };

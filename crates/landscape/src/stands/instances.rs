@@ -124,7 +124,8 @@ impl Landscape {
             };
             return rows.within(min, max).map(spot).collect();
         }
-        let is_unsown = |crop| self.farmland.as_ref().is_none_or(|own| !own.may_have(crop, min, max));
+        let is_unsown =
+            |crop| self.farmland.as_ref().is_none_or(|own| !own.may_have(crop, min, max));
         if matches!(scatter.rule, Rule::Crop(crop) if is_unsown(crop)) {
             return Vec::new();
         }
@@ -204,4 +205,3 @@ fn grass_tint(ground: Vec3, scatter: &Scatter) -> Vec3 {
     let own = scatter.model.measures().color;
     Vec3::ONE.lerp((0.95 * ground / own).clamp(Vec3::splat(0.5), Vec3::splat(2.2)), 0.8 * is_grassy)
 }
-

@@ -147,7 +147,8 @@ impl Instances {
             }
             Detail::Map { centre, reach, texel } => {
                 let is_too_many = reach > radius_holding(self.sight.most_instances, scatter);
-                if scatter.model.is_tuft() || is_too_many || f64::from(scatter.size()) < 4.0 * texel {
+                if scatter.model.is_tuft() || is_too_many || f64::from(scatter.size()) < 4.0 * texel
+                {
                     return;
                 }
                 (centre, reach, None)

@@ -53,7 +53,8 @@ impl Square {
             let look = (instance.tint.max(Vec3::ZERO).map(f32::sqrt) * 64.0)
                 .extend(instance.crowding * 255.0)
                 + 0.5;
-            let [east, south] = instance.lean.to_array().map(|own| (own * 2047.0).round() as i32 as u32 & 0xFFF);
+            let [east, south] =
+                instance.lean.to_array().map(|own| (own * 2047.0).round() as i32 as u32 & 0xFFF);
             Placed {
                 offset: (instance.position - origin).as_vec3() - Vec3::Y * instance.sunk,
                 scale: instance.scale,

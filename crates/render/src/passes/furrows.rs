@@ -31,7 +31,8 @@ struct Parcels(Option<[Buffer; 2]>);
 
 impl Derived for Parcels {
     fn derive(encoder: &mut Encoder<'_>, landscape: &Landscape) -> Result<Self, Error> {
-        let Some(farmland) = landscape.farmland.as_ref().filter(|own| !own.parcels().is_empty()) else {
+        let Some(farmland) = landscape.farmland.as_ref().filter(|own| !own.parcels().is_empty())
+        else {
             return Ok(Self(None));
         };
         let tillage = |parcel: &Parcel| {
@@ -45,7 +46,10 @@ impl Derived for Parcels {
             Tillage { middle, heading, furrow_gap, furrow_depth, tramline_depth, unused: 0.0 }
         };
         let tillages = Vec::from_iter(farmland.parcels().iter().map(tillage));
-        Ok(Self(Some([encoder.create_buffer(farmland.index().words())?, encoder.create_buffer(&tillages)?])))
+        Ok(Self(Some([
+            encoder.create_buffer(farmland.index().words())?,
+            encoder.create_buffer(&tillages)?,
+        ])))
     }
 
     fn is_outdated_by(Change { old, new, .. }: &Change<'_>) -> bool {

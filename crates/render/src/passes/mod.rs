@@ -1,6 +1,7 @@
 //! The second half of a frame: one module for each pass, and their order.
 
 pub(crate) mod bloom;
+pub(crate) mod contours;
 pub(crate) mod culling;
 pub(crate) mod data;
 pub(crate) mod finish;

@@ -67,7 +67,8 @@ pub(super) fn surfaces(
 ) -> Result<Vec<Draw>, Error> {
     let (strips, frustum) = (recorder.derived::<Strips>()?, context.view.frustum());
     let is_level = recorder.landscape.alignment == Alignment::Xz;
-    let seen = Vec::from_iter(strips.0.iter().filter(|own| is_level && frustum.may_contain(&own.bounds)));
+    let seen =
+        Vec::from_iter(strips.0.iter().filter(|own| is_level && frustum.may_contain(&own.bounds)));
     let mut draws = Vec::new();
     for is_verge in [true, false] {
         let constants = [is_verge.into()];
@@ -87,9 +88,14 @@ pub(super) fn surfaces(
 }
 
 impl Strip {
-    fn new(encoder: &mut Encoder<'_>, course: &RoadCourse, exaggeration: f64) -> Result<Self, Error> {
+    fn new(
+        encoder: &mut Encoder<'_>,
+        course: &RoadCourse,
+        exaggeration: f64,
+    ) -> Result<Self, Error> {
         let road = course.road();
-        let line = Vec::from_iter(course.line().iter().map(|point| point.with_y(point.y * exaggeration)));
+        let line =
+            Vec::from_iter(course.line().iter().map(|point| point.with_y(point.y * exaggeration)));
         let (last, spacing) = (line.len() - 1, line[0].xz().distance(line[1].xz()));
         let station = |index: usize| {
             let step = line[(index + 1).min(last)] - line[index.saturating_sub(1)];

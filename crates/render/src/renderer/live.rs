@@ -100,19 +100,6 @@ impl Renderer {
         Ok(self.live.geometry)
     }
 
-    /// Shows what [`Renderer::draw`] last did, at almost no cost. False if a still or an update has
-    /// come since.
-    pub fn draw_again(
-        &mut self,
-        encoder: &mut Encoder<'_>,
-        target: &ImageLayer,
-    ) -> Result<bool, Error> {
-        let Some(picture) = self.live.picture.clone().filter(|_| self.live.is_current) else {
-            return Ok(false);
-        };
-        finish::present(&mut self.recorder(encoder), &picture, target).map(|()| true)
-    }
-
     /// Whether drawing the last frame again would add nothing to it.
     pub fn is_refined(&self) -> bool {
         self.is_settled() && self.live.history.as_ref().is_none_or(History::is_refined)

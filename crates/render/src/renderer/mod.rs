@@ -17,7 +17,7 @@ use crate::gbuffer::Lit;
 use crate::ground::GroundResources;
 use crate::instances::Instances;
 use crate::passes::culling::InstanceCount;
-use crate::passes::{bloom, data, draw_frame, finish, polygon_fill, strokes};
+use crate::passes::{bloom, contours, data, draw_frame, finish, polygon_fill, strokes};
 use crate::prepare::Preparer;
 use crate::recorder::Recorder;
 use crate::tiles::StreamingMode;
@@ -85,6 +85,7 @@ impl Exposure<'_> {
     ) -> Result<(), Error> {
         if self.context.frame.settings.channel == Channel::Color {
             data::draw(recorder, &self.context, &self.lit.gbuffer, picture)?;
+            contours::draw(recorder, &self.context, &self.lit.gbuffer, picture)?;
             polygon_fill::draw(recorder, &self.context, &self.lit.gbuffer, picture)?;
             strokes::draw(recorder, &self.context, &self.lit.gbuffer, picture)?;
         }

@@ -100,11 +100,13 @@ pub(crate) fn repainted(old: &Landscape, new: &Landscape) -> Vec<Window> {
         let tinted = absent_from(other.highlight.as_slice(), own.highlight.as_slice());
         let tinted = tinted.map(|it| it.window().padded(1).at_level(0));
         let lakes = own.lakes.iter().filter(is_new).map(|it| it.window(&grid));
-        let farmed = absent_from(other.farmland.as_slice(), own.farmland.as_slice()).map(|it| it.window());
-        let cleared = own.clearings.iter().filter(|area| !other.clearings.contains(area)).map(|area| {
-            let [origin, end] = area.corners().map(|corner| grid.sample_at(corner).as_ivec2());
-            Window { level: 0, origin, size: (end - origin + 1).as_uvec2() }.padded(1)
-        });
+        let farmed =
+            absent_from(other.farmland.as_slice(), own.farmland.as_slice()).map(|it| it.window());
+        let cleared =
+            own.clearings.iter().filter(|area| !other.clearings.contains(area)).map(|area| {
+                let [origin, end] = area.corners().map(|corner| grid.sample_at(corner).as_ivec2());
+                Window { level: 0, origin, size: (end - origin + 1).as_uvec2() }.padded(1)
+            });
         Vec::from_iter(rivers.chain(roads).chain(tinted).chain(lakes).chain(farmed).chain(cleared))
     };
     [beyond(new, old), beyond(old, new), Vec::from_iter(new.paint.changes_from(&old.paint))]

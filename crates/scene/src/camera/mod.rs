@@ -2,6 +2,7 @@
 
 mod following;
 mod framing;
+mod kept;
 mod path;
 mod standing;
 
@@ -13,6 +14,7 @@ use tarnfall_terrain::Alignment;
 use tarnfall_terrain::{Surface, Terrain};
 
 use framing::Framing;
+pub use kept::KeptCameraKeys;
 pub use path::CameraPath;
 use path::Waypoint;
 pub use standing::Stance;
@@ -49,6 +51,15 @@ keys! {
         /// A smooth path that starts and ends at rest. It never swings past a waypoint, and holds still
         /// between two that are equal.
         pub path: Vec<WaypointKeys>,
+        /// Keeps the eye of a `path` this far over the ground or the water, and a little more where that
+        /// smooths the flight.
+        #[key(unit = "m", log = [1.0, 1000.0], fitted = "the waypoints' own heights")]
+        pub over_ground: Option<Amount>,
+        /// Cameras to come back to.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        pub kept: Vec<KeptCameraKeys>,
+        /// The name of one of those, which then takes the place of any other camera.
+        pub view: Option<String>,
         /// Stands on the land here, or on any water over it.
         #[key(unit = "m")]
         pub stand: Option<Place>,
@@ -125,7 +136,7 @@ impl CameraKeys {
         (self.eye, self.target, self.fov) =
             (eye.or(self.eye), target.or(self.target), fov.or(self.fov));
         if eye.is_some() {
-            (self.stand, self.orbit, self.follow) = Default::default();
+            (self.stand, self.orbit, self.follow, self.view, self.over_ground) = Default::default();
         }
         for it in &mut self.path {
             (it.eye, it.target, it.fov) = (eye.or(it.eye), target.or(it.target), fov.or(it.fov));
@@ -168,6 +179,15 @@ impl CameraKeys {
     ) -> Result<CameraPath> {
         let fov = self.fov.map_or(DEFAULT_FOV, f64::from);
         let waypoints = match (track, self.stand) {
+            _ if let Some(name) = &self.view => {
+                let unknown =
+                    || Problem::key("camera.view", "expected the name of one of `camera.kept`");
+                let kept = self.kept.iter().find(|kept| kept.name == *name).ok_or_else(unknown)?;
+                let [eye, target] =
+                    [kept.eye, kept.target].map(|own| subject.stretch.to_scene(own.into()));
+                let camera = Camera::new(eye, target, kept.fov.map_or(DEFAULT_FOV, f64::from));
+                vec![Waypoint { time: 0.0, camera }]
+            }
             (Some(track), _) => {
                 let seconds = self.duration.map_or(USUAL_FLIGHT, f64::from);
                 let problem = "too little of the track lies on the ground to follow it";
@@ -177,7 +197,17 @@ impl CameraKeys {
             (None, Some(place)) => {
                 vec![Waypoint { time: 0.0, camera: self.standing(subject, place, fov)? }]
             }
-            (None, None) => self.placed(subject, size).waypoints,
+            (None, None) => {
+                let path = self.placed(subject, size);
+                match self.over_ground.filter(|_| !self.path.is_empty()) {
+                    Some(height) => kept::over_ground(
+                        &path,
+                        subject.landscape,
+                        height.0 * subject.stretch.factor,
+                    ),
+                    None => path.waypoints,
+                }
+            }
         };
         let is_curved = self.curvature.unwrap_or(matches!(self.stand, Some(Place::Degrees(_))));
         let curvature =

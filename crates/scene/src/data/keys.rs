@@ -11,7 +11,8 @@ keys! {
         #[key(replaces = &["kind"])]
         pub file: Option<FileName>,
         /// Values that follow from the ground. `sun` is the hours of direct sun on the day of `sun.date`, or
-        /// at an equinox.
+        /// at an equinox. `flow` is the power of ten of the square metres that drain through a place, and those
+        /// after it are the fields that the steps leave.
         #[key(replaces = &["file"])]
         pub kind: Option<DataKind>,
         /// One that is built in, or a list of colours. With `classes`, as many colours are used as they are.
@@ -67,6 +68,12 @@ choices! {
         Slope = "slope",
         Aspect = "aspect",
         Sun = "sun",
+        Height = "height",
+        Flow = "flow",
+        Sediment = "sediment",
+        Scree = "scree",
+        Ice = "ice",
+        Hardness = "hardness",
     }
 }
 

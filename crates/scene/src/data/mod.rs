@@ -6,6 +6,7 @@ mod ramp;
 mod values;
 mod viewshed;
 
+use std::convert::identity;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -13,7 +14,7 @@ use glam::DVec2;
 use tarnfall_cartography::{Label, LegendEntry, Symbol, Units};
 use tarnfall_formats::{ReadOptions, read_heights};
 use tarnfall_landscape::{DataLayer, Landscape};
-use tarnfall_terrain::Terrain;
+use tarnfall_terrain::{ErosionMaps, Terrain};
 
 pub use keys::*;
 
@@ -86,7 +87,7 @@ impl AnalysisKeys {
     }
 
     /// `table` is the key of `keys`.
-    fn layer(
+    pub fn layer(
         &self,
         keys: &DataKeys,
         table: &str,
@@ -114,7 +115,17 @@ impl AnalysisKeys {
             (None, Some(kind)) => {
                 let latitude =
                     chart.degrees_at(DVec2::ZERO).map_or(USUAL_LATITUDE, |degrees| degrees.lat.0);
+                let field = |of: fn(&ErosionMaps) -> &[f32], shown: fn(f32) -> f32| {
+                    let maps = (site.erosion_maps)()?;
+                    Values::of_field(maps.grid(), of(&maps), shown)
+                };
                 let values = match kind {
+                    DataKind::Height => Values::height(terrain),
+                    DataKind::Flow => field(ErosionMaps::flow, f32::log10)?,
+                    DataKind::Sediment => field(ErosionMaps::sediment, identity)?,
+                    DataKind::Scree => field(ErosionMaps::scree, identity)?,
+                    DataKind::Ice => field(ErosionMaps::ice, identity)?,
+                    DataKind::Hardness => field(ErosionMaps::hardness, identity)?,
                     DataKind::Slope => Values::slope(terrain),
                     DataKind::Aspect => Values::aspect(terrain, north),
                     DataKind::Sun => {
@@ -168,6 +179,12 @@ impl DataKind {
             Self::Slope => ("Slope", "degrees", DataRampName::Heat),
             Self::Aspect => ("Aspect", "", DataRampName::Wheel),
             Self::Sun => ("Direct sun", "hours", DataRampName::Inferno),
+            Self::Height => ("Height", "m", DataRampName::Viridis),
+            Self::Flow => ("Catchment", "log₁₀ m²", DataRampName::Blues),
+            Self::Sediment => ("Sediment", "m", DataRampName::Greens),
+            Self::Scree => ("Scree", "m", DataRampName::Reds),
+            Self::Ice => ("Ice", "m", DataRampName::Blues),
+            Self::Hardness => ("Hardness", "", DataRampName::Cividis),
         };
         DataKeys {
             name: Some(name.into()),

@@ -82,6 +82,25 @@ impl Values {
             .collect()
     }
 
+    /// In metres.
+    pub fn height(terrain: &Terrain) -> Self {
+        Self::on_grid(terrain.grid(), terrain.overview(MOST_CELLS))
+    }
+
+    /// What `shown` makes of a field that has a value for each sample of `grid`. One that is empty is 0 throughout.
+    pub fn of_field(grid: Grid, field: &[f32], shown: fn(f32) -> f32) -> Result<Self> {
+        let window = Window::overview(grid.cells(), MOST_CELLS);
+        let value = |index: u32| {
+            let texel = UVec2::new(index % window.size.x, index / window.size.x);
+            let sample = (texel << window.level).min(grid.cells()).as_usizevec2();
+            shown(field.get(sample.y * grid.columns() as usize + sample.x).copied().unwrap_or(0.0))
+        };
+        Ok(Self::on_grid(
+            grid,
+            Map::new(window, (0..window.size.element_product()).map(value).collect())?,
+        ))
+    }
+
     /// In degrees from level.
     pub fn slope(terrain: &Terrain) -> Self {
         Self::of_normals(terrain, |normal| normal.with_y(0.0).length().atan2(normal.y).to_degrees())

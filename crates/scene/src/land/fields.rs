@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use tarnfall_terrain::{
-    Basin, Erosion, ErosionMaps, Error, Fields, Glacier, Grid, Heightfield, Lakes, River, RiverCourse, Road,
-    Strata, Streams, Surface, Talus, Uplift, apply_steps,
+    Basin, Erosion, ErosionMaps, Error, Fields, Glacier, Grid, Heightfield, Lakes, River,
+    RiverCourse, Road, Strata, Streams, Surface, Talus, Uplift, apply_steps,
 };
 
 use super::ground::HEIGHT_BYTES;

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 
 use tarnfall_terrain::{
-    Area, Fields, Heightfield, Lake, Lakes, Masked, Pads, River, Road, Shaping, SharedStep, Stamp, Step, StepCache,
-    StepError, Streams, Window, apply_steps,
+    Area, Fields, Heightfield, Lake, Lakes, Masked, Pads, River, Road, Shaping, SharedStep, Stamp,
+    Step, StepCache, StepError, Streams, Window, apply_steps,
 };
 
 use crate::blueprint::Blueprint;
@@ -117,8 +117,9 @@ impl Plan {
 
     /// The place from which there are only rivers, roads, lakes and the pads of objects.
     fn first_of_last_courses(&self) -> usize {
-        let shapes =
-            |step: &SharedStep| !(step.is::<River>() || step.is::<Road>() || step.is::<Lakes>() || step.is::<Pads>());
+        let shapes = |step: &SharedStep| {
+            !(step.is::<River>() || step.is::<Road>() || step.is::<Lakes>() || step.is::<Pads>())
+        };
         self.steps.iter().rposition(shapes).map_or(0, |last| last + 1)
     }
 
@@ -155,14 +156,23 @@ impl Plan {
         let is_clear = |place: usize| matches!(&keys[place].kind, StepKind::Level(own) if own.clear == Some(true));
         let cleared = self.listed().filter(|(place, ..)| is_clear(*place));
         let masks = cleared.filter_map(|(_, step, _)| step.downcast_ref::<Masked>());
-        let shapes = masks.filter(|own| !own.mask.invert).filter_map(|own| own.mask.areas.first().cloned());
-        let pads = self.steps.iter().filter_map(|step| step.downcast_ref::<Pads>()).flat_map(|own| &own.0);
+        let shapes =
+            masks.filter(|own| !own.mask.invert).filter_map(|own| own.mask.areas.first().cloned());
+        let pads =
+            self.steps.iter().filter_map(|step| step.downcast_ref::<Pads>()).flat_map(|own| &own.0);
         shapes.chain(pads.map(|pad| Area::circle(pad.centre, pad.radius))).collect()
     }
 
     /// Up to the last that changes all the ground.
     pub fn whole(&self) -> &[SharedStep] {
         &self.steps[..self.first_live]
+    }
+
+    /// For each of those that the keys list: how many steps have run once it has, and its place there.
+    pub fn whole_listed(&self) -> impl Iterator<Item = (usize, usize)> {
+        (1..)
+            .zip(&self.listed[..self.first_live])
+            .filter_map(|(count, listed)| Some((count, (*listed)?)))
     }
 
     /// The curves and brush work after that.

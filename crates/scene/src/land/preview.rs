@@ -32,6 +32,13 @@ impl Land {
 
     /// The land of `work` on that `grid`, to which its brush work has been moved.
     pub fn preview(&self, work: BuildContext<'_>, grid: Grid) -> Result<Self> {
+        let mut preview = Self::shape(work, self.coarse_start(work, grid)?)?;
+        preview.take_steps(work, &preview.plan(work.blueprint)?)?;
+        Ok(preview)
+    }
+
+    /// Its ground before any step, on that `grid`.
+    pub fn coarse_start(&self, work: BuildContext<'_>, grid: Grid) -> Result<WholeGround> {
         let land = self.original();
         let field = if work.keys().ground.is_generated() {
             Heightfield::flat(grid)
@@ -42,9 +49,6 @@ impl Land {
                 source.height_at(at.clamp(-inside, inside)).unwrap_or(f64::NAN)
             })
         };
-        let facts = land.facts.regridded(land.shaped().grid(), grid);
-        let mut preview = Self::shape(work, WholeGround { field, facts })?;
-        preview.take_steps(work, &preview.plan(work.blueprint)?)?;
-        Ok(preview)
+        Ok(WholeGround { field, facts: land.facts.regridded(land.shaped().grid(), grid) })
     }
 }

@@ -65,7 +65,13 @@ choices! {
     }
 }
 
-choices!(pub enum BoundaryKey { Hedge = "hedge", Wall = "wall", None = "none", });
+choices!(
+    pub enum BoundaryKey {
+        Hedge = "hedge",
+        Wall = "wall",
+        None = "none",
+    }
+);
 
 /// Gives `landscape` the parcels of `all`, with their crops and boundaries.
 pub(super) fn sow(
@@ -80,13 +86,15 @@ pub(super) fn sow(
         let places = Places { chart: Some(&chart), origin: site.origin, table };
         let polygons = places.polygons(&keys.points, keys.file.as_ref())?;
         let size = keys.size.map_or(USUAL_SIZE, f64::from);
-        let (own, lines) = Parcel::divide(&polygons, size, &keys.crops(), keys.seed.unwrap_or(1)).within(table)?;
+        let (own, lines) =
+            Parcel::divide(&polygons, size, &keys.crops(), keys.seed.unwrap_or(1)).within(table)?;
         parcels.extend(own.into_iter().filter(|parcel| keys.can_farm(parcel, site)));
         boundaries.push(lines);
     }
     if parcels.is_empty() {
         if !all.is_empty() {
-            site.reporter.warn("farmland: no parcel is dry and level enough; move it, or raise `max_slope`");
+            site.reporter
+                .warn("farmland: no parcel is dry and level enough; move it, or raise `max_slope`");
         }
         return Ok(());
     }
@@ -100,7 +108,8 @@ pub(super) fn sow(
         };
         let border = border.map(|species| (species, usual_spacing(&species.model()), 1.0));
         let trees = (Species::Broadleaf, TREE_SPACING, keys.trees.map_or(USUAL_TREES, f64::from));
-        for (species, spacing, share) in border.into_iter().chain([trees]).filter(|own| own.2 > 0.0) {
+        for (species, spacing, share) in border.into_iter().chain([trees]).filter(|own| own.2 > 0.0)
+        {
             let rows = farmland.rows_on(lines, spacing).within(&format!("farmland.{index}"))?;
             let mut scatter = Scatter::in_rows(species.model_in(season), rows);
             scatter.season = season;
@@ -133,6 +142,7 @@ impl FarmlandKeys {
         };
         // Endless land is known only round its origin, and what lies beyond is taken on trust.
         let slopes = Vec::from_iter(inner.chain([middle]).filter_map(slope));
-        slopes.iter().sum::<f64>() <= self.max_slope.map_or(USUAL_SLOPE, f64::from) * slopes.len() as f64
+        slopes.iter().sum::<f64>()
+            <= self.max_slope.map_or(USUAL_SLOPE, f64::from) * slopes.len() as f64
     }
 }

@@ -5,7 +5,9 @@ use super::rows::RowKeys;
 use crate::materials::MaskKeys;
 use crate::place::{Chart, Place};
 use crate::schema::macros::{any_of, choices, keys};
-use crate::schema::values::{Amount, Choice, FileName, Interval, Number, Point, Positive, Rgb, Share};
+use crate::schema::values::{
+    Amount, Choice, FileName, Interval, Number, Point, Positive, Rgb, Share,
+};
 
 keys! {
     /// Plants and rocks that suit the land. An empty table is enough.

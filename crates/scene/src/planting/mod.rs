@@ -9,11 +9,11 @@ mod rows;
 use tarnfall_landscape::{Landscape, Rule, Scatter, Season, Species, Vegetation};
 use tarnfall_terrain::PointPattern;
 
-pub use farmland::{BoundaryKey, ParcelCropKey, FarmlandKeys};
+pub use farmland::{BoundaryKey, FarmlandKeys, ParcelCropKey};
 pub use keys::*;
+use models::Models;
 pub(crate) use objects::{objects, pads};
 pub use rows::RowKeys;
-use models::Models;
 
 use crate::error::{Problem, Result, Within};
 use crate::materials::MaterialKeys;
@@ -41,7 +41,10 @@ impl PlantingKeys {
             return Err(Problem::key("scatter", "a scene may have at most 64 scatters"));
         }
         if self.farmland.len() > MOST_FARMLANDS {
-            return Err(Problem::key("farmland", "a scene may have at most 16; a `file` may hold many outlines"));
+            return Err(Problem::key(
+                "farmland",
+                "a scene may have at most 16; a `file` may hold many outlines",
+            ));
         }
         if let Some(keys) = &self.vegetation {
             let factors = [
@@ -62,9 +65,14 @@ impl PlantingKeys {
             let table = format!("scatter.{index}");
             PointPattern::new(0, keys.density.map_or(0.0, f64::from)).within(&table)?;
             if keys.along.is_some() && keys.density.is_some() {
-                return Err(Problem::key(&format!("{table}.density"), "give `density` or `along`, not both"));
+                return Err(Problem::key(
+                    &format!("{table}.density"),
+                    "give `density` or `along`, not both",
+                ));
             }
-            let (ModelKey::Generated(species), None) = (&keys.model, &keys.along) else { return Ok(()) };
+            let (ModelKey::Generated(species), None) = (&keys.model, &keys.along) else {
+                return Ok(());
+            };
             keys.unmasked(Scatter::new(Species::from(*species).model(), 0.0)).check().within(&table)
         })
     }
@@ -100,7 +108,8 @@ impl PlantingKeys {
             let usual = match &keys.along {
                 Some(along) => {
                     let (chart, table) = (&site.chart(), &format!("{table}.along"));
-                    let rows = along.rows(&model, Places { chart: Some(chart), origin: site.origin, table })?;
+                    let rows = along
+                        .rows(&model, Places { chart: Some(chart), origin: site.origin, table })?;
                     Scatter::in_rows(in_season.unwrap_or(model), rows)
                 }
                 None => Scatter::new(in_season.unwrap_or(model), 0.0),
@@ -137,4 +146,3 @@ impl ScatterKeys {
         self.applied_to(scatter)
     }
 }
-

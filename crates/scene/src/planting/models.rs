@@ -48,7 +48,9 @@ impl<'a> Models<'a> {
 /// Metres from a model's axis to its outline. `table` holds the key.
 pub fn radius_of(key: &ModelKey, origin: &Origin, table: &str) -> Result<f64> {
     let name = match key {
-        ModelKey::Generated(species) => return Ok(Species::from(*species).model().measures().radius.into()),
+        ModelKey::Generated(species) => {
+            return Ok(Species::from(*species).model().measures().radius.into());
+        }
         ModelKey::File(name) => name,
     };
     origin.memo.get(&format!("radius {}", origin.files.locate(name)?.display()), (), |()| {
@@ -61,7 +63,8 @@ pub fn radius_of(key: &ModelKey, origin: &Origin, table: &str) -> Result<f64> {
 fn read(name: &FileName, origin: &Origin, table: &str) -> Result<ModelFile> {
     if !is_model(name.as_str().as_ref()) {
         let names = Vec::from_iter(SpeciesKey::ALL.iter().map(|it| it.name())).join(", ");
-        let problem = format!("expected a .glb or .gltf file, or one of {names}; found `{}`", name.as_str());
+        let problem =
+            format!("expected a .glb or .gltf file, or one of {names}; found `{}`", name.as_str());
         return Err(Problem::key(&format!("{table}.model"), problem));
     }
     origin.files.read(name, FileKind::Model, read_model)

@@ -17,7 +17,11 @@ const MOST_OBJECTS: usize = 100_000;
 const MOST_PADS: usize = 5_000;
 
 /// On `landscape`'s ground, and within its clip. The models that it has already are not read again.
-pub(crate) fn objects(all: &[ObjectKeys], site: &Site<'_>, landscape: &Landscape) -> Result<Vec<Object>> {
+pub(crate) fn objects(
+    all: &[ObjectKeys],
+    site: &Site<'_>,
+    landscape: &Landscape,
+) -> Result<Vec<Object>> {
     if all.len() > MOST_OBJECTS {
         return Err(Problem::key("objects", "a scene may have at most 100,000 objects"));
     }
@@ -28,7 +32,9 @@ pub(crate) fn objects(all: &[ObjectKeys], site: &Site<'_>, landscape: &Landscape
         let refusal = |problem| Problem::key(&format!("{table}.position"), problem);
         let at = keys.position.on_map(&chart).map_err(refusal)?;
         let position = match keys.position {
-            ObjectPlace::Free(position) => DVec3::from(position) * DVec3::ONE.with_y(site.exaggeration),
+            ObjectPlace::Free(position) => {
+                DVec3::from(position) * DVec3::ONE.with_y(site.exaggeration)
+            }
             ObjectPlace::OnGround(_) => {
                 let no_ground = || refusal("there is no ground there; move it, or give [x, y, z]");
                 DVec3::new(at.x, landscape.terrain.height_at(at).ok_or_else(no_ground)?, at.y)
@@ -38,7 +44,8 @@ pub(crate) fn objects(all: &[ObjectKeys], site: &Site<'_>, landscape: &Landscape
         let mut object = Object { instance: keys.applied_to(Instance::at(position)), model };
         object.check().within(&table)?;
         if let Some(color) = keys.color {
-            object.instance.tint = Vec3::from(color) / object.model.measures().color.max(Vec3::splat(1e-3));
+            object.instance.tint =
+                Vec3::from(color) / object.model.measures().color.max(Vec3::splat(1e-3));
         }
         if let ObjectPlace::OnGround(_) = keys.position {
             landscape.seat(&mut object, keys.align.map_or(0.0, f32::from));
@@ -58,11 +65,16 @@ pub(crate) fn pads(all: &[ObjectKeys], chart: Option<&Chart>, origin: &Origin) -
         let Some(pad) = keys.pad.filter(|pad| *pad != PadKey::Fitted(false)) else { continue };
         let places = Places { chart, origin, table: &format!("objects.{index}") };
         let ObjectPlace::OnGround(place) = keys.position else {
-            return Err(places.refusal("pad", "only an object on the ground has a pad; give its position as [x, z]"));
+            return Err(places.refusal(
+                "pad",
+                "only an object on the ground has a pad; give its position as [x, z]",
+            ));
         };
         let radius = match pad {
             PadKey::Radius(radius) => radius.into(),
-            PadKey::Fitted(_) => radius_of(&keys.model, origin, places.table)? * keys.scale.map_or(1.0, f64::from),
+            PadKey::Fitted(_) => {
+                radius_of(&keys.model, origin, places.table)? * keys.scale.map_or(1.0, f64::from)
+            }
         };
         pads.push(Pad { centre: places.locate("position", place)?, radius });
     }

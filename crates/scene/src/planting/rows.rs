@@ -41,6 +41,6 @@ impl RowKeys {
 
 /// In metres. Bushes grow into one another, and all else just meets.
 pub(super) fn usual_spacing(model: &Model) -> f64 {
-    let radii = if model.species() == Some(Species::Shrub) { 0.8 } else { 2.0 };
+    let radii = if model.species() == Some(Species::Shrub) { 1.0 } else { 2.0 };
     radii * f64::from(model.measures().radius)
 }

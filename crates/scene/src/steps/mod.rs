@@ -86,7 +86,9 @@ impl StepKeys {
         let steps = self.kind.inner().steps(around)?;
         match &self.mask {
             Some(mask) => masking::masked(steps, mask, around),
-            None if matches!(self.kind, StepKind::Hole(_)) => Err(around.places.refusal("mask", "expected a mask that says where the hole is")),
+            None if matches!(self.kind, StepKind::Hole(_)) => {
+                Err(around.places.refusal("mask", "expected a mask that says where the hole is"))
+            }
             None => Ok(steps),
         }
     }

@@ -10,12 +10,12 @@ use tarnfall_terrain::{Grid, Heightfield, SharedStep, Stamp, StampBlend, Step, S
 use super::kind::{MakesStep, Role, Surroundings};
 use crate::blueprint::Blueprint;
 use crate::error::Result;
-use crate::land::{BuildContext, Land};
-use crate::origin::Origin;
-use crate::report::Silent;
 use crate::handles::{EditingMap, Handle, Part, place_at, to_centimetres};
+use crate::land::{BuildContext, Land};
 use crate::memory;
+use crate::origin::Origin;
 use crate::place::Place;
+use crate::report::Silent;
 use crate::schema::LandSize;
 use crate::schema::macros::{choices, keys};
 use crate::schema::values::{Amount, FileName, Number, Positive};
@@ -61,7 +61,15 @@ keys! {
 
 choices!(pub enum StampBlendKey as StampBlend { Add = "add", Replace = "replace", Max = "max", Min = "min", });
 
-choices!(pub enum StampShape { Mountain = "mountain", Ridge = "ridge", Hills = "hills", Mesa = "mesa", Volcano = "volcano", });
+choices!(
+    pub enum StampShape {
+        Mountain = "mountain",
+        Ridge = "ridge",
+        Hills = "hills",
+        Mesa = "mesa",
+        Volcano = "volcano",
+    }
+);
 
 impl StampShape {
     /// The scene that makes it.
@@ -104,7 +112,10 @@ impl Image {
         })
     }
 
-    fn of(field: Heightfield, metres_per_unit: Option<f64>) -> Result<Self, tarnfall_terrain::Error> {
+    fn of(
+        field: Heightfield,
+        metres_per_unit: Option<f64>,
+    ) -> Result<Self, tarnfall_terrain::Error> {
         let range = field.statistics()?;
         let (lowest, range) = (range.min.into(), f64::from(range.max) - f64::from(range.min));
         Ok(Self { field: Arc::new(field), lowest, range, metres_per_unit })
@@ -116,7 +127,11 @@ impl MakesStep for StampKeys {
         let image = match (&self.file, self.shape) {
             (Some(file), None) => around.origin.remembered("stamp", file, (), Image::read)?,
             (None, Some(shape)) => Image::generate(shape, around.origin)?,
-            _ => return Err(around.places.refusal("file", "expected either a height file or a `shape`")),
+            _ => {
+                return Err(around
+                    .places
+                    .refusal("file", "expected either a height file or a `shape`"));
+            }
         };
         let mut stamp = Stamp::new(image.field.clone());
         let zoom = self.size.map_or(1.0, |size| size.0 / stamp.size.x);

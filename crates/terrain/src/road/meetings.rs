@@ -138,6 +138,7 @@ fn channel(river: &RiverCourse, centre: DVec2, reach: f64, width: f64) -> Area {
 
 /// Along the parts of `line` that lie within `reach` metres of `centre`.
 fn strips_near(line: &[DVec2], centre: DVec2, reach: f64, width: f64) -> Area {
-    let is_near = |leg: &&[DVec2]| crate::spline::approach(leg[0], leg[1], centre).1 < reach * reach;
+    let is_near =
+        |leg: &&[DVec2]| crate::spline::approach(leg[0], leg[1], centre).1 < reach * reach;
     Area::strips(&Vec::from_iter(line.windows(2).filter(is_near).map(<[_]>::to_vec)), width)
 }

@@ -118,7 +118,11 @@ impl Road {
     }
 
     /// The same for a road that crosses the rivers of `network`, and joins its roads.
-    pub fn plan_among(&self, ground: &impl Surface, network: &Network) -> Result<RoadCourse, Error> {
+    pub fn plan_among(
+        &self,
+        ground: &impl Surface,
+        network: &Network,
+    ) -> Result<RoadCourse, Error> {
         require((0.0..=1.0).contains(&self.ruts), "ruts", "from 0 to 1")?;
         require((0.0..=20.0).contains(&self.verge), "verge", "from 0 to 20 metres")?;
         require_length(self.width, "width")?;
@@ -148,7 +152,8 @@ impl Road {
         }));
         let rounding = (2.0 * self.width.max(2.0 * cell) / spacing).min(64.0) as usize;
         let flat = 0.5 * self.width + grid.cell_size().length();
-        let meetings = Stations { road: self, positions, spacing, flat }.meet(network, &mut heights);
+        let meetings =
+            Stations { road: self, positions, spacing, flat }.meet(network, &mut heights);
         let rise = GRADE_MARGIN * self.max_grade * spacing;
         let mut levels = grading::graded(&heights, rise, rounding);
         let last = levels.len() - 1;

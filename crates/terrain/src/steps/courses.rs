@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::blocks_near;
 use crate::{
-    Block, Error, Fields, Grid, Lake, Network, Reach, River, RiverCourse, Road, RoadCourse, SharedStep,
-    Step, StepContext, Surface,
+    Block, Error, Fields, Grid, Lake, Network, Reach, River, RiverCourse, Road, RoadCourse,
+    SharedStep, Step, StepContext, Surface,
 };
 
 /// Changes no height. It fills hollows, which the rivers after it run into and out of.

@@ -91,7 +91,10 @@ impl Pad {
 }
 
 impl FittedPads {
-    fn blocks<'a>(&self, some: impl Iterator<Item = &'a Terrace>) -> Result<BTreeSet<Block>, Error> {
+    fn blocks<'a>(
+        &self,
+        some: impl Iterator<Item = &'a Terrace>,
+    ) -> Result<BTreeSet<Block>, Error> {
         blocks_near(some.map(|terrace| (terrace.centre, terrace.reach)), &self.grid, "pad")
     }
 }
@@ -119,7 +122,11 @@ impl Step for FittedPads {
     fn run(&self, context: &mut StepContext<'_>) -> Result<(), Error> {
         let mut patch = context.heights.patch();
         let span_of = |terrace: &Terrace| {
-            Span::between(&self.grid, terrace.centre - terrace.reach, terrace.centre + terrace.reach)
+            Span::between(
+                &self.grid,
+                terrace.centre - terrace.reach,
+                terrace.centre + terrace.reach,
+            )
         };
         let within = |terrace: &Terrace| Some((*terrace, patch.part_of(span_of(terrace)?)?));
         let near = Vec::from_iter(self.terraces.iter().filter_map(within));

@@ -11,8 +11,8 @@ use crate::error::{Error, require};
 use crate::patch::Span;
 use crate::sheet::same_bits;
 use crate::{
-    Block, Fields, Grid, Lake, Lakes, Map, Patch, River, RiverCourse, Road, SharedStep, Sheet, Step, StepError,
-    Surface, Survey, Terrain, Window,
+    Block, Fields, Grid, Lake, Lakes, Map, Patch, River, RiverCourse, Road, SharedStep, Sheet,
+    Step, StepError, Surface, Survey, Terrain, Window,
 };
 
 /// Blocks on a side of the squares that are shaped at once, which bounds the memory taken.
@@ -56,7 +56,13 @@ impl Shaping {
     /// `base` with no steps yet.
     pub fn new(base: Terrain) -> Self {
         let base = Arc::new(base);
-        Self { terrain: base.clone(), base, steps: Vec::new(), under: Sheet::default(), streams: Arc::default() }
+        Self {
+            terrain: base.clone(),
+            base,
+            steps: Vec::new(),
+            under: Sheet::default(),
+            streams: Arc::default(),
+        }
     }
 
     /// Takes up a stored shaping, from its [`Shaping::terrain`], [`Shaping::under`] and steps.

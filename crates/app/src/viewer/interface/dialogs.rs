@@ -6,19 +6,17 @@ use std::time::Duration;
 use egui::{Align2, Context, Key, Modal};
 use egui_file_dialog::{DialogState, FileDialog};
 use indicatif::HumanDuration;
-use tarnfall_export::{Engine, Format};
-use tarnfall_scene::keys::Choice;
 
 use super::UiContext;
-use super::new_land::{NewLand, Wish};
-use crate::editor::Editor;
-use crate::viewer::controls::{Action, Departure, Use};
+use super::start::{Start, Wish};
+use crate::editor::{Editor, Job};
+use crate::viewer::action::{Action, Departure, Use};
 
 pub enum Question {
     Open,
     Save,
-    Export,
-    Level(Engine),
+    /// With the ending of the name to suggest.
+    Export(Job, String),
     Model,
     Image(Use),
     New,
@@ -37,7 +35,7 @@ enum Dialog {
         chooser: Box<FileDialog>,
         then: Then,
     },
-    New(NewLand),
+    New(Box<Start>),
     Unsaved(Departure),
     /// With the age of the work.
     Recovery(Duration),
@@ -66,7 +64,7 @@ impl Dialogs {
         let is_opening = matches!(question, Question::Open | Question::Model | Question::Image(_));
         let (mut chooser, then): (FileDialog, Then) = match question {
             Question::Unsaved(departure) => return self.open = Some(Dialog::Unsaved(departure)),
-            Question::New => return self.open = Some(Dialog::New(NewLand::default())),
+            Question::New => return self.open = Some(Dialog::New(Box::default())),
             Question::Open => (
                 chooser.title("Open a world, a scene or a height file"),
                 Box::new(|it| Action::Leave(Departure::Open(it))),
@@ -86,19 +84,14 @@ impl Dialogs {
                 chooser.title("Save as a world").default_file_name(&format!("{stem}.tarn")),
                 Box::new(Action::SaveAs),
             ),
-            Question::Level(engine) => {
-                let name = format!("{stem}-{}", engine.name());
-                let chooser = chooser.title("Name a folder for the level").default_file_name(&name);
-                (chooser, Box::new(move |folder| Action::ExportLevel(engine, folder)))
-            }
-            Question::Export => {
-                let formats = Format::ALL.iter().filter(|format| format.extensions != ["tarn"]);
-                let chooser = formats.fold(chooser, |chooser, it| {
-                    chooser.add_save_extension(it.description, it.extensions[0])
-                });
-                let chooser =
-                    chooser.title("Export").default_save_extension(Format::ALL[0].description);
-                (chooser.default_file_name(&format!("{stem}-edited.tif")), Box::new(Action::Export))
+            Question::Export(job, ending) => {
+                let title = if matches!(job, Job::Level(_)) {
+                    "Name a folder for the level"
+                } else {
+                    "Export"
+                };
+                let chooser = chooser.title(title).default_file_name(&format!("{stem}{ending}"));
+                (chooser, Box::new(move |path| Action::Export(job.clone(), path)))
             }
         };
         if is_opening {
@@ -123,6 +116,10 @@ impl Dialogs {
             Some(Dialog::New(land)) => match land.show(context) {
                 Some(Wish::Go(departure)) => {
                     desk.actions.push(Action::Leave(departure));
+                    true
+                }
+                Some(Wish::Open) => {
+                    desk.actions.push(Action::AskToOpen);
                     true
                 }
                 Some(Wish::Cancel) => true,

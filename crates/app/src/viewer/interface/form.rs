@@ -2,13 +2,14 @@
 
 use std::sync::{Arc, Weak};
 
-use egui::{Button, CollapsingHeader, DragValue, Id, RichText, Ui};
+use egui::{CollapsingHeader, DragValue, Id, RichText, Ui};
+use egui_phosphor::regular as icons;
 use glam::Vec3;
 use tarnfall_scene::keys::{Rgb, SceneKeys};
 use tarnfall_scene::schema::{Key, Kind, LandSize, Scale, Section, Table, Value, ValueType};
 use tarnfall_scene::{KeyPath, Scene};
 
-use super::widgets::{bare_slider, offer, text_field};
+use super::widgets::{bare_slider, icon_button, labelled, offer, text_field};
 use crate::editor::{Editor, KeyChange};
 
 /// Of a list's entries. The first that is shown can be chosen.
@@ -152,23 +153,30 @@ impl<'a> Controls<'a> {
             forms.iter().find(|form| shown.as_ref().is_some_and(|value| form.fits(value)));
         let slot = &Slot { value_type: fitting.unwrap_or(&forms[0]), ..slot.clone() };
         if is_row(slot.value_type) {
-            ui.horizontal_wrapped(|ui| {
-                ui.spacing_mut().item_spacing.x = 4.0;
+            let label = RichText::new(&slot.label);
+            let label = if self.given(slot).is_some() { label.strong() } else { label };
+            let ((), label) = labelled(ui, label, |ui| {
                 let given = self.widget(ui, slot, shown.as_ref());
                 self.set(slot, given);
-                let label = RichText::new(&slot.label);
-                ui.label(if self.given(slot).is_some() { label.strong() } else { label })
-                    .on_hover_text(hint(slot.key));
-                self.other_forms(ui, slot, &forms);
-                self.removal(ui, slot, "⟲");
+                if self.is_removable(slot)
+                    && icon_button(ui, icons::ARROW_COUNTER_CLOCKWISE, "Back to its default")
+                {
+                    self.change = Some(KeyChange::Remove(slot.path.clone()));
+                }
+                if forms.len() > 1 && is_unfolded(ui, slot.id().with("forms")) {
+                    self.other_forms(ui, slot, &forms);
+                }
             });
+            label.on_hover_text(hint(slot.key));
             return;
         }
         let heading = CollapsingHeader::new(&slot.label).id_salt(slot.id()).show(ui, |ui| {
             self.contents(ui, slot, &[]);
             ui.horizontal_wrapped(|ui| {
                 self.other_forms(ui, slot, &forms);
-                self.removal(ui, slot, "Remove");
+                if self.is_removable(slot) && ui.small_button("Remove").clicked() {
+                    self.change = Some(KeyChange::Remove(slot.path.clone()));
+                }
             });
         });
         heading.header_response.on_hover_text(hint(slot.key));
@@ -299,16 +307,18 @@ impl<'a> Controls<'a> {
         }
     }
 
-    fn removal(&mut self, ui: &mut Ui, slot: &Slot<'_>, label: &str) {
+    fn is_removable(&self, slot: &Slot<'_>) -> bool {
         let given = self.given(slot);
-        if slot.can_be_removed && given.is_some() && given != slot.key.default.as_ref() {
-            let button =
-                ui.add(Button::new(label).small()).on_hover_text("Take it out of the scene");
-            if button.clicked() {
-                self.change = Some(KeyChange::Remove(slot.path.clone()));
-            }
-        }
+        slot.can_be_removed && given.is_some() && given != slot.key.default.as_ref()
     }
+}
+
+/// A button that shows and hides what follows it. Says whether that shows.
+fn is_unfolded(ui: &mut Ui, id: Id) -> bool {
+    let was_open = ui.data(|data| data.get_temp(id)).unwrap_or(false);
+    let is_open = was_open != icon_button(ui, icons::DOTS_THREE, "Other ways to give it");
+    ui.data_mut(|data| data.insert_temp(id, is_open));
+    is_open || ui.memory(|memory| memory.everything_is_visible())
 }
 
 fn is_row(value_type: &ValueType) -> bool {

@@ -1,4 +1,4 @@
-//! The scene's labels, set as a film would have them and shown under the panel.
+//! The scene's labels, set as a film would have them and shown over the view.
 
 use std::sync::Arc;
 
@@ -27,8 +27,8 @@ struct Shown {
 }
 
 impl Labels {
-    pub fn draw(&mut self, context: &Context, desk: &UiContext<'_>) {
-        let (scene, window) = (&desk.editor.scene, context.content_rect());
+    pub fn draw(&mut self, context: &Context, desk: &UiContext<'_>, window: Rect) {
+        let scene = &desk.editor.scene;
         let is_level = scene.landscape().alignment == Alignment::Xz;
         if scene.labels().is_empty()
             || !is_level

@@ -8,7 +8,7 @@ use tarnfall_scene::schema::Key;
 use super::UiContext;
 use super::form::Form;
 use crate::editor::Tool;
-use crate::viewer::controls::{Action, Use};
+use crate::viewer::action::{Action, Use};
 
 /// Picking a layer also picks up the brush that paints it.
 pub fn palette(ui: &mut Ui, desk: &mut UiContext<'_>) {
@@ -20,25 +20,26 @@ pub fn palette(ui: &mut Ui, desk: &mut UiContext<'_>) {
         }
         return;
     };
-    if layers.layers.iter().all(|layer| layer.cover.name != desk.tools.layer) {
-        desk.tools.layer.clone_from(&layers.layers[0].cover.name);
+    if layers.layers.iter().all(|layer| layer.cover.name != desk.tools.presets.layer) {
+        desk.tools.presets.layer.clone_from(&layers.layers[0].cover.name);
     }
-    for row in layers.layers.chunks(4) {
+    for row in layers.layers.chunks(3) {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             for cover in row.iter().map(|layer| &layer.cover) {
                 let [red, green, blue, _] = srgb::encode(cover.color);
                 let (swatch, _) = ui.allocate_exact_size(vec2(10.0, 14.0), Sense::hover());
                 ui.painter().rect_filled(swatch, 2.0, Color32::from_rgb(red, green, blue));
-                let is_picked = desk.tools.tool() == Tool::Layer && desk.tools.layer == cover.name;
+                let is_picked =
+                    desk.tools.tool() == Tool::Layer && desk.tools.presets.layer == cover.name;
                 if ui
                     .add_sized(
-                        vec2(48.0, 18.0),
+                        vec2(70.0, 18.0),
                         egui::Button::selectable(is_picked, &cover.name).truncate(),
                     )
                     .clicked()
                 {
-                    desk.tools.layer.clone_from(&cover.name);
+                    desk.tools.presets.layer.clone_from(&cover.name);
                     desk.tools.pick(Tool::Layer);
                 }
             }

@@ -1,18 +1,21 @@
-//! The brush's ring, the handles and the objects' dots, laid on the ground, and what is under the
+//! The brush's ring, a lake's shore, the handles and the objects' dots, laid on the ground, and what is under the
 //! pointer.
 
 use std::f64::consts::TAU;
 
-use egui::{Align2, Color32, Context, FontId, LayerId, Order, Painter, Pos2, Stroke, pos2};
+use egui::{Color32, Context, LayerId, Order, Painter, Pos2, Rect, Stroke, StrokeKind, vec2};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use tarnfall_scene::handles::{Handle, Part};
 use tarnfall_terrain::{Ray, Surface, Viewpoint};
 
-use super::{ACCENT, UiContext};
-use crate::editor::{Editor, OwnedHandle, Owner, Tool, Tools};
+use super::UiContext;
+use super::theme::ACCENT;
+use crate::editor::{Editor, OwnedHandle, Tool, Tools};
 
 /// Points of the screen within which a press takes hold of a handle.
 const GRIP: f64 = 11.0;
+/// Of objects.
+const MOST_DOTS: usize = 3000;
 const RING_STEPS: u32 = 72;
 const FAINT: Color32 = Color32::from_rgba_premultiplied(150, 150, 150, 150);
 const SHADE: Color32 = Color32::from_black_alpha(110);
@@ -33,69 +36,108 @@ pub fn handle_under(
 }
 
 pub fn object_under(editor: &Editor, view: &Viewpoint, pointer: DVec2) -> Option<usize> {
-    let (objects, chart) = (editor.draft.keys.objects.iter(), editor.scene.chart());
-    let places = objects.map(|it| on_screen(editor, view, it.position.on_map(&chart).ok()?));
-    let gaps = places.enumerate().filter_map(|(object, at)| Some((at?.distance(pointer), object)));
+    let gaps = objects(editor, view).map(|(object, at)| (at.distance(pointer), object));
     gaps.filter(|(gap, _)| *gap <= GRIP)
         .min_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, object)| object)
 }
 
-pub fn draw(context: &Context, desk: &UiContext<'_>) {
-    let (editor, tools, size) = (&*desk.editor, &*desk.tools, context.content_rect().size());
-    let view = desk.view_state.viewpoint(&editor.scene, DVec2::new(size.x.into(), size.y.into()));
-    let painter = context.layer_painter(LayerId::background());
+/// Those whose dots lie between two corners on the screen.
+pub fn objects_within(editor: &Editor, view: &Viewpoint, [least, most]: [DVec2; 2]) -> Vec<usize> {
+    let within = objects(editor, view).filter(|(_, at)| at.clamp(least, most) == *at);
+    within.map(|(object, _)| object).collect()
+}
+
+/// Each one's place in the list, and that of its dot on the screen.
+fn objects(editor: &Editor, view: &Viewpoint) -> impl Iterator<Item = (usize, DVec2)> {
+    let (all, chart) = (editor.draft.keys.objects.iter().enumerate(), editor.scene.chart());
+    all.filter_map(move |(object, keys)| {
+        Some((object, on_screen(editor, view, keys.position.on_map(&chart).ok()?)?))
+    })
+}
+
+/// Draws over the view, which fills `area`, and returns the point of the ground that is under the pointer.
+pub fn draw(context: &Context, desk: &mut UiContext<'_>, area: Rect) -> Option<DVec3> {
+    let view = desk
+        .view_state
+        .viewpoint(&desk.editor.scene, DVec2::new(area.width().into(), area.height().into()));
+    let painter = context.layer_painter(LayerId::background()).with_clip_rect(area);
     let is_free = |at: &Pos2| {
-        tools.is_pressed()
-            || context.layer_id_at(*at).is_none_or(|it| it.order == Order::Background)
+        let is_bare = context.layer_id_at(*at).is_none_or(|layer| layer.order == Order::Background);
+        desk.tools.is_pressed() || is_bare && area.contains(*at)
     };
-    let pointer =
-        context.pointer_hover_pos().filter(is_free).map(|at| DVec2::new(at.x.into(), at.y.into()));
-    let target = pointer.and_then(|pointer| {
-        tools.target(&editor.scene, Ray { origin: view.eye, direction: view.ray_through(pointer) })
-    });
-    let place = |at: DVec2| on_screen(editor, &view, at).map(|at| pos2(at.x as f32, at.y as f32));
+    let pointer = context.pointer_hover_pos().filter(is_free).map(|at| at - area.min);
+    let pointer = pointer.map(|at| DVec2::new(at.x.into(), at.y.into()));
+    let ray = pointer.map(|pointer| Ray { origin: view.eye, direction: view.ray_through(pointer) });
+    let target = ray.and_then(|ray| desk.tools.target(&desk.editor.scene, ray));
+    let in_window = |at: DVec2| area.min + vec2(at.x as f32, at.y as f32);
+
+    if let Some(at) = target.filter(|_| desk.tools.tool() == Tool::Lake) {
+        let stretch = DVec3::ONE.with_y(desk.editor.scene.stretch().factor());
+        for piece in
+            desk.tools.shore_at(&desk.editor.scene, at.xz()).iter().flat_map(|shore| &shore.pieces)
+        {
+            line(
+                &painter,
+                piece.iter().map(|end| view.project(end * stretch).map(in_window)),
+                ACCENT,
+            );
+        }
+    }
+    if desk.tools.holds_objects() {
+        for (object, at) in objects(desk.editor, &view)
+            .filter(|(_, at)| area.contains(in_window(*at)))
+            .take(MOST_DOTS)
+        {
+            let color =
+                if desk.tools.selection.has_object(object) { ACCENT } else { Color32::WHITE };
+            painter.circle(in_window(at), 4.5, color, Stroke::new(1.5, SHADE));
+        }
+    }
+    if let Some([least, most]) = desk.tools.marquee() {
+        let marquee = Rect::from_min_max(in_window(least), in_window(most));
+        painter.rect(marquee, 0.0, ACCENT.gamma_multiply(0.15), (1.0, ACCENT), StrokeKind::Middle);
+    }
+    let hovered = pointer.and_then(|pointer| handle_under(desk.editor, desk.tools, &view, pointer));
+    let place = |at: DVec2| on_screen(desk.editor, &view, at).map(in_window);
+    tool_marks(&painter, desk, &place, target, hovered);
+    target
+}
+
+/// The brush's ring and the handles. `place` tells where a place on the ground is in the window.
+fn tool_marks(
+    painter: &Painter,
+    desk: &UiContext<'_>,
+    place: &dyn Fn(DVec2) -> Option<Pos2>,
+    target: Option<DVec3>,
+    hovered: Option<OwnedHandle>,
+) {
+    let (tools, brush) = (&*desk.tools, desk.tools.settings().brush);
     let circle = |centre: DVec2, radius: f64, color: Color32| {
         let step = |step: u32| {
             centre + DVec2::from_angle(TAU * f64::from(step) / f64::from(RING_STEPS)) * radius
         };
-        line(&painter, (0..=RING_STEPS).map(step).map(place), color);
+        line(painter, (0..=RING_STEPS).map(step).map(place), color);
     };
     let ring = |radius: f64, color: Color32| {
         target.into_iter().for_each(|at| circle(at.xz(), radius, color))
     };
-    if let Some(at) = target {
-        sounding(&painter, editor, at, pos2(size.x - 14.0, size.y - 60.0));
-    }
     let dot = |at: DVec2, radius: f32, color: Color32| {
         place(at).map(|at| painter.circle(at, radius, color, Stroke::new(1.5, SHADE)));
     };
-    if tools.tool() == Tool::Object {
-        for (index, object) in editor.draft.keys.objects.iter().enumerate() {
-            dot(
-                object.position.on_map(&editor.scene.chart()).unwrap_or(DVec2::NAN),
-                5.0,
-                if tools.object == Some(index) { ACCENT } else { Color32::WHITE },
-            );
-        }
-        return;
-    }
-    let (handles, hovered) = (
-        tools.handles(editor),
-        pointer.and_then(|pointer| handle_under(editor, tools, &view, pointer)),
-    );
+    let handles = tools.handles(desk.editor);
     match tools.tool() {
         _ if hovered.is_some() => {}
         _ if tools.is_brushing() => {
-            ring(tools.brush.radius, Color32::WHITE);
-            ring(tools.brush.radius * (1.0 - tools.brush.falloff).max(0.02), ACCENT);
+            ring(brush.radius, Color32::WHITE);
+            ring(brush.radius * (1.0 - brush.falloff).max(0.02), ACCENT);
         }
-        Tool::River => ring(tools.river_width / 2.0, Color32::WHITE),
-        Tool::Carve => ring(tools.carve_radius, Color32::WHITE),
+        Tool::River => ring(f64::from(tools.presets.river.width) / 2.0, Color32::WHITE),
+        Tool::Carve => ring(tools.presets.carve_radius, Color32::WHITE),
         _ => {}
     }
     let join = |from: DVec2, to: DVec2| {
-        line(&painter, (0..=12).map(|step| place(from.lerp(to, f64::from(step) / 12.0))), FAINT)
+        line(painter, (0..=12).map(|step| place(from.lerp(to, f64::from(step) / 12.0))), FAINT)
     };
     for own in handles.chunk_by(|a, b| a.owner == b.owner) {
         let own = Vec::from_iter(own.iter().map(|owned| owned.handle));
@@ -122,10 +164,7 @@ pub fn draw(context: &Context, desk: &UiContext<'_>) {
         }
     }
     for owned in handles {
-        let is_in_hand = match owned.owner {
-            Owner::Lake(place) => tools.lake == Some(place),
-            owner => tools.selected == owner.step(),
-        };
+        let is_in_hand = owned.owner.selection() == tools.selection;
         let usual_radius = if owned.handle.part.is_main() { 5.0 } else { 3.5 };
         let radius = if Some(owned) == hovered { 7.0 } else { usual_radius };
         dot(owned.handle.position, radius, if is_in_hand { ACCENT } else { Color32::WHITE });
@@ -136,17 +175,12 @@ pub fn draw(context: &Context, desk: &UiContext<'_>) {
     tools.sketched().iter().take(2).for_each(|it| dot(it.xz(), 5.0, ACCENT));
 }
 
-/// The place, height and slope of the ground at `at`, written from its bottom right `corner`.
-fn sounding(painter: &Painter, editor: &Editor, at: DVec3, corner: Pos2) {
+/// The place, height and slope of the ground at `at`.
+pub fn sounding(editor: &Editor, at: DVec3) -> String {
     let normal = editor.scene.landscape().terrain.resident().normal_at(at.xz()).unwrap_or(DVec3::Y);
     let slope =
         (normal.xz().length() / normal.y / editor.scene.stretch().factor()).atan().to_degrees();
-    let text =
-        format!("x {:.0} m   z {:.0} m   height {:.1} m   slope {slope:.0}°", at.x, at.z, at.y);
-    let text = painter.layout_no_wrap(text, FontId::proportional(13.0), Color32::WHITE);
-    let area = Align2::RIGHT_BOTTOM.anchor_size(corner, text.size());
-    painter.rect_filled(area.expand(5.0), 4.0, Color32::from_black_alpha(170));
-    painter.galley(area.min, text, Color32::WHITE);
+    format!("x {:.0} m   z {:.0} m   height {:.1} m   slope {slope:.0}°", at.x, at.z, at.y)
 }
 
 fn on_screen(editor: &Editor, view: &Viewpoint, at: DVec2) -> Option<DVec2> {

@@ -6,8 +6,11 @@ use anyhow::Result;
 use egui::epaint::{ClippedPrimitive, ImageData, ImageDelta, Primitive};
 use egui::{Color32, ColorImage, Pos2, TextureId, TexturesDelta};
 use glam::Vec2;
-use tarnfall_gpu::{Encoder, Extent, Format, Image, ImageDesc, ImageLayer};
+use tarnfall_gpu::{Attachment, Encoder, Extent, Format, Image, ImageDesc, ImageLayer, Load, Pass};
 use tarnfall_render::{Overlay, OverlayMesh, OverlayVertex};
+
+/// Stands for the picture of the land.
+pub const VIEW: TextureId = TextureId::User(0);
 
 #[derive(Default)]
 pub struct Painter {
@@ -41,7 +44,15 @@ impl Painter {
         (self.shapes, self.pixels_per_point) = (shapes, pixels_per_point);
     }
 
-    pub fn paint(&mut self, encoder: &mut Encoder<'_>, target: &ImageLayer) -> Result<()> {
+    /// `view` is the picture of [`VIEW`].
+    pub fn paint(
+        &mut self,
+        encoder: &mut Encoder<'_>,
+        view: &Image,
+        target: &ImageLayer,
+    ) -> Result<()> {
+        let colors = &[Attachment { target, load: Load::Clear }];
+        encoder.pass(Pass { name: "clear", colors, depth: None, draws: &[], area: None })?;
         for Texture { pixels, image } in self.textures.values_mut().filter(|it| it.image.is_none())
         {
             let extent = Extent::new(pixels.width() as u32, pixels.height() as u32);
@@ -64,7 +75,10 @@ impl Painter {
             });
             Some(OverlayMesh {
                 vertices: vertices.collect(),
-                image: self.textures.get(&mesh.texture_id)?.image.clone()?,
+                image: match mesh.texture_id {
+                    VIEW => view.clone(),
+                    id => self.textures.get(&id)?.image.clone()?,
+                },
                 clip: [clip_rect.min, clip_rect.max]
                     .map(|it| in_pixels(it).round().clamp(Vec2::ZERO, Vec2::splat(1e5))),
             })

@@ -1,24 +1,18 @@
-//! The ground's grid, and the list of steps. The selected one shows its own keys.
+//! The ground's grid and the selected step, in the inspector.
 
-use egui::{Align, Button, CollapsingHeader, Layout, RichText, Ui};
-use tarnfall_scene::keys::{CellSize, List, MaskKeys, Positive, RefineKey, StepKeys, StepKind};
+use egui::{Align, Button, CollapsingHeader, Layout, Ui};
+use egui_phosphor::regular as icons;
+use tarnfall_scene::keys::{
+    Amount, CellSize, List, MaskKeys, Number, Positive, RefineKey, StepKind,
+};
+use tarnfall_scene::schema::Scale;
 use tarnfall_terrain::Surface;
 
 use super::UiContext;
 use super::form::Form;
-use super::widgets::text_field;
-use crate::editor::{Editor, Tool};
-
-/// What a step's row asks for.
-enum Change {
-    Select,
-    Remove,
-    Duplicate,
-    /// With the step at this place.
-    Swap(usize),
-    Rename(String),
-    DrawMask,
-}
+use super::widgets::{icon_button, labelled, slider, text_field, title};
+use crate::editor::{Editor, Selection, Tool, Tools};
+use crate::viewer::action::Action;
 
 /// A new grid over the same ground runs the steps again.
 pub fn ground(ui: &mut Ui, desk: &mut UiContext<'_>) {
@@ -64,122 +58,92 @@ fn refining(ui: &mut Ui, key: &mut Option<RefineKey>, spacing: f64, source: f64)
     });
 }
 
-pub fn show(ui: &mut Ui, desk: &mut UiContext<'_>, form: &mut Form) {
-    let (editor, tools) = (&mut *desk.editor, &mut *desk.tools);
-    ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        for kind in editor.draft.steps_on_offer(editor.scene.land_size()) {
-            let button = ui.add(Button::new(kind.kind()).small());
-            if button.on_hover_text(kind.section().doc.replace('`', "")).clicked() {
-                tools.finish();
-                tools.selected = Some(editor.draft.add_step(kind));
+/// The step at `place`, with its keys and its mask.
+pub fn step(ui: &mut Ui, desk: &mut UiContext<'_>, form: &mut Form, place: usize) {
+    heading(ui, desk, place);
+    let Editor { draft, problem, .. } = &mut *desk.editor;
+    let name = draft.keys.terrain.steps[place].name.clone().unwrap_or_default();
+    if let (Some(name), _) =
+        labelled(ui, "name", |ui| text_field(ui, ui.id().with(("name", place)), &name, ""))
+    {
+        *problem = draft.rename_step(place, name.trim()).err().map(|error| error.to_string());
+    }
+    shortcuts(ui, desk.editor, place);
+    let section = desk.editor.draft.keys.terrain.steps[place].kind.section();
+    form.section(ui, desk.editor, &format!("terrain.steps.{place}"), section, &[]);
+    let mask = CollapsingHeader::new("mask").id_salt(place).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            desk.actions.extend(
+                ui.button("Draw or paint it").clicked().then_some(Action::Pick(Tool::Mask)),
+            );
+            if ui.button("Clear").clicked() {
+                desk.editor.draft.keys.terrain.steps[place].mask = None;
             }
-        }
-    });
-    let count = editor.draft.keys.terrain.steps.len();
-    let mut asked = None;
-    for place in 0..count {
-        let is_selected = tools.selected == Some(place);
-        ui.push_id(place, |ui| {
-            let step = &mut editor.draft.keys.terrain.steps[place];
-            let mut change = ui.horizontal(|ui| row(ui, step, is_selected, place, count)).inner;
-            if is_selected {
-                change = name(ui, step).or(change);
-                own_keys(ui, editor, form, place, &[]);
-                let mask =
-                    CollapsingHeader::new("Mask").show(ui, |ui| mask(ui, editor, form, place));
-                tools.is_mask_open |= mask.body_returned.is_some();
-                change = mask.body_returned.flatten().or(change);
-                ui.separator();
-            }
-            asked = change.map(|change| (place, change)).or(asked.take());
         });
+        form.section(
+            ui,
+            desk.editor,
+            &format!("terrain.steps.{place}.mask"),
+            MaskKeys::section(),
+            &[],
+        );
+    });
+    desk.tools.is_mask_open |= mask.body_returned.is_some();
+}
+
+fn heading(ui: &mut Ui, desk: &mut UiContext<'_>, place: usize) {
+    let steps = &mut desk.editor.draft.keys.terrain.steps;
+    let (kind, count) = (steps[place].kind.clone(), steps.len());
+    let mut other = None;
+    ui.horizontal(|ui| {
+        title(
+            ui,
+            icons::STEPS,
+            if matches!(kind, StepKind::Sculpt(_)) { "brush work" } else { kind.kind() },
+        );
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if icon_button(ui, icons::TRASH, "Delete") {
+                // With the mask tool in hand, Delete would take only the mask.
+                desk.actions.extend([Action::Pick(Tool::Look), Action::Delete]);
+            }
+            desk.actions.extend(
+                icon_button(ui, icons::COPY, "Duplicate (Ctrl+D)").then_some(Action::Duplicate),
+            );
+            if place + 1 < count && icon_button(ui, icons::ARROW_DOWN, "Later") {
+                other = Some(place + 1);
+            }
+            if place > 0 && icon_button(ui, icons::ARROW_UP, "Earlier") {
+                other = Some(place - 1);
+            }
+        });
+    });
+    ui.weak(kind.section().doc.replace('`', ""));
+    if let Some(other) = other {
+        steps.swap(place, other);
+        desk.actions.push(Action::Select(Selection::Step(other)));
     }
-    let Editor { draft, problem, scene, .. } = editor;
-    let Some((place, change)) = asked else { return };
-    tools.finish();
-    let steps = &mut draft.keys.terrain.steps;
-    match change {
-        Change::Select if tools.selected == Some(place) => tools.selected = None,
-        Change::Select => {
-            tools.selected = Some(place);
-            let has_handles = !steps[place].kind.handles(&scene.editing_map()).is_empty();
-            let tool = Tool::of(&steps[place]).or(has_handles.then_some(Tool::Move));
-            if let Some(tool) = tool.filter(|_| tools.tool() != Tool::Mask) {
-                tools.pick(tool);
+}
+
+/// Sliders for what would otherwise lie deep among its keys.
+fn shortcuts(ui: &mut Ui, editor: &mut Editor, place: usize) {
+    let step = &mut editor.draft.keys.terrain.steps[place];
+    match (&mut step.kind, &mut step.mask) {
+        (StepKind::Carve(carve), _) if let Some(&List([_, start, _])) = carve.points.first() => {
+            let speed = Scale::Open(editor.scene.land_size().cell / 8.0);
+            if let Some(new) = slider(ui, "bed at its start (m)", start.into(), speed) {
+                for List([_, height, _]) in &mut carve.points {
+                    *height = Number::nearest(f64::from(*height) + new - f64::from(start));
+                }
             }
         }
-        Change::Remove => {
-            steps.remove(place);
-            tools.selected = None;
+        (StepKind::Level(_), Some(mask)) => {
+            let circle = mask.circle.iter_mut().map(|circle| &mut circle.fade);
+            for fade in circle.chain(mask.polygon.iter_mut().map(|polygon| &mut polygon.fade)) {
+                let scale = Scale::Log(Tools::radii(&editor.scene));
+                let given = slider(ui, "fade (m)", fade.map_or(0.0, f64::from), scale);
+                *fade = given.map(Amount::nearest).or(*fade);
+            }
         }
-        Change::Swap(other) => {
-            steps.swap(place, other);
-            tools.selected = Some(other);
-        }
-        Change::Duplicate => tools.selected = draft.duplicate_step(place),
-        Change::Rename(name) => {
-            *problem = draft.rename_step(place, name.trim()).err().map(|it| it.to_string())
-        }
-        Change::DrawMask => tools.pick(Tool::Mask),
+        _ => {}
     }
-}
-
-/// Those of the kind of the step at `place`, but for the `skipped` ones.
-pub fn own_keys(ui: &mut Ui, editor: &mut Editor, form: &mut Form, place: usize, skipped: &[&str]) {
-    let section = editor.draft.keys.terrain.steps[place].kind.section();
-    form.section(ui, editor, &format!("terrain.steps.{place}"), section, skipped);
-}
-
-fn mask(ui: &mut Ui, editor: &mut Editor, form: &mut Form, place: usize) -> Option<Change> {
-    let mut change = None;
-    ui.horizontal(|ui| {
-        change = ui.button("Draw or paint it").clicked().then_some(Change::DrawMask);
-        if ui.button("Clear").clicked() {
-            editor.draft.keys.terrain.steps[place].mask = None;
-        }
-    });
-    form.section(ui, editor, &format!("terrain.steps.{place}.mask"), MaskKeys::section(), &[]);
-    change
-}
-
-fn row(
-    ui: &mut Ui,
-    step: &mut StepKeys,
-    is_selected: bool,
-    place: usize,
-    count: usize,
-) -> Option<Change> {
-    let mut acts = !step.muted;
-    ui.checkbox(&mut acts, "").on_hover_text("Untick to mute it");
-    step.muted = !acts;
-    let buttons = |ui: &mut Ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        let mut button = |label: &str, hint: &str, change: Option<Change>| {
-            let button = ui.add_enabled(change.is_some(), Button::new(label).small());
-            change.filter(|_| button.on_hover_text(hint).clicked())
-        };
-        let change = (button("🗙", "Remove", Some(Change::Remove)))
-            .or(button("🗐", "Duplicate", Some(Change::Duplicate)))
-            .or(button("⏷", "Later", (place + 1 < count).then_some(Change::Swap(place + 1))))
-            .or(button("⏶", "Earlier", place.checked_sub(1).map(Change::Swap)));
-        let title = RichText::new(step.name.as_deref().unwrap_or(step.kind.kind()));
-        let title =
-            Button::selectable(is_selected, if acts { title } else { title.strikethrough() })
-                .truncate();
-        let title = ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(title)).inner;
-        change.or(title.clicked().then_some(Change::Select))
-    };
-    ui.with_layout(Layout::right_to_left(Align::Center), buttons).inner
-}
-
-fn name(ui: &mut Ui, step: &StepKeys) -> Option<Change> {
-    let what =
-        if matches!(step.kind, StepKind::Sculpt(_)) { "brush work" } else { step.kind.kind() };
-    let row = ui.horizontal(|ui| {
-        let name = text_field(ui, ui.id().with("name"), step.name.as_deref().unwrap_or(""), "name");
-        ui.weak(what);
-        name
-    });
-    row.inner.map(Change::Rename)
 }

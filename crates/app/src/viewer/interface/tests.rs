@@ -1,4 +1,4 @@
-//! The panel with no window, and with every heading open.
+//! The inspector with no window, and with every heading open.
 
 use std::collections::BTreeSet;
 
@@ -7,19 +7,25 @@ use tarnfall_scene::keys::SceneKeys;
 use tarnfall_scene::schema::{Kind, Section, Table, Value, ValueType};
 
 use super::*;
+use crate::editor::Selection;
 use crate::editor::tests::{Bench, no_flags};
 
 struct Screen {
     bench: Bench,
     context: Context,
-    panel: Panel,
+    inspector: Inspector,
 }
 
 impl Screen {
     fn new() -> Self {
         let context = Context::default();
+        theme::apply(&context);
         context.memory_mut(|memory| memory.set_everything_is_visible(true));
-        Self { bench: Bench::new("terrain.size = [33, 33]"), context, panel: Panel::default() }
+        Self {
+            bench: Bench::new("terrain.size = [33, 33]"),
+            context,
+            inspector: Inspector::default(),
+        }
     }
 
     /// Each text that it shows, and where.
@@ -31,7 +37,7 @@ impl Screen {
             UiContext { editor, tools, view_state, costs, opening: None, actions: Vec::new() };
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(900.0, 60_000.0)));
         let input = RawInput { screen_rect, events, ..RawInput::default() };
-        let mut output = self.context.run_ui(input, |ui| self.panel.contents(ui, &mut desk));
+        let mut output = self.context.run_ui(input, |ui| self.inspector.selection(ui, &mut desk));
         output.textures_delta.clear();
         let text = |shape: &Shape| match shape {
             Shape::Text(text) => {
@@ -42,10 +48,11 @@ impl Screen {
         output.shapes.iter().filter_map(|clipped| text(&clipped.shape)).collect()
     }
 
-    /// Clicks the first `label` that comes after `heading`.
-    fn click(&mut self, heading: &str, label: &str) {
+    /// Clicks the first `label` of what is selected.
+    fn click(&mut self, selection: Selection, label: &str) {
+        self.bench.tools.selection = selection;
         self.frame(Vec::new());
-        let mut texts = self.frame(Vec::new()).into_iter().skip_while(|(text, _)| text != heading);
+        let mut texts = self.frame(Vec::new()).into_iter();
         let (_, pos) = texts.find(|(text, _)| text == label).expect(label);
         for pressed in [true, false] {
             let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
@@ -92,29 +99,28 @@ fn every_key_has_a_control() {
     let mut screen = Screen::new();
     let mut shown = BTreeSet::new();
     let mut names = BTreeSet::new();
-    for choice in 0..16 {
+    for choice in 0..22 {
         let keys = table(SceneKeys::section(), choice, &mut names);
         screen.bench.editor.draft.keys = keys.to_string().parse().unwrap();
-        screen.bench.tools.selected = Some(0);
-        for (text, _) in screen.frame(Vec::new()) {
-            shown.insert(text.split(" (").next().unwrap().to_lowercase());
+        let sections = SceneKeys::section().keys().iter().map(|key| Selection::Section(key.name));
+        for selection in sections.chain([Selection::Step(0)]) {
+            screen.bench.tools.selection = selection;
+            for (text, _) in screen.frame(Vec::new()) {
+                shown.insert(text.split(" (").next().unwrap().to_lowercase());
+            }
         }
     }
     assert!(names.len() > 200, "{}", names.len());
-    // These have a tick, and headings in other words.
+    // These have a button in the list, or headings in other words.
     let missing = Vec::from_iter(names.difference(&shown));
-    assert_eq!(missing, ["material", "muted", "terrain"]);
+    assert_eq!(missing, ["camera", "material", "muted", "steps", "terrain"]);
 }
 
 #[test]
-fn weather_is_chosen_in_the_panel_and_undone() {
+fn weather_is_chosen_in_the_inspector_and_undone() {
     let mut screen = Screen::new();
     let rain = |screen: &Screen| screen.bench.editor.scene.landscape().weather.rain;
-    // The sun's open colour picker would lie over it.
-    screen.context.memory_mut(|memory| memory.set_everything_is_visible(false));
-    screen.context.all_styles_mut(|style| style.animation_time = 0.0);
-    screen.click("Weather", "Weather");
-    screen.click("Weather", "storm");
+    screen.click(Selection::Section("weather"), "storm");
     assert_eq!(rain(&screen), 1.0);
     screen.bench.editor.undo();
     screen.bench.settle();
@@ -126,13 +132,14 @@ fn controls_set_choose_add_and_remove() {
     let mut screen = Screen::new();
     let text = |screen: &Screen| screen.bench.editor.scene.draft().keys.to_text().unwrap();
     let before = text(&screen);
-    screen.click("Map", "swiss");
-    screen.click("Sky", "night");
-    screen.click("Orbs", "Add");
+    screen.context.memory_mut(|memory| memory.set_everything_is_visible(false));
+    screen.click(Selection::Section("map"), "swiss");
+    screen.click(Selection::Section("sky"), "night");
+    screen.click(Selection::Section("orbs"), "Add");
     for line in ["style = \"swiss\"", "kind = \"night\"", "[[orbs]]"] {
         assert!(text(&screen).contains(line), "{}", text(&screen));
     }
-    screen.click("Map", "⟲");
+    screen.click(Selection::Section("map"), egui_phosphor::regular::ARROW_COUNTER_CLOCKWISE);
     assert!(!text(&screen).contains("swiss"));
     for _ in 0..4 {
         screen.bench.editor.undo();

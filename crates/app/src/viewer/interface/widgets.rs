@@ -1,16 +1,105 @@
 //! Small widgets that return what the user has just given.
 
-use egui::{DragValue, Id, Key, Slider, SliderClamping, TextEdit, Ui};
+use std::ops::RangeInclusive;
+
+use egui::emath::Numeric;
+use egui::{
+    Align, Button, DragValue, Id, Key, Label, Layout, Response, RichText, Slider, SliderClamping,
+    TextEdit, Ui, WidgetText, vec2,
+};
+use tarnfall_scene::keys::Choice;
 use tarnfall_scene::schema::Scale;
+
+use super::theme::{ACCENT, icon};
+
+/// Of the inspector's width, for the labels.
+const LABEL_SHARE: f32 = 0.34;
+/// Points beside a slider, for its number and the buttons after that.
+const BESIDE_SLIDER: f32 = 92.0;
+
+/// One row: a label, and what `add` puts beside it. It also returns the label's response.
+pub fn labelled<T>(
+    ui: &mut Ui,
+    label: impl Into<WidgetText>,
+    add: impl FnOnce(&mut Ui) -> T,
+) -> (T, Response) {
+    let size = vec2((LABEL_SHARE * ui.available_width()).min(150.0), ui.spacing().interact_size.y);
+    let row = ui.horizontal_top(|ui| {
+        let label = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+            ui.set_min_size(size);
+            ui.add(Label::new(label).truncate())
+        });
+        let added = ui.vertical(|ui| {
+            ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
+            ui.spacing_mut().slider_width = (ui.available_width() - BESIDE_SLIDER).max(40.0);
+            ui.horizontal_wrapped(add).inner
+        });
+        (added.inner, label.inner)
+    });
+    row.inner
+}
+
+pub fn title(ui: &mut Ui, glyph: &str, name: &str) {
+    ui.horizontal(|ui| {
+        ui.label(icon(glyph).color(ACCENT));
+        ui.heading(RichText::new(name).strong());
+    });
+}
+
+/// A small heading, with what `add` puts at its right.
+pub fn caption(ui: &mut Ui, name: &str, add: impl FnOnce(&mut Ui)) {
+    ui.add_space(5.0);
+    ui.horizontal(|ui| {
+        ui.label(RichText::new(name.to_uppercase()).size(10.0).extra_letter_spacing(0.8).weak());
+        ui.with_layout(Layout::right_to_left(Align::Center), add);
+    });
+}
+
+/// Says whether it was clicked.
+pub fn icon_button(ui: &mut Ui, glyph: &str, hint: &str) -> bool {
+    ui.add(Button::new(icon(glyph).size(13.0)).frame(false).min_size(vec2(16.0, 18.0)))
+        .on_hover_text(hint)
+        .clicked()
+}
 
 /// A number that is typed may lie past the slider's ends.
 pub fn slider(ui: &mut Ui, label: &str, before: f64, scale: Scale) -> Option<f64> {
-    ui.horizontal(|ui| {
-        let given = bare_slider(ui, Some(before), scale);
-        ui.label(label);
-        given
-    })
-    .inner
+    labelled(ui, label, |ui| bare_slider(ui, Some(before), scale)).0
+}
+
+/// A slider whose typed values are held within its ends.
+pub fn bounded(ui: &mut Ui, label: &str, value: &mut f64, scale: Scale) {
+    let (Scale::Linear(range) | Scale::Log(range)) = scale.clone() else { return };
+    if let Some(new) = slider(ui, label, *value, scale) {
+        *value = new.max(*range.start()).min(*range.end());
+    }
+}
+
+/// With no `value`, the `usual` one shows as chosen.
+pub fn choice<T: Choice + PartialEq>(ui: &mut Ui, label: &str, value: &mut Option<T>, usual: T) {
+    labelled(ui, label, |ui| {
+        for &own in T::ALL {
+            if ui.selectable_label(value.unwrap_or(usual) == own, own.name()).clicked() {
+                *value = Some(own);
+            }
+        }
+    });
+}
+
+/// A number with a tick that gives it, at first as `start`.
+pub fn optional<T: Numeric>(
+    ui: &mut Ui,
+    label: &str,
+    value: &mut Option<T>,
+    start: T,
+    range: RangeInclusive<T>,
+) {
+    labelled(ui, label, |ui| {
+        let mut is_given = value.is_some();
+        ui.checkbox(&mut is_given, "");
+        *value = is_given.then(|| value.unwrap_or(start));
+        value.iter_mut().for_each(|value| drop(ui.add(DragValue::new(value).range(range.clone()))));
+    });
 }
 
 /// With no value `before`, it shows a dash, and stands in the middle.
@@ -47,7 +136,7 @@ pub fn bare_slider(ui: &mut Ui, before: Option<f64>, scale: Scale) -> Option<f64
 pub fn text_field(ui: &mut Ui, id: Id, before: &str, hint: &str) -> Option<String> {
     let mut text: String = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| before.into());
     let edit = TextEdit::singleline(&mut text).id(id.with("field"));
-    let field = ui.add(edit.desired_width(132.0).hint_text(hint));
+    let field = ui.add(edit.desired_width(120.0).hint_text(hint));
     if field.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, text.clone()));
     } else {

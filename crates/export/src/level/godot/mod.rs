@@ -100,8 +100,7 @@ fn chunk_path(name: &str) -> String {
 fn shapes<'a>(ground: &TileInputs<'a>) -> Vec<(String, &'a Model, usize)> {
     let is_placed = |model: &Model| {
         let mut objects = ground.landscape.planting.objects.iter();
-        !model.is_tuft()
-            || objects.any(|object| object.model.name() == model.name())
+        !model.is_tuft() || objects.any(|object| object.model.name() == model.name())
     };
     let mut shapes = Vec::new();
     for model in models::of(ground.landscape).into_iter().filter(|model| is_placed(model)) {

@@ -23,7 +23,10 @@ const FLOOR_DEPTH: f64 = 0.03;
 
 const HOLDS: &[Feature] = {
     use Feature::*;
-    &[Water, Lakes, Rivers, Roads, Farmland, Plants, Overlays, Data, ColorMap, Material, Paint, Title, Credit]
+    &[
+        Water, Lakes, Rivers, Roads, Farmland, Plants, Overlays, Data, ColorMap, Material, Paint,
+        Title, Credit,
+    ]
 };
 
 pub fn write(

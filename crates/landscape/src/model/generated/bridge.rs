@@ -43,14 +43,21 @@ pub fn parts(stations: &[Station], origin: DVec3, road: &Road) -> Vec<Part> {
         let before = ((share * last as f64) as usize).min(last - 1);
         let [from, to] = [stations[before], stations[before + 1]];
         let between = share * last as f64 - before as f64;
-        let deck = from.deck.lerp(to.deck, between) + DVec3::Y * (LIFT + arches.hump * (PI * share).sin().powi(2));
+        let deck = from.deck.lerp(to.deck, between)
+            + DVec3::Y * (LIFT + arches.hump * (PI * share).sin().powi(2));
         let footing = from.ground.lerp(to.ground, between) - FOOTING;
         let underside = arches.soffit(share * length, deck.y, from.water).unwrap_or(footing);
         let aside = DVec3::Y.cross(to.deck - from.deck).normalize_or(DVec3::X).as_vec3();
         // The parapets sink towards their ends.
         let from_end = (share.min(1.0 - share) * length) as f32;
         let parapet = PARAPET_HEIGHT * 0.45.lerp(1.0, from_end.smoothstep(0.0, 2.5));
-        outline((deck - origin).as_vec3(), aside, road.width as f32 / 2.0, parapet, (underside - deck.y) as f32)
+        outline(
+            (deck - origin).as_vec3(),
+            aside,
+            road.width as f32 / 2.0,
+            parapet,
+            (underside - deck.y) as f32,
+        )
     };
     let sections = Vec::from_iter((0..=count).map(section));
     let (mut stone, mut paving) = (Part::of(&masonry::rubble()), Part::of(&masonry::plaster()));
@@ -81,7 +88,8 @@ fn outline(deck: Vec3, aside: Vec3, half_width: f32, parapet: f32, underside: f3
     let (inner, outer) = (half_width + 0.1, half_width + 0.1 + PARAPET_WIDTH);
     let side = [(outer, underside), (outer, parapet), (inner, parapet), (inner, 0.0)];
     std::array::from_fn(|index| {
-        let (sign, (across, up)) = if index < 4 { (1.0, side[index]) } else { (-1.0, side[7 - index]) };
+        let (sign, (across, up)) =
+            if index < 4 { (1.0, side[index]) } else { (-1.0, side[7 - index]) };
         deck + aside * sign * across + Vec3::Y * up
     })
 }

@@ -30,7 +30,12 @@ pub fn wheat(random: &mut Rng) -> Vec<Shape> {
 }
 
 /// Each kind is a height in metres, and the colour of any flowers. `lean` multiplies how far they splay.
-fn tufts(random: &mut Rng, kinds: [(f32, Option<Vec3>); 4], lean: f32, picture: fn(&mut Rng, Option<Vec3>) -> Arc<Finish>) -> Vec<Shape> {
+fn tufts(
+    random: &mut Rng,
+    kinds: [(f32, Option<Vec3>); 4],
+    lean: f32,
+    picture: fn(&mut Rng, Option<Vec3>) -> Arc<Finish>,
+) -> Vec<Shape> {
     let shape = |(height, heads): (f32, Option<Vec3>)| {
         let mut tuft = Part::of(&picture(random, heads));
         for index in 0..3 {

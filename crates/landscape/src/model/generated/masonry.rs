@@ -43,7 +43,10 @@ pub fn tiles() -> Arc<Finish> {
             let (within, luck) = coursed(at, vec2(10.0, 8.0), 0.0);
             let lap = 0.45.lerp(1.1, within.y.smoothstep(0.0, 0.3));
             let joint = 0.6.lerp(1.0, (0.5 - (within.x - 0.5).abs()).smoothstep(0.0, 0.1));
-            vec3(1.0, 0.92 + 0.16 * luck.y, 1.0) * lap * joint * (0.85 + 0.4 * luck.x + 0.3 * noise(at))
+            vec3(1.0, 0.92 + 0.16 * luck.y, 1.0)
+                * lap
+                * joint
+                * (0.85 + 0.4 * luck.x + 0.3 * noise(at))
         })
     });
     FINISH.clone()
@@ -67,7 +70,8 @@ fn coursed(at: Vec2, count: Vec2, stagger: f32) -> (Vec2, Vec2) {
     let at = at * count;
     let course = at.y.floor().rem_euclid(count.y);
     let along = at.x + 0.5 * course + stagger * Rng::with_seed(course as u64).f32();
-    let mut random = Rng::with_seed((64.0 * course + along.floor().rem_euclid(count.x)) as u64 + 100);
+    let mut random =
+        Rng::with_seed((64.0 * course + along.floor().rem_euclid(count.x)) as u64 + 100);
     (vec2(along, at.y).fract_gl(), vec2(random.f32(), random.f32()))
 }
 
@@ -77,7 +81,8 @@ fn finish(roughness: f32, shade: impl Fn(Vec2) -> Vec3) -> Arc<Finish> {
         let at = (vec2((index % SIDE) as f32, (index / SIDE) as f32) + 0.5) / SIDE as f32;
         srgb::encode(MEAN * shade(at))
     };
-    let texture = Texture { size: UVec2::splat(SIDE), pixels: (0..SIDE * SIDE).map(pixel).collect() };
+    let texture =
+        Texture { size: UVec2::splat(SIDE), pixels: (0..SIDE * SIDE).map(pixel).collect() };
     let texture = Some(Arc::new(Mipmaps::new(texture, 0.0)));
     Arc::new(Finish { texture, roughness, ..Finish::default() })
 }

@@ -26,7 +26,11 @@ pub fn shapes(random: &mut Rng) -> Vec<Shape> {
             near.block(corners, REPEAT, color * random.between(0.75, 1.2));
         }
         let far = body(HEIGHT + 0.18, color);
-        Shape::new([(near, 0.0), (far, 0.09)].map(|(part, error)| Level { parts: vec![part], error }).into())
+        Shape::new(
+            [(near, 0.0), (far, 0.09)]
+                .map(|(part, error)| Level { parts: vec![part], error })
+                .into(),
+        )
     };
     (0..4).map(shape).collect()
 }

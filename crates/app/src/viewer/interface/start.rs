@@ -1,20 +1,41 @@
-//! What New asks: level ground of some size, or a place on Earth.
+//! The choice of starts: a built-in scene, a file, level ground or a place on Earth.
 
 use std::path::PathBuf;
 
 use directories::UserDirs;
-use egui::{Align2, Context, DragValue, Key, Modal, TextEdit, Ui};
+use egui::{
+    Align2, Button, ColorImage, Context, DragValue, Image, Key, Modal, Rect, RichText, ScrollArea,
+    Sense, TextEdit, TextStyle, TextureHandle, TextureOptions, Ui, Vec2, vec2,
+};
 use egui_file_dialog::{DialogState, FileDialog};
+use egui_phosphor::regular as icons;
 use tarnfall_fetch::{FetchOptions, Place};
 
-use crate::viewer::controls::Departure;
+use super::theme::icon;
+use super::widgets::caption;
+use crate::viewer::action::Departure;
+
+macro_rules! built_in {
+    ($($name:literal),+) => {
+        [$(($name, include_bytes!(concat!("../../../assets/", $name, ".jpg")))),+]
+    };
+}
+
+/// Each with its picture.
+const BUILT_IN: [(&str, &[u8]); 8] =
+    built_in!("lake", "tarn", "forest", "island", "alps", "fjord", "canyon", "desert");
+/// In points.
+const PICTURE: Vec2 = vec2(160.0, 90.0);
 
 pub enum Wish {
     Go(Departure),
+    Open,
     Cancel,
 }
 
-pub struct NewLand {
+pub struct Start {
+    /// Those of the built-in scenes, once they have been shown.
+    pictures: Vec<Option<TextureHandle>>,
     is_on_earth: bool,
     samples: u32,
     /// In metres.
@@ -28,9 +49,10 @@ pub struct NewLand {
     chooser: Option<Box<FileDialog>>,
 }
 
-impl Default for NewLand {
+impl Default for Start {
     fn default() -> Self {
         Self {
+            pictures: Vec::new(),
             is_on_earth: false,
             samples: 513,
             spacing: 4.0,
@@ -42,7 +64,7 @@ impl Default for NewLand {
     }
 }
 
-impl NewLand {
+impl Start {
     /// The answer, once there is one.
     pub fn show(&mut self, context: &Context) -> Option<Wish> {
         if let Some(chooser) = &mut self.chooser {
@@ -57,23 +79,83 @@ impl NewLand {
         let is_typing = context.text_edit_focused() && !self.is_on_earth;
         let is_pressed = |key: Key| !is_typing && context.input(|input| input.key_pressed(key));
         let dialog = Modal::new("new".into()).show(context, |ui| {
-            ui.horizontal(|ui| {
-                ui.selectable_value(&mut self.is_on_earth, false, "New level ground");
-                ui.selectable_value(&mut self.is_on_earth, true, "A place on Earth");
+            let room = context.content_rect().size() - Vec2::splat(30.0);
+            ui.set_width(room.x.min(4.0 * (PICTURE.x + 6.0)));
+            let area = ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y);
+            let shown = area.show(ui, |ui| {
+                ui.heading(RichText::new("Start from").strong());
+                let built_in = self.built_in(ui);
+                caption(ui, "Or your own", |_| {});
+                self.own(ui, is_pressed(Key::Enter)).or(built_in)
             });
-            ui.separator();
-            let departure =
-                if self.is_on_earth { self.place(ui) } else { Some(self.level_ground(ui)) };
-            ui.horizontal(|ui| {
-                let button =
-                    egui::Button::new(if self.is_on_earth { "Download" } else { "Create" });
-                let goes =
-                    ui.add_enabled(departure.is_some(), button).clicked() || is_pressed(Key::Enter);
-                let cancels = ui.button("Cancel").clicked() || is_pressed(Key::Escape);
-                departure.filter(|_| goes).map(Wish::Go).or(cancels.then_some(Wish::Cancel))
-            })
+            shown.inner
         });
-        dialog.inner.inner
+        dialog.inner.or(is_pressed(Key::Escape).then_some(Wish::Cancel))
+    }
+
+    fn built_in(&mut self, ui: &mut Ui) -> Option<Wish> {
+        if self.pictures.is_empty() {
+            let texture = |(name, bytes): (&str, &[u8])| {
+                let picture = tarnfall_formats::decode_picture(name.as_ref(), bytes).ok()?;
+                let size = [picture.width as usize, picture.height as usize];
+                let image = ColorImage::from_rgba_unmultiplied(size, picture.pixels.as_flattened());
+                Some(ui.ctx().load_texture(name, image, TextureOptions::LINEAR))
+            };
+            self.pictures = BUILT_IN.map(texture).into();
+        }
+        let mut chosen = None;
+        ui.horizontal_wrapped(|ui| {
+            for ((name, _), picture) in BUILT_IN.iter().zip(&self.pictures) {
+                let (area, tile) =
+                    ui.allocate_exact_size(PICTURE + vec2(0.0, 20.0), Sense::click());
+                let look = ui.style().interact(&tile);
+                ui.painter().rect_filled(area, 5.0, look.weak_bg_fill);
+                if let Some(picture) = picture {
+                    Image::new(picture)
+                        .corner_radius(5)
+                        .paint_at(ui, Rect::from_min_size(area.min, PICTURE));
+                }
+                let font = TextStyle::Body.resolve(ui.style());
+                ui.painter().text(
+                    area.center_bottom() - vec2(0.0, 10.0),
+                    Align2::CENTER_CENTER,
+                    name,
+                    font,
+                    look.text_color(),
+                );
+                chosen = chosen.or(tile.clicked().then_some(name));
+            }
+        });
+        chosen.map(|name| Wish::Go(Departure::Open(name.into())))
+    }
+
+    fn own(&mut self, ui: &mut Ui, is_confirmed: bool) -> Option<Wish> {
+        let mut wish = None;
+        ui.horizontal_wrapped(|ui| {
+            ui.selectable_value(
+                &mut self.is_on_earth,
+                false,
+                (icon(icons::SQUARE), "Level ground"),
+            );
+            ui.selectable_value(
+                &mut self.is_on_earth,
+                true,
+                (icon(icons::GLOBE_HEMISPHERE_WEST), "A place on Earth"),
+            );
+            wish = ui
+                .selectable_label(false, (icon(icons::FOLDER_OPEN), "A file…"))
+                .clicked()
+                .then_some(Wish::Open);
+        });
+        let departure = if self.is_on_earth { self.place(ui) } else { Some(self.level_ground(ui)) };
+        ui.horizontal(|ui| {
+            let button =
+                Button::new(if self.is_on_earth { "Download" } else { "Create" }).selected(true);
+            let goes = ui.add_enabled(departure.is_some(), button).clicked() || is_confirmed;
+            let cancels = ui.button("Cancel").clicked();
+            wish.or(departure.filter(|_| goes).map(Wish::Go)).or(cancels.then_some(Wish::Cancel))
+        })
+        .inner
     }
 
     fn level_ground(&mut self, ui: &mut Ui) -> Departure {
@@ -85,7 +167,7 @@ impl NewLand {
             ui.label("samples a side");
         });
         ui.horizontal(|ui| {
-            for spacing in [1.0, 2.0, 4.0, 8.0] {
+            for spacing in [1.0, 2.0, 4.0, 8.0, 16.0] {
                 ui.selectable_value(&mut self.spacing, spacing, format!("{spacing} m"));
             }
             let spacing = DragValue::new(&mut self.spacing).range(0.01..=10_000.0).speed(0.05);
