@@ -45,9 +45,9 @@ Paved loose(vec2 at, float blur, bool is_dirt) {
     float stones = smoothstep(0.15, 0.45, grit.w) * (1.0 - rut.x) * (is_dirt ? 0.3 : 1.0);
     float shade = 1.0 + 0.35 * patches.x + 0.4 * lumps.w + 0.55 * grit.x * (1.0 - 0.6 * rut.x) + 0.45 * stones;
     // Wheels polish gravel pale, and press earth dark.
-    shade *= is_dirt ? 1.05 - 0.35 * rut.x : 0.82 + 0.5 * rut.x;
+    shade *= is_dirt ? 1.15 - 0.65 * rut.x : 0.78 + 0.7 * rut.x;
     float crown = band(abs(at.x + 0.5 * lumps.x), 0.3, max(blur, 0.25)) * float(road.half_width > 0.6 * GAUGE && road.half_width < 0.5 * TWO_LANES);
-    float grass = crown * road.ruts * clamp((is_dirt ? 1.4 : 0.6) + 2.0 * patches.w + grit.x, 0.0, 1.0);
+    float grass = crown * clamp(road.ruts * (is_dirt ? 1.6 + 2.0 * patches.w + 2.0 * grit.x : 0.5 + 2.0 * patches.w + grit.x), 0.0, 1.0);
     return Paved(road.color * shade, vec2(rut.y, 0.0) + 0.12 * lumps.yz + 0.3 * grit.yz, 0.95, 1.0 - min(grass, 1.0));
 }
 

@@ -44,7 +44,7 @@ fn a_road_has_a_sharp_edge_ruts_and_a_verge_on_ground_that_is_far_coarser() {
 
 #[test]
 fn a_model_leans_in_the_picture_as_in_its_level() {
-    let scene = "[terrain]\nsize = [129, 129]\nsteps = [{ kind = 'bowl', radius = 60, height = 30 }]\n\
+    let scene = "[terrain]\nsize = [129, 129]\nsteps = [{ kind = 'bowl', radius = 30, height = 18 }]\n\
                  [[objects]]\nmodel = 'cottage'\nposition = [30, 0]\nalign = 1\nrotation = 40\n";
     let studio = Studio::with_scene(scene);
     studio.succeed("export scene.toml --for unity -o level");

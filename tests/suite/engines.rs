@@ -160,7 +160,9 @@ fn weights_sum_to_one_in_every_form_and_instances_stand_on_the_ground() {
 
     let rows = crate::planting::rows(&studio, "scene.toml");
     let (listed, plain) = (studio.text("out/instances.csv"), studio.text("out.csv"));
-    assert!(listed.starts_with("id,model,x,y,z,rotation,scale,shape,tint_r,tint_g,tint_b,sunk\n"));
+    assert!(listed.starts_with(
+        "id,model,x,y,z,rotation,scale,shape,tint_r,tint_g,tint_b,sunk,lean_x,lean_z\n"
+    ));
     assert_eq!(listed.lines().count(), plain.lines().count());
     for (id, (own, plain)) in listed.lines().zip(plain.lines()).enumerate().skip(1) {
         assert!(own.starts_with(&format!("{id},{plain},")), "{own}");

@@ -37,6 +37,10 @@ fn follow(heading: &str) -> (Studio, String) {
                     mouse.drag(&Vec::from_iter(object.split(' ').map(share)));
                     continue;
                 }
+                "tick" => {
+                    mouse.slide(object, 0.0);
+                    continue;
+                }
                 "slide" => {
                     let (label, share) = object.rsplit_once(' ').unwrap();
                     mouse.slide(label, share.parse().unwrap());
@@ -77,13 +81,6 @@ fn follow(heading: &str) -> (Studio, String) {
     );
     drop(viewer);
     studio.succeed("convert new.tarn -o scene.toml");
-    if let Some(folder) = std::env::var_os("TARNFALL_KEEP") {
-        std::fs::copy(
-            studio.path("new.tarn"),
-            PathBuf::from(folder).join(format!("{}.tarn", heading.replace(' ', ""))),
-        )
-        .unwrap();
-    }
     let text = studio.text("scene.toml");
     (studio, text)
 }
@@ -111,14 +108,14 @@ fn it_leads_to_a_village_among_autumn_fields() {
 #[test]
 #[ignore = "takes minutes; `cargo xtask screenshots` runs it"]
 fn it_leads_to_a_canyon_a_fjord_and_a_volcano() {
-    assert_has(&follow("A desert").1, &["\"desert\"", "\"strata\"", "\"streams\""]);
+    assert_has(&follow("A desert").1, &["\"desert\"", "\"strata\"", "dry = true"]);
     assert_has(&follow("A fjord").1, &["\"winter\"", "\"glacier\"", "[water]"]);
     assert_has(&follow("A volcano").1, &["\"storm\"", "\"volcano\""]);
 }
 
 #[test]
 fn in_a_small_window_commands_are_found_a_lake_is_foreseen_and_an_export_stays_on_screen() {
-    let scene = "terrain = { size = [65, 65], cell_size = 4, steps = [{ kind = 'bowl', radius = 60, height = 9 }] }\n\
+    let scene = "terrain = { size = [65, 65], cell_size = 4, steps = [{ kind = 'bowl', radius = 30, height = 9 }] }\n\
                  camera = { eye = [0, 260, 90], target = [0, 0, 0] }";
     let (desktop, studio) = (Desktop::of_size("960x540"), Studio::with_scene(scene));
     let viewer = Viewer::open(&desktop, &studio, "scene.toml --size 960x540");
@@ -130,11 +127,12 @@ fn in_a_small_window_commands_are_found_a_lake_is_foreseen_and_an_export_stays_o
         mouse.click(Place::Menus, "Find a command (Ctrl+K)");
         mouse.wait_until_drawn();
         desktop.xdotool(&format!("type {text}"));
+        // The list moves with each letter.
+        mouse.expect(text);
         mouse.click(Place::Any, name);
     };
     find(&mut mouse, "walkab", "On the ground: walkable slopes");
-    mouse.wait_until_drawn();
-    assert!(mouse.sees("walkable (°)") && mouse.sees("Slope, degrees"));
+    mouse.expect("Slope, degrees");
     mouse.click(Place::Any, "Hide");
 
     let blue = |mouse: &Mouse<'_>| {
@@ -165,6 +163,6 @@ fn in_a_small_window_commands_are_found_a_lake_is_foreseen_and_an_export_stays_o
         viewer.press("Return", "");
         studio.path("scene-edited.tif").exists().then_some(())
     });
-    mouse.wait_until_drawn();
-    assert!(mouse.sees("scene-edited.tif") && mouse.sees("RESULTS"));
+    mouse.expect("RESULTS");
+    mouse.expect("scene-edited.tif");
 }

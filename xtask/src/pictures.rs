@@ -48,6 +48,7 @@ const STILLS: &[Picture] = &[
         flags: "--stand-at 930,-1232 --heading 215 --pitch 4",
     },
     Picture { name: "tarn", scene: "tarn", flags: "--size 1280x720" },
+    Picture { name: "village", scene: "examples/village.toml", flags: "--size 1280x720" },
     Picture { name: "river", scene: "examples/river.toml", flags: "--size 1280x720" },
     Picture {
         name: "endless",

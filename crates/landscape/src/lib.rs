@@ -18,6 +18,7 @@
 
 pub mod bake;
 mod climate;
+mod crop;
 mod draping;
 mod drawing;
 mod equirectangular;
@@ -48,11 +49,12 @@ mod zones;
 
 pub use bake::Lighting;
 pub use climate::{Biome, Climate, ClimateKind, CoverClass};
+pub use crop::Crop;
 pub use draping::first_part;
 pub use drawing::{AreaIndex, Clip, DataLayer, Drawing, Figure, Mark, Pen, span_within};
 pub use equirectangular::Equirectangular;
 pub use error::Error;
-pub use farmland::{Crop, Farmland, Parcel};
+pub use farmland::{Farmland, Parcel};
 pub use frame::{Camera, Frame, Light};
 pub use lake::Lake;
 pub use landscape::{Comparable, KeptMaps, Landscape, Material, MaterialKind, Plinth};

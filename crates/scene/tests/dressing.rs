@@ -8,7 +8,7 @@ use tarnfall_terrain::Surface;
 
 /// Ground of 2 m cells, 512 m across, before any further steps.
 const FLAT: &str = "[terrain]\nsize = [257, 257]\ncell_size = 2\n";
-const HILLSIDE: &str = "[[terrain.steps]]\nkind = 'bowl'\nradius = 200\nheight = 90\n";
+const HILLSIDE: &str = "[[terrain.steps]]\nkind = 'bowl'\nradius = 100\nheight = 60\n";
 const RIVER: &str =
     "[[terrain.steps]]\nkind = 'river'\npoints = [[0, -240], [0, 240]]\nwidth = 14\n";
 const ROAD: &str = "[[terrain.steps]]\nkind = 'road'\npoints = [[-200, 0], [200, 0]]\n";
@@ -262,7 +262,10 @@ fn kept_cameras_join_into_a_film_that_clears_the_ground() {
         (Some(8.0), -240.0, 240.0)
     );
     for eye in (0..=160).map(|step| path.at(f64::from(step) / 20.0).eye) {
-        assert!((19.5..45.0).contains(&(eye.y - height(&scene, eye.x, eye.z))), "{eye}");
+        // It climbs ahead of a slope, but no higher than the ground near it asks.
+        let near = (-50..=50).map(|step| (eye.x + f64::from(step)).clamp(-256.0, 256.0));
+        let highest = near.map(|x| height(&scene, x, 0.0)).fold(f64::MIN, f64::max);
+        assert!((height(&scene, eye.x, 0.0) + 19.5..highest + 20.5).contains(&eye.y), "{eye}");
     }
 }
 

@@ -69,8 +69,9 @@ impl<'a> Mouse<'a> {
         self.wait("the picture", |layout| (layout["is_final"] == true).then_some(()));
     }
 
-    pub fn sees(&self, word: &str) -> bool {
-        self.wait("the layout", |layout| Some(find(layout, Place::Any, word).is_some()))
+    /// Fails unless `word` comes on screen.
+    pub fn expect(&self, word: &str) {
+        self.wait(word, |layout| find(layout, Place::Any, word));
     }
 
     pub fn layout(&self) -> Value {

@@ -62,19 +62,20 @@ pub fn toggle_sea(draft: &mut Draft, scene: &Scene) {
         kind,
         Some(ClimateKindKey::Boreal | ClimateKindKey::Tundra | ClimateKindKey::Polar)
     );
-    let is_sea = is_island(terrain, level) && !is_cold;
+    let is_sea = is_island(terrain, level);
+    let is_warm_sea = is_sea && !is_cold;
     draft.keys.water = has_water.then(|| WaterKeys {
         level: Number::nearest(level),
         sea: Some(is_sea),
-        absorption: (!is_sea).then(|| PEATY.into()),
+        absorption: (!is_warm_sea).then(|| PEATY.into()),
         ..WaterKeys::default()
     });
-    // A lake has no beach of white sand.
+    // A lake or a cold sea has no beach of white sand.
     let mut material = draft.keys.material.clone().unwrap_or_default();
     if let MaterialKeys::Layers(keys) = &mut material
         && keys.zones.beach_line.is_none_or(|line| line == NO_BEACH)
     {
-        keys.zones.beach_line = (has_water && !is_sea).then_some(NO_BEACH);
+        keys.zones.beach_line = (has_water && !is_warm_sea).then_some(NO_BEACH);
     }
     if draft.keys.material.is_some() || material != MaterialKeys::default() {
         draft.keys.material = Some(material);

@@ -79,7 +79,7 @@ impl ViewState {
             scene.landscape().water_surface_at(at.xz()).map_or(ground, |water| water.max(ground));
         let eye = at.with_y(floor + height);
         self.go_to(
-            Camera::new(eye, eye + 200.0 * heading - DVec3::Y * (height - 2.0).min(90.0), FOV),
+            Camera::new(eye, eye + 200.0 * heading - DVec3::Y * (0.45 * height).min(90.0), FOV),
             scene,
         );
         if height < 2.0 {

@@ -9,12 +9,12 @@ use crate::{Landscape, srgb};
 /// Linear RGB.
 const WET_GRAVEL: Vec3 = Vec3::new(0.085, 0.076, 0.058);
 const DRY_GRAVEL: Vec3 = Vec3::new(0.2, 0.185, 0.155);
+const WASH_SAND: Vec3 = Vec3::new(0.42, 0.35, 0.25);
 const SILT: Vec3 = Vec3::new(0.085, 0.08, 0.05);
 const HIGHLIGHT: Vec3 = Vec3::new(0.9, 0.16, 0.02);
 /// How far it hides the material where the ground is wettest.
 const WET_COVER: f32 = 0.8;
-/// How far a crop hides the material, and the metres under the snow line over which it fades.
-const CROP_COVER: f32 = 0.85;
+/// Metres under the snow line over which a crop fades.
 const SNOW_FADE: f32 = 40.0;
 /// The share of their leaves' albedo that crowns keep, since they shade one another.
 const CROWN_SHADE: f32 = 0.7;
@@ -54,7 +54,13 @@ impl Landscape {
 
     /// From 0 to 255: how far each texel is a river's bed or bank. `None` if no river comes near `window`.
     pub fn wetness(&self, window: Window) -> Option<Map<u8>> {
-        let is_near = |it: &&RiverCourse| it.window().is_some_and(|it| it.overlaps(&window));
+        self.beds(window, |_| true)
+    }
+
+    /// The same for those rivers that are `meant`.
+    fn beds(&self, window: Window, is_meant: fn(&RiverCourse) -> bool) -> Option<Map<u8>> {
+        let is_near =
+            |it: &&RiverCourse| is_meant(it) && it.window().is_some_and(|it| it.overlaps(&window));
         let mut near = self.rivers.iter().map(|river| &**river).filter(is_near).peekable();
         near.peek()?;
         RiverCourse::wettest(near, window).ok()
@@ -74,13 +80,18 @@ impl Landscape {
 
     /// Premultiplied; `None` if the window is clear.
     fn stains(&self, window: Window, roads: &[(Vec3, Map<u8>)]) -> Option<Vec<Vec4>> {
-        let (grid, wet) = (self.terrain.grid(), self.wetness(window));
+        let (grid, wet) = (self.terrain.grid(), self.beds(window, |river| !river.is_dry()));
+        let dry = self.beds(window, RiverCourse::is_dry);
         let farmland = self.farmland.as_ref().filter(|own| own.window().overlaps(&window));
         let lakes =
             Vec::from_iter(self.lakes.iter().filter(|lake| lake.window(&grid).overlaps(&window)));
         let highlight =
             self.highlight.as_deref().filter(|highlight| highlight.window().overlaps(&window));
-        let is_bare = wet.is_none() && roads.is_empty() && lakes.is_empty() && highlight.is_none();
+        let is_bare = wet.is_none()
+            && dry.is_none()
+            && roads.is_empty()
+            && lakes.is_empty()
+            && highlight.is_none();
         if is_bare && farmland.is_none() && !self.paint.color.reaches(window) {
             return None;
         }
@@ -97,15 +108,19 @@ impl Landscape {
                 let known = heights.as_ref().map(|heights| heights.texels()[at].into());
                 known.or_else(|| self.terrain.height_at(position)).unwrap_or(f64::NAN)
             };
-            if let Some(crop) = farmland.and_then(|own| own.color_at(position)) {
+            if let Some((crop, cover)) = farmland.and_then(|own| own.color_at(position)) {
                 let over_snow_line =
                     height() / self.terrain.exaggeration() - self.planting.snow_line;
-                let bare = CROP_COVER * (over_snow_line as f32).smoothstep(0.0, -SNOW_FADE);
+                let bare = cover * (over_snow_line as f32).smoothstep(0.0, -SNOW_FADE);
                 stain += crop.extend(1.0) * bare.max(0.0) * (1.0 - stain.w);
             }
             for (color, map) in roads.iter().filter(|(_, map)| map.texels()[at] > 0) {
                 let wear = 1.0 + 0.3 * noise_at(3, position / 9.0) as f32;
                 stain = stain.lerp((color * wear).extend(1.0), 0.92 * share(map, at));
+            }
+            if let Some(bed) = dry.as_ref().map(|map| share(map, at)).filter(|bed| *bed > 0.0) {
+                let sand = WASH_SAND.lerp(DRY_GRAVEL, 0.7 * bars(position));
+                stain = stain.lerp(sand.extend(1.0), WET_COVER * bed.smoothstep(0.1, 0.8));
             }
             stain = on_river_bank(stain, wet.as_ref().map_or(0.0, |map| share(map, at)), position);
             for lake in lakes.iter().filter(|lake| lake.basin.is_near(position)) {

@@ -3,9 +3,9 @@
 use fastrand::Rng;
 use glam::DVec2;
 
-use super::{Crop, Parcel};
-use crate::Error;
+use super::Parcel;
 use crate::error::require;
+use crate::{Crop, Error};
 
 const MOST_PARCELS: f64 = 20_000.0;
 /// Radians by which a cut may be out of square.

@@ -2,27 +2,13 @@
 
 mod division;
 
-use glam::{DVec2, Vec3, vec3};
+use glam::{DVec2, Vec3};
 use tarnfall_terrain::{Grid, Window, noise_at};
 
-use crate::{AreaIndex, Error, Rows, Rule, Scatter, Season, Species};
+use crate::{AreaIndex, Crop, Error, Rows, Rule, Scatter, Season, Species};
 
 /// Metres to either side of a boundary within which a parcel must lie for it to have a hedge.
 const BESIDE: f64 = 1.5;
-
-/// What a [`Parcel`] bears.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Crop {
-    /// Green in spring, gold in summer, and stubble after that.
-    Wheat,
-    /// Yellow in spring.
-    Rapeseed,
-    /// Grass, which stays wild.
-    Pasture,
-    /// Bare furrows.
-    Ploughed,
-}
 
 /// One piece of [`Farmland`].
 #[derive(Debug, Clone, PartialEq)]
@@ -53,36 +39,6 @@ pub struct Farmland {
 impl PartialEq for Farmland {
     fn eq(&self, other: &Self) -> bool {
         self.parcels == other.parcels && self.season == other.season && self.window == other.window
-    }
-}
-
-impl Crop {
-    /// Its albedo from afar, in linear RGB.
-    pub fn color(self, season: Season) -> Vec3 {
-        match (self, season) {
-            (Self::Wheat, Season::Spring) => vec3(0.075, 0.16, 0.035),
-            (Self::Wheat, Season::Summer) => vec3(0.36, 0.26, 0.085),
-            (Self::Wheat, Season::Autumn) => vec3(0.33, 0.25, 0.115),
-            (Self::Rapeseed, Season::Spring) => vec3(0.5, 0.44, 0.02),
-            (Self::Rapeseed, Season::Summer) => vec3(0.2, 0.21, 0.06),
-            (Self::Rapeseed, Season::Autumn) => vec3(0.085, 0.115, 0.045),
-            (Self::Wheat | Self::Rapeseed, Season::Winter) => vec3(0.13, 0.115, 0.06),
-            (Self::Pasture, Season::Spring | Season::Summer) => vec3(0.1, 0.165, 0.04),
-            (Self::Pasture, _) => vec3(0.125, 0.15, 0.045),
-            (Self::Ploughed, _) => vec3(0.125, 0.082, 0.05),
-        }
-    }
-
-    /// How high it stands, where ripe wheat is 1. `None` if it has no stalks to draw.
-    fn height(self, season: Season) -> Option<f32> {
-        match (self, season) {
-            (Self::Wheat, Season::Spring) => Some(0.55),
-            (Self::Wheat, Season::Summer) | (Self::Rapeseed, Season::Spring | Season::Summer) => {
-                Some(1.0)
-            }
-            (Self::Wheat | Self::Rapeseed, Season::Autumn) => Some(0.4),
-            _ => None,
-        }
     }
 }
 
@@ -160,14 +116,15 @@ impl Farmland {
         })
     }
 
-    /// The albedo of the crop at an XZ position, in linear RGB.
-    pub(crate) fn color_at(&self, position: DVec2) -> Option<Vec3> {
+    /// The linear albedo of the crop at an XZ position, and how far it hides the material there.
+    pub(crate) fn color_at(&self, position: DVec2) -> Option<(Vec3, f32)> {
         let parcel = self.parcel_at(position)?;
         // Soil and ripeness vary in patches, which tillage draws out along the furrows.
         let own = DVec2::new(position.dot(parcel.heading), position.perp_dot(parcel.heading));
         let patches =
             noise_at(11, position / 45.0) + 0.6 * noise_at(12, own / DVec2::new(70.0, 11.0));
-        Some(parcel.crop.color(self.season) * parcel.tone * (1.0 + 0.16 * patches as f32))
+        let cover = if parcel.crop == Crop::Pasture { 0.55 } else { 0.85 };
+        Some((parcel.crop.color(self.season) * parcel.tone * (1.0 + 0.16 * patches as f32), cover))
     }
 }
 

@@ -27,8 +27,8 @@ const SOLE: f32 = 0.03;
 pub struct Model {
     name: String,
     species: Option<Species>,
-    /// Whether it is its species with the leaves fallen.
-    is_bare: bool,
+    /// Whether it is its species with no leaves, or no moss.
+    pub(crate) is_bare: bool,
     /// A generated model's are made when they are first needed.
     shapes: OnceLock<Vec<Shape>>,
     measures: Measures,

@@ -133,7 +133,7 @@ species! {
         scale: [0.2, 1.7],
         foot: 0.5,
         autumn: None,
-        shapes: |random, _| boulder::shapes(random),
+        shapes: boulder::shapes,
     };
     /// A tuft of about 0.5 m.
     Grass = Traits {
@@ -321,7 +321,8 @@ impl Species {
         (self.traits().shapes)(&mut Rng::with_seed(40 + self as u64), is_bare)
     }
 
-    fn shared(self, is_bare: bool) -> Arc<Model> {
+    /// One that is bare has no leaves, or no moss.
+    pub(crate) fn shared(self, is_bare: bool) -> Arc<Model> {
         static MODELS: LazyLock<Vec<[Arc<Model>; 2]>> = LazyLock::new(|| {
             Species::ALL
                 .iter()
@@ -333,7 +334,7 @@ impl Species {
 
     fn unmade(self, is_bare: bool) -> Arc<Model> {
         let Traits { name, mut measures, .. } = *self.traits();
-        if is_bare {
+        if is_bare && self.sheds_leaves() {
             // Twigs hide about a third of what leaves do.
             (measures.color, measures.radius) = (foliage::TWIG, 0.6 * measures.radius);
         }

@@ -62,8 +62,10 @@ impl Landscape {
         let is_grass = scatter.model.species() == Some(Species::Grass);
         let is_wild = scatter.model.species().is_some_and(|species| !species.is_built());
         let is_outcrop = scatter.model.species() == Some(Species::Outcrop);
-        let colors =
-            ((is_grass || is_outcrop) && scatter.color.is_none()).then(|| grounds.colors());
+        // Stones that no moss has greyed are of the ground that they lie on.
+        let is_native = is_outcrop
+            || scatter.model.species() == Some(Species::Boulder) && scatter.model.is_bare;
+        let colors = ((is_grass || is_native) && scatter.color.is_none()).then(|| grounds.colors());
 
         let instance = |(at, (spot, growth)): (usize, (&Spot, Growth))| {
             let random = &mut fastrand::Rng::with_seed(spot.bits);

@@ -87,14 +87,18 @@ impl Vegetation {
         let habitat = Arc::new(Habitat::new(self, layers, trees));
         let scatter = |(species, weight): (Species, f32)| {
             let factor = if species.is_tree() { 1.0 } else { f64::from(weight) };
+            let is_arid = self
+                .climate
+                .is_some_and(|kind| matches!(kind, ClimateKind::Desert | ClimateKind::Steppe));
+            let model = match species {
+                Species::Boulder => species.shared(is_arid),
+                _ => species.model_in(self.season),
+            };
             Scatter {
                 seed: self.seed,
                 rule: Rule::Natural(habitat.clone()),
                 season: self.season,
-                ..Scatter::new(
-                    species.model_in(self.season),
-                    species.traits().density * factor * self.density,
-                )
+                ..Scatter::new(model, species.traits().density * factor * self.density)
             }
         };
         let scatters = plants.into_iter().map(scatter).filter(|scatter| scatter.density > 0.0);

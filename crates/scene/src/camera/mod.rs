@@ -156,7 +156,15 @@ impl CameraKeys {
         self.follow.as_ref().map_or(1.0, |_| (time / (following::ALONG * seconds)).clamp(0.0, 1.0))
     }
 
+    /// The kept camera that `view` names.
+    fn viewed(&self) -> Result<Option<&KeptCameraKeys>> {
+        let Some(name) = &self.view else { return Ok(None) };
+        let unknown = || Problem::key("camera.view", "expected the name of one of `camera.kept`");
+        self.kept.iter().find(|kept| kept.name == *name).map(Some).ok_or_else(unknown)
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
+        self.viewed()?;
         if self.orbit.is_some_and(|List([_, elevation])| elevation.0.abs() > 90.0) {
             return Err(Problem::key(
                 "camera.orbit",
@@ -179,10 +187,7 @@ impl CameraKeys {
     ) -> Result<CameraPath> {
         let fov = self.fov.map_or(DEFAULT_FOV, f64::from);
         let waypoints = match (track, self.stand) {
-            _ if let Some(name) = &self.view => {
-                let unknown =
-                    || Problem::key("camera.view", "expected the name of one of `camera.kept`");
-                let kept = self.kept.iter().find(|kept| kept.name == *name).ok_or_else(unknown)?;
+            _ if let Some(kept) = self.viewed()? => {
                 let [eye, target] =
                     [kept.eye, kept.target].map(|own| subject.stretch.to_scene(own.into()));
                 let camera = Camera::new(eye, target, kept.fov.map_or(DEFAULT_FOV, f64::from));

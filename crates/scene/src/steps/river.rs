@@ -37,6 +37,8 @@ keys! {
         /// Of its water.
         #[key(unit = "m", fitted = "√(width / 2)", slider = |land| Scale::Log(0.05 * land.cell..=8.0 * land.cell))]
         pub depth: Option<Positive> => depth,
+        /// Leaves its bed with no water, as a wash.
+        pub dry: Option<bool> => is_dry,
         /// It winds between its points, where the ground is gentle. The editor gives 0.5.
         pub meander: Option<Share> => meander,
         /// The shape of its meanders: loops that lean and differ, or a regular wave.

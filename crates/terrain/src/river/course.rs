@@ -116,6 +116,11 @@ impl RiverCourse {
         }
     }
 
+    /// The same bed with no water.
+    pub(super) fn dried(self) -> Self {
+        Self { is_dry: true, falls: Vec::new(), ..self }
+    }
+
     /// A course whose bed is already in the ground, as those of [`Streams`](crate::Streams) are.
     /// `stations` are at least two.
     pub(crate) fn of_stream(grid: Grid, stations: Vec<Station>, is_dry: bool) -> Self {

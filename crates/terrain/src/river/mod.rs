@@ -46,6 +46,8 @@ pub struct River {
     /// From 0, an even channel, to 1: bars and bays, a spring at its source, and a dry end that
     /// dwindles away.
     pub roughness: f64,
+    /// Whether its bed has no water, as that of a wash.
+    pub is_dry: bool,
     /// The shape of its meanders.
     pub bends: Bends,
     /// Whether it leaves its points for the lowest way near them.
@@ -74,6 +76,7 @@ impl River {
             widths: Vec::new(),
             meander: 0.0,
             roughness: 0.0,
+            is_dry: false,
             bends: Bends::Wild,
             snap: false,
         }
@@ -134,7 +137,8 @@ impl River {
             "points",
             "in order from the higher lake to the lower",
         )?;
-        Ok(RiverCourse::along(&line, channel, |at| self.width_near(at), lakes, ground))
+        let course = RiverCourse::along(&line, channel, |at| self.width_near(at), lakes, ground);
+        Ok(if self.is_dry { course.dried() } else { course })
     }
 
     /// In metres, if each point has its own.

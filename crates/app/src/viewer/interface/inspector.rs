@@ -57,7 +57,9 @@ impl Inspector {
             {
                 title(ui, toolbar::icon_of(desk.tools.tool()), &format!("{:?}", desk.tools.tool()));
                 ui.label(toolbar::hint(desk.tools));
-                ui.weak("Pick a tool above, or select something in the list.");
+                if desk.tools.tool() == Tool::Look {
+                    ui.weak("Pick a tool above, or select something in the list.");
+                }
             }
             Selection::Nothing => {}
             Selection::Section(key) => section(ui, desk, form, key),

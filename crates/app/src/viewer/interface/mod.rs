@@ -54,6 +54,8 @@ use status::Status;
 
 /// In a window fewer points wide, the panels start hidden.
 const LEAST_WIDTH_FOR_PANELS: f64 = 720.0;
+/// In a window of fewer points, they cannot be laid out at all.
+const LEAST_ROOM: egui::Vec2 = vec2(420.0, 120.0);
 /// In a window more points high, the interface grows with it.
 const MOST_POINTS_HIGH: f32 = 1100.0;
 /// Points inside the view's edge, where a drag resizes the panel beside it.
@@ -187,7 +189,9 @@ impl Interface {
         let context = &ui.ctx().clone();
         desk.tools.follow(&desk.editor.draft);
         desk.tools.is_mask_open = false;
-        match self.shows_panels {
+        let has_room =
+            ui.available_width() >= LEAST_ROOM.x && ui.available_height() >= LEAST_ROOM.y;
+        match self.shows_panels && has_room {
             true => self.panels(ui, desk),
             false => self.status.show_alone(context, desk),
         }

@@ -79,7 +79,7 @@ impl Start {
         let is_typing = context.text_edit_focused() && !self.is_on_earth;
         let is_pressed = |key: Key| !is_typing && context.input(|input| input.key_pressed(key));
         let dialog = Modal::new("new".into()).show(context, |ui| {
-            let room = context.content_rect().size() - Vec2::splat(30.0);
+            let room = (context.content_rect().size() - Vec2::splat(30.0)).max(Vec2::ZERO);
             ui.set_width(room.x.min(4.0 * (PICTURE.x + 6.0)));
             let area = ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y);
             let shown = area.show(ui, |ui| {

@@ -43,7 +43,7 @@ impl Status {
         let area =
             Area::new("notice".into()).anchor(Align2::RIGHT_BOTTOM, [-8.0; 2]).interactable(false);
         area.show(context, |ui| {
-            ui.set_max_width(context.content_rect().width() - 40.0);
+            ui.set_max_width((context.content_rect().width() - 40.0).max(0.0));
             Frame::popup(ui.style()).show(ui, |ui| ui.label(notice))
         });
     }

@@ -17,15 +17,18 @@ struct Rock {
     /// Each plane's normal over its distance from the middle.
     cuts: Vec<Vec3>,
     radii: Vec3,
+    /// How far moss hides its top.
+    moss: f32,
 }
 
-pub fn shapes(random: &mut Rng) -> Vec<Shape> {
+/// Those that are bare have no moss.
+pub fn shapes(random: &mut Rng, is_bare: bool) -> Vec<Shape> {
     let texture = Mipmaps::new(ground_images(GroundKind::Rock).albedo_specular, 0.0);
     let (color, texture) = (vec3(0.76, 0.73, 0.64).extend(1.0), Some(Arc::new(texture)));
     let finish = Arc::new(Finish { color, texture, roughness: 0.85, ..Finish::default() });
     let shape = |radii: Vec3| {
         let cuts = (0..17).map(|_| random.direction() / random.between(0.58, 0.95)).collect();
-        let rock = Rock { cuts, radii };
+        let rock = Rock { cuts, radii, moss: if is_bare { 0.0 } else { 0.8 } };
         Shape::new(
             LEVELS
                 .map(|(side, error)| Level { parts: vec![rock.part(side, &finish)], error })
@@ -62,7 +65,8 @@ impl Rock {
                 let (position, normal) =
                     (self.point(toward), across(first).cross(across(second)).normalize());
                 let mossy = (normal.y + 2.0 * blotches(toward).y).smoothstep(0.75, 1.3);
-                let color = Vec3::splat(0.85 + 0.3 * blotches(toward).x).lerp(MOSS, 0.8 * mossy);
+                let color =
+                    Vec3::splat(0.85 + 0.3 * blotches(toward).x).lerp(MOSS, self.moss * mossy);
                 let uv = 0.6 * uv + 0.37 * face.xz() + 0.2 * face.y;
                 let open = 0.6.lerp(1.0, position.y.smoothstep(0.0, 0.6));
                 Vertex {
