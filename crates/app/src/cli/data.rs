@@ -10,7 +10,7 @@ use super::values::{self, Stand};
 
 #[derive(Args, Clone, Default)]
 pub struct DataArguments {
-    /// Show a raster's values through a ramp, or `slope`, `aspect` or `sun`; repeats
+    /// Show a raster's values through a ramp, or a field such as `slope`, `sun` or `flow`; repeats
     #[arg(long, value_name = "FILE")]
     data: Vec<PathBuf>,
     /// Show what is seen from here, from 1.7 m above the ground unless METRES says otherwise

@@ -198,8 +198,8 @@ impl Editor {
     }
 
     /// The scene, or its preview while that is newer.
-    pub fn shown(&self) -> &Scene {
-        self.preview.as_deref().unwrap_or(&self.scene)
+    pub fn shown(&self) -> &Arc<Scene> {
+        self.preview.as_ref().unwrap_or(&self.scene)
     }
 
     pub fn has_update(&self) -> bool {

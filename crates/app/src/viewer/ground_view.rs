@@ -7,6 +7,7 @@ use tarnfall_cartography::LegendEntry;
 use tarnfall_render::DataLayer;
 use tarnfall_scene::Scene;
 use tarnfall_scene::keys::{Choice, ClassesKey, DataKeys, DataKind, DataRampKey, Number, Share};
+use tarnfall_terrain::Map;
 
 use crate::editor::{Latest, Same};
 
@@ -29,6 +30,12 @@ type Made = Result<(Arc<DataLayer>, LegendEntry), String>;
 pub struct GroundLayer {
     pub view: GroundView,
     made: Latest<(Same<Scene>, GroundView), Option<Made>>,
+}
+
+/// The mask of a step, which follows the scene in the background.
+#[derive(Default)]
+pub struct ShownMask {
+    made: Latest<(Same<Scene>, usize), Option<Arc<Map<u8>>>>,
 }
 
 impl GroundView {
@@ -80,6 +87,24 @@ impl GroundLayer {
     /// With its legend, or why it cannot be made.
     pub fn made(&self) -> Option<&Made> {
         self.made.value()?.as_ref()
+    }
+
+    pub fn is_working(&self) -> bool {
+        self.made.is_working()
+    }
+}
+
+impl ShownMask {
+    /// `step` is a place in the scene's steps. Says whether there is something new to draw.
+    pub fn follow(&mut self, scene: &Arc<Scene>, step: Option<usize>) -> bool {
+        let Some(step) = step else { return std::mem::take(&mut self.made).value().is_some() };
+        self.made.follow((Same(scene.clone()), step), |(scene, step)| {
+            scene.0.mask_of(*step).map(Arc::new)
+        })
+    }
+
+    pub fn made(&self) -> Option<Arc<Map<u8>>> {
+        self.made.value()?.clone()
     }
 
     pub fn is_working(&self) -> bool {

@@ -11,6 +11,7 @@ use winit::window::Window;
 
 use super::action::{Action, Departure};
 use super::controls::Controls;
+use super::ground_view::ShownMask;
 use super::interface::{Interface, UiContext};
 use super::screen::Screen;
 use super::view_state::ViewState;
@@ -38,7 +39,7 @@ pub struct Session {
     pub(super) last_frame: Option<Instant>,
     last_change: Instant,
     /// The step whose mask is on the ground.
-    shown_mask: Option<usize>,
+    shown_mask: ShownMask,
     title: String,
     is_hidden: bool,
 }
@@ -74,7 +75,7 @@ impl Session {
             departure: None,
             last_frame: None,
             last_change: Instant::now(),
-            shown_mask: None,
+            shown_mask: ShownMask::default(),
             title: String::new(),
             is_hidden: false,
             is_over: false,
@@ -119,6 +120,7 @@ impl Session {
             || self.editor.is_writing()
             || !self.editor.is_caught_up()
             || self.view_state.ground_layer.is_working()
+            || self.shown_mask.is_working()
     }
 
     fn draw(&mut self) -> Result<()> {
@@ -169,8 +171,7 @@ impl Session {
     /// Gives the renderer the landscape, if that or what is shown over it has changed.
     fn update_screen(&mut self) -> Result<()> {
         let update = self.take_opened().or_else(|| self.editor.take_update());
-        let mask = self.tools.shown_mask();
-        let is_other_mask = std::mem::replace(&mut self.shown_mask, mask) != mask;
+        let is_other_mask = self.shown_mask.follow(self.editor.shown(), self.tools.shown_mask());
         let is_other_layer = self.view_state.ground_layer.follow(&self.editor.scene);
         let Some(update) =
             update.or((is_other_mask || is_other_layer).then_some(Update { heights: None }))
@@ -178,8 +179,7 @@ impl Session {
             return Ok(());
         };
         let mut landscape = self.editor.shown().landscape().clone();
-        landscape.highlight =
-            mask.and_then(|place| self.editor.shown().mask_of(place)).map(Into::into);
+        landscape.highlight = self.shown_mask.made();
         if let Some(Ok((layer, _))) = self.view_state.ground_layer.made() {
             landscape.data.push(layer.clone());
         }
