@@ -90,6 +90,20 @@ def test_weather_is_that_of_the_command_line(dem, tmp_path):
     assert (usual != foggy).mean() > 0.1
 
 
+def test_farmland_and_a_pad_are_those_of_the_command_line(dem, tmp_path):
+    scene = tarnfall.Scene(dem)
+    heights, usual = scene.heights, scene.render(**SMALL)
+    corners = [[-900, -700], [900, -700], [900, 700], [-900, 700]]
+    scene.set("farmland", [{"points": corners, "max_slope": 45, "crops": ["ploughed"]}])
+    scene.set("objects", [{"model": "cottage", "position": [300, 0], "pad": 90}])
+    farmed = scene.render(**SMALL)
+    assert (scene.heights != heights).any() and (usual != farmed).mean() > 0.05
+    farmland = f"farmland=[{{points={corners},max_slope=45,crops=['ploughed']}}]"
+    cottage = "objects=[{model='cottage',position=[300,0],pad=90}]"
+    flags = ["--size", "96x64", "--quality", "low", "--set", farmland, "--set", cottage]
+    np.testing.assert_array_equal(farmed, command_line(tmp_path, "render", dem, *flags))
+
+
 def test_datasets_and_data_arrays_bring_their_coordinates(dem, tmp_path):
     track = tmp_path / "track.geojson"
     track.write_text(json.dumps(Track().__geo_interface__))

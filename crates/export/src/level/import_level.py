@@ -57,7 +57,8 @@ def meshes_of(model: dict[str, Any], shape: int) -> list[unreal.StaticMesh]:
 def pose(row: dict[str, str]) -> unreal.Transform:
     """Of one row of the list."""
     x, y, z, sunk, scale = (float(row[column]) for column in ("x", "y", "z", "sunk", "scale"))
-    yaw, east, south = math.radians(float(row["rotation"])), float(row["lean_x"]), float(row["lean_z"])
+    yaw = math.radians(float(row["rotation"]))
+    east, south = float(row["lean_x"]), float(row["lean_z"])
     top = unreal.Vector(east, south, math.sqrt(max(1 - east**2 - south**2, 0)))
     turn = unreal.MathLibrary.make_rot_from_zx(top, unreal.Vector(math.cos(yaw), math.sin(yaw), 0))
     return unreal.Transform(location(x, y - sunk, z), turn, unreal.Vector(scale, scale, scale))
