@@ -24,6 +24,7 @@ pub enum GroundView {
 }
 
 type Made = Result<(Arc<DataLayer>, LegendEntry), String>;
+type Highlight = Arc<Map<u8>>;
 
 /// The layer of a [`GroundView`], which follows the scene in the background.
 #[derive(Default)]
@@ -35,7 +36,7 @@ pub struct GroundLayer {
 /// The mask of a step, which follows the scene in the background.
 #[derive(Default)]
 pub struct ShownMask {
-    made: Latest<(Same<Scene>, usize), Option<Arc<Map<u8>>>>,
+    made: Latest<(Same<Scene>, usize), Option<Highlight>>,
 }
 
 impl GroundView {
@@ -103,7 +104,7 @@ impl ShownMask {
         })
     }
 
-    pub fn made(&self) -> Option<Arc<Map<u8>>> {
+    pub fn made(&self) -> Option<Highlight> {
         self.made.value()?.clone()
     }
 
