@@ -15,10 +15,12 @@ use tarnfall_terrain::{
 
 const FRAMES: u32 = 2000;
 const FRAMES_A_SCENE: u32 = 200;
-/// A leak of 20 KiB a frame would exceed it. Memory wanders by 2 MiB.
-const MOST_GROWTH_MIB: u64 = 32;
+/// Over the last 800 frames, so a leak of 27 KiB a frame would exceed it. The heap takes the others to settle.
+const MOST_GROWTH_MIB: u64 = 21;
 /// Left to adapt this, glibc keeps tens of freed MiB, which would pass for a leak.
 const MMAP_THRESHOLD: &str = "MALLOC_MMAP_THRESHOLD_";
+/// It also keeps some in each thread's arena, more or less as the threads happen to share the work.
+const ARENA_MAX: &str = "MALLOC_ARENA_MAX";
 
 fn scenes() -> [Landscape; 2] {
     let hills = |side: u32| {
@@ -131,12 +133,11 @@ fn resident_mebibytes() -> Option<u64> {
 
 #[test]
 fn flying_editing_resizing_and_switching_scenes_leave_memory_and_objects_flat() {
-    // glibc reads it only as a process starts.
+    // glibc reads these only as a process starts.
     if std::env::var_os(MMAP_THRESHOLD).is_none() {
         let mut again = std::process::Command::new(std::env::current_exe().unwrap());
-        return assert!(
-            again.arg("--nocapture").env(MMAP_THRESHOLD, "262144").status().unwrap().success()
-        );
+        again.arg("--nocapture").env(MMAP_THRESHOLD, "65536").env(ARENA_MAX, "1");
+        return assert!(again.status().unwrap().success());
     }
     let mut options = DeviceOptions::default();
     options.validation = true;
@@ -150,7 +151,7 @@ fn flying_editing_resizing_and_switching_scenes_leave_memory_and_objects_flat() 
     for round in &censuses[1..] {
         censuses[0].iter().zip(round).for_each(|(first, later)| assert_level(first, later));
     }
-    if let [_, warm, .., last] = memory[..] {
+    if let [.., warm, _, last] = memory[..] {
         assert!(last <= warm + MOST_GROWTH_MIB, "resident MiB after each round: {memory:?}");
     }
     let device = queue.device().clone();

@@ -70,6 +70,8 @@ pub struct Editor {
     pub problem: Option<String>,
     /// Things to tell the user once.
     pub news: Messages,
+    /// What the scene's build said. It waits for the gesture's end, since a half-drawn shape is often amiss.
+    remarks: Messages,
     /// What has been exported since it was opened, from the oldest.
     pub outputs: Vec<Output>,
     photographer: Photographer,
@@ -96,6 +98,7 @@ struct Rebuild {
     /// How many entries of the editor's `sculpting` it adds to that.
     sculpted: usize,
     task: Task<Result<Revision>>,
+    remarks: Messages,
     preview: Arc<OnceLock<Arc<Scene>>>,
 }
 
@@ -143,6 +146,7 @@ impl Editor {
             photographer: Photographer::new(picture.device_options()),
             preview: None,
             problem: None,
+            remarks: Messages::quiet(),
             rebuild: None,
             sculpting: Vec::new(),
             is_gesture_ending: false,
@@ -168,6 +172,7 @@ impl Editor {
             _ => {}
         }
         self.finish_reload();
+        self.tell_remarks();
         self.scene.report_faults(&self.news);
         self.attend_to_saving();
         self.attend_to_exports();
@@ -221,6 +226,13 @@ impl Editor {
         let keys = BYTES_PER_CHARACTER * before.keys.to_text().map_or(0, |text| text.len());
         let bytes = keys + old.bytes_beyond(new).max(new.bytes_beyond(old));
         self.history.record(before, bytes);
+        self.tell_remarks();
+    }
+
+    fn tell_remarks(&self) {
+        if !self.remarks.is_empty() && self.committed == *self.scene.draft() {
+            self.remarks.take().into_iter().for_each(|text| self.news.push(text));
+        }
     }
 
     pub fn can_undo(&self) -> bool {
@@ -256,7 +268,8 @@ impl Editor {
         let sculpted = sculpting.len();
         let preview = Arc::new(OnceLock::new());
         let slot = preview.clone();
-        let task = Task::start(&self.news, move |reporter| {
+        let remarks = Messages::quiet();
+        let task = Task::start(&remarks, move |reporter| {
             if let Some(coarse) = scene.preview(&blueprint) {
                 slot.get_or_init(|| Arc::new(coarse));
             }
@@ -266,7 +279,8 @@ impl Editor {
             Ok(scene.revised(&blueprint, reporter)?)
         });
         task.finishes_within(FRAME_WAIT);
-        self.rebuild = Some(Rebuild { draft: self.draft.clone(), sculpted, task, preview });
+        self.rebuild =
+            Some(Rebuild { draft: self.draft.clone(), sculpted, task, remarks, preview });
         self.collect_rebuild();
     }
 
@@ -275,13 +289,17 @@ impl Editor {
             self.show_preview(Some(preview.clone()));
         }
         let finished = self.rebuild.take_if(|rebuild| rebuild.task.is_finished());
-        let Some(Rebuild { draft, sculpted, task, .. }) = finished else { return };
+        let Some(Rebuild { draft, sculpted, task, remarks, .. }) = finished else { return };
         let is_wanted = draft == self.draft && !task.is_cancelled();
         let revision = task.wait();
         if !is_wanted && (revision.is_err() || sculpted > 0) {
             return;
         }
+        if revision.is_ok() {
+            self.remarks = remarks;
+        }
         self.take(revision);
+        self.tell_remarks();
         if sculpted > 0 {
             self.sculpting.drain(..sculpted.min(self.sculpting.len()));
             self.draft = self.scene.draft().clone();

@@ -11,12 +11,22 @@ use tarnfall_scene::{Reporter, Stage};
 
 /// Things to tell the user, from any thread. Clones share them.
 #[derive(Clone, Default)]
-pub struct Messages(Arc<Mutex<Vec<String>>>);
+pub struct Messages {
+    unseen: Arc<Mutex<Vec<String>>>,
+    is_quiet: bool,
+}
 
 impl Messages {
+    /// Those that may never be told, and so do not go to the terminal.
+    pub fn quiet() -> Self {
+        Self { is_quiet: true, ..Self::default() }
+    }
+
     pub fn push(&self, text: impl Into<String>) {
         let text = text.into();
-        eprintln!("{text}");
+        if !self.is_quiet {
+            eprintln!("{text}");
+        }
         self.unseen().push(text);
     }
 
@@ -29,7 +39,7 @@ impl Messages {
     }
 
     fn unseen(&self) -> MutexGuard<'_, Vec<String>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.unseen.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -7,6 +7,7 @@ use clap::Parser;
 use glam::{DVec2, DVec3, dvec2};
 use tarnfall_scene::Silent;
 use tarnfall_scene::handles::Part;
+use tarnfall_scene::keys::Amount;
 use tarnfall_scene::schema::Value;
 use tarnfall_terrain::{Ray, Surface};
 use tempfile::TempDir;
@@ -358,4 +359,23 @@ fn a_lakes_shore_is_where_the_lake_then_stands() {
     for end in shore.pieces.as_flattened() {
         assert!(end.y == level && (bench.height(end.x, end.z) - level).abs() < 0.05, "{end}");
     }
+}
+
+#[test]
+fn a_gesture_is_warned_of_only_as_it_ends() {
+    let farmland = "[[farmland]]\npoints = [[0, 0], [90, 0], [0, 90]]\nmax_slope = 44";
+    let mut bench = Bench::new(&format!("{SLOPE}\n{farmland}"));
+    let slide_to = |bench: &mut Bench, slope: f64| {
+        bench.editor.draft.keys.farmland[0].max_slope = Some(Amount::nearest(slope));
+        bench.until(Editor::is_caught_up);
+    };
+    slide_to(&mut bench, 0.0);
+    slide_to(&mut bench, 45.0);
+    bench.settle();
+    assert!(bench.editor.news.is_empty());
+
+    slide_to(&mut bench, 0.0);
+    assert!(bench.editor.news.is_empty());
+    bench.settle();
+    assert!(bench.editor.news.take().concat().contains("no parcel"));
 }
