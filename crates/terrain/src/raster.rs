@@ -48,6 +48,15 @@ impl Raster {
         for_each_row(self.values.chunks_mut(self.size.x).collect(), change);
     }
 
+    /// Gives `change` each value's index as well.
+    pub fn change_samples(&mut self, change: impl Fn(usize, f32) -> f32 + Sync) {
+        self.change_rows(&|row, values| {
+            for (at, value) in (row * values.len()..).zip(values) {
+                *value = change(at, *value);
+            }
+        });
+    }
+
     pub fn mapped(mut self, change: impl Fn(f32) -> f32 + Sync) -> Self {
         self.change_rows(&|_, row| row.iter_mut().for_each(|it| *it = change(*it)));
         self

@@ -28,6 +28,11 @@ keys! {
         /// 0 leaves broad, plain faces, and 1 furrows them finely.
         #[key(fitted = "0.6 less `plateau`")]
         pub gullies: Option<Share> => gullies,
+        /// About how broadly creeping soil rounds its crests.
+        #[key(unit = "m", slider = |land| Scale::Log(land.cell / 4.0..=land.width / 20.0), fitted = "3% of `height`, and less with more `gullies`")]
+        pub creep: Option<Positive> => creep,
+        /// How far its valleys follow two sets of straight cracks in the rock.
+        pub joints: Option<Share> => joints,
         /// Multiplies the load that rivers lay down.
         #[key(unit = "×", within = [0.0, 4.0])]
         pub sediment: Option<Number> => sediment,

@@ -18,13 +18,22 @@ const SETTLING: f32 = 0.2;
 /// A fan's slope, relative to the hillsides'.
 const FAN_SLOPE: f32 = 0.25;
 
-/// Lays `load` times the usual sediment on `ground`, and gives its thickness. What reaches the
+/// What the rivers bring.
+#[derive(Clone, Copy)]
+pub(super) struct Supply {
+    /// Multiplies the usual sediment.
+    pub load: f32,
+    /// The share of its depth by which each hollow silts up before it is breached.
+    pub silted: f32,
+}
+
+/// Lays sediment on `ground`, and gives its thickness. What reaches the
 /// samples where `water` is 1 is lost.
 pub(super) fn lay(
     land: &Land,
     ground: &mut Raster,
     water: &Raster,
-    load: f32,
+    Supply { load, silted }: Supply,
     progress: &mut Progress,
 ) -> Result<Raster, Error> {
     if load == 0.0 || ground.size.min_element() < 2 * super::land::LEAST_SIDE {
@@ -44,7 +53,7 @@ pub(super) fn lay(
     for flood in 0..FLOODS {
         progress.reach(flood as f32 / (FLOODS + 2) as f32)?;
         let flood = Flood::new(&surface, |at| water.values[at] > 0.0);
-        flood.silt(&mut surface, 1.0, &tilt);
+        flood.silt(&mut surface, silted, &tilt);
         flood.breach(&mut surface);
         drainage.route(&surface);
         let dropped = settle(&drainage, &surface, YIELD_CELLS * load, 0.5 * hillside).softened();

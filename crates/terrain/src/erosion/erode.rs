@@ -4,10 +4,11 @@ use std::ops::ControlFlow;
 
 use glam::USizeVec2;
 
+use super::alluvium::Supply;
 use super::land::{Land, Purpose, hillside_slope};
 use super::progress::Progress;
 use super::sills::Sills;
-use super::stream_power::{Grading, Hardness, Trunks, rounds_for, work_done};
+use super::stream_power::{Grading, Hardness, Regime, Trunks, rounds_for, work_done};
 use super::{ErosionMaps, Talus, alluvium};
 use crate::error::{Error, require, require_length, require_offset};
 use crate::hydrology::Flood;
@@ -52,7 +53,9 @@ const CLIFF: f32 = 1.6;
 /// Relative to the ground round it: the slope of a river that drains a square as wide as the valleys' spacing.
 const RIVER: f32 = 0.3;
 const GULLIES_PER_VALLEY: f32 = 30.0;
-/// See [`Grading::most_cut`].
+/// By how much of itself each grid changes the rock's hardness.
+const UNEVENNESS: f32 = 0.6;
+/// See [`Regime::Brief`].
 const CUT: f32 = 0.35;
 /// Under this strength, even the gorges fade away.
 const FAINT: f64 = 0.1;
@@ -187,7 +190,7 @@ impl Erosion {
             land,
             &mut ground,
             &wet,
-            self.sediment as f32 * vigour,
+            Supply { load: self.sediment as f32 * vigour, silted: 1.0 },
             &mut progress.until(0.82),
         )?;
         drop(wet);
@@ -259,7 +262,9 @@ impl Erosion {
                 Some((ground, old)) => (refined(land, ground, &old, &ceiling)?, Trunks::Kept),
                 None => (ceiling.clone(), Trunks::Free),
             };
-            let grading = self.grading(land, floor, ceiling, &slopes, hardness.refine(land, size)?);
+            let factors =
+                hardness.refine(&Hardness::patches(land, size)?.mapped(|noise| UNEVENNESS * noise));
+            let grading = self.grading(land, floor, ceiling, &slopes, factors);
             grading.settle(
                 land,
                 &mut ground,
@@ -307,7 +312,7 @@ impl Erosion {
             river: regional.combined(hardness, |slope, hardness| river * slope * hardness),
             gully_area: (spacing / GULLIES_PER_VALLEY / cell).powi(2),
             hillside,
-            most_cut: Some(CUT * strength),
+            regime: Regime::Brief { most_cut: CUT * strength },
             floor,
             ceiling,
         }

@@ -41,6 +41,11 @@ pub(crate) enum Purpose {
     Meanders,
     Cones,
     Furrows,
+    Shoulders,
+    Swell,
+    BendsX,
+    BendsZ,
+    Hollows,
 }
 
 impl Land {
@@ -80,15 +85,25 @@ impl Land {
         self.lowest + (f64::from(height) - 1.0) * self.relief
     }
 
-    /// `ground`, which is on its own grid, after `change` of each XZ position and height, all in metres.
-    pub fn through(&self, mut ground: Raster, change: impl Fn(DVec2, f64) -> f64 + Sync) -> Raster {
-        ground.change_rows(&|row, heights| {
-            for (column, height) in heights.iter_mut().enumerate() {
-                *height =
-                    self.height_of(change(self.position_of(column, row), self.metres_of(*height)));
+    /// `raster`, which spans it, after `change` of each XZ position in metres and the value there.
+    pub fn mapped(&self, mut raster: Raster, change: impl Fn(DVec2, f32) -> f32 + Sync) -> Raster {
+        let grid = Self { size: raster.size, ..*self };
+        raster.change_rows(&|row, values| {
+            for (column, value) in values.iter_mut().enumerate() {
+                *value = change(grid.position_of(column, row), *value);
             }
         });
-        ground
+        raster
+    }
+
+    /// `ground` after `change` of each XZ position and height, all in metres.
+    pub fn through(&self, ground: Raster, change: impl Fn(DVec2, f64) -> f64 + Sync) -> Raster {
+        self.mapped(ground, |at, height| self.height_of(change(at, self.metres_of(height))))
+    }
+
+    /// `raster`, which is on its own grid, without what is much narrower than four times `metres`.
+    pub fn smoothed(&self, raster: &Raster, metres: f64) -> Raster {
+        raster.resampled(self.levels(metres)[0]).softened().resized(raster.size)
     }
 
     /// Gives `field` the `new` heights where they differ from the `old`. With `beds` they are even heights.
@@ -165,6 +180,14 @@ impl Land {
         Noise { octaves, gain: 0.7, ..Noise::new(self.seed ^ salt, 1.0, cells) }
             .apply(&mut field)?;
         Ok(Raster { size, values: field.into_heights() })
+    }
+
+    /// Noise whose largest features are a `share` of its width apart. It is on a coarse grid, which is
+    /// the same whatever its own is.
+    pub fn broad_noise(&self, purpose: Purpose, share: f64, octaves: u32) -> Result<Raster, Error> {
+        const CELLS: f64 = 128.0;
+        let cells = (self.extent / self.extent.max_element() * CELLS).ceil().max(DVec2::ONE);
+        self.noise(cells.as_usizevec2() + 1, purpose, share * CELLS, octaves)
     }
 
     /// `coarse` on a grid of `size`, bent a little, which takes its valleys off its own lattice.

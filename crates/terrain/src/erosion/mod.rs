@@ -4,6 +4,7 @@
 //! count gives the same bits.
 
 mod alluvium;
+mod bedrock;
 mod cones;
 mod erode;
 mod land;
@@ -14,6 +15,7 @@ mod sills;
 mod slide;
 mod stream_power;
 mod talus;
+mod uplands;
 mod uplift;
 
 pub use erode::Erosion;

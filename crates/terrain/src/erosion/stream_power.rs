@@ -13,14 +13,16 @@ use crate::raster::{LEAST_DROP, Raster};
 
 /// The height of the bumps that start new streams, as the rise of the ground over this many cells.
 const BUMP_CELLS: f32 = 0.8;
+/// The same where there is time for smaller ones to do so.
+const STEADY_BUMP_CELLS: f32 = 0.5;
 /// The share of the way to its balance that a sample goes in one sweep. All of it would make divides swing.
 const PACE: f32 = 0.6;
 /// Cells drained from which a stream begins to keep a coarser grid's height, and from which it keeps it all.
 const TRUNK_AREAS: [f32; 2] = [40.0, 400.0];
-/// By how much of itself each grid's noise changes the rock's hardness.
-const UNEVENNESS: f32 = 0.6;
 /// A stream that drains more cells than this is a coarser grid's, and would only saw a slot.
 const MOST_CUTTING_AREA: f32 = 100.0;
+/// See [`furrowing`].
+const MOST_FURROWING: f32 = 1.5;
 /// Over 1, so that a cliff takes up a cut at its foot, and does not sink with it.
 const CLIFF_KEPT: f32 = 1.15;
 
@@ -36,9 +38,17 @@ pub(super) struct Grading {
     pub river: Raster,
     /// Cells drained from which debris flows begin to cut gullies.
     pub gully_area: f32,
-    /// If there is no time to reach a balance: how many cells' rise a stream may cut on this grid, for
-    /// each cell in the root of its area.
-    pub most_cut: Option<f32>,
+    pub regime: Regime,
+}
+
+/// How long the rivers work.
+#[derive(Clone, Copy)]
+pub(super) enum Regime {
+    /// Until they are in balance. Creeping soil rounds the crests over about `creep` cells, and large
+    /// rivers lie `slackening` times as gently as the root of their area alone would have them.
+    Steady { creep: f32, slackening: f32 },
+    /// Until they have cut `most_cut` cells' rise on this grid, for each cell in the root of their area.
+    Brief { most_cut: f32 },
 }
 
 /// How a grid's ground relates to a coarser one's.
@@ -63,7 +73,10 @@ impl Grading {
     ) -> Result<(), Error> {
         let size = ground.size;
         let guess = ground.clone();
-        let bump = BUMP_CELLS * self.most_cut.map_or(1.0, |cut| cut.min(1.0));
+        let bump = match self.regime {
+            Regime::Steady { .. } => STEADY_BUMP_CELLS,
+            Regime::Brief { most_cut } => BUMP_CELLS * most_cut.min(1.0),
+        };
         let furrowing = furrowing(land, size)?;
         let bumps = (land.noise(size, Purpose::Bumps, 5.0, 2)?)
             .combined(&ground.steepness(land.spacing(size)), |noise, slope| bump * noise * slope)
@@ -118,7 +131,7 @@ impl Grading {
                 let share = ((area[at] - brook) / (trunk - brook)).clamp(0.0, 1.0).sqrt();
                 graded += share * (smaller(guess.values[at], below + 3.0 * rise) - graded);
             }
-            if let Some(most_cut) = self.most_cut {
+            if let Regime::Brief { most_cut } = self.regime {
                 let (hillside, old) = (self.hillside.values[at], guess.values[at]);
                 let most_cut = most_cut * furrowing.values[at];
                 let deepest =
@@ -150,18 +163,45 @@ impl Grading {
                 let gullies = *value * per_gully * furrowing * furrowing;
                 let by_debris = (1.0 + gullies).sqrt().sqrt().sqrt() / hillside;
                 let by_river = value.sqrt() / river;
-                *value = 1.0 / (by_debris * by_debris + by_river * by_river).sqrt();
+                *value = match self.regime {
+                    Regime::Brief { .. } => {
+                        1.0 / (by_debris * by_debris + by_river * by_river).sqrt()
+                    }
+                    Regime::Steady { creep, slackening } => {
+                        let wear = [by_debris * hillside, by_river * hillside * furrowing.sqrt()];
+                        hillside
+                            * steady_slope(wear, slackening)
+                            * crept(*value / creep, *furrowing)
+                    }
+                };
             }
         });
         slopes
     }
 }
 
+/// As a share of a hillside's slope, where debris flows and a river each wear the ground so many times
+/// as fast as a hillside wears. The river takes over abruptly, which leaves plain sides to deep valleys.
+#[inline(always)]
+fn steady_slope([by_debris, by_river]: [f32; 2], slackening: f32) -> f32 {
+    let abruptness = smaller(by_river, slackening * slackening);
+    let wear = by_debris.powi(6) + by_river.powi(4) * abruptness * abruptness;
+    wear.sqrt().sqrt().recip()
+}
+
+/// The share of its slope that ground keeps, so many lengths of creep below a crest.
+#[inline(always)]
+fn crept(lengths: f32, furrowing: f32) -> f32 {
+    // Ground that soaks up its rain has the deeper soil.
+    let soil = 0.6 + (MOST_FURROWING - furrowing).powi(3);
+    (lengths / (lengths + soil)).sqrt()
+}
+
 /// How readily each place is gullied, about 1. Some rocks shed their rain and others soak it up, so real
 /// land has furrowed tracts beside smooth ones.
 fn furrowing(land: &Land, size: USizeVec2) -> Result<Raster, Error> {
     let noise = land.noise(land.levels(f64::MAX)[0], Purpose::Furrows, 5.0, 2)?;
-    Ok(noise.resized(size).mapped(|noise| (0.75 + 2.2 * noise).clamp(0.12, 1.5)))
+    Ok(noise.resized(size).mapped(|noise| (0.75 + 2.2 * noise).clamp(0.12, MOST_FURROWING)))
 }
 
 /// How much steeper than usual the rock stands. Each finer grid adds finer changes.
@@ -170,15 +210,19 @@ pub(super) struct Hardness(Option<Raster>);
 impl Hardness {
     pub const EVEN: Self = Self(None);
 
-    /// Goes on to a grid of `size`, and gives the factors there.
-    pub fn refine(&mut self, land: &Land, size: USizeVec2) -> Result<&Raster, Error> {
-        let noise = land.noise(size, Purpose::Hardness, 10.0, 2)?;
+    /// Goes on to the grid of `changes`, which are shares of itself, and gives the factors there.
+    pub fn refine(&mut self, changes: &Raster) -> &Raster {
+        let size = changes.size;
         let coarser =
             self.0.take().map_or_else(|| Raster::filled(size, 1.0), |own| own.resized(size));
-        let factors = coarser.combined(&noise, |old, noise| {
-            ((0.15 + 0.85 * old) * (1.0 + UNEVENNESS * noise)).max(0.2)
-        });
-        Ok(self.0.insert(factors))
+        let factors = coarser
+            .combined(changes, |old, change| ((0.15 + 0.85 * old) * (1.0 + change)).max(0.2));
+        self.0.insert(factors)
+    }
+
+    /// Within ±1: changes for a grid of `size` that have no direction.
+    pub fn patches(land: &Land, size: USizeVec2) -> Result<Raster, Error> {
+        land.noise(size, Purpose::Hardness, 10.0, 2)
     }
 }
 

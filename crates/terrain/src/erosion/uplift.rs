@@ -4,10 +4,11 @@ use std::ops::ControlFlow;
 
 use glam::{FloatExt, USizeVec2};
 
+use super::alluvium::Supply;
 use super::land::{Land, Purpose};
 use super::progress::Progress;
-use super::stream_power::{Grading, Hardness, Trunks, rounds_for, work_done};
-use super::{ErosionMaps, alluvium};
+use super::stream_power::{Grading, Hardness, Regime, Trunks, rounds_for, work_done};
+use super::{ErosionMaps, alluvium, bedrock, uplands};
 use crate::error::{Error, require, require_length};
 use crate::hydrology::Flood;
 use crate::raster::Raster;
@@ -26,8 +27,22 @@ const MOST_STEEPNESS: f32 = 6.0;
 const BROADEST_GULLY: f64 = 0.25;
 /// From a range's foot to its top, as a share of its hillsides' slope. Its valleys are gentler.
 const MEAN_SLOPE: f32 = 0.7;
-/// The share of a cell's rise that a tableland keeps, so that it still drains.
-const TABLELAND_SLOPE: f32 = 0.2;
+/// By how much of itself each grid changes the rock's hardness: in patches, and along its grain.
+const UNEVENNESS: [f32; 2] = [0.15, 0.35];
+/// At a `joints` of 1: the share of its hardness that a joint takes from the rock, and the depth of the
+/// groove that starts a stream along it, as the rise of the ground over so many cells.
+const JOINT_WEAKNESS: f32 = 0.5;
+const JOINT_GROOVE: f32 = 6.0;
+/// As shares of a range's width: how far apart the bends of the main valleys are, and about how far they swing.
+const BENDS: [f64; 2] = [0.19, 0.04];
+/// See [`Regime::Steady`]. The rivers of a tableland lie more gently still, in long canyons.
+const SLACKENING: f32 = 1.9;
+/// Its [shoulders](uplands::shouldered) steepen a range's lower slopes, so they are graded to this share of `slope`.
+const GRADED_SLOPE: f32 = 0.9;
+/// The share of their depth by which hollows silt up. Most are only gorges that a coarse grid has pinched shut.
+const SILTED: f32 = 0.15;
+/// As a share of its height: the usual `creep`, with the fewest gullies.
+const BROADEST_CREEP: f64 = 0.03;
 
 /// Raises a range, which rivers cut into ridges, spurs and a branching network of valleys.
 ///
@@ -49,6 +64,11 @@ pub struct Uplift {
     pub plateau: f64,
     /// From 0, broad plain faces, to 1, finely furrowed. By default it is 0.6 less `plateau`.
     pub gullies: Option<f64>,
+    /// About the metres over which creeping soil rounds the crests. By default it is 3% of
+    /// `height`, and less with more `gullies`.
+    pub creep: Option<f64>,
+    /// From 0, the default, to 1: how far valleys follow two sets of straight cracks in the rock.
+    pub joints: f64,
     /// Multiplies the load that rivers lay down as flood plains and fans: 0 to 4, and 1 by default.
     pub sediment: f64,
 }
@@ -70,6 +90,8 @@ impl Uplift {
             slope: 38.0,
             plateau: 0.0,
             gullies: None,
+            creep: None,
+            joints: 0.0,
             sediment: 1.0,
         }
     }
@@ -88,6 +110,8 @@ impl Uplift {
             "gullies",
             "from 0 to 1",
         )?;
+        self.creep.map_or(Ok(()), |metres| require_length(metres, "creep"))?;
+        require((0.0..=1.0).contains(&self.joints), "joints", "from 0 to 1")?;
         require((0.0..=4.0).contains(&self.sediment), "sediment", "from 0 to 4")
     }
 
@@ -118,7 +142,7 @@ impl Uplift {
         if !land.has_room() || rate.values.iter().all(|&rate| rate <= 0.0) {
             return ErosionMaps::of_ground(field);
         }
-        let setting = Setting { base: land.heights_of(field), rate: uneven(&land, rate)? };
+        let setting = Setting { base: land.heights_of(field), rate: self.uneven(&land, rate)? };
         let mut ground = self.range(&land, &setting, &mut progress.until(0.75))?;
         let Setting { base, rate } = setting;
         if let Some(strata) = strata {
@@ -128,7 +152,7 @@ impl Uplift {
             &land,
             &mut ground,
             &Raster::filled(land.size, 0.0),
-            self.sediment as f32,
+            Supply { load: self.sediment as f32, silted: SILTED },
             &mut progress.until(0.9),
         )?;
         Flood::new(&ground, |at| rate.values[at] <= 0.0 && silt.values[at] <= 0.0)
@@ -172,12 +196,9 @@ impl Uplift {
             self.main_valleys(land, setting, &levels[..free], &mut progress.until(done[free - 1]))?;
         for (&size, &done) in levels.iter().zip(&done).skip(free) {
             ground = land.refined(&ground, size)?;
-            let mut grading = self.grading(
-                land,
-                &setting.resampled(size),
-                steepness,
-                hardness.refine(land, size)?,
-            );
+            let factors = self.bedrock(land, &mut hardness, &mut ground)?;
+            let mut grading = self.grading(land, &setting.resampled(size), steepness, &factors);
+            drop(factors);
             // A river that comes in over the edge is no brook, though it drains little of the grid.
             let most = (ground.steepness(land.spacing(size)).softened())
                 .combined(&ground, |slope, height| height + 2.0 * slope);
@@ -198,14 +219,12 @@ impl Uplift {
         let mut ground = ground.crept();
         ground.combine(&setting.base, |top, base| (top - base).max(0.0));
         ground.combine(&setting.rate, |rise, rate| if rate > 0.0 { rise } else { 0.0 });
-        let (top, height) =
-            (self.top_of(&ground, &setting.rate), (self.height / land.relief) as f32);
-        let rise = ground.mapped(|rise| rise / top * height);
-        let rise = if self.plateau > 0.0 {
-            rise.mapped(|rise| rise.min(rise.lerp(height, 1.0 - TABLELAND_SLOPE)))
-        } else {
-            rise
-        };
+        let rise = uplands::shouldered(land, ground, self.height)?;
+        let (top, height) = (self.top_of(&rise, &setting.rate), (self.height / land.relief) as f32);
+        let mut rise = rise.mapped(|rise| rise / top * height);
+        if self.plateau > 0.0 {
+            rise = uplands::tabled(land, rise, height)?;
+        }
         Ok(rise.combined(&setting.base, |rise, base| base + rise))
     }
 
@@ -231,9 +250,9 @@ impl Uplift {
                 Some(coarser) => wide.refined(&coarser, size)?,
                 None => first_guess(&wide, &setting)?,
             };
-            let factors = hardness.refine(&wide, size)?;
+            let factors = self.bedrock(&wide, &mut hardness, &mut own)?;
             for _ in 0..FITS {
-                let grading = self.grading(&wide, &setting, steepness, factors);
+                let grading = self.grading(&wide, &setting, steepness, &factors);
                 grading.settle(
                     &wide,
                     &mut own,
@@ -251,7 +270,50 @@ impl Uplift {
             ground = Some(own);
         }
         let ground = ground.map(|own| own.zoomed(1.0 + 2.0 * OVERHANG, finest.base.size));
-        Ok((ground.unwrap_or(finest.base), steepness))
+        let ground = ground.unwrap_or_else(|| finest.base.clone());
+        Ok((finest.bent(land, ground)?, steepness))
+    }
+
+    /// Takes `hardness` on to the grid of `ground`, and grooves that along the joints. Gives how much
+    /// steeper than usual the rock stands.
+    fn bedrock(
+        &self,
+        land: &Land,
+        hardness: &mut Hardness,
+        ground: &mut Raster,
+    ) -> Result<Raster, Error> {
+        let size = ground.size;
+        let [patchy, grained] = UNEVENNESS.map(|share| share * self.deformation());
+        let changes = Hardness::patches(land, size)?
+            .combined(&bedrock::grain(land, size), |patch, grain| patchy * patch + grained * grain);
+        let mut factors = hardness.refine(&changes).clone();
+        if self.joints > 0.0 {
+            let joints = bedrock::joints(land, size).mapped(|joint| self.joints as f32 * joint);
+            factors.combine(&joints, |factor, joint| factor * (1.0 - JOINT_WEAKNESS * joint));
+            let slopes = ground.steepness(land.spacing(size)).softened();
+            let grooves = joints.combined(&slopes, |joint, slope| JOINT_GROOVE * joint * slope);
+            ground.combine(&grooves, |height, groove| (height - groove).max(1.0));
+        }
+        Ok(factors)
+    }
+
+    /// No range rises evenly, or along a smooth front. What is taken from `rate` here makes its basins and bays.
+    fn uneven(&self, land: &Land, rate: Raster) -> Result<Raster, Error> {
+        let levels = land.levels(f64::MAX);
+        let size = levels[3.min(levels.len() - 1)];
+        let rising =
+            rate.values.iter().map(|&rate| f64::from(rate)).sum::<f64>() / rate.values.len() as f64;
+        let cells = 0.6 * (rising * size.element_product() as f64).sqrt();
+        let noise = land.noise(size, Purpose::Cones, cells.max(4.0), 4)?.resized(land.size);
+        Ok(rate.combined(&noise, |rate, noise| {
+            let bays = (rate - 0.6 * (1.0 - rate) * (0.4 - 2.0 * noise).clamp(0.0, 1.5)).max(0.0);
+            bays * (0.7 + 1.3 * self.deformation() * noise).clamp(0.15, 1.0)
+        }))
+    }
+
+    /// From 1 for a folded range, towards 0 for a tableland, which rose in one piece.
+    fn deformation(&self) -> f32 {
+        (1.0 - self.plateau as f32).powi(2)
     }
 
     /// At a `steepness` of 1, a river that drains a square as wide as the range is high falls at 45°.
@@ -267,11 +329,16 @@ impl Uplift {
         let rates = || rate.clone().mapped(|rate| rate.max(1e-3));
         // Rivers steepen until they hardly cut, and only then do the hillsides.
         let river = steepness.min(1.0) * self.height as f32 * unit / cell;
-        let hillside = steepness.max(1.0).sqrt() * self.slope.to_radians().tan() as f32 * unit;
+        let slope = GRADED_SLOPE * self.slope.to_radians().tan() as f32;
+        let hillside = steepness.max(1.0).sqrt() * slope * unit;
         let gullies = self.gullies.unwrap_or((0.6 - self.plateau).max(0.0));
         let gully_length = self.height * BROADEST_GULLY * (1.0 - 0.7 * gullies).powi(3);
+        let creep = self.creep.unwrap_or(self.height * BROADEST_CREEP * (1.0 - gullies).powi(2));
         Grading {
-            most_cut: None,
+            regime: Regime::Steady {
+                creep: creep as f32 / cell,
+                slackening: SLACKENING * (1.0 + self.plateau as f32),
+            },
             floor: base.clone(),
             ceiling: base
                 .clone()
@@ -299,6 +366,21 @@ impl Setting {
             self.rate.resampled(size).mapped(|rate| if rate < 1e-3 { 0.0 } else { rate.min(1.0) });
         Self { base: self.base.resampled(size), rate }
     }
+
+    /// `ground` with bends in its main valleys, which rivers alone would leave straight.
+    fn bent(&self, land: &Land, ground: Raster) -> Result<Raster, Error> {
+        let [apart, swing] = BENDS;
+        let rising = self.rate.values.iter().filter(|&&rate| rate > 0.0).count();
+        let side = (rising as f64).sqrt();
+        let shifts = |purpose| -> Result<Raster, Error> {
+            let noise = land.noise(ground.size, purpose, (apart * side).max(4.0), 2)?;
+            let cells = (swing * side) as f32;
+            Ok(noise.combined(&self.rate, |noise, rate| cells * noise * (3.0 * rate).min(1.0)))
+        };
+        let shifts = [shifts(Purpose::BendsX)?, shifts(Purpose::BendsZ)?];
+        let rise = ground.combined(&self.base, |top, base| top - base);
+        Ok(rise.warped(&shifts).combined(&self.base, |rise, base| base + rise))
+    }
 }
 
 /// `ground` with cliffs in its hard beds and benches on its soft ones. The `base` round it stays where it is.
@@ -312,20 +394,6 @@ fn stepped(land: &Land, ground: Raster, base: &Raster, strata: &Strata) -> Raste
     let misfit = misfit
         .combined(&rise, |misfit, rise| misfit * rise.smoothstep(4.0 * misfit.abs() + 1e-6, 0.0));
     stepped.combined(&misfit, |top, misfit| top - misfit).combined(base, f32::max)
-}
-
-/// No range rises evenly, or along a smooth front. What is taken from `rate` here makes its basins and bays.
-fn uneven(land: &Land, rate: Raster) -> Result<Raster, Error> {
-    let levels = land.levels(f64::MAX);
-    let size = levels[3.min(levels.len() - 1)];
-    let rising =
-        rate.values.iter().map(|&rate| f64::from(rate)).sum::<f64>() / rate.values.len() as f64;
-    let cells = 0.6 * (rising * size.element_product() as f64).sqrt();
-    let noise = land.noise(size, Purpose::Cones, cells.max(4.0), 4)?.resized(land.size);
-    Ok(rate.combined(&noise, |rate, noise| {
-        let bays = (rate - 0.6 * (1.0 - rate) * (0.4 - 2.0 * noise).clamp(0.0, 1.5)).max(0.0);
-        bays * (0.7 + 1.3 * noise).clamp(0.15, 1.0)
-    }))
 }
 
 /// Noise, whose hollows become the first rivers.

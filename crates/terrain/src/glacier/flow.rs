@@ -10,7 +10,7 @@ use crate::thread::{Knot, heading, respaced, smooth};
 
 /// As shares of the relief: the half-width of a trough whose ice comes from a square of that side, and
 /// the side of the least square that fills a cirque.
-const TROUGH: f64 = 0.27;
+const TROUGH: f64 = 0.25;
 const CIRQUE_CATCHMENT: f64 = 0.36;
 /// How many times as fast ice melts at the foot of the land as it gathers at the top.
 const MELT: f64 = 2.2;

@@ -1,6 +1,8 @@
 //! The land that an ice age leaves.
 
+mod bowls;
 mod flow;
+mod snowfields;
 
 use glam::{DVec2, FloatExt, Vec2};
 
@@ -12,23 +14,26 @@ use crate::raster::Raster;
 use crate::thread::Knot;
 use crate::{Basin, Field, Fields, Heightfield, Reach, Step, StepContext, Surface};
 use flow::{Climate, Trough};
+use snowfields::{SmoothGround, snow_cover};
 
 /// In half-widths: how far a trough's side may reach from its middle, and how far it does in an even valley.
 const REACH: f64 = 1.8;
 const SIDE: f64 = 1.55;
+/// The most of its half-width by which the side of a trough or a cirque wanders.
+const BAYS: f64 = 0.3;
 /// The least and the most ice, in half-widths. Between them it fills the valley to its half-width.
 const THICKNESSES: [f64; 2] = [0.25, 0.7];
 /// Ice leaves no mark on a grid where the least trough's half-width is under this share of a cell.
 const LEAST_CELLS: f64 = 0.2;
 /// The gravel in a trough: its depth in half-widths, and its rise over run towards the sides.
-const GRAVEL: f64 = 0.02;
-const FAN_SLOPE: f64 = 0.04;
+const GRAVEL: f64 = 0.005;
+const FAN_SLOPE: f64 = 0.08;
 /// In half-widths: the highest step that a side valley hangs over.
 const STEP: f64 = 0.18;
 /// The share of the old gullies that goes under the ice.
-const PLANING: f32 = 0.6;
+const PLANING: f32 = 0.15;
 /// In half-widths: about how high the knolls in a trough stand.
-const KNOLLS: f32 = 0.06;
+const KNOLLS: f32 = 0.04;
 /// In half-widths: how far out a moraine's crest lies, its half-width, and its height.
 const MORAINE: [f64; 3] = [1.05, 0.25, 0.11];
 
@@ -99,8 +104,11 @@ impl Glacier {
         let thickness = f64::from(slope).clamp(THICKNESSES[0], THICKNESSES[1]);
         let stretches =
             Vec::from_iter(troughs.iter().flat_map(|trough| stretches_of(trough, thickness)));
-        let scours = scour(field, &land, &smooth, &stretches);
-        let ground = self.ground(&land, &original, &smooth, &scours, &stretches, snow_line)?;
+        let snow_line = land.height_of(snow_line);
+        let mut ground =
+            snowfields::weathered(&land, &original, &smooth, snow_line, self.vigour().sqrt())?;
+        let scours = scour(field, &land, &smooth, &stretches)?;
+        self.cut_troughs(&land, &mut ground, &smooth, (&scours, &stretches), snow_line)?;
         land.write_changes(field, &original, &ground, None);
         drop((original, smooth, ground));
         self.settle_hollows(field, fields)?;
@@ -111,48 +119,46 @@ impl Glacier {
         Ok(())
     }
 
-    fn ground(
+    /// Planes `ground`, cuts the troughs into it and lays their moraines. `snow_line` is in its units.
+    fn cut_troughs(
         &self,
         land: &Land,
-        original: &Raster,
+        ground: &mut Raster,
         smooth: &SmoothGround,
-        scours: &[Scour],
-        stretches: &[Stretch],
-        snow_line: f64,
-    ) -> Result<Raster, Error> {
+        (scours, stretches): (&[Scour], &[Stretch]),
+        snow_line: f32,
+    ) -> Result<(), Error> {
         let cells = flow::least_half_width(land) / land.cell(land.size);
         let lumps = land.noise(land.size, Purpose::Bumps, (3.0 * cells).max(4.0), 3)?;
         let least = (flow::least_half_width(land) / land.relief) as f32;
-        let vigour = self.strength.min(1.0) as f32;
-        Ok(Raster::from_rows(land.size, |row, heights| {
-            for (column, height) in heights.iter_mut().enumerate() {
-                let at = row * land.size.x + column;
-                let (old, Scour { cut, gravel, nearness, leg }) = (original.values[at], scours[at]);
-                // Snow fields plane off the gullies that streams had cut, and spare the crests.
-                let snowy = ((land.metres_of(old) - snow_line) / (0.15 * land.relief))
-                    .smoothstep(-1.0, 1.0) as f32;
-                let is_crest = smooth.convexity.values[at].smoothstep(-0.03, 0.12);
-                let buried = (snowy * (1.0 - is_crest)).max(nearness.smoothstep(1.3, 0.5));
-                let planed = old.lerp(smooth.heights.values[at], PLANING * vigour * buried);
-                let Some(stretch) = stretches.get(leg as usize) else {
-                    *height = planed;
-                    continue;
-                };
-                let width = (stretch.ends[0].width / land.relief) as f32;
-                let lump = least * lumps.values[at];
-                let knolls = KNOLLS * lumps.values[at] * (least * width).sqrt() * buried;
-                let [crest, spread, rise] = MORAINE.map(|own| own as f32);
-                let off = (nearness - crest + 0.15 * lump / width).abs() / spread;
-                // Rubble stays only where the valley's side is low and open.
-                let is_open = ((planed - land.height_of(stretch.ends[0].height)) / width)
-                    .smoothstep(0.75, 0.35);
-                let moraine =
-                    rise * width * stretch.melting as f32 * is_open * off.smoothstep(1.0, -0.3);
-                let rock =
-                    planed + vigour * (knolls + moraine) - vigour.sqrt() * cut / land.relief as f32;
-                *height = rock.max(land.height_of(gravel.into()).min(planed));
-            }
-        }))
+        let vigour = self.vigour();
+        ground.change_samples(|at, old| {
+            let Scour { cut, gravel, nearness, leg } = scours[at];
+            // Ice planes off the gullies that streams had cut, and spares the crests.
+            let snowy = snow_cover(smooth.heights.values[at], snow_line);
+            let buried = (snowy * (1.0 - smooth.crestness(at))).max(nearness.smoothstep(1.3, 0.5));
+            let planed = old.lerp(smooth.heights.values[at], PLANING * vigour * buried);
+            let Some(stretch) = stretches.get(leg as usize) else { return planed };
+            let width = (stretch.ends[0].width / land.relief) as f32;
+            let lump = least * lumps.values[at];
+            let knolls = KNOLLS * lumps.values[at] * (least * width).sqrt() * buried;
+            let [crest, spread, rise] = MORAINE.map(|own| own as f32);
+            let off = (nearness - crest + 0.15 * lump / width).abs() / spread;
+            // Rubble stays only where the valley's side is low and open.
+            let is_open =
+                ((planed - land.height_of(stretch.ends[0].height)) / width).smoothstep(0.75, 0.35);
+            let moraine =
+                rise * width * stretch.melting as f32 * is_open * off.smoothstep(1.0, -0.3);
+            let rock =
+                planed + vigour * (knolls + moraine) - vigour.sqrt() * cut / land.relief as f32;
+            rock.max(land.height_of(gravel.into()).min(planed))
+        });
+        Ok(())
+    }
+
+    /// The share of their usual size that all forms but the troughs have.
+    fn vigour(&self) -> f32 {
+        self.strength.min(1.0) as f32
     }
 
     /// The largest hold lakes. The rest have silted up into meadows.
@@ -181,29 +187,6 @@ impl Glacier {
     }
 }
 
-/// The ground without what is much narrower than a trough.
-struct SmoothGround {
-    heights: Raster,
-    /// By how many half-widths of the least trough it stands over its surroundings.
-    convexity: Raster,
-}
-
-impl SmoothGround {
-    fn of(land: &Land, ground: &Raster) -> Self {
-        let least = flow::least_half_width(land);
-        let heights = ground.resampled(land.levels(least / 4.0)[0]).softened();
-        let surroundings = (0..11).fold(heights.clone(), |own, _| own.softened());
-        let scale = (land.relief / least) as f32;
-        let convexity = surroundings.combined(&heights, |around, own| (own - around) * scale);
-        Self { heights: heights.resized(land.size), convexity: convexity.resized(land.size) }
-    }
-
-    /// From 0 on a spur or a plain side, to 1 in a valley.
-    fn hollowness(&self, sample: usize) -> f32 {
-        self.convexity.values[sample].smoothstep(0.03, -0.12)
-    }
-}
-
 fn stretches_of(trough: &Trough, thickness: f64) -> impl Iterator<Item = Stretch> {
     (1..trough.knots.len()).map(move |index| Stretch {
         ends: [trough.knots[index - 1], trough.knots[index]],
@@ -221,11 +204,13 @@ fn scour(
     land: &Land,
     smooth: &SmoothGround,
     stretches: &[Stretch],
-) -> Vec<Scour> {
+) -> Result<Vec<Scour>, Error> {
+    let cells = flow::least_half_width(land) / land.cell(land.size);
+    let bays = land.noise(land.size, Purpose::Meanders, (4.0 * cells).max(4.0), 2)?;
     let leg = |Stretch { ends: [from, to], .. }: &Stretch| Leg {
         from: from.position,
         to: to.position,
-        reach: REACH * from.width.max(to.width),
+        reach: REACH / (1.0 - BAYS) * from.width.max(to.width),
     };
     let legs = Vec::from_iter(stretches.iter().map(leg));
     let mut scours = vec![
@@ -235,49 +220,60 @@ fn scour(
     visit_near(&field.grid(), &mut scours, &legs, |scour, near| {
         let ground = land.metres_of(smooth.heights.values[near.sample]);
         let hollow = smooth.hollowness(near.sample);
-        let own = stretches[near.leg].section(near, ground, hollow.into());
+        let own = stretches[near.leg].section(
+            near,
+            ground,
+            hollow.into(),
+            bays.values[near.sample].into(),
+        );
         scour.cut = scour.cut.max(own.cut);
         scour.gravel = scour.gravel.min(own.gravel);
         if own.nearness < scour.nearness {
             (scour.nearness, scour.leg) = (own.nearness, own.leg);
         }
     });
-    scours
+    Ok(scours)
 }
 
 impl Stretch {
-    /// What it alone does where the `ground` is so many metres high, and `hollow` from 0 to 1.
+    /// What it alone does where the `ground` is so many metres high, and `hollow` from 0 to 1. Its side
+    /// gives way where `bay`, within ±1, is high.
     fn section(
         &self,
         Near { leg, position, along, distance, .. }: Near,
         ground: f64,
         hollow: f64,
+        bay: f64,
     ) -> Scour {
         let [from, to] = self.ends;
         let way = to.position - from.position;
         // In lengths of the leg, and not limited to it. Behind a head the ground rises to the divide.
-        let place = (position - from.position).dot(way) / way.length_squared().max(1e-12);
-        let place = if self.is_first { place.max(0.0) } else { place };
+        let ahead = (position - from.position).dot(way) / way.length_squared().max(1e-12);
+        let place = if self.is_first { ahead.max(0.0) } else { ahead };
         let width = from.width.lerp(to.width, along);
         // A section hardly cuts the floor beyond its ends, or steps and the lips of cirques would go.
         let beyond = (place - along).powi(2) * way.length_squared() / (width * width);
         let ice = self.thickness * width;
         let floor = from.height.lerp(to.height, place);
         let rise = ((ground - floor) / ice).max(0.0);
-        let aside = distance / width;
+        let aside = distance / width * (1.0 - bay.clamp(-BAYS, BAYS));
         let nearness = (0.35 * rise + 0.65 * aside).max(SIDE / REACH * aside);
-        let within = (1.0 - (nearness / SIDE).powi(3)).max(0.0);
+        let outward = nearness / SIDE;
+        let within = (1.0 - outward * outward * outward.sqrt()).max(0.0);
         // This bends the straight side of a V into a parabola.
         let rounding = ice * (rise - 0.85 * nearness * nearness).max(0.0) * (2.0 * within).min(1.0);
         let depth = self.depths[0].lerp(self.depths[1], along);
         let bed = floor - self.depths[0].lerp(self.depths[1], place);
         // Where a side valley comes in, it is left hanging over a step.
-        let hanging = hollow * (STEP * width / depth.abs().max(1e-9)).min(0.9);
+        let is_side = 1.0 - (4.0 * (ahead - along).abs() * way.length() / width).min(1.0);
+        let hanging = is_side * hollow * (STEP * width / depth.abs().max(1e-9)).min(0.9);
         let deepening =
             depth * within.lerp(nearness.smoothstep(SIDE, 0.85 * SIDE).max(within), hanging);
+        // The gravel must not end in a step where the trough stops reaching.
+        let outside = beyond + (aside - SIDE).max(0.0).powi(2) / (REACH - SIDE).powi(2);
         Scour {
             cut: ((rounding + deepening) / (1.0 + 4.0 * beyond)) as f32,
-            gravel: (bed + width * (GRAVEL + FAN_SLOPE * aside + 3.0 * beyond)) as f32,
+            gravel: (bed + width * (GRAVEL + FAN_SLOPE * aside + 3.0 * outside)) as f32,
             nearness: (nearness + beyond) as f32,
             leg: leg as u32,
         }
