@@ -45,7 +45,6 @@ pub(crate) enum Purpose {
     Swell,
     BendsX,
     BendsZ,
-    Hollows,
 }
 
 impl Land {

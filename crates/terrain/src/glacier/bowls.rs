@@ -42,3 +42,23 @@ fn hollowed_along_rows(ground: &Raster, rise: f32) -> Raster {
         }
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_is_the_lowest_of_all_the_bowls() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let (size, rise) = (USizeVec2::new(23, 17), Vec2::new(0.02, 0.05));
+        let ground = Raster { size, values: (0..23 * 17).map(|_| 1.0 + random.f32()).collect() };
+        let place = |at: usize| USizeVec2::new(at % size.x, at / size.x).as_vec2();
+        for (at, found) in hollowed(&ground, rise).values.into_iter().enumerate() {
+            let bowl = |(middle, height): (usize, &f32)| {
+                height + (place(middle) - place(at)).powf(2.0).dot(rise)
+            };
+            let lowest = ground.values.iter().enumerate().map(bowl).fold(f32::MAX, f32::min);
+            assert!((found - lowest).abs() < 1e-5, "{found} against {lowest}");
+        }
+    }
+}

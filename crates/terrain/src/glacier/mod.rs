@@ -31,7 +31,7 @@ const FAN_SLOPE: f64 = 0.08;
 /// In half-widths: the highest step that a side valley hangs over.
 const STEP: f64 = 0.18;
 /// The share of the old gullies that goes under the ice.
-const PLANING: f32 = 0.15;
+const PLANING: f32 = 0.3;
 /// In half-widths: about how high the knolls in a trough stand.
 const KNOLLS: f32 = 0.04;
 /// In half-widths: how far out a moraine's crest lies, its half-width, and its height.
@@ -206,7 +206,7 @@ fn scour(
     stretches: &[Stretch],
 ) -> Result<Vec<Scour>, Error> {
     let cells = flow::least_half_width(land) / land.cell(land.size);
-    let bays = land.noise(land.size, Purpose::Meanders, (4.0 * cells).max(4.0), 2)?;
+    let bays = land.noise(land.size, Purpose::Meanders, (10.0 * cells).max(4.0), 2)?;
     let leg = |Stretch { ends: [from, to], .. }: &Stretch| Leg {
         from: from.position,
         to: to.position,

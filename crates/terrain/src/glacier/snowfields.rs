@@ -10,13 +10,13 @@ use crate::raster::Raster;
 /// The share of its height over the snow line that a hollow loses, and the most in half-widths of the
 /// least trough. Crests lose none.
 const LOWERING: [f32; 2] = [0.45, 0.8];
-/// In half-widths of the least trough: how deep the pits are that bowls grow from, and how far apart.
-const PITS: [f32; 2] = [0.2, 5.0];
+/// In half-widths of the least trough: the radius to which the floor of a bowl curves.
+const BOWL_RADIUS: f32 = 1.5;
 /// The share of what the bowls take that is given back evenly, so that peaks keep most of their height.
 const REBOUND: f32 = 0.6;
 /// In half-widths of the least trough: the height of the crags on crests, that of the knobs between
 /// them, and how far apart both are.
-const CRAGS: [f32; 3] = [0.3, 0.07, 2.5];
+const CRAGS: [f32; 3] = [0.3, 0.05, 3.5];
 
 /// The ground without what is much narrower than a trough.
 pub(super) struct SmoothGround {
@@ -65,19 +65,18 @@ pub(super) fn weathered(
         land.noise(land.size, purpose, (f64::from(half_widths) * cells).max(4.0), octaves)
     };
 
-    let ([share, most], [depth, apart]) = (LOWERING, PITS);
-    let mut pitted = noise(Purpose::Hollows, apart, 2)?;
-    pitted.change_samples(|at, noise| {
-        let above = (smooth.heights.values[at] - snow_line).max(0.0);
-        let lowering = (share * above).min(most * half_width)
-            * smooth.convexity.values[at].smoothstep(0.3, -0.05);
-        ground.values[at] - lowering + depth * half_width * noise.min(0.1)
+    let [share, most] = LOWERING;
+    let mut lowered = land.smoothed(ground, 2.0 * metres);
+    lowered.change_samples(|at, surroundings| {
+        let height = smooth.heights.values[at];
+        let lowering = (share * (height - snow_line)).clamp(0.0, most * half_width);
+        let is_hollow = ((height - surroundings) / half_width).smoothstep(0.8, -0.3);
+        ground.values[at] - lowering * is_hollow
     });
-    // A bowl curves as a circle does whose radius is the half-width.
-    let rise =
-        land.spacing(land.size).powf(2.0) * land.unit_slope(land.size) / (2.0 * cells as f32);
-    let mut worn = bowls::hollowed(&pitted, rise);
-    let lost = land.smoothed(&pitted.combined(&worn, |before, after| before - after), metres);
+    let sides = land.spacing(land.size);
+    let rise = sides * sides * land.unit_slope(land.size) / (2.0 * BOWL_RADIUS * cells as f32);
+    let mut worn = bowls::hollowed(&lowered, rise);
+    let lost = land.smoothed(&lowered.combined(&worn, |before, after| before - after), metres);
     worn.combine(&lost, |height, lost| height + REBOUND * lost);
     drop(lost);
 

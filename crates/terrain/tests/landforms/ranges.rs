@@ -104,3 +104,38 @@ fn a_range_that_suits_its_mask_is_as_steep_however_narrow_that_is() {
     });
     assert!((0.4..0.8).contains(&narrow) && (narrow / wide - 1.0).abs() < 0.1, "{narrow} {wide}");
 }
+
+#[test]
+fn creep_rounds_the_crests() {
+    let [sharp, round] = [2.0, 120.0].map(|creep| {
+        let mut uplift = range(1);
+        uplift.creep = Some(creep);
+        let (field, _) = shaped(flat(385, 9000.0), &[uplift.shared()]);
+        let mut bends = Vec::from_iter(slopes(&field).map(|(at, height, _)| {
+            let around = [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y]
+                .map(|way| field.height_at(at + 23.0 * way).unwrap());
+            height - mean(around.into_iter())
+        }));
+        bends.sort_by(f64::total_cmp);
+        bends[bends.len() * 99 / 100]
+    });
+    assert!(round < 0.7 * sharp, "{round} against {sharp}");
+}
+
+#[test]
+fn valleys_follow_the_joints() {
+    // The strength of the two-fold and the four-fold symmetry of the slopes, at whatever angle.
+    let alignment = |joints: f64, seed: u64| {
+        let mut uplift = range(seed);
+        uplift.joints = joints;
+        let (field, _) = shaped(flat(257, 15_000.0), &[uplift.shared()]);
+        let along = |symmetry: f64| {
+            let turned = |own: DVec2| DVec2::from_angle(symmetry * own.to_angle()) * own.length();
+            slopes(&field).map(|(.., gradient)| turned(gradient)).sum::<DVec2>().length()
+        };
+        (along(2.0) + along(4.0)) / slopes(&field).map(|(.., own)| own.length()).sum::<f64>()
+    };
+    let [plain, jointed] =
+        [0.0, 1.0].map(|joints| mean((1..=4).map(|seed| alignment(joints, seed))));
+    assert!(jointed > 1.3 * plain, "{jointed} against {plain}");
+}
