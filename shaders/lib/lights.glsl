@@ -23,19 +23,24 @@ struct ClusterGrid {
     vec2 unused;
 };
 
-SHARED_BLOCK(uniform, ClusterGrids) { ClusterGrid grids[2]; } cluster_grids;
+SHARED_BLOCK(uniform, ClusterGrids) {
+    ClusterGrid grids[2];
+    uint first_horizon;  // in the light table
+    uint caster_count;   // the lights that may cast shadows come first
+} cluster_grids;
 // Where each cluster's list starts, and then the lists of light indices.
 SHARED_IMAGE(utexture2D, cluster_table);
-// Four texels a light.
+// Two texels a light, then one for each caster's horizon, and an empty one for all the others.
 SHARED_IMAGE(texture2D, light_table);
 SHARED_IMAGE(sampler2D, light_horizons);
 
 uint cluster_entry(uint index) { return texelFetch(cluster_table, table_texel(index), 0).r; }
 
 PointLight light_at(uint index) {
-    ivec2 texel = table_texel(4u * index);
+    ivec2 texel = table_texel(2u * index);
     vec4 first = texelFetch(light_table, texel, 0), second = texelFetch(light_table, texel + ivec2(1, 0), 0);
-    return PointLight(first.xyz, first.w, second.xyz, second.w, texelFetch(light_table, texel + ivec2(2, 0), 0));
+    uint horizon = cluster_grids.first_horizon + min(index, cluster_grids.caster_count);
+    return PointLight(first.xyz, first.w, second.xyz, second.w, texelFetch(light_table, table_texel(horizon), 0));
 }
 
 // The first list entry of the cluster at a position, and how many there are.

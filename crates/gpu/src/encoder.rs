@@ -1,9 +1,9 @@
 use std::any::Any;
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use ash::vk;
 use bytemuck::Pod;
+use foldhash::HashMap;
 
 use crate::barrier::{BufferUse, History, Usage};
 use crate::buffer::BufferMemory;
@@ -62,7 +62,7 @@ impl Queue {
 
 impl<'q> Encoder<'q> {
     fn new(queue: &'q mut Queue, recording: Recording) -> Self {
-        Self { queue, recording, compiling: Compiling::InPlace, touched: HashMap::new() }
+        Self { queue, recording, compiling: Compiling::InPlace, touched: HashMap::default() }
     }
 
     /// The device it records for.

@@ -1,7 +1,7 @@
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use ash::vk;
+use foldhash::HashMap;
 
 use crate::compiler::Compiled;
 use crate::error::require;

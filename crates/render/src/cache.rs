@@ -70,6 +70,11 @@ impl Cache {
         self.drawn.insert(map, hash) != Some(hash)
     }
 
+    /// Has `map` drawn when it is next asked for, whatever its sources.
+    pub fn outdate(&mut self, map: KeptMap) {
+        self.drawn.remove(&map);
+    }
+
     /// Outdates every [`KeptMap`].
     pub fn forget_drawn(&mut self) {
         self.drawn.clear();

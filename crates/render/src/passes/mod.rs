@@ -44,21 +44,20 @@ static FILTER: &[u8] = spirv!("filter.vert");
 pub(crate) fn draw_frame(
     recorder: &mut Recorder<'_, '_>,
     main: &ViewContext<'_>,
-    plan: &FramePlan,
+    FramePlan { views, lights, shade }: &FramePlan,
 ) -> Result<(Lit, InstanceCount), Error> {
-    let main = &ViewContext { bindings: lights::draw(recorder, main, &plan.lights)?, ..*main };
-    let main =
-        &ViewContext { bindings: instance_shade::draw(recorder, main, &plan.shade)?, ..*main };
+    let main = &ViewContext { bindings: lights::draw(recorder, main, lights)?, ..*main };
+    let main = &ViewContext { bindings: instance_shade::draw(recorder, main, shade)?, ..*main };
     let main = &ViewContext { bindings: weather::maps::draw(recorder, main)?, ..*main };
-    let has_dome = plan.water.iter().chain(&plan.lakes).any(|water| water.shows_dome);
+    let has_dome = views.water.iter().chain(&views.lakes).any(|water| water.shows_dome);
     let bindings =
         if has_dome { weather::maps::draw_dome(recorder, main)? } else { main.bindings() };
     let main = &ViewContext { bindings, ..*main };
     waterfalls::light_particles(recorder, main)?;
-    let reflected = plan.water.as_ref().map(|water| reflect(recorder, main, water)).transpose()?;
-    let (gbuffer, instances) = draw_surfaces(recorder, main, &plan.main, None)?;
+    let reflected = views.water.as_ref().map(|water| reflect(recorder, main, water)).transpose()?;
+    let (gbuffer, instances) = draw_surfaces(recorder, main, &views.main, None)?;
     let lit = match main.frame.settings.channel {
-        Channel::Color => draw_view(recorder, main, gbuffer, reflected.as_ref(), &plan.lakes)?,
+        Channel::Color => draw_view(recorder, main, gbuffer, reflected.as_ref(), &views.lakes)?,
         Channel::Occlusion => lighting::draw(recorder, main, gbuffer)?,
         _ => Lit { image: gbuffer.albedo.clone(), spare: gbuffer.albedo.clone(), gbuffer },
     };

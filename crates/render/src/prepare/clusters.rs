@@ -4,6 +4,8 @@
 //! do not depend on the camera, so one build serves every view, and the water and particles too.
 //! Each list is as long as it needs to be, so no light is ever dropped.
 
+use std::ops::Range;
+
 use glam::{DVec3, Vec2, Vec3Swizzles};
 
 use crate::shader::shader_struct;
@@ -11,7 +13,7 @@ use crate::{Error, Light};
 
 const MAX_CLUSTERS: f32 = 65_536.0;
 /// The table is sent every frame, so lights that are far apart share coarser clusters.
-const MAX_CLUSTERS_PER_LIGHT: f32 = 8.0;
+const MAX_CLUSTERS_PER_LIGHT: f32 = 2.5;
 /// Clusters across a typical light, unless there are hundreds. More cull tighter and cost more to build.
 const CLUSTERS_PER_LIGHT: f32 = 8.0;
 /// Lavapipe ends a shader's loops after 65,535 rounds, without a word.
@@ -35,6 +37,19 @@ struct Disc {
     radius: f32,
 }
 
+/// Clusters side by side that one light reaches.
+struct Run {
+    light: u32,
+    first: u32,
+    count: u32,
+}
+
+impl Run {
+    fn clusters(&self) -> Range<usize> {
+        self.first as usize..(self.first + self.count) as usize
+    }
+}
+
 pub(crate) struct Clusters {
     pub grids: [Grid; 2],
     /// Where each cluster's list starts, one more for the end, and then the lists.
@@ -56,13 +71,18 @@ impl Clusters {
         let small = Grid::around(&tiers[0], 0);
         let grids = [small, Grid::around(&tiers[1], small.end())];
 
-        let mut table = vec![0_u32; grids[1].end() as usize + 1];
-        let mut crowd = 0;
+        let mut runs = Vec::with_capacity(4 * discs.len());
         for (grid, discs) in grids.iter().zip(&tiers) {
-            discs.iter().for_each(|disc| grid.cover(disc, |cluster| table[cluster] += 1));
-            let counts = &table[grid.first_cluster as usize..grid.end() as usize];
-            crowd += counts.iter().copied().max().unwrap_or(0);
+            discs.iter().for_each(|disc| grid.cover(disc, &mut runs));
         }
+        let mut table = vec![0_u32; grids[1].end() as usize + 1];
+        for run in &runs {
+            table[run.clusters()].iter_mut().for_each(|count| *count += 1);
+        }
+        let most_in = |grid: &Grid| {
+            table[grid.first_cluster as usize..grid.end() as usize].iter().copied().max()
+        };
+        let crowd = grids.iter().filter_map(most_in).sum();
         if crowd > MAX_LIGHTS_AT_A_POINT {
             return Err(Error::CrowdedLights(crowd));
         }
@@ -73,13 +93,11 @@ impl Clusters {
             *count = end;
         }
         table.resize(end as usize, 0);
-        for (grid, discs) in grids.iter().zip(&tiers) {
-            for disc in discs {
-                grid.cover(disc, |cluster| {
-                    table[cluster] -= 1;
-                    let entry = table[cluster] as usize;
-                    table[entry] = disc.light;
-                });
+        for run in &runs {
+            for cluster in run.clusters() {
+                table[cluster] -= 1;
+                let entry = table[cluster] as usize;
+                table[entry] = run.light;
             }
         }
         Ok(Self { grids, table })
@@ -102,7 +120,7 @@ impl Grid {
         // Many lights get coarser clusters, which bounds the table's size.
         let count = discs.len() as f32;
         let across = (1e4 / count).sqrt().clamp(3.0, CLUSTERS_PER_LIGHT).min((2e6 / count).sqrt());
-        let most = (MAX_CLUSTERS_PER_LIGHT * count).clamp(4096.0, MAX_CLUSTERS);
+        let most = (MAX_CLUSTERS_PER_LIGHT * count).clamp(2048.0, MAX_CLUSTERS);
         let span = max - min;
         let metres = (2.0 * typical_radius / across)
             .max((span.x / most).sqrt() * span.y.sqrt())
@@ -117,18 +135,19 @@ impl Grid {
         self.first_cluster + self.size.element_product() as u32
     }
 
-    /// Visits each cluster that `disc` touches.
-    fn cover(&self, disc: &Disc, mut visit: impl FnMut(usize)) {
+    /// Adds the clusters that `disc` touches.
+    fn cover(&self, disc: &Disc, runs: &mut Vec<Run>) {
         let centre = (disc.centre - self.origin) * self.clusters_per_metre;
         let radius = disc.radius * self.clusters_per_metre;
         let span = |middle: f32, half: f32, size: f32| {
-            (middle - half) as usize..=(middle + half).min(size - 1.0) as usize
+            (middle - half) as u32..(middle + half).min(size - 1.0) as u32 + 1
         };
         for row in span(centre.y, radius, self.size.y) {
             let gap = ((centre.y - row as f32 - 0.5).abs() - 0.5).max(0.0);
             let half_chord = (radius * radius - gap * gap).max(0.0).sqrt();
-            let first = self.first_cluster as usize + row * self.size.x as usize;
-            span(centre.x, half_chord, self.size.x).for_each(|column| visit(first + column));
+            let columns = span(centre.x, half_chord, self.size.x);
+            let first = self.first_cluster + row * self.size.x as u32 + columns.start;
+            runs.push(Run { light: disc.light, first, count: columns.len() as u32 });
         }
     }
 }

@@ -44,10 +44,10 @@ shader_struct! {
 }
 
 pub(crate) struct LightPlan {
-    /// Those that shine.
+    /// Those that shine, and first those of them that may cast shadows.
     pub lights: Vec<Light>,
     pub clusters: Clusters,
-    /// For each light: the corner of its map in the atlas, its bearings and its rings, which are 0
+    /// For each of those first: the corner of its map in the atlas, its bearings and its rings, which are 0
     /// if it has none.
     pub places: Vec<Vec4>,
     pub atlas: Extent,
@@ -69,7 +69,8 @@ struct Caster {
 impl Preparer<'_, '_> {
     pub(super) fn lights(&mut self, main: &View) -> Result<LightPlan, Error> {
         let is_shining = |light: &&Light| light.intensity > 0.0 && light.range > 1e-6;
-        let lights = Vec::from_iter(self.frame.lights.iter().filter(is_shining));
+        let (mut lights, others): (Vec<_>, Vec<_>) =
+            self.frame.lights.iter().filter(is_shining).partition(|light| light.shadows);
         let (mut casters, needs) = self.casters(main, &lights);
         casters.sort_by(|a, b| b.texels.total_cmp(&a.texels));
         let (corners, most_rings, rows) = (0..)
@@ -95,6 +96,7 @@ impl Preparer<'_, '_> {
                 unused: Vec2::ZERO,
             });
         }
+        lights.extend(others);
         Ok(LightPlan {
             clusters: Clusters::new(&lights, self.origin)?,
             crowns: self.crowns(main, casters.iter().map(|caster| lights[caster.index])),
@@ -106,12 +108,11 @@ impl Preparer<'_, '_> {
         })
     }
 
-    /// Drops the charts if no light has moved, and neither tiles nor trees have changed. Call it once the tiles have come.
+    /// Drops the charts if no light that casts shadows has moved, and neither tiles nor trees have changed. Call it once the tiles have come.
     pub(super) fn check_light_horizons(&mut self, plan: &mut LightPlan) {
-        let place = |light: &Light| {
-            (light.position.to_array().map(f64::to_bits), light.range.to_bits(), light.shadows)
-        };
-        let places = Vec::from_iter(plan.lights.iter().map(place));
+        let place =
+            |light: &Light| (light.position.to_array().map(f64::to_bits), light.range.to_bits());
+        let places = Vec::from_iter(plan.lights[..plan.places.len()].iter().map(place));
         let levels = Vec::from_iter(plan.charts.iter().map(|chart| chart.level as u32));
         let has_new_crowns = plan.crowns.as_ref().is_some_and(|map| map.selection.is_some());
         let sources = (places, levels, self.tiles.version(), plan.crowns.is_some());
@@ -138,13 +139,13 @@ impl Preparer<'_, '_> {
         ))
     }
 
-    /// The lights that ground may stop, and the tiles that they reach.
+    /// Those of `lights` that ground may stop, and the tiles that they reach.
     fn casters(&self, main: &View, lights: &[&Light]) -> (Vec<Caster>, Needs) {
         let (terrain, alignment) = (&self.landscape.terrain, self.landscape.alignment);
         let (grid, bounds, root) = (terrain.grid(), terrain.bounds(), terrain.root_tile());
         let (cell, eye) = (grid.cell_size(), main.viewpoint.eye);
         let (mut casters, mut needs) = (Vec::new(), Needs::default());
-        for (index, light) in lights.iter().enumerate().filter(|(_, light)| light.shadows) {
+        for (index, light) in lights.iter().enumerate() {
             let (position, range) = (alignment.to_terrain(light.position), f64::from(light.range));
             if bounds.distance_to(position) >= range {
                 continue;

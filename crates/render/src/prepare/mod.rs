@@ -23,12 +23,17 @@ use crate::weather::{FrameWeather, GroundWindow};
 use crate::{Channel, Error, Frame, Landscape, Reflection};
 use lights::LightPlan;
 use shade::ShadePlan;
+use tile_needs::ChunkRequests;
 
 /// All that one frame draws.
 pub(crate) struct FramePlan {
-    pub main: ViewPlan,
+    pub views: Views,
     pub lights: LightPlan,
     pub shade: ShadePlan,
+}
+
+pub(crate) struct Views {
+    pub main: ViewPlan,
     /// The sea, or the lake that the eye is in, if that is in view.
     pub water: Option<WaterPlan>,
     /// The other lakes in view, from the largest.
@@ -87,9 +92,8 @@ impl Preparer<'_, '_> {
         let has_lakes = is_color && main.kind == ViewKind::Main;
         let lakes =
             if has_lakes { waters::lakes_in_view(landscape, &main, settings) } else { Vec::new() };
-        let mut plan = FramePlan {
-            lights: self.lights(&main)?,
-            shade: self.shade(&main),
+        let mut views = Views {
+            main: ViewPlan::of(main),
             water: water
                 .filter(|_| is_color)
                 .and_then(|body| self.water(&main, body, settings.reflection)),
@@ -97,8 +101,16 @@ impl Preparer<'_, '_> {
                 .into_iter()
                 .filter_map(|(body, kind)| self.water(&main, body, kind))
                 .collect(),
-            main: self.view(main),
         };
+        let requests = ChunkRequests::new(landscape, settings, &views.all());
+        let mut choices = Vec::new();
+        // Other cores walk the quadtree meanwhile.
+        let (lights, shade) = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| choices = requests.choose());
+            views.all().into_iter().for_each(|plan| self.select_instances(plan));
+            (self.lights(&main), self.shade(&main))
+        });
+        let mut plan = FramePlan { views, lights: lights?, shade };
         let falls = self.cache.derived::<Falls>(self.encoder, landscape)?;
         let mut needs = std::mem::take(&mut plan.lights.needs);
         for bounds in falls.bounds() {
@@ -111,33 +123,27 @@ impl Preparer<'_, '_> {
                 needs.add_level(&landscape.terrain.grid(), level, span, side / 2.0);
             }
         }
-        self.choose_chunks(&mut plan.views(), needs)?;
+        self.choose_chunks(&mut plan.views.all(), &requests, choices, needs)?;
         self.check_light_horizons(&mut plan.lights);
 
         let maps =
             plan.shade.selections().chain(plan.lights.crowns.iter().flat_map(|map| &map.selection));
         let mut selections = Vec::from_iter(maps);
-        let waters = plan.water.iter().chain(&plan.lakes);
-        let mirrors = waters.filter_map(|water| match &water.reflection {
-            ReflectionPlan::Mirror { mirror, .. } => Some(&**mirror),
-            _ => None,
-        });
-        selections.extend(mirrors.chain([&plan.main]).flat_map(|view| &view.instances));
+        let views = plan.views.all();
+        selections.extend(views.iter().flat_map(|view| &view.instances));
         self.instances.upload(self.encoder, &selections)?;
         Ok(plan)
     }
 
-    /// Its chunks are chosen later, with those of all the other views.
-    fn view(&mut self, view: View) -> ViewPlan {
-        let has_instances =
-            !self.landscape.planting.is_empty() && !matches!(view.kind, ViewKind::CubeFace { .. });
-        let instances =
-            has_instances.then(|| self.instances.select(self.landscape, query(&view, self.origin)));
-        ViewPlan { view, chunks: Vec::new(), instances }
+    fn select_instances(&mut self, plan: &mut ViewPlan) {
+        let has_instances = !self.landscape.planting.is_empty()
+            && !matches!(plan.view.kind, ViewKind::CubeFace { .. });
+        plan.instances = has_instances
+            .then(|| self.instances.select(self.landscape, query(&plan.view, self.origin)));
     }
 
     /// `None` if none of `body` is in view.
-    fn water(&mut self, main: &View, body: WaterSurface, kind: Reflection) -> Option<WaterPlan> {
+    fn water(&self, main: &View, body: WaterSurface, kind: Reflection) -> Option<WaterPlan> {
         let (pixels, settings) = (body.pixels_in(main)?, &self.frame.settings);
         let reflection = match kind {
             _ if main.kind == ViewKind::UnderWater => ReflectionPlan::Depths,
@@ -145,8 +151,9 @@ impl Preparer<'_, '_> {
             Reflection::Planar | Reflection::Cube => {
                 let faces = (kind == Reflection::Cube).then(|| cube_views(main, &body, settings));
                 ReflectionPlan::Mirror {
-                    mirror: self.view(mirror_view(main, body.water.level, pixels, settings)).into(),
-                    cube: faces.into_iter().flatten().map(|face| self.view(face)).collect(),
+                    mirror: ViewPlan::of(mirror_view(main, body.water.level, pixels, settings))
+                        .into(),
+                    cube: faces.into_iter().flatten().map(ViewPlan::of).collect(),
                 }
             }
         };
@@ -156,8 +163,15 @@ impl Preparer<'_, '_> {
     }
 }
 
-impl FramePlan {
-    fn views(&mut self) -> Vec<&mut ViewPlan> {
+impl ViewPlan {
+    /// With nothing chosen yet.
+    fn of(view: View) -> Self {
+        Self { view, chunks: Vec::new(), instances: None }
+    }
+}
+
+impl Views {
+    fn all(&mut self) -> Vec<&mut ViewPlan> {
         let mut views = vec![&mut self.main];
         for water in self.water.iter_mut().chain(&mut self.lakes) {
             if let ReflectionPlan::Mirror { mirror, cube } = &mut water.reflection {

@@ -1,7 +1,8 @@
 //! Where the maps of the instances' shade lie: cascades from the sun, and one from above.
 //!
 //! A map is placed on a coarse lattice and its plants hold still, so it is drawn again only when
-//! the camera has gone some way, or the sun or the instances have changed.
+//! the camera has gone some way, or the sun or the instances have changed. Under a sun that moves, a cascade
+//! is drawn for each frame, with only what can shade that.
 
 use glam::{DMat3, DVec2, DVec3, Vec4};
 use tarnfall_terrain::{Frustum, Plane};
@@ -18,6 +19,10 @@ const USUAL_REACH: f64 = 1400.0;
 const GROWTH: f64 = 4.0;
 /// The least metres from the middle of the map from above to its edge.
 const SHELTER_RADIUS: f64 = 96.0;
+/// Cascades are blended across their ends, and ripples bend rays, so a slice is taken as this much larger.
+const SLICE_MARGIN: f64 = 1.1;
+/// A map is read through a filter, so it shows nothing finer than this many texels.
+const BLUR: f64 = 2.0;
 pub(super) const FROM_ABOVE: DMat3 = DMat3::from_cols(DVec3::X, DVec3::Z, DVec3::Y);
 
 pub(crate) struct ShadePlan {
@@ -58,17 +63,19 @@ impl Preparer<'_, '_> {
             return ShadePlan { side: 1, cascades: Vec::new(), shelter: None };
         }
         let side =
-            (self.instances.sight.focal_length as u32 + 100).clamp(512, 2048).next_power_of_two();
+            (self.instances.sight.focal_length as u32).next_multiple_of(256).clamp(512, 2048);
         let (ends, mut cascades) = (self.slices(main), Vec::new());
         if let Some(to_sun) = self.tiles.sunlight().shadow_direction() {
             let right = DVec3::Y.cross(to_sun).normalize_or(DVec3::X);
             let axes = DMat3::from_cols(right, right.cross(to_sun), to_sun);
             for (layer, slice) in (0..).zip(ends.windows(2)) {
                 let volume = Volume::round(main, slice, axes, 0.0);
-                cascades.push((
-                    self.instance_map(KeptMap(Target::InstanceShadows, layer), volume, side),
-                    slice[1],
-                ));
+                let kept = KeptMap(Target::InstanceShadows, layer);
+                let map = match self.frame.is_sun_moving {
+                    true => self.passing_map(kept, volume, side, &casters(main, slice, to_sun)),
+                    false => self.instance_map(kept, volume, side),
+                };
+                cascades.push((map, slice[1]));
             }
         }
         let shelter = ends.get(..2).map(|slice| {
@@ -88,6 +95,25 @@ impl Preparer<'_, '_> {
         let selection =
             is_outdated.then(|| self.instances.select(self.landscape, volume.query(side)));
         InstanceMap { volume, side, selection }
+    }
+
+    /// One that serves only this frame, and so leaves out the instances beyond `limits`.
+    fn passing_map(
+        &mut self,
+        map: KeptMap,
+        volume: Volume,
+        side: u32,
+        limits: &[Plane],
+    ) -> InstanceMap {
+        let mut query = volume.query(side);
+        query.frustum.planes.extend(limits);
+        let selection = self.instances.select(self.landscape, query);
+        if !selection.jobs.is_empty() {
+            self.cache.outdate(map);
+        }
+        // An empty map is cleared only once.
+        let is_outdated = !selection.jobs.is_empty() || self.cache.is_outdated(map, side);
+        InstanceMap { volume, side, selection: is_outdated.then_some(selection) }
     }
 
     /// Metres ahead at which the first cascade starts and each ends; empty if nothing is in range.
@@ -115,6 +141,24 @@ impl Preparer<'_, '_> {
             .filter(|&end| end > near);
         if far > near { [near].into_iter().chain(ends).collect() } else { Vec::new() }
     }
+}
+
+/// Upright planes round all that can shade the picture, or its mirror image, between the two distances
+/// of `slice`: to its left, to its right, behind it and beyond it.
+fn casters(main: &View, slice: &[f64], to_sun: DVec3) -> [Plane; 4] {
+    let view = main.viewpoint;
+    let (start, end) = (slice[0] / SLICE_MARGIN, slice[1]);
+    let pixels = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE];
+    let rays = pixels.map(|corner| view.ray_through(corner * view.viewport));
+    let ahead = DVec3::Y.cross(view.right);
+    let spread = 0.5 * view.viewport.x / view.focal_length;
+    let outwards = [-view.right - spread * ahead, view.right - spread * ahead, -ahead, ahead];
+    outwards.map(DVec3::normalize).map(|outward| {
+        let corners = rays.iter().flat_map(|ray| [start, end].map(|own| own * ray.dot(outward)));
+        let towards_sun = SHADOW_OVERHANG * to_sun.dot(outward).max(0.0);
+        let reach = corners.fold(f64::MIN, f64::max) + towards_sun + (SLICE_MARGIN - 1.0) * end;
+        Plane { normal: -outward, point: view.eye + outward * reach }
+    })
 }
 
 impl Volume {
@@ -145,12 +189,12 @@ impl Volume {
         let mut planes =
             Vec::from([x_axis, -x_axis, y_axis, -y_axis, -z_axis].map(|it| wall(it, self.radius)));
         planes.push(wall(z_axis, self.radius + SHADOW_OVERHANG));
-        let (reach, texel) =
-            (1.25 * self.radius + SHADOW_OVERHANG, 2.0 * self.radius / f64::from(side));
+        let reach = 1.25 * self.radius + SHADOW_OVERHANG;
+        let texel = 2.0 * self.radius / f64::from(side);
         Query {
             frustum: Frustum { planes },
             origin: centre,
-            detail: Detail::Map { centre, reach, texel },
+            detail: Detail::Map { centre, reach, pixel_size: BLUR * texel },
         }
     }
 }

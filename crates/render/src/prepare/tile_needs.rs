@@ -2,18 +2,58 @@
 
 use glam::Vec3Swizzles;
 use rayon::prelude::*;
-use tarnfall_terrain::{Bounds, Chunk, LodRequest, Plane, Viewpoint};
+use tarnfall_terrain::{Bounds, Chunk, LodRequest, Plane, Selection, Viewpoint};
 
 use super::{Preparer, ViewPlan};
 use crate::tiles::Needs;
 use crate::view::{View, ViewKind};
-use crate::{Channel, Error, Landscape};
+use crate::{Channel, Error, Landscape, Settings};
+
+/// What each of a frame's views asks of the terrain.
+pub(super) struct ChunkRequests<'a> {
+    landscape: &'a Landscape,
+    /// Each in the terrain's axes.
+    views: Vec<(View, LodRequest)>,
+    is_lit: bool,
+}
+
+/// The answer for one view, from the tiles that are in memory.
+pub(super) struct Choice {
+    selection: Selection,
+    /// The tiles in which the light on its chunks is looked up.
+    light: Needs,
+}
+
+impl<'a> ChunkRequests<'a> {
+    pub fn new(landscape: &'a Landscape, settings: &Settings, views: &[&mut ViewPlan]) -> Self {
+        let on_terrain = views.iter().map(|plan| plan.view.on_terrain(landscape.alignment));
+        Self {
+            landscape,
+            views: on_terrain.map(|view| (view, request(landscape, &view))).collect(),
+            is_lit: matches!(settings.channel, Channel::Color | Channel::Occlusion),
+        }
+    }
+
+    pub fn choose(&self) -> Vec<Choice> {
+        let choose = |(view, request): &(View, LodRequest)| {
+            let (selection, mut light) = (self.landscape.terrain.plan(request), Needs::default());
+            if self.is_lit && !matches!(view.kind, ViewKind::CubeFace { .. }) {
+                light_on_chunks(self.landscape, &selection.chunks, view, &mut light);
+            }
+            Choice { selection, light }
+        };
+        self.views.par_iter().map(choose).collect()
+    }
+}
 
 impl Preparer<'_, '_> {
-    /// Fills in the chunks of `views`, and asks for their tiles together with those of `needs`.
+    /// Fills in the chunks of `views` from the first `choices`, or from better ones, and asks for their
+    /// tiles together with those of `needs`.
     pub(super) fn choose_chunks(
         &mut self,
         views: &mut [&mut ViewPlan],
+        requests: &ChunkRequests<'_>,
+        mut choices: Vec<Choice>,
         mut needs: Needs,
     ) -> Result<(), Error> {
         let landscape = self.landscape;
@@ -23,35 +63,27 @@ impl Preparer<'_, '_> {
                 light_within(landscape, bounds, view, view.pixel_angle(), &mut needs);
             }
         }
-        let is_lit = matches!(self.frame.settings.channel, Channel::Color | Channel::Occlusion);
-        let on_terrain =
-            Vec::from_iter(views.iter().map(|plan| plan.view.on_terrain(landscape.alignment)));
-        let requests = Vec::from_iter(on_terrain.iter().map(|view| request(landscape, view)));
         // Of a paged terrain, each level that arrives shows what is needed of the next.
-        let plans = loop {
-            let plans: Vec<_> =
-                requests.par_iter().map(|request| landscape.terrain.plan(request)).collect();
-            let is_last = plans.iter().all(|plan| plan.is_final) || !self.tiles.waits();
+        loop {
+            let is_last = choices.iter().all(|own| own.selection.is_final) || !self.tiles.waits();
             let (mut needs, made) = (needs.clone(), self.tiles.tiles_made());
-            plans
+            choices
                 .iter()
-                .flat_map(|plan| &plan.needs)
+                .flat_map(|choice| &choice.selection.needs)
                 .for_each(|need| needs.add(need.tile, need.distance));
             if !is_last {
                 self.tiles.require(self.encoder, &needs)?;
                 if self.tiles.tiles_made() != made {
+                    choices = requests.choose();
                     continue;
                 }
             }
-            for (plan, view) in plans.iter().zip(&on_terrain) {
-                if is_lit && !matches!(view.kind, ViewKind::CubeFace { .. }) {
-                    light_on_chunks(landscape, &plan.chunks, view, &mut needs);
-                }
-            }
+            choices.iter().for_each(|choice| needs.add_all(&choice.light));
             self.tiles.require(self.encoder, &needs)?;
-            break plans;
-        };
-        for ((view, plan), request) in views.iter_mut().zip(plans).zip(&requests) {
+            break;
+        }
+        let plans = choices.into_iter().map(|choice| choice.selection);
+        for ((view, plan), (_, request)) in views.iter_mut().zip(plans).zip(&requests.views) {
             let is_resident = |tile| self.tiles.slot_of(tile).is_some();
             let is_short = !plan.needs.iter().all(|need| is_resident(need.tile));
             view.chunks = match plan.chunks.iter().all(|chunk| is_resident(chunk.tile)) {

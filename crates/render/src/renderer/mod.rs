@@ -245,7 +245,7 @@ impl Renderer {
             context = context.over(recorder, lake)?;
         }
         let (lit, instances) = draw_frame(recorder, &context, &plan)?;
-        Ok(Exposure { context, lit, geometry: Geometry::of(&plan.main.chunks), instances })
+        Ok(Exposure { context, lit, geometry: Geometry::of(&plan.views.main.chunks), instances })
     }
 
     pub(crate) fn recorder<'a, 'q>(&'a mut self, encoder: &'a mut Encoder<'q>) -> Recorder<'a, 'q> {

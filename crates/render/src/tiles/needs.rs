@@ -23,6 +23,12 @@ impl Needs {
         self.entry(tile, distance);
     }
 
+    pub fn add_all(&mut self, Self(others): &Self) {
+        for (&tile, other) in others {
+            self.entry(tile, other.distance).is_lit |= other.is_lit;
+        }
+    }
+
     /// Adds the tiles of `level` under the grid samples of `span`.
     pub fn add_level(&mut self, grid: &Grid, level: u32, span: [DVec2; 2], distance: f64) {
         tiles_under(grid, level, span).for_each(|tile| self.add(tile, distance));

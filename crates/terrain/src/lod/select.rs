@@ -1,8 +1,8 @@
 //! Chooses the coarsest chunks whose error stays within a number of pixels.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::horizon::Horizon;
@@ -109,7 +109,7 @@ pub(crate) struct Selector<'a> {
     eye: DVec2,
     horizon: Option<Horizon>,
     chunks: Vec<Chunk>,
-    consulted: BTreeMap<TileId, Consulted>,
+    consulted: HashMap<TileId, Consulted>,
 }
 
 struct Consulted {
@@ -150,7 +150,7 @@ impl<'a> Selector<'a> {
             eye: tree.grid.sample_at(view.eye.xz()),
             horizon: request.culls_hidden.then(|| Horizon::new(view.eye)),
             chunks: Vec::new(),
-            consulted: BTreeMap::new(),
+            consulted: HashMap::default(),
         }
     }
 
@@ -160,21 +160,18 @@ impl<'a> Selector<'a> {
         let Self { mut chunks, consulted, eye, tree, .. } = self;
         drop_needless_skirts(&mut chunks, eye, tree.grid.cells());
         chunks.sort_by(|a, b| a.distance.total_cmp(&b.distance));
-        let mut distances = BTreeMap::new();
+        let mut distances = HashMap::default();
         let paged = consulted.iter().filter(|(tile, _)| !is_pinned(**tile));
         let drawn = chunks.iter().map(|chunk| (chunk.tile, chunk.distance));
         for (tile, distance) in paged.map(|(&tile, it)| (tile, it.distance)).chain(drawn) {
             let nearest: &mut f64 = distances.entry(tile).or_insert(distance);
             *nearest = nearest.min(distance);
         }
-        Selection {
-            needs: distances
-                .into_iter()
-                .map(|(tile, distance)| TileNeed { tile, distance })
-                .collect(),
-            is_final: consulted.values().all(|it| it.nodes.is_some()),
-            chunks,
-        }
+        let mut needs = Vec::from_iter(
+            distances.into_iter().map(|(tile, distance)| TileNeed { tile, distance }),
+        );
+        needs.sort_unstable_by_key(|need| need.tile);
+        Selection { needs, is_final: consulted.values().all(|it| it.nodes.is_some()), chunks }
     }
 
     fn visit(&mut self, id: NodeId, parent: Option<Fit>) {
