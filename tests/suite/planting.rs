@@ -137,6 +137,27 @@ fn an_object_stands_where_its_nodes_and_keys_put_it_and_casts_a_shadow() {
 }
 
 #[test]
+fn a_moving_sun_casts_the_shadows_of_a_still_one_from_trees_out_of_view() {
+    let studio =
+        Studio::with_scene(&format!("{LAWN}scatter = [{{ model = 'conifer', density = 12 }}]"));
+    let views = [
+        (Camera::new([0.0, 4.0, 0.0], [0.0, 0.0, -40.0], 40.0), 180),
+        (Camera::new([0.0, 4.0, 0.0], [30.0, 0.0, -30.0], 30.0), 310),
+        (Camera::new([20.0, 90.0, 10.0], [0.0, 0.0, 0.0], 50.0), 80),
+    ];
+    for (camera, azimuth) in views {
+        let [still, moving] = [0, 1].map(|speed| {
+            let sun = format!("sun={{azimuth={azimuth},elevation=12,speed={speed}}}");
+            studio.linear(&camera, &format!("--aov occlusion --set {sun}"))
+        });
+        let pairs = || still.pixels().zip(moving.pixels()).map(|(one, other)| (one.1, other.1));
+        let is_shaded_ground = |own: DVec3| own.y > 0.5 && own.x < 0.7 * own.y;
+        assert!(still.count(is_shaded_ground) > 500, "{}", still.count(is_shaded_ground));
+        assert_eq!(pairs().filter(|(one, other)| (one.x - other.x).abs() > 0.05).count(), 0);
+    }
+}
+
+#[test]
 fn a_world_keeps_its_models_and_both_reflections_show_them() {
     let studio = lawn_with_wall("[water]\nlevel = 0.5\nwaves = 0\nreflectance = 1\n");
     studio.refuse(

@@ -74,7 +74,7 @@ const STILLS: &[Picture] = &[
         name: "dawn",
         scene: "alps",
         flags: "--weather fog --set sun.elevation=7 --set air.fog.top=2500 --size 1280x720 \
-         --eye 2500,3400,7700 --target 4000,2900,0 --fov 50",
+         --eye -2500,3400,-9500 --target -500,2900,-2000 --fov 40",
     },
     Picture {
         name: "storm",
@@ -84,15 +84,15 @@ const STILLS: &[Picture] = &[
     Picture {
         name: "rays",
         scene: "canyon",
-        flags: "--set sun={azimuth=293,elevation=8.5} --set air.density=0.00017 --size 1280x720 \
-         --set sky.clouds={cover=0.3,altitude=1500,size=800} --set render.exposure=0.65 \
-         --eye 3500,320,-2000 --target 200,480,-3800 --fov 36",
+        flags: "--set sun={azimuth=236,elevation=9} --set air.density=0.00017 --size 1280x720 \
+         --set sky.clouds={cover=0.15,altitude=1500,size=800} --set render.exposure=0.65 \
+         --eye 5600,420,-3000 --target 3000,500,-1000 --fov 36",
     },
     Picture { name: "mist", scene: "lake", flags: "--weather fog --size 1280x720" },
     Picture {
         name: "contours",
         scene: "alps",
-        flags: "--eye 2500,7800,7200 --target 500,2200,2300 --set sun.elevation=35 \
+        flags: "--eye -1000,7000,-11500 --target -1500,2200,-5500 --set sun.elevation=35 \
          --set material.shader=examples/contours.spv --set material.values=[50] \
          --set sky.clouds.cover=0",
     },

@@ -1,6 +1,6 @@
 //! A plain array of values, with the filters that erosion needs.
 
-use glam::{FloatExt, USizeVec2, Vec2};
+use glam::{FloatExt, Mat2, USizeVec2, Vec2};
 use rayon::prelude::*;
 
 use crate::rows::for_each_row;
@@ -115,13 +115,14 @@ impl Raster {
         }
     }
 
-    /// On `size` values, and `factor` times as large about its middle. Past its edge, that repeats.
-    pub fn zoomed(&self, factor: f64, size: USizeVec2) -> Self {
+    /// On `size` values, after `map` takes each of those to a place here. Both are measured from the middle,
+    /// in shares of the width. Past its edge, that repeats.
+    pub fn transformed(&self, map: Mat2, size: USizeVec2) -> Self {
         let last = (self.size - 1).as_vec2();
         Self::from_rows(size, |row, values| {
             for (column, value) in values.iter_mut().enumerate() {
                 let share = USizeVec2::new(column, row).as_vec2() / (size - 1).as_vec2();
-                *value = self.at(((share - 0.5) / factor as f32 + 0.5) * last);
+                *value = self.at((map * (share - 0.5) + 0.5) * last);
             }
         })
     }

@@ -99,6 +99,8 @@ struct Rebuild {
     sculpted: usize,
     task: Task<Result<Revision>>,
     remarks: Messages,
+    /// Whether its draft ended a gesture, so that its remarks hold whatever has followed.
+    is_committed: bool,
     preview: Arc<OnceLock<Arc<Scene>>>,
 }
 
@@ -226,6 +228,9 @@ impl Editor {
         let keys = BYTES_PER_CHARACTER * before.keys.to_text().map_or(0, |text| text.len());
         let bytes = keys + old.bytes_beyond(new).max(new.bytes_beyond(old));
         self.history.record(before, bytes);
+        if let Some(rebuild) = &mut self.rebuild {
+            rebuild.is_committed |= rebuild.draft == self.draft;
+        }
         self.tell_remarks();
     }
 
@@ -279,8 +284,8 @@ impl Editor {
             Ok(scene.revised(&blueprint, reporter)?)
         });
         task.finishes_within(FRAME_WAIT);
-        self.rebuild =
-            Some(Rebuild { draft: self.draft.clone(), sculpted, task, remarks, preview });
+        let (draft, is_committed) = (self.draft.clone(), self.draft == self.committed);
+        self.rebuild = Some(Rebuild { draft, sculpted, task, remarks, is_committed, preview });
         self.collect_rebuild();
     }
 
@@ -289,13 +294,18 @@ impl Editor {
             self.show_preview(Some(preview.clone()));
         }
         let finished = self.rebuild.take_if(|rebuild| rebuild.task.is_finished());
-        let Some(Rebuild { draft, sculpted, task, remarks, .. }) = finished else { return };
+        let Some(Rebuild { draft, sculpted, task, remarks, is_committed, .. }) = finished else {
+            return;
+        };
         let is_wanted = draft == self.draft && !task.is_cancelled();
         let revision = task.wait();
         if !is_wanted && (revision.is_err() || sculpted > 0) {
             return;
         }
         if revision.is_ok() {
+            if is_committed {
+                remarks.take().into_iter().for_each(|text| self.news.push(text));
+            }
             self.remarks = remarks;
         }
         self.take(revision);

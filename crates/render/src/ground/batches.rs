@@ -38,6 +38,10 @@ impl Batches {
             instances.extend(
                 chunks.iter().filter(|chunk| side.is_none_or(|side| chunk.needs_skirt(side))),
             );
+            // Chunks of one size share a call. Surfaces stay roughly in their order from front to back.
+            let band =
+                |chunk: &Chunk| side.is_none().then(|| (chunk.distance as u64).checked_ilog2());
+            instances[first..].sort_by_key(|chunk| (band(chunk), chunk.cells));
             for run in instances[first..].chunk_by(|a, b| a.cells == b.cells) {
                 let instances = first as u32..(first + run.len()) as u32;
                 calls.push(DrawCall { elements: self.elements(run[0].cells, side), instances });

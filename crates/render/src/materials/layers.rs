@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
-use tarnfall_gpu::{Bindings, Encoder, Image, Sampler};
+use tarnfall_gpu::{Bindings, Buffer, Encoder, Image, Sampler};
 use tarnfall_landscape::{GroundKind, bed_color};
 use tarnfall_terrain::{Band, Strata, Surface};
 
@@ -57,6 +57,8 @@ pub(crate) enum Tier {
 
 pub(super) struct DeviceLayers {
     uniform: LayersUniform,
+    /// Holds `uniform`.
+    buffer: Buffer,
     /// Each texture once.
     textures: Vec<LayerTexture>,
     /// Albedos and normals. They are made when the eye first comes close.
@@ -152,6 +154,7 @@ impl DeviceLayers {
         let has_ice = layers.layers.iter().any(is_ice);
         let blank = upload_array(encoder, &[&Texture::plain([0; 4])], Coding::Stored, 1)?;
         Ok(Self {
+            buffer: encoder.create_buffer(&[uniform])?,
             uniform,
             textures,
             arrays: None,
@@ -188,17 +191,18 @@ impl DeviceLayers {
     pub fn require(&mut self, encoder: &mut Encoder<'_>, pixel_size: f64) -> Result<(), Error> {
         if self.tier(pixel_size) == Tier::Textured && self.arrays.is_none() {
             self.arrays = Some(self.upload_textures(encoder)?);
+            self.buffer = encoder.create_buffer(&[self.uniform])?;
         }
         Ok(())
     }
 
-    pub fn bind(&self, encoder: &mut Encoder<'_>, bindings: Bindings) -> Result<Bindings, Error> {
+    pub fn bind(&self, bindings: Bindings) -> Bindings {
         let [albedos, normals] =
             self.arrays.as_ref().map_or([&self.blank; 2], <[Image; 2]>::each_ref);
-        Ok(bindings
-            .slice(binding::LAYERS, encoder.upload(&[self.uniform])?)
+        bindings
+            .buffer(binding::LAYERS, &self.buffer)
             .image(binding::LAYER_ALBEDOS, albedos, Sampler::REPEATING)
-            .image(binding::LAYER_NORMALS, normals, Sampler::REPEATING))
+            .image(binding::LAYER_NORMALS, normals, Sampler::REPEATING)
     }
 
     fn upload_textures(&mut self, encoder: &mut Encoder<'_>) -> Result<[Image; 2], Error> {

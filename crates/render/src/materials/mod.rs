@@ -125,7 +125,7 @@ impl DeviceMaterial {
             bindings = bindings.slice(name, encoder.upload(values)?);
         }
         match &self.layers {
-            Some(layers) => layers.bind(encoder, bindings),
+            Some(layers) => Ok(layers.bind(bindings)),
             None => Ok(bindings),
         }
     }

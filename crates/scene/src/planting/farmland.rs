@@ -45,7 +45,7 @@ keys! {
         /// How much of that has trees over it.
         #[key(default = USUAL_TREES)]
         pub trees: Option<Share>,
-        /// A parcel that is steeper stays wild, as does one in water.
+        /// A parcel that is steeper stays wild, as does one in the sea. A lake floods those under it.
         #[key(unit = "°", linear = [0.0, 45.0], default = USUAL_SLOPE)]
         pub max_slope: Option<Amount>,
         /// Of the parcels and their crops.

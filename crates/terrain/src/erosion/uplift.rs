@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use glam::{FloatExt, USizeVec2};
+use glam::{FloatExt, I64Vec2, Mat2, USizeVec2};
 
 use super::alluvium::Supply;
 use super::land::{Land, Purpose};
@@ -12,14 +12,16 @@ use super::{ErosionMaps, alluvium, bedrock, uplands};
 use crate::error::{Error, require, require_length};
 use crate::hydrology::Flood;
 use crate::raster::Raster;
-use crate::{Grid, Heightfield, Reach, Step, StepContext, Strata, Surface};
+use crate::{Grid, Heightfield, Reach, Step, StepContext, Strata, Surface, scatter};
 
 /// The main valleys are found on grids of up to this many samples a side.
 const MOST_FREE_SIDE: usize = 140;
 /// A range runs on past the grid's edge by this share of its width, so that it ends as a map of real
 /// land does, and not in foothills.
 const OVERHANG: f64 = 0.3;
-/// How often on each of those the steepness is fitted to the height.
+/// The least and the most radians of [`skew`]. They keep clear of the diagonals too.
+const SKEWS: [f64; 2] = [0.28, 0.5];
+/// How often on each of those grids the steepness is fitted to the height.
 const FITS: usize = 4;
 /// Past this a range is stretched to its height.
 const MOST_STEEPNESS: f32 = 6.0;
@@ -237,14 +239,14 @@ impl Uplift {
         progress: &mut Progress,
     ) -> Result<(Raster, f32), Error> {
         let wide = Land { extent: land.extent * (1.0 + 2.0 * OVERHANG), ..*land };
+        let to_wide = Mat2::from_angle(skew(land)) / (1.0 + 2.0 * OVERHANG) as f32;
         let mut steepness = 0.1;
         let (mut hardness, mut ground) = (Hardness::EVEN, None);
         let finest = setting.resampled(levels[levels.len() - 1]);
         for (index, &inner) in levels.iter().enumerate() {
             let size = ((inner - 1).as_dvec2() * (1.0 + 2.0 * OVERHANG)).round().as_usizevec2() + 1;
             let Setting { base, rate } = finest.resampled(inner);
-            let [base, rate] =
-                [base, rate].map(|own| own.zoomed(1.0 / (1.0 + 2.0 * OVERHANG), size));
+            let [base, rate] = [base, rate].map(|own| own.transformed(to_wide.inverse(), size));
             let setting = Setting { base, rate };
             let mut own = match ground {
                 Some(coarser) => wide.refined(&coarser, size)?,
@@ -262,14 +264,14 @@ impl Uplift {
                 )?;
                 let rise = own.clone().combined(&setting.base, |top, base| top - base);
                 let [rise, rate] =
-                    [&rise, &setting.rate].map(|own| own.zoomed(1.0 + 2.0 * OVERHANG, inner));
+                    [&rise, &setting.rate].map(|own| own.transformed(to_wide, inner));
                 let wanted = (self.height / land.relief) as f32;
                 let shortfall = (wanted / self.top_of(&rise, &rate)).clamp(0.25, 4.0);
                 steepness = (steepness * shortfall * shortfall.sqrt()).min(MOST_STEEPNESS);
             }
             ground = Some(own);
         }
-        let ground = ground.map(|own| own.zoomed(1.0 + 2.0 * OVERHANG, finest.base.size));
+        let ground = ground.map(|own| own.transformed(to_wide, finest.base.size));
         let ground = ground.unwrap_or_else(|| finest.base.clone());
         Ok((finest.bent(land, ground)?, steepness))
     }
@@ -394,6 +396,14 @@ fn stepped(land: &Land, ground: Raster, base: &Raster, strata: &Strata) -> Raste
     let misfit = misfit
         .combined(&rise, |misfit, rise| misfit * rise.smoothstep(4.0 * misfit.abs() + 1e-6, 0.0));
     stepped.combined(&misfit, |top, misfit| top - misfit).combined(base, f32::max)
+}
+
+/// Radians by which the grids of the main valleys are turned, so that those do not run along the land's
+/// own axes. A long strip has less room to turn in.
+fn skew(land: &Land) -> f32 {
+    let share = 2.0 * scatter::random(land.seed, I64Vec2::NEG_ONE) - 1.0;
+    let squareness = land.extent.min_element() / land.extent.max_element();
+    (SKEWS[0].lerp(SKEWS[1], share.abs()).copysign(share) * squareness) as f32
 }
 
 /// Noise, whose hollows become the first rivers.

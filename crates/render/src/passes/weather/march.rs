@@ -1,6 +1,6 @@
 //! Marches one view's rays through the weather, and lays that over its picture.
 
-use glam::{IVec2, UVec2, Vec2};
+use glam::{DVec2, IVec2, UVec2, Vec2};
 use tarnfall_gpu::{
     Attachment, Bindings, Draw, Extent, Format, Image, ImageDesc, ImageLayer, Load, Pass,
     PipelineDesc, Rect, Sampler,
@@ -10,7 +10,7 @@ use crate::context::ViewContext;
 use crate::gbuffer::Lit;
 use crate::passes::FULLSCREEN;
 use crate::recorder::{MOST_PIXELS, Recorder};
-use crate::shader::shared::{HALF_MAX, SKY_AIR, SKY_BOX};
+use crate::shader::shared::{HALF_MAX, SKY_AIR, SKY_BOX, SKY_CIRRUS};
 use crate::shader::{binding, shader_struct, spirv};
 use crate::targets::{HDR, Target};
 use crate::view::{View, ViewRole};
@@ -130,7 +130,8 @@ pub(crate) fn draw(
     context: &ViewContext<'_>,
     lit: &mut Lit,
 ) -> Result<Bindings, Error> {
-    if !context.weather.has(FrameWeather::MARCHED) {
+    let in_view = FrameWeather::MARCHED & !(SKY_CIRRUS * u32::from(looks_down(&context.view)));
+    if !context.weather.has(in_view) {
         return Ok(context.bindings());
     }
     let (view, role) = (&context.view, context.view.role());
@@ -172,6 +173,13 @@ pub(crate) fn draw(
     std::mem::swap(&mut lit.image, &mut lit.spare);
     fill(recorder, &view.pass_name(desc.name), &[&lit.image], view.area, draw)?;
     Ok(marched)
+}
+
+/// Whether all its rays fall too steeply to reach what is above the eye, even over a curved Earth.
+fn looks_down(view: &View) -> bool {
+    let view = &view.viewpoint;
+    let corners = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE];
+    corners.iter().all(|corner| view.ray_through(corner * view.viewport).normalize().y < -0.1)
 }
 
 fn fill(
