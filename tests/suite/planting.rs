@@ -148,12 +148,13 @@ fn a_moving_sun_casts_the_shadows_of_a_still_one_from_trees_out_of_view() {
     for (camera, azimuth) in views {
         let [still, moving] = [0, 1].map(|speed| {
             let sun = format!("sun={{azimuth={azimuth},elevation=12,speed={speed}}}");
-            studio.linear(&camera, &format!("--aov occlusion --set {sun}"))
+            studio.linear(&camera, &format!("--set {sun}"))
         });
         let pairs = || still.pixels().zip(moving.pixels()).map(|(one, other)| (one.1, other.1));
-        let is_shaded_ground = |own: DVec3| own.y > 0.5 && own.x < 0.7 * own.y;
+        // Open ground has 0.1 from the sky alone.
+        let is_shaded_ground = |own: DVec3| (0.04..0.13).contains(&own.z) && own.y < 1.3 * own.z;
         assert!(still.count(is_shaded_ground) > 500, "{}", still.count(is_shaded_ground));
-        assert_eq!(pairs().filter(|(one, other)| (one.x - other.x).abs() > 0.05).count(), 0);
+        assert_eq!(pairs().filter(|(one, other)| (one.y - other.y).abs() > 0.02).count(), 0);
     }
 }
 

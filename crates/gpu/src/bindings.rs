@@ -26,7 +26,8 @@ impl Binding {
             Self::Image(image, sampler) => (image.desc().view_type(), image.desc(), sampler),
             Self::Layer(layer, sampler) => (vk::ImageViewType::TYPE_2D, layer.desc(), sampler),
         };
-        let is_integer = matches!(desc.format, Format::R32Uint | Format::Rgba32Uint);
+        let is_integer =
+            matches!(desc.format, Format::R16Uint | Format::R32Uint | Format::Rgba32Uint);
         let format = slot.is_written.then_some(desc.format);
         slot.image == Some(ImageKind { view, is_integer, format })
             && (desc.is_storage || !slot.is_written)

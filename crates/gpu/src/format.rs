@@ -77,7 +77,9 @@ pub enum Format {
     R32Float,
     /// Four floats, which cannot be filtered or blended.
     Rgba32Float,
-    /// One unsigned integer, which cannot be filtered or blended.
+    /// One 16-bit unsigned integer, which cannot be filtered or blended.
+    R16Uint,
+    /// One 32-bit unsigned integer, which cannot be filtered or blended.
     R32Uint,
     /// Four 32-bit unsigned integers.
     Rgba32Uint,
@@ -90,7 +92,7 @@ impl Format {
     pub fn texel_bytes(self) -> usize {
         match self {
             Self::R8 => 1,
-            Self::Rg8 => 2,
+            Self::Rg8 | Self::R16Uint => 2,
             Self::Rgba16Float => 8,
             Self::Rgba32Float | Self::Rgba32Uint => 16,
             _ => 4,
@@ -108,6 +110,7 @@ impl Format {
             self,
             Self::R32Float
                 | Self::Rgba32Float
+                | Self::R16Uint
                 | Self::R32Uint
                 | Self::Rgba32Uint
                 | Self::Depth32Float
@@ -129,6 +132,7 @@ impl Format {
             Self::R32Float => vk::Format::R32_SFLOAT,
             Self::Rgba32Float => vk::Format::R32G32B32A32_SFLOAT,
             Self::Rgba32Uint => vk::Format::R32G32B32A32_UINT,
+            Self::R16Uint => vk::Format::R16_UINT,
             Self::R32Uint => vk::Format::R32_UINT,
             Self::Depth32Float => vk::Format::D32_SFLOAT,
         }

@@ -44,7 +44,12 @@ pub(super) fn draw(
         unused: [0; 2],
     };
     texels.extend(plan.places.iter().chain([&Vec4::ZERO]));
-    let lists = recorder.table(Target::ClusterTable, Format::R32Uint, &clusters.table)?;
+    // Shaders read either width alike.
+    let narrow: Result<Vec<_>, _> = clusters.table.iter().copied().map(u16::try_from).collect();
+    let lists = match narrow {
+        Ok(narrow) => recorder.table(Target::ClusterTable, Format::R16Uint, &narrow)?,
+        Err(_) => recorder.table(Target::ClusterTable, Format::R32Uint, &clusters.table)?,
+    };
     let lights = recorder.table(Target::LightTable, Format::Rgba32Float, &texels)?;
     Ok((main.bindings())
         .slice(binding::CLUSTER_GRIDS, recorder.upload(&[directory])?)

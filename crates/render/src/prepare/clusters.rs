@@ -13,7 +13,7 @@ use crate::{Error, Light};
 
 const MAX_CLUSTERS: f32 = 65_536.0;
 /// The table is sent every frame, so lights that are far apart share coarser clusters.
-const MAX_CLUSTERS_PER_LIGHT: f32 = 2.5;
+const MAX_CLUSTERS_PER_LIGHT: f32 = 8.0;
 /// Clusters across a typical light, unless there are hundreds. More cull tighter and cost more to build.
 const CLUSTERS_PER_LIGHT: f32 = 8.0;
 /// Lavapipe ends a shader's loops after 65,535 rounds, without a word.
@@ -120,7 +120,7 @@ impl Grid {
         // Many lights get coarser clusters, which bounds the table's size.
         let count = discs.len() as f32;
         let across = (1e4 / count).sqrt().clamp(3.0, CLUSTERS_PER_LIGHT).min((2e6 / count).sqrt());
-        let most = (MAX_CLUSTERS_PER_LIGHT * count).clamp(2048.0, MAX_CLUSTERS);
+        let most = (MAX_CLUSTERS_PER_LIGHT * count).clamp(4096.0, MAX_CLUSTERS);
         let span = max - min;
         let metres = (2.0 * typical_radius / across)
             .max((span.x / most).sqrt() * span.y.sqrt())

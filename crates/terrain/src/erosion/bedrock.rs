@@ -6,6 +6,8 @@ use std::f64::consts::TAU;
 use glam::{DVec2, I64Vec2, USizeVec2};
 
 use super::land::Land;
+use super::stream_power::Hardness;
+use crate::Error;
 use crate::raster::Raster;
 use crate::scatter::{self, ease};
 
@@ -19,9 +21,47 @@ const JOINT: DVec2 = DVec2::new(110.0, 8.0);
 const SWARM: DVec2 = DVec2::new(24.0, 12.0);
 /// Radians from the first set of joints to the second.
 const CROSSING: f64 = 1.15;
+/// By how much of itself each grid changes the rock's hardness: in patches, and along its grain.
+const UNEVENNESS: [f32; 2] = [0.15, 0.35];
+/// Of a joint at its fullest: the share of its hardness that it takes from the rock, and the depth of the
+/// groove that starts a stream along it, as the rise of the ground over so many cells.
+const JOINT_WEAKNESS: f32 = 0.5;
+const JOINT_GROOVE: f32 = 6.0;
+
+/// The rock under one range, on ever finer grids.
+pub(super) struct Bedrock {
+    hardness: Hardness,
+    deformation: f32,
+    joints: f32,
+}
+
+impl Bedrock {
+    /// Both run from 0 to 1: how uneven the rock is, and how deeply jointed.
+    pub fn new(deformation: f32, joints: f32) -> Self {
+        Self { hardness: Hardness::EVEN, deformation, joints }
+    }
+
+    /// Goes on to the grid of `ground`, and grooves that along the joints. Gives how much steeper than
+    /// usual the rock stands.
+    pub fn refine(&mut self, land: &Land, ground: &mut Raster) -> Result<Raster, Error> {
+        let size = ground.size;
+        let [patchy, grained] = UNEVENNESS.map(|share| share * self.deformation);
+        let changes = Hardness::patches(land, size)?
+            .combined(&grain(land, size), |patch, grain| patchy * patch + grained * grain);
+        let mut factors = self.hardness.refine(&changes).clone();
+        if self.joints > 0.0 {
+            let joints = joints(land, size).mapped(|joint| self.joints * joint);
+            factors.combine(&joints, |factor, joint| factor * (1.0 - JOINT_WEAKNESS * joint));
+            let slopes = ground.steepness(land.spacing(size)).softened();
+            let grooves = joints.combined(&slopes, |joint, slope| JOINT_GROOVE * joint * slope);
+            ground.combine(&grooves, |height, groove| (height - groove).max(1.0));
+        }
+        Ok(factors)
+    }
+}
 
 /// On a grid of `size`: within ±1, by how much harder than usual the rock is, in folded bands.
-pub(super) fn grain(land: &Land, size: USizeVec2) -> Raster {
+fn grain(land: &Land, size: USizeVec2) -> Raster {
     let (cell, strike) = (land.cell(size), DVec2::from_angle(strike(land)));
     let [apart, swing] = FOLDS.map(|share| share * land.extent.max_element());
     let folds = tracts(land, size, |position| scatter::smooth(land.seed ^ 1, position / apart));
@@ -32,7 +72,7 @@ pub(super) fn grain(land: &Land, size: USizeVec2) -> Raster {
 }
 
 /// On a grid of `size`: 1 on a joint, and 0 a cell from any.
-pub(super) fn joints(land: &Land, size: USizeVec2) -> Raster {
+fn joints(land: &Land, size: USizeVec2) -> Raster {
     let [first, second] = [0, 1].map(|set| set_of_joints(land, size, set));
     first.combined(&second, f32::max)
 }

@@ -11,6 +11,7 @@ mod land;
 mod maps;
 mod ponds;
 mod progress;
+mod setting;
 mod sills;
 mod slide;
 mod stream_power;

@@ -5,10 +5,12 @@ use std::ops::ControlFlow;
 use glam::{FloatExt, I64Vec2, Mat2, USizeVec2};
 
 use super::alluvium::Supply;
-use super::land::{Land, Purpose};
+use super::bedrock::Bedrock;
+use super::land::Land;
 use super::progress::Progress;
-use super::stream_power::{Grading, Hardness, Regime, Trunks, rounds_for, work_done};
-use super::{ErosionMaps, alluvium, bedrock, uplands};
+use super::setting::{Setting, uneven};
+use super::stream_power::{Grading, Regime, Trunks, rounds_for, work_done};
+use super::{ErosionMaps, alluvium, uplands};
 use crate::error::{Error, require, require_length};
 use crate::hydrology::Flood;
 use crate::raster::Raster;
@@ -29,14 +31,6 @@ const MOST_STEEPNESS: f32 = 6.0;
 const BROADEST_GULLY: f64 = 0.25;
 /// From a range's foot to its top, as a share of its hillsides' slope. Its valleys are gentler.
 const MEAN_SLOPE: f32 = 0.7;
-/// By how much of itself each grid changes the rock's hardness: in patches, and along its grain.
-const UNEVENNESS: [f32; 2] = [0.15, 0.35];
-/// At a `joints` of 1: the share of its hardness that a joint takes from the rock, and the depth of the
-/// groove that starts a stream along it, as the rise of the ground over so many cells.
-const JOINT_WEAKNESS: f32 = 0.5;
-const JOINT_GROOVE: f32 = 6.0;
-/// As shares of a range's width: how far apart the bends of the main valleys are, and about how far they swing.
-const BENDS: [f64; 2] = [0.19, 0.04];
 /// See [`Regime::Steady`]. The rivers of a tableland lie more gently still, in long canyons.
 const SLACKENING: f32 = 1.9;
 /// Its [shoulders](uplands::shouldered) steepen a range's lower slopes, so they are graded to this share of `slope`.
@@ -73,13 +67,6 @@ pub struct Uplift {
     pub joints: f64,
     /// Multiplies the load that rivers lay down as flood plains and fans: 0 to 4, and 1 by default.
     pub sediment: f64,
-}
-
-/// What a range stands on and where it rises, on one grid.
-struct Setting {
-    base: Raster,
-    /// From 0 to 1.
-    rate: Raster,
 }
 
 impl Uplift {
@@ -144,7 +131,10 @@ impl Uplift {
         if !land.has_room() || rate.values.iter().all(|&rate| rate <= 0.0) {
             return ErosionMaps::of_ground(field);
         }
-        let setting = Setting { base: land.heights_of(field), rate: self.uneven(&land, rate)? };
+        let setting = Setting {
+            base: land.heights_of(field),
+            rate: uneven(&land, rate, self.deformation())?,
+        };
         let mut ground = self.range(&land, &setting, &mut progress.until(0.75))?;
         let Setting { base, rate } = setting;
         if let Some(strata) = strata {
@@ -193,12 +183,12 @@ impl Uplift {
         let free = levels.partition_point(is_free).max(1);
         let done = work_done(&levels);
 
-        let mut hardness = Hardness::EVEN;
+        let mut bedrock = Bedrock::new(self.deformation(), self.joints as f32);
         let (mut ground, steepness) =
             self.main_valleys(land, setting, &levels[..free], &mut progress.until(done[free - 1]))?;
         for (&size, &done) in levels.iter().zip(&done).skip(free) {
             ground = land.refined(&ground, size)?;
-            let factors = self.bedrock(land, &mut hardness, &mut ground)?;
+            let factors = bedrock.refine(land, &mut ground)?;
             let mut grading = self.grading(land, &setting.resampled(size), steepness, &factors);
             drop(factors);
             // A river that comes in over the edge is no brook, though it drains little of the grid.
@@ -241,7 +231,8 @@ impl Uplift {
         let wide = Land { extent: land.extent * (1.0 + 2.0 * OVERHANG), ..*land };
         let to_wide = Mat2::from_angle(skew(land)) / (1.0 + 2.0 * OVERHANG) as f32;
         let mut steepness = 0.1;
-        let (mut hardness, mut ground) = (Hardness::EVEN, None);
+        let mut bedrock = Bedrock::new(self.deformation(), self.joints as f32);
+        let mut ground = None;
         let finest = setting.resampled(levels[levels.len() - 1]);
         for (index, &inner) in levels.iter().enumerate() {
             let size = ((inner - 1).as_dvec2() * (1.0 + 2.0 * OVERHANG)).round().as_usizevec2() + 1;
@@ -250,9 +241,9 @@ impl Uplift {
             let setting = Setting { base, rate };
             let mut own = match ground {
                 Some(coarser) => wide.refined(&coarser, size)?,
-                None => first_guess(&wide, &setting)?,
+                None => setting.first_guess(&wide)?,
             };
-            let factors = self.bedrock(&wide, &mut hardness, &mut own)?;
+            let factors = bedrock.refine(&wide, &mut own)?;
             for _ in 0..FITS {
                 let grading = self.grading(&wide, &setting, steepness, &factors);
                 grading.settle(
@@ -274,43 +265,6 @@ impl Uplift {
         let ground = ground.map(|own| own.transformed(to_wide, finest.base.size));
         let ground = ground.unwrap_or_else(|| finest.base.clone());
         Ok((finest.bent(land, ground)?, steepness))
-    }
-
-    /// Takes `hardness` on to the grid of `ground`, and grooves that along the joints. Gives how much
-    /// steeper than usual the rock stands.
-    fn bedrock(
-        &self,
-        land: &Land,
-        hardness: &mut Hardness,
-        ground: &mut Raster,
-    ) -> Result<Raster, Error> {
-        let size = ground.size;
-        let [patchy, grained] = UNEVENNESS.map(|share| share * self.deformation());
-        let changes = Hardness::patches(land, size)?
-            .combined(&bedrock::grain(land, size), |patch, grain| patchy * patch + grained * grain);
-        let mut factors = hardness.refine(&changes).clone();
-        if self.joints > 0.0 {
-            let joints = bedrock::joints(land, size).mapped(|joint| self.joints as f32 * joint);
-            factors.combine(&joints, |factor, joint| factor * (1.0 - JOINT_WEAKNESS * joint));
-            let slopes = ground.steepness(land.spacing(size)).softened();
-            let grooves = joints.combined(&slopes, |joint, slope| JOINT_GROOVE * joint * slope);
-            ground.combine(&grooves, |height, groove| (height - groove).max(1.0));
-        }
-        Ok(factors)
-    }
-
-    /// No range rises evenly, or along a smooth front. What is taken from `rate` here makes its basins and bays.
-    fn uneven(&self, land: &Land, rate: Raster) -> Result<Raster, Error> {
-        let levels = land.levels(f64::MAX);
-        let size = levels[3.min(levels.len() - 1)];
-        let rising =
-            rate.values.iter().map(|&rate| f64::from(rate)).sum::<f64>() / rate.values.len() as f64;
-        let cells = 0.6 * (rising * size.element_product() as f64).sqrt();
-        let noise = land.noise(size, Purpose::Cones, cells.max(4.0), 4)?.resized(land.size);
-        Ok(rate.combined(&noise, |rate, noise| {
-            let bays = (rate - 0.6 * (1.0 - rate) * (0.4 - 2.0 * noise).clamp(0.0, 1.5)).max(0.0);
-            bays * (0.7 + 1.3 * self.deformation() * noise).clamp(0.15, 1.0)
-        }))
     }
 
     /// From 1 for a folded range, towards 0 for a tableland, which rose in one piece.
@@ -362,29 +316,6 @@ impl Uplift {
     }
 }
 
-impl Setting {
-    fn resampled(&self, size: USizeVec2) -> Self {
-        let rate =
-            self.rate.resampled(size).mapped(|rate| if rate < 1e-3 { 0.0 } else { rate.min(1.0) });
-        Self { base: self.base.resampled(size), rate }
-    }
-
-    /// `ground` with bends in its main valleys, which rivers alone would leave straight.
-    fn bent(&self, land: &Land, ground: Raster) -> Result<Raster, Error> {
-        let [apart, swing] = BENDS;
-        let rising = self.rate.values.iter().filter(|&&rate| rate > 0.0).count();
-        let side = (rising as f64).sqrt();
-        let shifts = |purpose| -> Result<Raster, Error> {
-            let noise = land.noise(ground.size, purpose, (apart * side).max(4.0), 2)?;
-            let cells = (swing * side) as f32;
-            Ok(noise.combined(&self.rate, |noise, rate| cells * noise * (3.0 * rate).min(1.0)))
-        };
-        let shifts = [shifts(Purpose::BendsX)?, shifts(Purpose::BendsZ)?];
-        let rise = ground.combined(&self.base, |top, base| top - base);
-        Ok(rise.warped(&shifts).combined(&self.base, |rise, base| base + rise))
-    }
-}
-
 /// `ground` with cliffs in its hard beds and benches on its soft ones. The `base` round it stays where it is.
 fn stepped(land: &Land, ground: Raster, base: &Raster, strata: &Strata) -> Raster {
     let beds = strata.beds();
@@ -404,13 +335,6 @@ fn skew(land: &Land) -> f32 {
     let share = 2.0 * scatter::random(land.seed, I64Vec2::NEG_ONE) - 1.0;
     let squareness = land.extent.min_element() / land.extent.max_element();
     (SKEWS[0].lerp(SKEWS[1], share.abs()).copysign(share) * squareness) as f32
-}
-
-/// Noise, whose hollows become the first rivers.
-fn first_guess(land: &Land, setting: &Setting) -> Result<Raster, Error> {
-    let noise = land.noise(setting.base.size, Purpose::Crags, 14.0, 3)?;
-    let rise = noise.combined(&setting.rate, |noise, rate| 0.1 * rate * (1.0 + noise));
-    Ok(rise.combined(&setting.base, |rise, base| base + rise))
 }
 
 impl Step for Uplift {

@@ -1,7 +1,7 @@
 use super::*;
 
-fn glaciated(sea: Option<f64>) -> (Heightfield, Heightfield, Fields) {
-    let (before, _) = shaped(flat(385, 15_000.0), &[range(1).shared()]);
+fn glaciated(seed: u64, sea: Option<f64>) -> (Heightfield, Heightfield, Fields) {
+    let (before, _) = shaped(flat(385, 15_000.0), &[range(seed).shared()]);
     let mut glacier = Glacier::default();
     (glacier.snow_line, glacier.water_level) = (Some(650.0), sea);
     let (after, fields) = shaped(before.clone(), &[glacier.shared(), Streams::default().shared()]);
@@ -29,7 +29,7 @@ fn a_v_becomes_a_u_and_the_ice_runs_down_it() {
 
 #[test]
 fn cirques_hold_tarns_and_hanging_valleys_have_falls() {
-    let (before, after, fields) = glaciated(None);
+    let (before, after, fields) = glaciated(1, None);
     let tarns = fields.ponds.iter().map(|pond| pond.fill(&after).unwrap());
     assert!(
         tarns.filter(|tarn| tarn.level() > 600.0 && tarn.level() - tarn.deepest().y > 5.0).count()
@@ -53,19 +53,25 @@ fn cirques_hold_tarns_and_hanging_valleys_have_falls() {
 
 #[test]
 fn troughs_that_are_cut_below_the_sea_are_fjords() {
-    let (before, after, fields) = glaciated(Some(60.0));
     let drowned =
         |field: &Heightfield| mean(field.heights().iter().map(|&height| f64::from(height < 60.0)));
-    assert!(drowned(&before) < 0.001 && drowned(&after) > 0.02, "{}", drowned(&after));
-    assert!(fields.ponds.len() > 3);
+    let shares = [1, 2, 3].map(|seed| {
+        let (before, after, fields) = glaciated(seed, Some(60.0));
+        assert!(drowned(&before) < 0.001 && drowned(&after) > 0.005 && fields.ponds.len() > 3);
+        drowned(&after)
+    });
+    assert!(mean(shares.into_iter()) > 0.02, "{shares:?}");
 }
 
 #[test]
 fn a_tongue_that_melts_on_the_plain_leaves_moraines() {
-    let (before, _) = shaped(flat(257, 15_000.0), &[disc(range(3), 3500.0, 1500.0)]);
-    let mut glacier = Glacier::default();
-    glacier.snow_line = Some(350.0);
-    let (after, _) = shaped(before.clone(), &[glacier.shared()]);
-    let is_moraine = |(old, new): &(&f32, &f32)| **old < 80.0 && **new > **old + 15.0;
-    assert!(before.heights().iter().zip(after.heights()).filter(is_moraine).count() > 50);
+    let counts = [1, 2, 3].map(|seed| {
+        let (before, _) = shaped(flat(257, 15_000.0), &[disc(range(seed), 3500.0, 1500.0)]);
+        let mut glacier = Glacier::default();
+        glacier.snow_line = Some(350.0);
+        let (after, _) = shaped(before.clone(), &[glacier.shared()]);
+        let is_moraine = |(old, new): &(&f32, &f32)| **old < 80.0 && **new > **old + 15.0;
+        before.heights().iter().zip(after.heights()).filter(is_moraine).count() as f64
+    });
+    assert!(mean(counts.into_iter()) > 200.0, "{counts:?}");
 }
