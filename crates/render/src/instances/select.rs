@@ -64,8 +64,8 @@ pub(crate) struct Query {
 pub(crate) enum Detail {
     /// A camera, with its pixels from the pinhole to the picture.
     Camera { eye: DVec3, focal_length: f64, culls_hidden: bool },
-    /// A map that resolves `pixel_size` metres, within `reach` of `centre`.
-    Map { centre: DVec3, reach: f64, pixel_size: f64 },
+    /// A map whose texels are `texel` metres across, within `reach` of `centre`.
+    Map { centre: DVec3, reach: f64, texel: f64 },
 }
 
 /// Instances that are drawn alike. It may turn out to have none.
@@ -145,11 +145,9 @@ impl Instances {
             Detail::Camera { culls_hidden, .. } => {
                 (eye, own_reach, culls_hidden.then(|| Horizon::new(eye)))
             }
-            Detail::Map { centre, reach, pixel_size } => {
+            Detail::Map { centre, reach, texel } => {
                 let is_too_many = reach > radius_holding(self.sight.most_instances, scatter);
-                if scatter.model.is_tuft()
-                    || is_too_many
-                    || f64::from(scatter.size()) < 2.0 * pixel_size
+                if scatter.model.is_tuft() || is_too_many || f64::from(scatter.size()) < 4.0 * texel
                 {
                     return;
                 }
@@ -252,7 +250,7 @@ impl<'a> Sorter<'a> {
                 ];
                 (distances[0] as f32, distances.map(|metres| (metres / focal_length) as f32))
             }
-            Detail::Map { pixel_size, .. } => (0.0, [pixel_size as f32; 2]),
+            Detail::Map { texel, .. } => (0.0, [texel as f32; 2]),
         };
         // Wider than the shader's own test, so that no rounding can leave an instance out.
         let finest = self.group.form_at(pixel_sizes[0] / (1.001 + DISSOLVE), square.scales[1]);

@@ -163,7 +163,7 @@ impl<'a> Culler<'a> {
         };
         let (eye, pixel_angle, texel, dissolve) = match query.detail {
             Detail::Camera { eye, focal_length, .. } => (eye, focal_length.recip(), 0.0, DISSOLVE),
-            Detail::Map { pixel_size, .. } => (query.origin, 0.0, pixel_size, 1e-6),
+            Detail::Map { texel, .. } => (query.origin, 0.0, texel, 1e-6),
         };
         Culling {
             planes: std::array::from_fn(|index| plane(index).into()),

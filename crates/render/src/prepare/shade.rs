@@ -21,8 +21,6 @@ const GROWTH: f64 = 4.0;
 const SHELTER_RADIUS: f64 = 96.0;
 /// Cascades are blended across their ends, and ripples bend rays, so a slice is taken as this much larger.
 const SLICE_MARGIN: f64 = 1.1;
-/// A map is read through a filter, so it shows nothing finer than this many texels.
-const BLUR: f64 = 2.0;
 pub(super) const FROM_ABOVE: DMat3 = DMat3::from_cols(DVec3::X, DVec3::Z, DVec3::Y);
 
 pub(crate) struct ShadePlan {
@@ -63,7 +61,7 @@ impl Preparer<'_, '_> {
             return ShadePlan { side: 1, cascades: Vec::new(), shelter: None };
         }
         let side =
-            (self.instances.sight.focal_length as u32).next_multiple_of(256).clamp(512, 2048);
+            (self.instances.sight.focal_length as u32 + 100).clamp(512, 2048).next_power_of_two();
         let (ends, mut cascades) = (self.slices(main), Vec::new());
         if let Some(to_sun) = self.tiles.sunlight().shadow_direction() {
             let right = DVec3::Y.cross(to_sun).normalize_or(DVec3::X);
@@ -194,7 +192,7 @@ impl Volume {
         Query {
             frustum: Frustum { planes },
             origin: centre,
-            detail: Detail::Map { centre, reach, pixel_size: BLUR * texel },
+            detail: Detail::Map { centre, reach, texel },
         }
     }
 }
