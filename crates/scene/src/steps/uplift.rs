@@ -22,7 +22,7 @@ keys! {
         /// Of its hillsides. A range that is too high for its width has steeper ones.
         #[key(unit = "°", within = [5.0, 70.0])]
         pub slope: Option<Number> => slope,
-        /// The share that is left as tableland between canyons. `height` is then that of their rims.
+        /// The share that is left as tableland between canyons. `height` is then that of their lowest rims, and it swells up to a third higher.
         #[key(within = [0.0, 0.9])]
         pub plateau: Option<Number> => plateau,
         /// 0 leaves broad, plain faces, and 1 furrows them finely.

@@ -56,7 +56,7 @@ pub struct Uplift {
     /// Degrees of its hillsides: 5 to 70, and 38 by default. A range too high for its width has steeper ones.
     pub slope: f64,
     /// The share of it that rivers have not reached, and that is left as tableland between canyons:
-    /// 0 to 0.9, and 0 by default.
+    /// 0 to 0.9, and 0 by default. `height` is then that of their lowest rims.
     pub plateau: f64,
     /// From 0, broad plain faces, to 1, finely furrowed. By default it is 0.6 less `plateau`.
     pub gullies: Option<f64>,
