@@ -113,7 +113,8 @@ const FILMS: &[Picture] = &[
     Picture {
         name: "time-lapse",
         scene: "fjord",
-        flags: "--frames 180 --set sun.speed=0.15 --set sky.clouds={cover=0.4,wind=[220,60]}",
+        flags: "--frames 180 --set sun={azimuth=255,elevation=19,speed=0.15} \
+         --set sky.clouds={cover=0.4,wind=[220,60]}",
     },
 ];
 const FRAMES_A_SECOND: &str = "18";
