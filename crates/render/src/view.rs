@@ -131,6 +131,12 @@ pub(crate) struct View {
 }
 
 impl View {
+    /// Through the corners of the whole picture. Each advances one metre ahead.
+    pub fn corner_rays(&self) -> [DVec3; 4] {
+        let corners = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE];
+        corners.map(|corner| self.viewpoint.ray_through(corner * self.viewpoint.viewport))
+    }
+
     pub fn role(&self) -> ViewRole {
         match self.kind {
             ViewKind::Main | ViewKind::UnderWater => ViewRole::Main,

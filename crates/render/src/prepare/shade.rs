@@ -146,8 +146,7 @@ impl Preparer<'_, '_> {
 fn casters(main: &View, slice: &[f64], to_sun: DVec3) -> [Plane; 4] {
     let view = main.viewpoint;
     let (start, end) = (slice[0] / SLICE_MARGIN, slice[1]);
-    let pixels = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE];
-    let rays = pixels.map(|corner| view.ray_through(corner * view.viewport));
+    let rays = main.corner_rays();
     let ahead = DVec3::Y.cross(view.right);
     let spread = 0.5 * view.viewport.x / view.focal_length;
     let outwards = [-view.right - spread * ahead, view.right - spread * ahead, -ahead, ahead];

@@ -2,7 +2,8 @@
 
 use glam::{FloatExt, USizeVec2};
 
-use crate::erosion::Land;
+use crate::Error;
+use crate::erosion::{Land, Purpose};
 use crate::hydrology::{Flood, Network};
 use crate::raster::Raster;
 use crate::scatter::{self, ease};
@@ -37,6 +38,17 @@ pub(super) struct Climate {
 /// Metres from the middle of the least trough to its side.
 pub(super) fn least_half_width(land: &Land) -> f64 {
     half_width(land, (CIRQUE_CATCHMENT * land.relief).powi(2))
+}
+
+/// Noise whose largest features are so many `half_widths` of the least trough apart, or four cells.
+pub(super) fn noise(
+    land: &Land,
+    purpose: Purpose,
+    half_widths: f32,
+    octaves: u32,
+) -> Result<Raster, Error> {
+    let cells = least_half_width(land) / land.cell(land.size);
+    land.noise(land.size, purpose, (f64::from(half_widths) * cells).max(4.0), octaves)
 }
 
 /// `flux` is the square metres that would give its ice, if all were under the heaviest snow.

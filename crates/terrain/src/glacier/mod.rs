@@ -128,8 +128,7 @@ impl Glacier {
         (scours, stretches): (&[Scour], &[Stretch]),
         snow_line: f32,
     ) -> Result<(), Error> {
-        let cells = flow::least_half_width(land) / land.cell(land.size);
-        let lumps = land.noise(land.size, Purpose::Bumps, (3.0 * cells).max(4.0), 3)?;
+        let lumps = flow::noise(land, Purpose::Bumps, 3.0, 3)?;
         let least = (flow::least_half_width(land) / land.relief) as f32;
         let vigour = self.vigour();
         ground.change_samples(|at, old| {
@@ -205,8 +204,7 @@ fn scour(
     smooth: &SmoothGround,
     stretches: &[Stretch],
 ) -> Result<Vec<Scour>, Error> {
-    let cells = flow::least_half_width(land) / land.cell(land.size);
-    let bays = land.noise(land.size, Purpose::Meanders, (10.0 * cells).max(4.0), 2)?;
+    let bays = flow::noise(land, Purpose::Meanders, 10.0, 2)?;
     let leg = |Stretch { ends: [from, to], .. }: &Stretch| Leg {
         from: from.position,
         to: to.position,

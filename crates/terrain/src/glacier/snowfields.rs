@@ -61,9 +61,6 @@ pub(super) fn weathered(
 ) -> Result<Raster, Error> {
     let metres = flow::least_half_width(land);
     let (half_width, cells) = ((metres / land.relief) as f32, metres / land.cell(land.size));
-    let noise = |purpose, half_widths: f32, octaves| {
-        land.noise(land.size, purpose, (f64::from(half_widths) * cells).max(4.0), octaves)
-    };
 
     let [share, most] = LOWERING;
     let mut lowered = land.smoothed(ground, 2.0 * metres);
@@ -81,7 +78,8 @@ pub(super) fn weathered(
     drop(lost);
 
     let [on_crests, between, apart] = CRAGS;
-    let (crags, patches) = (noise(Purpose::Crags, apart, 4)?, noise(Purpose::Furrows, 8.0, 2)?);
+    let crags = flow::noise(land, Purpose::Crags, apart, 4)?;
+    let patches = flow::noise(land, Purpose::Furrows, 8.0, 2)?;
     worn.change_samples(|at, worn| {
         let roughness =
             on_crests * smooth.crestness(at) + between * patches.values[at].smoothstep(-0.3, 0.3);

@@ -1,6 +1,6 @@
 //! Marches one view's rays through the weather, and lays that over its picture.
 
-use glam::{DVec2, IVec2, UVec2, Vec2};
+use glam::{IVec2, UVec2, Vec2};
 use tarnfall_gpu::{
     Attachment, Bindings, Draw, Extent, Format, Image, ImageDesc, ImageLayer, Load, Pass,
     PipelineDesc, Rect, Sampler,
@@ -177,9 +177,7 @@ pub(crate) fn draw(
 
 /// Whether all its rays fall too steeply to reach what is above the eye, even over a curved Earth.
 fn looks_down(view: &View) -> bool {
-    let view = &view.viewpoint;
-    let corners = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE];
-    corners.iter().all(|corner| view.ray_through(corner * view.viewport).normalize().y < -0.1)
+    view.corner_rays().iter().all(|ray| ray.normalize().y < -0.1)
 }
 
 fn fill(
