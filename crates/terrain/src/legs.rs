@@ -21,9 +21,8 @@ pub(crate) struct Leg {
 /// A sample within a leg's reach.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Near {
-    /// The leg's place in its list, and the sample's in its grid.
+    /// The leg's place in its list.
     pub leg: usize,
-    pub sample: usize,
     pub position: DVec2,
     /// The share of the way along the leg that is nearest, and the metres from there.
     pub along: f64,
@@ -56,13 +55,7 @@ pub(crate) fn visit_near<T: Send>(
                     let position = grid.position_of(DVec2::new(column as f64, row as f64));
                     let (along, squared) = approach(from, to, position);
                     if squared < reach * reach {
-                        let near = Near {
-                            leg,
-                            sample: row * width + column,
-                            position,
-                            along,
-                            distance: squared.sqrt(),
-                        };
+                        let near = Near { leg, position, along, distance: squared.sqrt() };
                         visit(&mut values[(row - north) * width + column], near);
                     }
                 }

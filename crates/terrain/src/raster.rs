@@ -147,6 +147,19 @@ impl Raster {
         }
     }
 
+    /// Blurred about as by a Gaussian whose `variance` is in square cells.
+    pub fn diffused(&self, variance: f32) -> Self {
+        /// That of [`Raster::softened`].
+        const PASS: f32 = 0.5;
+        if variance > 5.0 * PASS && self.size.min_element() > 4 {
+            self.halved().diffused((variance - PASS) / 4.0).resized(self.size)
+        } else if variance > PASS {
+            self.softened().diffused(variance.min(5.0 * PASS) - PASS)
+        } else {
+            self.softened().combined(self, |soft, own| own.lerp(soft, variance / PASS))
+        }
+    }
+
     /// Catmull-Rom interpolation between the same corners.
     pub fn resized(&self, size: USizeVec2) -> Self {
         let columns: Vec<Taps> = (0..size.x).map(|at| Taps::new(at, size.x, self.size.x)).collect();

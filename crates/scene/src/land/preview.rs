@@ -7,7 +7,7 @@ use super::{BuildContext, Land, WholeGround};
 use crate::blueprint::Blueprint;
 use crate::error::Result;
 
-/// Cells on the longer side of a preview.
+/// Cells on the longer side of a preview. That of very slow steps has as few as half.
 const PREVIEW_CELLS: u32 = 256;
 /// Steps that cost less than this, times their samples, are about as quick as their preview.
 const LEAST_WORK: f32 = 5e6;
@@ -25,8 +25,9 @@ impl Land {
         let is_same_ground = land.source_keys == blueprint.draft.keys.terrain.source_keys();
         let is_refined = land.is_refined() || blueprint.draft.keys.terrain.ground.is_refined();
         (is_slow && is_same_ground && !land.is_endless() && !is_refined).then_some(())?;
-        let cells = grid.cells().as_dvec2() * f64::from(PREVIEW_CELLS)
-            / f64::from(grid.cells().max_element());
+        let side = ((LEAST_WORK / cost).sqrt() as u32).clamp(PREVIEW_CELLS / 2, PREVIEW_CELLS);
+        let cells =
+            grid.cells().as_dvec2() * f64::from(side) / f64::from(grid.cells().max_element());
         grid.resampled(cells.round().as_uvec2().max(UVec2::ONE) + 1).ok()
     }
 

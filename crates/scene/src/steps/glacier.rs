@@ -17,9 +17,9 @@ keys! {
         /// Chooses where troughs have basins and steps.
         pub seed: Option<u64> => seed,
         /// Ice gathers above it, and runs on below it until it has melted.
-        #[key(unit = "m", slider = LandSize::heights, fitted = "40% of the way up the land")]
+        #[key(unit = "m", slider = LandSize::heights, fitted = "30% of the way up the land")]
         pub snow_line: Option<Number> => snow_line,
-        /// Multiplies the depth of troughs.
+        /// Multiplies the depth of troughs. Under 1, rivers shape the valleys as much as ice does.
         #[key(unit = "×", within = [0.0, 4.0])]
         pub strength: Option<Number> => strength,
     }

@@ -8,16 +8,23 @@ use crate::raster::Raster;
 impl Raster {
     /// The highest surface under it that is nowhere steeper than `slope`, with values `spacing` apart.
     /// It is found by fast sweeping (Zhao, 2005), so its cones are round.
-    pub fn worn_to(mut self, slope: f32, spacing: Vec2) -> Self {
-        let (width, rise) = (self.size.x, spacing * slope);
+    pub fn worn_to(self, slope: f32, spacing: Vec2) -> Self {
+        self.worn_to_each(|_| slope, spacing)
+    }
+
+    /// The same with a `slope` for each value's index.
+    pub fn worn_to_each(mut self, slope: impl Fn(usize) -> f32, spacing: Vec2) -> Self {
+        let (width, last) = (self.size.x, self.values.len() - 1);
         // Each sweep carries the limit south and to both sides. The second has the array turned round.
-        for _ in 0..2 {
+        for is_turned in [false, true] {
             let mut above = vec![f32::MAX; width];
-            for row in self.values.chunks_mut(width) {
+            for (first, row) in (0..).step_by(width).zip(self.values.chunks_mut(width)) {
                 let mut along = |columns: &mut dyn Iterator<Item = usize>| {
                     let mut beside = f32::MAX;
                     for at in columns {
                         if row[at] > smaller(beside, above[at]) {
+                            let index = if is_turned { last - first - at } else { first + at };
+                            let rise = spacing * slope(index);
                             row[at] = smaller(row[at], reached(Vec2::new(beside, above[at]), rise));
                         }
                         beside = row[at];

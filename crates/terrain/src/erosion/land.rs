@@ -105,6 +105,11 @@ impl Land {
         raster.resampled(self.levels(metres)[0]).softened().resized(raster.size)
     }
 
+    /// `raster`, which is on its own grid, after a Gaussian blur whose `radius` is a share of the relief.
+    pub fn blurred(&self, raster: &Raster, radius: f32) -> Raster {
+        raster.diffused((radius / self.unit_slope(self.size)).powi(2))
+    }
+
     /// Gives `field` the `new` heights where they differ from the `old`. With `beds` they are even heights.
     pub fn write_changes(
         &self,
@@ -151,6 +156,11 @@ impl Land {
         (self.cell(size) / self.relief).clamp(1e-9, 1e9) as f32
     }
 
+    /// The sides of its own cells, as shares of the relief.
+    pub fn cell_sides(&self) -> Vec2 {
+        self.spacing(self.size) * self.unit_slope(self.size)
+    }
+
     /// The sizes of grids over it, each twice as fine as the last, from cells of at most about `coarsest`
     /// metres to its own. All but the last are the same whatever its own is, which makes a step's result
     /// alike at any resolution.
@@ -173,12 +183,34 @@ impl Land {
         cells: f64,
         octaves: u32,
     ) -> Result<Raster, Error> {
+        self.salted_noise(size, (size.x as u64) << 40 | (purpose as u64) << 32, cells, octaves)
+    }
+
+    fn salted_noise(
+        &self,
+        size: USizeVec2,
+        salt: u64,
+        cells: f64,
+        octaves: u32,
+    ) -> Result<Raster, Error> {
         let grid = Grid::new(size.x as u32, size.y as u32, self.spacing(size).as_dvec2())?;
-        let salt = (size.x as u64) << 40 | (purpose as u64) << 32;
         let mut field = Heightfield::flat(grid);
         Noise { octaves, gain: 0.7, ..Noise::new(self.seed ^ salt, 1.0, cells) }
             .apply(&mut field)?;
         Ok(Raster { size, values: field.into_heights() })
+    }
+
+    /// Noise within ±1 on its own grid, whose largest features are so many `reliefs` apart. Every grid has
+    /// the same, less the octaves that it cannot hold.
+    pub fn noise_over(
+        &self,
+        purpose: Purpose,
+        reliefs: f32,
+        octaves: u32,
+    ) -> Result<Raster, Error> {
+        let cells = (reliefs / self.unit_slope(self.size)).clamp(3.0, 1e6);
+        let octaves = octaves.min((cells as u32).ilog2());
+        self.salted_noise(self.size, (purpose as u64) << 32, cells.into(), octaves)
     }
 
     /// Noise whose largest features are a `share` of its width apart. It is on a coarse grid, which is

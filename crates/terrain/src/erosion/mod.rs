@@ -23,5 +23,6 @@ pub use erode::Erosion;
 pub(crate) use land::{Land, Purpose, hillside_slope};
 pub use maps::ErosionMaps;
 pub(crate) use ponds::ponds;
+pub(crate) use progress::Progress;
 pub use talus::Talus;
 pub use uplift::Uplift;

@@ -3,7 +3,7 @@ use std::ops::ControlFlow;
 use crate::Error;
 
 /// Tells the caller how far one part of the work has come, and hears whether to stop.
-pub(super) struct Progress<'a> {
+pub(crate) struct Progress<'a> {
     report: &'a mut dyn FnMut(f32) -> ControlFlow<()>,
     /// The shares of the whole at which this part starts and ends.
     start: f32,

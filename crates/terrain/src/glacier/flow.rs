@@ -1,162 +1,203 @@
-//! Where ice gathers and runs, as lines down the valleys.
+//! Ice that slides down its own surface, in the shallow-ice approximation (Hutter, 1983).
+//!
+//! The heaviest snowfall is 1. Only the balance is wanted, so each sample takes the longest step that is
+//! stable for itself, and keeps part of its last one (Räss and others, 2022).
 
-use glam::{FloatExt, USizeVec2};
+use fearless_simd::{Level, dispatch};
+use glam::Vec2;
+use rayon::prelude::*;
 
-use crate::Error;
-use crate::erosion::{Land, Purpose};
-use crate::hydrology::{Flood, Network};
-use crate::raster::Raster;
-use crate::scatter::{self, ease};
-use crate::thread::{Knot, heading, respaced, smooth};
+use crate::erosion::Land;
+use crate::float::{larger, positive, smaller};
+use crate::raster::{Raster, VALUES_PER_TASK};
 
-/// As shares of the relief: the half-width of a trough whose ice comes from a square of that side, and
-/// the side of the least square that fills a cirque.
-const TROUGH: f64 = 0.25;
-const CIRQUE_CATCHMENT: f64 = 0.36;
-/// How many times as fast ice melts at the foot of the land as it gathers at the top.
-const MELT: f64 = 2.2;
-/// Half-widths from a cirque's middle to its lip.
-const LIP: f64 = 1.1;
+/// Thickness times slope, where the flux is 1. The flux goes with its cube.
+const STRESS: f32 = 0.007;
+/// The least and the most square of the slope that drives the ice. The first keeps a level sheet moving,
+/// and the second keeps an icefall from emptying what is above it.
+const SLOPES_SQUARED: [f32; 2] = [1e-4, 0.25];
+/// The height over the snow line from which snowfall is heaviest, and what melts as far under it.
+const SNOWFALL_RISE: f32 = 0.107;
+const MELT: f32 = 0.4;
+/// The share of its stable step that a sample takes, and the share of its last step that it adds.
+const PACE: f32 = 0.7;
+const MOMENTUM: f32 = 0.6;
+/// Limits the step of a sample that has no ice to move.
+const LEAST_STIFFNESS: f32 = 190.0;
+/// The most by which the surface rises in a step, since stiffness is known only for the ice that is there.
+const MOST_GROWTH: f32 = 0.01;
+/// Ice is grown in so many steps on each of ever finer grids, from one with such cells.
+const FIRST_STEPS: usize = 300;
+const COARSEST_CELL: f32 = 0.1;
+/// Ice runs off the grid as if it ended so far beyond the edge.
+const RUN_OFF: f32 = 0.4;
+/// Thinner ice is only snow.
+const THIN: f32 = 0.0036;
+/// Flux over thickness in a valley glacier.
+const USUAL_SPEED: f32 = 20.0;
 
-/// One glacier's bed, from its cirque to its snout or to a larger one.
-pub(super) struct Trough {
-    /// Each `width` is from the middle to the top of the ice, and each `height` is the old valley's floor.
-    pub knots: Vec<Knot>,
-    /// For each knot, the metres by which that floor is lowered.
-    pub depths: Vec<f64>,
-    /// For each knot, from 0 above the snow line to 1 well below it.
-    pub melting: Vec<f64>,
+/// A cover of ice.
+pub(super) struct Ice {
+    pub thickness: Raster,
+    /// The sides of a cell.
+    cell: Vec2,
+    last_steps: Vec<f32>,
+    /// From each sample to the next along X, and to the next along Z.
+    faces: [Faces; 2],
 }
 
-pub(super) struct Climate {
-    /// In metres.
-    pub snow_line: f64,
-    /// Multiplies the depth of troughs.
-    pub strength: f64,
+struct Faces {
+    fluxes: Vec<f32>,
+    /// How fast each flux changes with the height of the surface.
+    stiffnesses: Vec<f32>,
 }
 
-/// Metres from the middle of the least trough to its side.
-pub(super) fn least_half_width(land: &Land) -> f64 {
-    half_width(land, (CIRQUE_CATCHMENT * land.relief).powi(2))
-}
-
-/// Noise whose largest features are so many `half_widths` of the least trough apart, or four cells.
-pub(super) fn noise(
-    land: &Land,
-    purpose: Purpose,
-    half_widths: f32,
-    octaves: u32,
-) -> Result<Raster, Error> {
-    let cells = least_half_width(land) / land.cell(land.size);
-    land.noise(land.size, purpose, (f64::from(half_widths) * cells).max(4.0), octaves)
-}
-
-/// `flux` is the square metres that would give its ice, if all were under the heaviest snow.
-fn half_width(land: &Land, flux: f64) -> f64 {
-    TROUGH * land.relief * (flux / land.relief.powi(2)).cbrt()
-}
-
-pub(super) fn troughs(land: &Land, ground: &Raster, climate: &Climate) -> Vec<Trough> {
-    // Ice does not follow what is much narrower than itself.
-    let size = land.levels(least_half_width(land) / 3.0)[0];
-    let mut ground = ground.resampled(size).softened();
-    let heights = ground.clone();
-    let flood = Flood::new(&ground, |_| false);
-    flood.breach(&mut ground);
-    let network = Network::new(&ground, &flood, land.spacing(size));
-
-    let (cell, least) = (land.cell(size), (CIRQUE_CATCHMENT * land.relief).powi(2));
-    let top = land.lowest + land.relief;
-    let balance = |at: usize| {
-        let above = land.metres_of(heights.values[at]) - climate.snow_line;
-        if above > 0.0 {
-            (3.0 * above / (top - climate.snow_line)).min(1.0)
-        } else {
-            MELT * above / land.relief
+impl Ice {
+    /// In balance on `bed`. Long glaciers would take many steps to grow, so coarser grids give a first guess.
+    pub fn grown(land: &Land, bed: &Raster, snow_line: &Raster) -> Self {
+        let mut ice = Self::none(land);
+        let coarser = Land { size: land.size / 2 + 1, ..*land };
+        if ice.cell.max_element() < COARSEST_CELL && coarser.has_room() {
+            let guess = Self::grown(&coarser, &bed.halved(), &snow_line.halved());
+            ice.thickness = guess.thickness.resized(land.size).mapped(positive);
         }
-    };
-    let mut fluxes = vec![0.0; heights.values.len()];
-    // The most that has passed anywhere upstream. A tongue keeps much of its width to the end.
-    let mut peaks = fluxes.clone();
-    for (from, to) in network.downstream() {
-        let breadth =
-            if balance(from) > 0.0 { cell } else { 2.0 * half_width(land, peaks[from].into()) };
-        fluxes[from] = (fluxes[from] + (balance(from) * cell * breadth) as f32).max(0.0);
-        peaks[from] = if fluxes[from] > 0.0 { peaks[from].max(fluxes[from]) } else { 0.0 };
-        fluxes[to] += fluxes[from];
-        peaks[to] = peaks[to].max(peaks[from]);
+        ice.settle(bed, snow_line, FIRST_STEPS);
+        ice
     }
-    let coarse = Land { size, ..*land };
-    let knot = |at: usize, upstream: usize| {
-        let USizeVec2 { x: columns, .. } = size;
-        let flux = f64::from(fluxes[upstream].max(0.3 * peaks[upstream]));
-        let height = land.metres_of(heights.values[at]);
-        Knot {
-            position: coarse.position_of(at % columns, at / columns),
-            width: half_width(land, flux),
-            height,
-            freedom: 1.0,
+
+    fn none(land: &Land) -> Self {
+        let zeros = || vec![0.0; land.size.element_product()];
+        Self {
+            thickness: Raster::filled(land.size, 0.0),
+            cell: land.cell_sides(),
+            last_steps: zeros(),
+            faces: [(); 2].map(|()| Faces { fluxes: zeros(), stiffnesses: zeros() }),
         }
-    };
-    let branches = network.branches(&fluxes, |at| f64::from(peaks[at]) >= least);
-    let trough = |samples: &[usize], has_snout: bool| {
-        // A tributary keeps its own width to the end.
-        let mut knots = Vec::from_iter(
-            (0..samples.len())
-                .map(|index| knot(samples[index], samples[index.min(samples.len() - 2)])),
-        );
-        smooth(&mut knots, 4);
-        let mut knots = respaced(&knots, |width| 0.4 * width);
-        smooth(&mut knots, 3);
-        let melting = knots
-            .iter()
-            .map(|knot| ease((climate.snow_line - knot.height) / (0.15 * land.relief)))
-            .collect();
-        let depths = deepen(land, &mut knots, climate.strength, has_snout);
-        Trough { knots, depths, melting }
-    };
-    let has_snout = |samples: &[usize]| flood.receiver(samples[samples.len() - 1]).is_some();
-    branches
-        .iter()
-        .map(|own| trough(&own.samples, own.trunk.is_none() && has_snout(&own.samples)))
-        .collect()
+    }
+
+    /// Takes it so many `steps` nearer its balance. It spreads by at most one cell in each.
+    pub fn settle(&mut self, bed: &Raster, snow_line: &Raster, steps: usize) {
+        let width = bed.size.x;
+        let mut surface = self.thickness.clone().combined(bed, |ice, bed| bed + ice);
+        for _ in 0..steps {
+            let [along_x, along_z] = &mut self.faces;
+            along_x.find(&surface, bed, [1, width], self.cell);
+            along_z.find(&surface, bed, [width, 1], Vec2::new(self.cell.y, self.cell.x));
+            self.step(&mut surface, bed, snow_line);
+            self.run_off(&mut surface, bed);
+        }
+        self.thickness = surface.combined(bed, |surface, bed| positive(surface - bed));
+    }
+
+    /// What passes each sample along X and Z, for each unit of breadth.
+    pub fn flux(&self) -> [Raster; 2] {
+        let size = self.thickness.size;
+        [(0, 1), (1, size.x)].map(|(axis, ahead)| {
+            let fluxes = &self.faces[axis].fluxes;
+            let mut flux = Raster::filled(size, 0.0);
+            flux.change_samples(|at, _| fluxes[at].midpoint(fluxes[at.saturating_sub(ahead)]));
+            flux.copy_rim_from_inside();
+            flux
+        })
+    }
+
+    /// How fast a `flux` of it moves, where 1 is usual for a valley glacier.
+    pub fn speed(&self, flux: Raster) -> Raster {
+        flux.combined(&self.thickness, |flux, thickness| flux / ((thickness + THIN) * USUAL_SPEED))
+    }
+
+    fn step(&mut self, surface: &mut Raster, bed: &Raster, snow_line: &Raster) {
+        let (width, level, per) = (bed.size.x, Level::new(), self.cell.recip());
+        let (inner, [along_x, along_z]) = (width..bed.values.len() - width, &self.faces);
+        let parts = (surface.values[inner.clone()].par_chunks_mut(VALUES_PER_TASK))
+            .zip(self.last_steps[inner].par_chunks_mut(VALUES_PER_TASK));
+        parts.enumerate().for_each(|(part, (surface, last_steps))| {
+            dispatch!(level, _ => {
+                let (start, count) = (width + part * VALUES_PER_TASK, surface.len());
+                let [bed, snow_line] = [bed, snow_line].map(|own| &own.values[start..][..count]);
+                let [[west, east], [x_before, x_after]] = along_x.round(start, count, 1);
+                let [[north, south], [z_before, z_after]] = along_z.round(start, count, width);
+                let last_steps = &mut last_steps[..count];
+                for at in 0..count {
+                    let above = (surface[at] - snow_line[at]) * SNOWFALL_RISE.recip();
+                    let snowfall = larger(smaller(above, 1.0), smaller(MELT * above, 0.0));
+                    let inflow = (west[at] - east[at]) * per.x + (north[at] - south[at]) * per.y;
+                    let stiffness = LEAST_STIFFNESS
+                        + (x_before[at] + x_after[at]) * per.x
+                        + (z_before[at] + z_after[at]) * per.y;
+                    let step = MOMENTUM * last_steps[at] + PACE * (snowfall + inflow) / stiffness;
+                    let next = larger(surface[at] + smaller(step, MOST_GROWTH), bed[at]);
+                    (last_steps[at], surface[at]) = (next - surface[at], next);
+                }
+            });
+        });
+    }
+
+    /// Gives the edge a little less ice than lies inside it.
+    fn run_off(&self, surface: &mut Raster, bed: &Raster) {
+        let (width, count) = (bed.size.x, bed.values.len());
+        let kept = RUN_OFF / (RUN_OFF + self.cell);
+        let mut thin = |edge: usize, inner: usize, kept: f32| {
+            let thickness = surface.values[inner] - bed.values[inner];
+            surface.values[edge] = bed.values[edge] + kept * thickness;
+        };
+        for first in (width..count - width).step_by(width) {
+            thin(first, first + 1, kept.x);
+            thin(first + width - 1, first + width - 2, kept.x);
+        }
+        for column in 0..width {
+            thin(column, column + width, kept.y);
+            thin(count - 1 - column, count - 1 - column - width, kept.y);
+        }
+    }
 }
 
-/// Gives the metres from the valley's floor down to the trough's, and makes the widths uneven.
-fn deepen(land: &Land, knots: &mut [Knot], strength: f64, has_snout: bool) -> Vec<f64> {
-    let least = least_half_width(land);
-    let steps =
-        knots.windows(2).map(|pair| pair[0].position.distance(pair[1].position) / pair[0].width);
-    let along = Vec::from_iter(
-        [0.0]
-            .into_iter()
-            .chain(steps)
-            .scan(0.0, |sum, step| Some(*sum + step).inspect(|&new| *sum = new)),
-    );
-    let length = along[along.len() - 1];
-    let noise = |salt: u64, knot: &Knot, scale: f64| {
-        scatter::smooth(land.seed ^ salt, knot.position / (scale * least))
-    };
-    let mut depths = Vec::with_capacity(knots.len());
-    for (knot, along) in knots.iter_mut().zip(&along) {
-        // Thick ice cuts far deeper than thin, which leaves its tributaries hanging. Basins and steps alternate.
-        let depth = 0.45 * (knot.width - 0.85 * least) * (1.0 + 0.7 * noise(1, knot, 10.0));
-        let share = if has_snout { ease((length - along) / 3.0) } else { 1.0 };
-        depths.push(strength * depth.max(0.0) * share);
-        knot.width *= 1.0 + 0.3 * noise(2, knot, 4.0);
+/// The size of a vector, from its parts along X and Z.
+pub(super) fn magnitude([x, z]: &[Raster; 2]) -> Raster {
+    x.clone().combined(z, |x, z| (x * x + z * z).sqrt())
+}
+
+impl Faces {
+    /// A face lies between a sample and the one `ahead`. That and `aside` are steps of the index, and
+    /// `cell` has their lengths. Faces that wrap round the edge mean nothing, and only the edge reads them.
+    fn find(&mut self, surface: &Raster, bed: &Raster, [ahead, aside]: [usize; 2], cell: Vec2) {
+        let (level, per) = (Level::new(), cell.recip());
+        let inner = aside..bed.values.len() - ahead - aside;
+        let parts = (self.fluxes[inner.clone()].par_chunks_mut(VALUES_PER_TASK))
+            .zip(self.stiffnesses[inner].par_chunks_mut(VALUES_PER_TASK));
+        parts.enumerate().for_each(|(part, (fluxes, stiffnesses))| {
+            dispatch!(level, _ => {
+                let (start, count) = (aside + part * VALUES_PER_TASK, fluxes.len());
+                let [here, there] = pair(&surface.values, start, count, ahead);
+                let [left, next_left] = pair(&surface.values, start - aside, count, ahead);
+                let [right, next_right] = pair(&surface.values, start + aside, count, ahead);
+                let [bed_here, bed_there] = pair(&bed.values, start, count, ahead);
+                let stiffnesses = &mut stiffnesses[..count];
+                let [least, most] = SLOPES_SQUARED;
+                for at in 0..count {
+                    let fall = (here[at] - there[at]) * per.x;
+                    let tilt = (right[at] - left[at] + next_right[at] - next_left[at]) * 0.25 * per.y;
+                    // Only what stands over both beds can pass, so a bare cliff sheds nothing.
+                    let ice = larger(here[at], there[at]) - larger(bed_here[at], bed_there[at]);
+                    let drive = least + smaller(fall * fall + tilt * tilt, most);
+                    let ease = ice * ice * drive * (STRESS * STRESS * STRESS).recip();
+                    fluxes[at] = ease * ice * fall;
+                    stiffnesses[at] = ease * (2.0 * ice * per.x + 3.0 * fall.abs());
+                }
+            });
+        });
     }
-    let lip = along.partition_point(|&along| along < LIP).min(knots.len() - 1);
-    let sill = knots[lip].height - depths[lip];
-    // Snow lasts where the valley faces away from the sun, so most cirques do.
-    let northward = -heading(knots, 0).y;
-    let maturity =
-        strength.min(1.0) * ease(0.55 + 0.35 * northward + 1.2 * noise(4, &knots[0], 1.5));
-    let hollow = (0.15 + 0.5 * noise(3, &knots[0], 1.5)).max(0.0);
-    for ((knot, depth), along) in knots.iter_mut().zip(&mut depths).zip(along).take(lip) {
-        let inside = 1.0 - ease(along / LIP);
-        let floor = sill - hollow * knot.width * inside;
-        *depth = depth.lerp(knot.height - floor, maturity);
-        knot.width *= 1.0 + 0.45 * inside * maturity;
+
+    /// The fluxes and the stiffnesses before and after each of `count` samples.
+    #[inline(always)]
+    fn round(&self, start: usize, count: usize, ahead: usize) -> [[&[f32]; 2]; 2] {
+        let before = start - ahead;
+        [pair(&self.fluxes, before, count, ahead), pair(&self.stiffnesses, before, count, ahead)]
     }
-    depths
+}
+
+/// `count` values from `start`, and those `ahead` of them. One known length spares loops their bounds checks.
+#[inline(always)]
+fn pair(values: &[f32], start: usize, count: usize, ahead: usize) -> [&[f32]; 2] {
+    [&values[start..][..count], &values[start + ahead..][..count]]
 }

@@ -18,9 +18,9 @@ impl Field {
     pub const SCREE: Self = Self("scree");
     /// From 0 to 1: how hard the bed of [`Strata`] at the surface is.
     pub const HARDNESS: Self = Self("hardness");
-    /// Metres of ice that lay on the sample, at the ice's greatest.
+    /// Metres of ice that lay on the sample, in the last ice age.
     pub const ICE: Self = Self("ice");
-    /// Its velocity eastwards, where 1 is the speed in the middle of its glacier.
+    /// Its velocity eastwards, where 1 is usual for a valley glacier.
     pub const ICE_FLOW_X: Self = Self("ice flow x");
     /// The same southwards.
     pub const ICE_FLOW_Z: Self = Self("ice flow z");

@@ -8,7 +8,7 @@ use crate::hydrology::Branch;
 use crate::river::{ease_freedom, meandered};
 use crate::scatter::ease;
 use crate::thread::{Knot, heading, respaced, smooth};
-use crate::{Heightfield, Surface};
+use crate::{Heightfield, Streams, Surface};
 
 /// The slope of a valley from which a stream runs straight down it.
 const STRAIGHT_SLOPE: f64 = 0.06;
@@ -86,11 +86,24 @@ fn winding(
         knot.width += least;
     }
     ease_freedom(&mut knots);
-    if setting.streams.meander > 0.0 && knots.iter().any(|knot| knot.freedom > 0.2) {
-        knots = meandered(&knots, setting.streams.meander, setting.streams.seed, field);
-    }
+    let mut knots = with_meanders(setting.streams, field, &knots);
     knots.iter_mut().for_each(|knot| knot.width -= least);
     knots
+}
+
+/// Most of a mountain stream is pinned, so only the reaches between pinned knots are given their years.
+fn with_meanders(streams: &Streams, field: &Heightfield, knots: &[Knot]) -> Vec<Knot> {
+    let pins = Vec::from_iter((0..knots.len()).filter(|&index| knots[index].freedom <= 0.0));
+    let mut winding = vec![knots[0]];
+    for pair in pins.windows(2) {
+        let reach = &knots[pair[0]..=pair[1]];
+        if streams.meander > 0.0 && reach.iter().any(|knot| knot.freedom > 0.2) {
+            winding.extend(&meandered(reach, streams.meander, streams.seed, field)[1..]);
+        } else {
+            winding.extend(&reach[1..]);
+        }
+    }
+    winding
 }
 
 /// Ends `knots` in the middle of `trunk`, where they first meet it, and returns the knot of that.
@@ -103,10 +116,18 @@ fn join(knots: &mut Vec<Knot>, trunk: &[Knot]) -> usize {
     let middle = nearest(0..trunk.len(), &mouth);
     // The trunk's bends may have come out to meet it.
     let around = middle.saturating_sub(300)..trunk.len().min(middle + 300);
+    let widest = trunk[around.clone()].iter().map(|knot| knot.width).fold(0.0, f64::max);
+    // A circle round the last knot that was tried, within which none can meet the trunk.
+    let (mut centre, mut clear) = (mouth.position, 0.0);
     let meets = |index: usize| {
+        let position = knots[index].position;
+        if position.distance(centre) < clear {
+            return None;
+        }
         let other = nearest(around.clone(), &knots[index]);
-        (trunk[other].position.distance(knots[index].position) < 0.5 * trunk[other].width)
-            .then_some((index, other))
+        let gap = trunk[other].position.distance(position);
+        (centre, clear) = (position, gap - 0.5 * widest);
+        (gap < 0.5 * trunk[other].width).then_some((index, other))
     };
     let (last, other) = (knots.len().saturating_sub(300).max(1)..knots.len())
         .find_map(meets)

@@ -55,23 +55,50 @@ fn cirques_hold_tarns_and_hanging_valleys_have_falls() {
 fn troughs_that_are_cut_below_the_sea_are_fjords() {
     let drowned =
         |field: &Heightfield| mean(field.heights().iter().map(|&height| f64::from(height < 60.0)));
-    let shares = [1, 2, 3].map(|seed| {
+    for seed in 1..=3 {
         let (before, after, fields) = glaciated(seed, Some(60.0));
-        assert!(drowned(&before) < 0.001 && drowned(&after) > 0.005 && fields.ponds.len() > 3);
-        drowned(&after)
-    });
-    assert!(mean(shares.into_iter()) > 0.02, "{shares:?}");
+        assert!(drowned(&before) < 0.001 && drowned(&after) > 0.02 && fields.ponds.len() > 3);
+    }
 }
 
 #[test]
 fn a_tongue_that_melts_on_the_plain_leaves_moraines() {
-    let counts = [1, 2, 3].map(|seed| {
+    for seed in 1..=3 {
         let (before, _) = shaped(flat(257, 15_000.0), &[disc(range(seed), 3500.0, 1500.0)]);
         let mut glacier = Glacier::default();
         glacier.snow_line = Some(350.0);
         let (after, _) = shaped(before.clone(), &[glacier.shared()]);
         let is_moraine = |(old, new): &(&f32, &f32)| **old < 80.0 && **new > **old + 15.0;
-        before.heights().iter().zip(after.heights()).filter(is_moraine).count() as f64
-    });
-    assert!(mean(counts.into_iter()) > 200.0, "{counts:?}");
+        let count = before.heights().iter().zip(after.heights()).filter(is_moraine).count();
+        assert!(count > 200, "{count} with seed {seed}");
+        let mut far = slopes(&after).filter(|(at, ..)| at.length() > 9000.0);
+        assert!(far.all(|(at, height, _)| height == before.height_at(at).unwrap()));
+    }
+}
+
+#[test]
+fn the_strongest_ice_on_any_slope_stays_near_the_land_and_raises_no_peak() {
+    for (width, strength) in [(1500.0, 4.0), (15_000.0, 4.0), (60_000.0, 4.0), (15_000.0, 0.1)] {
+        let (before, _) = shaped(flat(129, width), &[range(4).shared()]);
+        let mut glacier = Glacier::default();
+        (glacier.strength, glacier.snow_line) = (strength, Some(-500.0));
+        let (after, fields) = shaped(before.clone(), &[glacier.shared()]);
+        let [old, new] = [&before, &after].map(|field| field.statistics().unwrap());
+        let relief = old.max - old.min;
+        assert!(after.heights().iter().all(|height| height.is_finite()));
+        assert!(new.max < old.max + 0.05 * relief, "{new:?} from {old:?} over {width} m");
+        assert!(new.min > old.min - relief, "{new:?} from {old:?} over {width} m");
+        assert!(
+            fields.get(Field::ICE).unwrap().iter().all(|ice| (0.0..2.0 * relief).contains(ice))
+        );
+    }
+}
+
+#[test]
+fn ice_leaves_the_same_land_at_any_resolution() {
+    let (fine, _) = shaped(flat(513, 12_000.0), &[range(2).shared()]);
+    let coarse = Heightfield::from_fn(flat(257, 12_000.0).grid(), |at| fine.height_at(at).unwrap());
+    let [coarse, fine] =
+        [coarse, fine].map(|field| shaped(field, &[Glacier::default().shared()]).0);
+    assert!(misfit(&coarse, &fine) < 0.01, "{}", misfit(&coarse, &fine));
 }
