@@ -103,7 +103,7 @@ const int MOST_FORMS = 8;
 // The share of its distance over which one form dissolves into the next.
 const float DISSOLVE = 0.05;
 // Of a frustum.
-const int MOST_PLANES = 10;
+const int MOST_PLANES = 11;
 // The most pixels of the finished picture within which surfaces shade one another's creases.
 const float CONTACT_PIXELS = 16.0;
 const uint AREA_HEADER_WORDS = 6u;

@@ -24,6 +24,7 @@ use crate::{Channel, Error, Frame, Landscape, Reflection};
 use lights::LightPlan;
 use shade::ShadePlan;
 use tile_needs::ChunkRequests;
+pub(crate) use tile_needs::KeptChoices;
 
 /// All that one frame draws.
 pub(crate) struct FramePlan {
@@ -74,6 +75,7 @@ pub(crate) struct Preparer<'a, 'q> {
     pub material: &'a mut DeviceMaterial,
     pub instances: &'a mut Instances,
     pub cache: &'a mut Cache,
+    pub choices: &'a mut KeptChoices,
     pub frame: &'a Frame,
     /// Positions on the device are measured from here.
     pub origin: DVec3,
@@ -103,10 +105,10 @@ impl Preparer<'_, '_> {
                 .collect(),
         };
         let requests = ChunkRequests::new(landscape, settings, &views.all());
-        let mut choices = Vec::new();
+        let mut choices = std::mem::take(&mut self.choices.0);
         // Other cores walk the quadtree meanwhile.
         let (lights, shade) = rayon::in_place_scope(|scope| {
-            scope.spawn(|_| choices = requests.choose());
+            scope.spawn(|_| choices = requests.choose(&choices));
             views.all().into_iter().for_each(|plan| self.select_instances(plan));
             (self.lights(&main), self.shade(&main))
         });

@@ -141,15 +141,18 @@ impl Preparer<'_, '_> {
     }
 }
 
-/// Upright planes round all that can shade the picture, or its mirror image, between the two distances
-/// of `slice`: to its left, to its right, behind it and beyond it.
-fn casters(main: &View, slice: &[f64], to_sun: DVec3) -> [Plane; 4] {
+/// Planes round all that can shade the picture, or its mirror image, between the two distances of `slice`:
+/// to its left, to its right, behind it, beyond it and under it. A mirror shows what is over the picture,
+/// so that is left open.
+fn casters(main: &View, slice: &[f64], to_sun: DVec3) -> [Plane; 5] {
     let view = main.viewpoint;
     let (start, end) = (slice[0] / SLICE_MARGIN, slice[1]);
     let rays = main.corner_rays();
     let ahead = DVec3::Y.cross(view.right);
     let spread = 0.5 * view.viewport.x / view.focal_length;
-    let outwards = [-view.right - spread * ahead, view.right - spread * ahead, -ahead, ahead];
+    let below = -view.up - 0.5 * view.viewport.y / view.focal_length * view.forward;
+    let outwards =
+        [-view.right - spread * ahead, view.right - spread * ahead, -ahead, ahead, below];
     outwards.map(DVec3::normalize).map(|outward| {
         let corners = rays.iter().flat_map(|ray| [start, end].map(|own| own * ray.dot(outward)));
         let towards_sun = SHADOW_OVERHANG * to_sun.dot(outward).max(0.0);

@@ -1,5 +1,7 @@
 //! The chunks of all a frame's views, and the tiles that they and their light need.
 
+use std::sync::Arc;
+
 use glam::Vec3Swizzles;
 use rayon::prelude::*;
 use tarnfall_terrain::{Bounds, Chunk, LodRequest, Plane, Selection, Viewpoint};
@@ -13,36 +15,56 @@ use crate::{Channel, Error, Landscape, Settings};
 pub(super) struct ChunkRequests<'a> {
     landscape: &'a Landscape,
     /// Each in the terrain's axes.
-    views: Vec<(View, LodRequest)>,
-    is_lit: bool,
+    views: Vec<ChunkRequest>,
+}
+
+#[derive(Clone, PartialEq)]
+struct ChunkRequest {
+    lod: LodRequest,
+    /// Radians across a pixel of the light on the chunks, if that is looked up.
+    light_angle: Option<f64>,
 }
 
 /// The answer for one view, from the tiles that are in memory.
 pub(super) struct Choice {
+    request: ChunkRequest,
     selection: Selection,
     /// The tiles in which the light on its chunks is looked up.
     light: Needs,
 }
 
+/// Those of the last frame. They hold only until the landscape changes.
+#[derive(Default)]
+pub(crate) struct KeptChoices(pub(super) Vec<Arc<Choice>>);
+
 impl<'a> ChunkRequests<'a> {
     pub fn new(landscape: &'a Landscape, settings: &Settings, views: &[&mut ViewPlan]) -> Self {
         let on_terrain = views.iter().map(|plan| plan.view.on_terrain(landscape.alignment));
-        Self {
-            landscape,
-            views: on_terrain.map(|view| (view, request(landscape, &view))).collect(),
-            is_lit: matches!(settings.channel, Channel::Color | Channel::Occlusion),
-        }
+        let is_lit = matches!(settings.channel, Channel::Color | Channel::Occlusion);
+        let request = |view: View| ChunkRequest {
+            lod: lod_request(landscape, &view),
+            light_angle: (is_lit && !matches!(view.kind, ViewKind::CubeFace { .. }))
+                .then(|| view.light_angle()),
+        };
+        Self { landscape, views: on_terrain.map(request).collect() }
     }
 
-    pub fn choose(&self) -> Vec<Choice> {
-        let choose = |(view, request): &(View, LodRequest)| {
-            let (selection, mut light) = (self.landscape.terrain.plan(request), Needs::default());
-            if self.is_lit && !matches!(view.kind, ViewKind::CubeFace { .. }) {
-                light_on_chunks(self.landscape, &selection.chunks, view, &mut light);
-            }
-            Choice { selection, light }
+    /// The final answers among those that are `known` serve again. A lake's cube map never moves, and
+    /// a camera often rests.
+    pub fn choose(&self, known: &[Arc<Choice>]) -> Vec<Arc<Choice>> {
+        let answer = |request: &ChunkRequest| {
+            let serves = |own: &&Arc<Choice>| own.selection.is_final && own.request == *request;
+            known.iter().find(serves).cloned().unwrap_or_else(|| Arc::new(self.choice(request)))
         };
-        self.views.par_iter().map(choose).collect()
+        self.views.par_iter().map(answer).collect()
+    }
+
+    fn choice(&self, request: &ChunkRequest) -> Choice {
+        let (selection, mut light) = (self.landscape.terrain.plan(&request.lod), Needs::default());
+        if let Some(angle) = request.light_angle {
+            light_on_chunks(self.landscape, &selection.chunks, angle, &mut light);
+        }
+        Choice { request: request.clone(), selection, light }
     }
 }
 
@@ -53,7 +75,7 @@ impl Preparer<'_, '_> {
         &mut self,
         views: &mut [&mut ViewPlan],
         requests: &ChunkRequests<'_>,
-        mut choices: Vec<Choice>,
+        mut choices: Vec<Arc<Choice>>,
         mut needs: Needs,
     ) -> Result<(), Error> {
         let landscape = self.landscape;
@@ -74,7 +96,7 @@ impl Preparer<'_, '_> {
             if !is_last {
                 self.tiles.require(self.encoder, &needs)?;
                 if self.tiles.tiles_made() != made {
-                    choices = requests.choose();
+                    choices = requests.choose(&choices);
                     continue;
                 }
             }
@@ -82,12 +104,12 @@ impl Preparer<'_, '_> {
             self.tiles.require(self.encoder, &needs)?;
             break;
         }
-        let plans = choices.into_iter().map(|choice| choice.selection);
-        for ((view, plan), (_, request)) in views.iter_mut().zip(plans).zip(&requests.views) {
+        for (view, choice) in views.iter_mut().zip(&choices) {
+            let (plan, request) = (&choice.selection, &choice.request.lod);
             let is_resident = |tile| self.tiles.slot_of(tile).is_some();
             let is_short = !plan.needs.iter().all(|need| is_resident(need.tile));
             view.chunks = match plan.chunks.iter().all(|chunk| is_resident(chunk.tile)) {
-                true => plan.chunks,
+                true => plan.chunks.clone(),
                 false => landscape.terrain.select_resident(request, is_resident),
             };
             let nearest =
@@ -97,11 +119,12 @@ impl Preparer<'_, '_> {
             }
             self.tiles.has_run_short |= is_short && self.tiles.waits();
         }
+        self.choices.0 = choices;
         Ok(())
     }
 }
 
-fn request(landscape: &Landscape, view: &View) -> LodRequest {
+fn lod_request(landscape: &Landscape, view: &View) -> LodRequest {
     let (mut request, Viewpoint { eye, forward, .. }) =
         (view.lod_request(landscape), view.viewpoint);
     let far = Plane { normal: -forward, point: eye + forward * landscape.view_distance };
@@ -109,18 +132,13 @@ fn request(landscape: &Landscape, view: &View) -> LodRequest {
     request
 }
 
-fn light_on_chunks(landscape: &Landscape, chunks: &[Chunk], view: &View, needs: &mut Needs) {
+fn light_on_chunks(landscape: &Landscape, chunks: &[Chunk], pixel_angle: f64, needs: &mut Needs) {
     let layout = landscape.terrain.layout();
     for chunk in chunks {
         let (min, side) = (chunk.origin.as_dvec2(), f64::from(chunk.cells << chunk.level));
         // Where ground is steeper than this allows for, a coarser level stands in.
         let furthest = chunk.distance + 2.0 * (layout.grid.cell_size() * side).length();
-        needs.add_light(
-            layout,
-            [min, min + side - 1.0],
-            [chunk.distance, furthest],
-            view.light_angle(),
-        );
+        needs.add_light(layout, [min, min + side - 1.0], [chunk.distance, furthest], pixel_angle);
     }
 }
 

@@ -18,7 +18,7 @@ use crate::ground::GroundResources;
 use crate::instances::Instances;
 use crate::passes::culling::InstanceCount;
 use crate::passes::{bloom, contours, data, draw_frame, finish, polygon_fill, strokes};
-use crate::prepare::Preparer;
+use crate::prepare::{KeptChoices, Preparer};
 use crate::recorder::Recorder;
 use crate::tiles::StreamingMode;
 use crate::view::{Bend, Region, View, ViewKind, is_ground_opaque, size_of_extent};
@@ -38,6 +38,7 @@ pub struct Renderer {
     ground: GroundResources,
     pub(crate) instances: Instances,
     cache: Cache,
+    choices: KeptChoices,
     live: Live,
 }
 
@@ -116,6 +117,7 @@ impl Renderer {
             ground: GroundResources::new(&mut encoder, &landscape)?,
             instances: Instances::new(encoder.device(), &landscape),
             cache: Cache::default(),
+            choices: KeptChoices::default(),
             live: Live::default(),
             landscape,
         };
@@ -215,7 +217,7 @@ impl Renderer {
         self.instances.begin_frame(&self.landscape, &view, streaming);
         let (water, origin) = (self.water_around(frame), origin_for(frame));
         let weather = FrameWeather::new(&self.landscape, frame, &light, origin);
-        let Self { landscape, ground, instances, cache, .. } = self;
+        let Self { landscape, ground, instances, cache, choices, .. } = self;
         let preparer = Preparer {
             encoder,
             landscape,
@@ -223,6 +225,7 @@ impl Renderer {
             material: &mut ground.material,
             instances,
             cache,
+            choices,
             frame,
             origin,
         };

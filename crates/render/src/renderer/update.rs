@@ -5,6 +5,7 @@ use tarnfall_terrain::{Surface, Window};
 
 use super::Renderer;
 use crate::change::Change;
+use crate::prepare::KeptChoices;
 use crate::skybox::Skybox;
 use crate::{Error, Landscape};
 
@@ -37,6 +38,7 @@ impl Renderer {
         }
         self.instances.follow(&change);
         self.cache.follow(&change);
+        self.choices = KeptChoices::default();
         if new.sky != old.sky {
             self.environment.skybox = Skybox::new(encoder, new)?;
         } else if new.clouds() != old.clouds() {

@@ -101,7 +101,7 @@ shared! {
         /// The share of its distance over which one form dissolves into the next.
         DISSOLVE: f32 = 0.05;
         /// Of a frustum.
-        MOST_PLANES: usize = 10;
+        MOST_PLANES: usize = 11;
         /// The most pixels of the finished picture within which surfaces shade one another's creases.
         CONTACT_PIXELS: f32 = 16.0;
         AREA_HEADER_WORDS: u32 = tarnfall_landscape::AreaIndex::HEADER_WORDS as u32;
