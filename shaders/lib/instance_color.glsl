@@ -10,8 +10,10 @@ vec2 part_uv() {
     return IS_IMPOSTOR ? vec2((column + uv_and_light.x) / IMPOSTOR_BEARINGS, uv_and_light.y) : uv_and_light.xy;
 }
 
+vec4 part_texel(vec2 uv) { return IS_IMPOSTOR ? textureLod(part_albedo, uv, bearing.z) : texture(part_albedo, uv); }
+
 vec3 part_color(vec2 uv) {
-    vec4 own = color * (IS_IMPOSTOR ? textureLod(part_albedo, uv, bearing.z) : texture(part_albedo, uv));
+    vec4 own = color * part_texel(uv);
     float luck = pixel_noise(gl_FragCoord.xy);
     if (own.a < part.cutoff || luck < kept.x || luck >= kept.y) discard;
     return own.rgb;

@@ -1,7 +1,7 @@
 #version 450
-// Only the depth is kept.
+// Only the depth is kept. A map has one form of each instance, so nothing dissolves.
 #include "lib/instance_color.glsl"
 
 void main() {
-    part_color(part_uv());
+    if (part_texel(part_uv()).a * color.a < part.cutoff) discard;
 }

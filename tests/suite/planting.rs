@@ -144,6 +144,7 @@ fn a_moving_sun_casts_the_shadows_of_a_still_one_from_trees_out_of_view() {
         (Camera::new([0.0, 4.0, 0.0], [0.0, 0.0, -40.0], 40.0), 180),
         (Camera::new([0.0, 4.0, 0.0], [30.0, 0.0, -30.0], 30.0), 310),
         (Camera::new([20.0, 90.0, 10.0], [0.0, 0.0, 0.0], 50.0), 80),
+        (Camera::new([0.0, 40.0, 0.0], [0.0, 10.0, -90.0], 25.0), 200),
     ];
     for (camera, azimuth) in views {
         let [still, moving] = [0, 1].map(|speed| {
@@ -156,6 +157,25 @@ fn a_moving_sun_casts_the_shadows_of_a_still_one_from_trees_out_of_view() {
         assert!(still.count(is_shaded_ground) > 500, "{}", still.count(is_shaded_ground));
         assert_eq!(pairs().filter(|(one, other)| (one.y - other.y).abs() > 0.02).count(), 0);
     }
+}
+
+#[test]
+fn a_moving_sun_casts_the_same_shadows_in_a_mirror() {
+    let pond =
+        "{ kind = 'level', height = -3, mask = { circle = { center = [0, -15], radius = 22 } } }";
+    let lawn = LAWN.replace("4.0 }", &format!("4.0, steps = [{pond}] }}"));
+    let studio = Studio::with_scene(&format!(
+        "{lawn}scatter = [{{ model = 'conifer', density = 60 }}]\n\
+         water = {{ level = -0.5, waves = 0, reflectance = 1 }}"
+    ));
+    let camera = Camera::new([0.0, 6.0, 0.0], [0.0, 0.0, -14.0], 25.0);
+    let [still, moving] = [0, 1].map(|speed| {
+        studio.linear(&camera, &format!("--set sun={{azimuth=120,elevation=15,speed={speed}}}"))
+    });
+    let is_tree = |own: DVec3| own.y > own.z;
+    assert!(still.count(is_tree) > 500, "{}", still.count(is_tree));
+    let pairs = still.pixels().zip(moving.pixels());
+    assert_eq!(pairs.filter(|(one, other)| (one.1.y - other.1.y).abs() > 0.02).count(), 0);
 }
 
 #[test]

@@ -4,7 +4,7 @@
 use glam::{DMat4, DVec3, DVec4, Vec3, Vec4Swizzles};
 use tarnfall_gpu::{
     Attachment, Bindings, Blend, DepthTest, Draw, Extent, Format, Image, ImageDesc, ImageLayer,
-    ImageShape, Load, Pass, PipelineDesc, Sampler,
+    ImageShape, Load, Pass, PipelineDesc, Rect, Sampler,
 };
 
 use super::culling::Culler;
@@ -72,7 +72,9 @@ pub(super) fn draw(
         main_forward: main.view.viewpoint.forward.as_vec3().extend(0.0).into(),
         ..bytemuck::Zeroable::zeroed()
     };
-    for (layer, (InstanceMap { volume, selection, .. }, end)) in plan.cascades.iter().enumerate() {
+    for (layer, (InstanceMap { volume, selection, area, .. }, end)) in
+        plan.cascades.iter().enumerate()
+    {
         uniform.cascades[layer] = volume.seen_from(main.origin).into();
         uniform.axes = volume
             .axes
@@ -83,7 +85,7 @@ pub(super) fn draw(
         uniform.cascade_ends[layer] =
             if layer + 1 < plan.cascades.len() { *end as f32 } else { f32::MAX };
         if let Some(selection) = selection {
-            draw_shadows(recorder, main, volume, selection, &maps.layer(layer as u32))?;
+            draw_shadows(recorder, main, volume, selection, &maps.layer(layer as u32), *area)?;
         }
     }
     if let Some(InstanceMap { volume, selection, .. }) = &plan.shelter {
@@ -118,7 +120,7 @@ pub(super) fn draw_crowns(
     if let Some(InstanceMap { volume, selection: Some(selection), .. }) = map {
         let desc = PipelineDesc::new("crowns", spirv!("disc.vert"), spirv!("crown.frag"));
         let draws = discs(recorder, volume, selection, desc.depth(DepthTest::Opaque), is_tree)?;
-        draw_depth(recorder, "instance crowns", &image.layer(0), &draws)?;
+        draw_depth(recorder, "instance crowns", &image.layer(0), &draws, None)?;
     }
     Ok(image)
 }
@@ -129,6 +131,7 @@ fn draw_shadows(
     &Volume { axes, radius, .. }: &Volume,
     selection: &Selection,
     map: &ImageLayer,
+    area: Option<Rect>,
 ) -> Result<(), Error> {
     let rows = DMat4::from_cols(
         (axes.x_axis / radius).extend(0.0),
@@ -147,7 +150,7 @@ fn draw_shadows(
     let bindings = main.bindings().slice(binding::VIEW, recorder.upload(&[view])?);
     let bindings = bindings.slice(binding::SHADE, recorder.upload(&[still])?);
     let culled = instances::cull(recorder, selection, bindings, None)?;
-    draw_depth(recorder, "instance shadows", map, &culled.draws)
+    draw_depth(recorder, "instance shadows", map, &culled.draws, area)
 }
 
 fn draw_depth(
@@ -155,9 +158,10 @@ fn draw_depth(
     name: &str,
     target: &ImageLayer,
     draws: &[Draw],
+    area: Option<Rect>,
 ) -> Result<(), Error> {
     let depth = Some(Attachment { target, load: Load::Clear });
-    Ok(recorder.encoder.pass(Pass { name, colors: &[], depth, draws, area: None })?)
+    Ok(recorder.encoder.pass(Pass { name, colors: &[], depth, draws, area })?)
 }
 
 fn is_tree(batch: &Batch) -> bool {

@@ -72,6 +72,9 @@ fn draw(
     };
     let [albedo_sampler, second_sampler] = match mesh {
         None => [Sampler::Bilinear; 2],
+        // A shadow needs only the outline, which one mip level gives.
+        Some(_) if view.is_none() && finish.wrap == [Wrap::Repeat; 2] => [Sampler::Tiling; 2],
+        Some(_) if view.is_none() && finish.wrap == [Wrap::Clamp; 2] => [Sampler::Bilinear; 2],
         Some(_) => [finish.wrap, finish.emission_wrap].map(sampler_for),
     };
     let bindings = (bindings.slice("Part", recorder.upload(&[uniform])?))

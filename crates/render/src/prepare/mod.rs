@@ -105,12 +105,16 @@ impl Preparer<'_, '_> {
                 .collect(),
         };
         let requests = ChunkRequests::new(landscape, settings, &views.all());
+        let mirrors = Vec::from_iter(views.all().iter().filter_map(|plan| match plan.view.kind {
+            ViewKind::Mirror(level) => Some(level),
+            _ => None,
+        }));
         let mut choices = std::mem::take(&mut self.choices.0);
         // Other cores walk the quadtree meanwhile.
         let (lights, shade) = rayon::in_place_scope(|scope| {
             scope.spawn(|_| choices = requests.choose(&choices));
             views.all().into_iter().for_each(|plan| self.select_instances(plan));
-            (self.lights(&main), self.shade(&main))
+            (self.lights(&main), self.shade(&main, &mirrors))
         });
         let mut plan = FramePlan { views, lights: lights?, shade };
         let falls = self.cache.derived::<Falls>(self.encoder, landscape)?;

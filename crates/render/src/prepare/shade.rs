@@ -5,6 +5,7 @@
 //! is drawn for each frame, with only what can shade that.
 
 use glam::{DMat3, DVec2, DVec3, Vec4};
+use tarnfall_gpu::{Extent, Rect};
 use tarnfall_terrain::{Frustum, Plane};
 
 use super::Preparer;
@@ -37,6 +38,8 @@ pub(crate) struct InstanceMap {
     pub side: u32,
     /// `None` if it still holds them.
     pub selection: Option<Selection>,
+    /// The texels that will be read, if not all are.
+    pub area: Option<Rect>,
 }
 
 /// A cube that a map covers.
@@ -56,7 +59,8 @@ impl ShadePlan {
 }
 
 impl Preparer<'_, '_> {
-    pub(super) fn shade(&mut self, main: &View) -> ShadePlan {
+    /// `mirrors` are the levels of the waters that reflect the `main` view.
+    pub(super) fn shade(&mut self, main: &View, mirrors: &[f64]) -> ShadePlan {
         if self.landscape.planting.is_empty() {
             return ShadePlan { side: 1, cascades: Vec::new(), shelter: None };
         }
@@ -70,7 +74,10 @@ impl Preparer<'_, '_> {
                 let volume = Volume::round(main, slice, axes, 0.0);
                 let kept = KeptMap(Target::InstanceShadows, layer);
                 let map = match self.frame.is_sun_moving {
-                    true => self.passing_map(kept, volume, side, &casters(main, slice, to_sun)),
+                    true => {
+                        let area = volume.texels_round(receivers(main, slice, mirrors), side);
+                        self.passing_map(kept, volume, side, area, &casters(main, slice, to_sun))
+                    }
                     false => self.instance_map(kept, volume, side),
                 };
                 cascades.push((map, slice[1]));
@@ -92,15 +99,16 @@ impl Preparer<'_, '_> {
         let is_outdated = self.cache.is_outdated(map, (numbers, side, self.instances.version()));
         let selection =
             is_outdated.then(|| self.instances.select(self.landscape, volume.query(side)));
-        InstanceMap { volume, side, selection }
+        InstanceMap { volume, side, selection, area: None }
     }
 
-    /// One that serves only this frame, and so leaves out the instances beyond `limits`.
+    /// One that serves only this frame, and so has only an `area`, and no instances beyond `limits`.
     fn passing_map(
         &mut self,
         map: KeptMap,
         volume: Volume,
         side: u32,
+        area: Rect,
         limits: &[Plane],
     ) -> InstanceMap {
         let mut query = volume.query(side);
@@ -111,7 +119,8 @@ impl Preparer<'_, '_> {
         }
         // An empty map is cleared only once.
         let is_outdated = !selection.jobs.is_empty() || self.cache.is_outdated(map, side);
-        InstanceMap { volume, side, selection: is_outdated.then_some(selection) }
+        let area = (!selection.jobs.is_empty()).then_some(area);
+        InstanceMap { volume, side, selection: is_outdated.then_some(selection), area }
     }
 
     /// Metres ahead at which the first cascade starts and each ends; empty if nothing is in range.
@@ -161,7 +170,30 @@ fn casters(main: &View, slice: &[f64], to_sun: DVec3) -> [Plane; 5] {
     })
 }
 
+/// The corners of all that shows between the two distances of `slice`, directly or in one of `mirrors`.
+fn receivers(main: &View, slice: &[f64], mirrors: &[f64]) -> Vec<DVec3> {
+    let view = main.viewpoint;
+    let distances = [slice[0] / SLICE_MARGIN, slice[1]];
+    let direct = main.corner_rays().map(|ray| distances.map(|metres| view.eye + ray * metres));
+    let direct = direct.as_flattened();
+    let mirrored = |&level: &f64| direct.iter().map(move |at| at.with_y(2.0 * level - at.y));
+    direct.iter().copied().chain(mirrors.iter().flat_map(mirrored)).collect()
+}
+
 impl Volume {
+    /// Those of a map with so many a `side` that hold all of `points`, with a margin.
+    fn texels_round(&self, points: Vec<DVec3>, side: u32) -> Rect {
+        let (side, margin) = (f64::from(side), 0.5 * (SLICE_MARGIN - 1.0));
+        let share = |at: &DVec3| {
+            0.5 + 0.5 * (self.axes.transpose() * at - self.centre).truncate() / self.radius
+        };
+        let least = points.iter().map(share).fold(DVec2::ONE, DVec2::min) - margin;
+        let most = points.iter().map(share).fold(DVec2::ZERO, DVec2::max) + margin;
+        let [first, end] =
+            [least, most].map(|own| (own.clamp(DVec2::ZERO, DVec2::ONE) * side).as_uvec2());
+        Rect { x: first.x, y: first.y, extent: Extent::new(end.x - first.x, end.y - first.y) }
+    }
+
     /// Round the whole picture between the two distances of `slice`.
     fn round(main: &View, slice: &[f64], axes: DMat3, least_radius: f64) -> Self {
         let (view, start, end) = (main.viewpoint, slice[0], slice[1]);
