@@ -62,6 +62,7 @@ impl Device {
         raw: ash::Device,
         cache_folder: Option<&Path>,
     ) -> Result<Self, Error> {
+        adapter.workarounds.pad_heaps();
         let allocator = Allocator::new(&AllocatorCreateDesc {
             instance: instance.raw.clone(),
             device: raw.clone(),
