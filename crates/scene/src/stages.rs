@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{UVec2, Vec3Swizzles};
 use tarnfall_cartography::Label;
 use tarnfall_landscape::{KeptMaps, Landscape};
-use tarnfall_terrain::{Surface, Terrain, Window};
+use tarnfall_terrain::{Basin, Surface, Terrain, Window};
 
 use crate::backdrop::Surrounded;
 use crate::courses;
@@ -77,10 +77,13 @@ impl Stages {
         let placement = blueprint.placement(&land.facts.contents);
         let stretch = Stretch { factor: site.exaggeration, placement };
 
-        let input = (Version(ground.fitted.clone()), keys.look(), keys.planting());
-        let look = memo.get("look", input, |(_, look, planting)| {
+        // Only farmland is worth making the look again for whenever a lake changes.
+        let lakes = if keys.farmland.is_empty() { Vec::new() } else { basins(land, work)? };
+        let input = (Version(ground.fitted.clone()), keys.look(), keys.planting(), lakes);
+        let look = memo.get("look", input, |(_, look, planting, lakes)| {
+            let lakes = Vec::from_iter(lakes.iter().map(|lake| &*lake.0));
             let mut landscape = stretch.look(look.landscape(&site, land.is_endless())?);
-            planting.plant(&site, &mut landscape)?;
+            planting.plant(&site, &lakes, &mut landscape)?;
             landscape.clip = blueprint.clip(&chart, work.reporter)?.map(Arc::new);
             Ok(Arc::new(landscape))
         })?;
@@ -151,6 +154,12 @@ impl<'a> Earlier<'a> {
         let drawn = &self.stages.landscape.terrain;
         Arc::ptr_eq(&self.stages.look, look).then_some((drawn, self.changed))
     }
+}
+
+/// Those of the scene's lakes, and of the ponds that its steps left.
+fn basins(land: &Land, work: BuildContext<'_>) -> Result<Vec<Version<Basin>>> {
+    let named = land.courses(work, land.shaped().grid())?.lakes.into_iter().flatten();
+    Ok(named.chain(land.ponds(work)?.iter().cloned()).map(Version).collect())
 }
 
 fn lay_paint(landscape: &mut Landscape, land: &Land, work: BuildContext<'_>) -> Result<()> {

@@ -136,6 +136,19 @@ fn each_parcel_has_its_own_crop_and_hedges_part_them() {
 }
 
 #[test]
+fn no_parcel_is_sown_in_a_lake() {
+    let farmland =
+        "[[farmland]]\npoints = [[-250, -250], [250, -250], [250, 250], [-250, 250]]\nsize = 40\n";
+    let hollow = "[[terrain.steps]]\nkind = 'bowl'\nradius = 100\nheight = 6\n";
+    let is_sown = |parts: &[&str]| {
+        let parcels = open(parts).landscape().farmland.clone().unwrap();
+        [dvec2(10.0, 10.0), dvec2(200.0, 200.0)].map(|at| parcels.parcel_at(at).is_some())
+    };
+    assert_eq!(is_sown(&[FLAT, hollow, farmland]), [true, true]);
+    assert_eq!(is_sown(&[FLAT, hollow, farmland, "[[lakes]]\nat = [0, 0]\n"]), [false, true]);
+}
+
+#[test]
 fn a_road_bridges_fords_or_banks_a_river() {
     let bed = height(&open(&[FLAT, RIVER]), 0.0, 0.0);
     let water = |scene: &Scene| scene.landscape().water_surface_at(DVec2::ZERO).unwrap();

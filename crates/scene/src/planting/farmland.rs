@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 use tarnfall_landscape::{Crop, Farmland, Landscape, Parcel, Rule, Scatter, Season, Species};
-use tarnfall_terrain::Surface;
+use tarnfall_terrain::{Basin, Surface};
 
 use super::rows::usual_spacing;
 use crate::error::{Result, Within};
@@ -45,7 +45,7 @@ keys! {
         /// How much of that has trees over it.
         #[key(default = USUAL_TREES)]
         pub trees: Option<Share>,
-        /// A parcel that is steeper stays wild, as does one in the sea. A lake floods those under it.
+        /// A parcel that is steeper stays wild, as does one in the sea or a lake.
         #[key(unit = "°", linear = [0.0, 45.0], default = USUAL_SLOPE)]
         pub max_slope: Option<Amount>,
         /// Of the parcels and their crops.
@@ -77,6 +77,7 @@ choices!(
 pub(super) fn sow(
     all: &[FarmlandKeys],
     site: &Site<'_>,
+    lakes: &[&Basin],
     season: Season,
     landscape: &mut Landscape,
 ) -> Result<()> {
@@ -88,7 +89,7 @@ pub(super) fn sow(
         let size = keys.size.map_or(USUAL_SIZE, f64::from);
         let (own, lines) =
             Parcel::divide(&polygons, size, &keys.crops(), keys.seed.unwrap_or(1)).within(table)?;
-        parcels.extend(own.into_iter().filter(|parcel| keys.can_farm(parcel, site)));
+        parcels.extend(own.into_iter().filter(|parcel| keys.can_farm(parcel, site, lakes)));
         boundaries.push(lines);
     }
     if parcels.is_empty() {
@@ -133,11 +134,12 @@ impl FarmlandKeys {
     }
 
     /// By the ground at its middle, and halfway from there to each corner.
-    fn can_farm(&self, parcel: &Parcel, site: &Site<'_>) -> bool {
+    fn can_farm(&self, parcel: &Parcel, site: &Site<'_>, lakes: &[&Basin]) -> bool {
         let (ground, middle) = (site.terrain, parcel.middle());
         let inner = parcel.rings[0].iter().map(|corner| corner.midpoint(middle));
         let slope = |at: DVec2| {
-            let is_dry = ground.height_at(at)? > site.water_level.unwrap_or(f64::MIN);
+            let is_dry = ground.height_at(at)? > site.water_level.unwrap_or(f64::MIN)
+                && !lakes.iter().any(|lake| lake.covers(at));
             Some(if is_dry { ground.normal_at(at)?.y.acos().to_degrees() } else { 90.0 })
         };
         // Endless land is known only round its origin, and what lies beyond is taken on trust.

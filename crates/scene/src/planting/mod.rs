@@ -7,7 +7,7 @@ mod objects;
 mod rows;
 
 use tarnfall_landscape::{Landscape, Rule, Scatter, Season, Species, Vegetation};
-use tarnfall_terrain::PointPattern;
+use tarnfall_terrain::{Basin, PointPattern};
 
 pub use farmland::{BoundaryKey, FarmlandKeys, ParcelCropKey};
 pub use keys::*;
@@ -77,7 +77,12 @@ impl PlantingKeys {
         })
     }
 
-    pub fn plant(&self, site: &Site<'_>, landscape: &mut Landscape) -> Result<()> {
+    pub fn plant(
+        &self,
+        site: &Site<'_>,
+        lakes: &[&Basin],
+        landscape: &mut Landscape,
+    ) -> Result<()> {
         let material = self.material.clone().unwrap_or_default();
         let Nature { zones, climate } = material.nature(site);
         let season = climate
@@ -123,7 +128,7 @@ impl PlantingKeys {
             scatter.check().within(&table)?;
             landscape.planting.scatters.push(scatter);
         }
-        farmland::sow(&self.farmland, site, season, landscape)
+        farmland::sow(&self.farmland, site, lakes, season, landscape)
     }
 }
 

@@ -9,7 +9,7 @@ use crate::schema::macros::keys;
 use crate::schema::values::Number;
 
 keys! {
-    /// Fills the high valleys with ice, and takes it away again. That leaves U-shaped troughs, cirques with
+    /// Lets ice flow down the valleys, and takes it away again. That leaves U-shaped troughs, cirques with
     /// tarns, arêtes, hanging valleys and moraines. A trough that is cut below the sea is a fjord.
     #[serde(default)]
     #[sets(Glacier, usually = Glacier::default())]

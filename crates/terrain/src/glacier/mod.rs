@@ -32,7 +32,7 @@ const SNOW: [f32; 2] = [0.004, 0.012];
 /// The usual snow line, as a share of the way up the land.
 const SNOW_LINE: f64 = 0.3;
 
-/// Fills the high valleys with ice, and takes it away again. That leaves U-shaped troughs, cirques with
+/// Lets ice flow down the valleys, and takes it away again. That leaves U-shaped troughs, cirques with
 /// tarns, arêtes, hanging valleys and moraines. A trough that is cut below the sea is a fjord.
 ///
 /// It writes [`Field::ICE`] and its flow, and adds to [`Fields::ponds`].
