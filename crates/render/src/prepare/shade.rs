@@ -22,6 +22,8 @@ const GROWTH: f64 = 4.0;
 const SHELTER_RADIUS: f64 = 96.0;
 /// Cascades are blended across their ends, and ripples bend rays, so a slice is taken as this much larger.
 const SLICE_MARGIN: f64 = 1.1;
+/// A shadow is looked up no further than this from its place in the map.
+const FILTER_TEXELS: f64 = 8.0;
 pub(super) const FROM_ABOVE: DMat3 = DMat3::from_cols(DVec3::X, DVec3::Z, DVec3::Y);
 
 pub(crate) struct ShadePlan {
@@ -183,7 +185,7 @@ fn receivers(main: &View, slice: &[f64], mirrors: &[f64]) -> Vec<DVec3> {
 impl Volume {
     /// Those of a map with so many a `side` that hold all of `points`, with a margin.
     fn texels_round(&self, points: Vec<DVec3>, side: u32) -> Rect {
-        let (side, margin) = (f64::from(side), 0.5 * (SLICE_MARGIN - 1.0));
+        let (side, margin) = (f64::from(side), FILTER_TEXELS / f64::from(side));
         let share = |at: &DVec3| {
             0.5 + 0.5 * (self.axes.transpose() * at - self.centre).truncate() / self.radius
         };
