@@ -36,7 +36,7 @@ void main() {
     Vertex vertex = vertices[gl_VertexIndex];
     vec2 turn = vec2(cos(instance.rotation), sin(instance.rotation));
     vec3 offset = leant(turned(vertex.position, turn), instance.lean);
-    if (!IS_SHADOW) offset += vertex.sway * breeze(instance.rotation, vertex.position);
+    offset += vertex.sway * breeze(instance.rotation, vertex.position);
     vec4 normal = unpackUnorm4x8(vertex.normal_and_open), root = unpackUnorm4x8(vertex.color);
     bearing = leant(turned(normal.xyz - 128.0 / 255.0, turn), instance.lean);
     kept = vec3(unpackUnorm2x16(instance.kept), 0.0);

@@ -27,7 +27,7 @@ pub(super) struct Imprint<'a> {
     slope: Raster,
     /// The ice's, blurred.
     thickness: Raster,
-    /// From 0 far from all ice, where nothing may change, to 1.
+    /// From 0 far from all ice, where nothing may change, to its [vigour](Climate::vigour).
     reached: Raster,
     /// Noise that makes some tracts rougher than others.
     tracts: Raster,
@@ -48,7 +48,9 @@ impl<'a> Imprint<'a> {
             bed,
             slope: bed.steepness(land.cell_sides()),
             thickness: land.blurred(&ice.thickness, 0.03),
-            reached: land.blurred(&cover, 0.2).mapped(|share| share.smoothstep(0.02, 0.2)),
+            reached: land
+                .blurred(&cover, 0.2)
+                .mapped(|share| climate.vigour() * share.smoothstep(0.02, 0.2)),
             tracts: land.noise_over(Purpose::Meanders, 1.0, 2)?,
         })
     }
@@ -68,7 +70,7 @@ impl<'a> Imprint<'a> {
         drop(steepest);
         let reached = self.reached.resized(fine.size);
         broken.change_samples(|at, broken| {
-            worn.values[at].lerp(broken, self.climate.vigour() * reached.values[at].saturate())
+            worn.values[at].lerp(broken, reached.values[at].saturate())
         });
         drop((worn, reached));
         Ok(broken.combined(&self.moraines(fine), |height, moraine| height + moraine))
@@ -104,7 +106,7 @@ impl<'a> Imprint<'a> {
             let is_high = (height - self.climate.snow_line).smoothstep(-0.07, 0.18);
             let is_rough = self.tracts.values[at].smoothstep(-0.25, 0.25);
             let share = 0.25 + 0.3.lerp(1.0, is_high) * is_rough + 1.2 * is_high * is_crest;
-            CRAGS[0] * share * self.climate.vigour() * self.reached.values[at]
+            CRAGS[0] * share * self.reached.values[at]
         });
         roughness
     }

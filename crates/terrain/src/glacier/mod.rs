@@ -89,12 +89,15 @@ impl Glacier {
             land.height_of(self.snow_line.unwrap_or(land.lowest + SNOW_LINE * land.relief));
         let coarse = Land { size: ice_grid(&land), ..land };
         let is_too_low = field.grid().cell_size().max_element() > CELLS[1] * land.relief;
-        if !coarse.has_room() || is_too_low || snow_line >= 2.0 {
+        if !coarse.has_room() || is_too_low || snow_line >= 2.0 || self.strength == 0.0 {
             return Ok(());
         }
         let climate = Climate { snow_line, strength: self.strength as f32 };
         let ground = original.resampled(coarse.size);
         let glaciated = ages::run(&coarse, &ground, climate, &mut progress.until(0.8))?;
+        if glaciated.ice.thickness.values.iter().all(|&thickness| thickness < SNOW[0]) {
+            return Ok(());
+        }
         let worn = Imprint::new(coarse, climate, &ground, &glaciated)?.laid_on(&land, &original)?;
         progress.reach(0.9)?;
         land.write_changes(field, &original, &worn, None);

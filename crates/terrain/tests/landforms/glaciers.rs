@@ -95,6 +95,18 @@ fn the_strongest_ice_on_any_slope_stays_near_the_land_and_raises_no_peak() {
 }
 
 #[test]
+fn ice_that_is_faint_or_has_no_snow_leaves_the_land_as_it_was() {
+    let (before, _) = shaped(flat(129, 12_000.0), &[range(2).shared()]);
+    for (strength, snow_line, most) in [(0.0, 600.0, 0.0), (0.01, 600.0, 1e-3), (1.0, 1900.0, 0.0)]
+    {
+        let mut glacier = Glacier::default();
+        (glacier.strength, glacier.snow_line) = (strength, Some(snow_line));
+        let change = misfit(&before, &shaped(before.clone(), &[glacier.shared()]).0);
+        assert!(change <= most + 1e-9, "{change} at a strength of {strength}");
+    }
+}
+
+#[test]
 fn ice_leaves_the_same_land_at_any_resolution() {
     let (fine, _) = shaped(flat(513, 12_000.0), &[range(2).shared()]);
     let coarse = Heightfield::from_fn(flat(257, 12_000.0).grid(), |at| fine.height_at(at).unwrap());
