@@ -106,7 +106,7 @@ impl Land {
     }
 
     /// `raster`, which is on its own grid, after a Gaussian blur whose `radius` is a share of the relief.
-    pub fn blurred(&self, raster: &Raster, radius: f32) -> Raster {
+    pub fn diffused(&self, raster: &Raster, radius: f32) -> Raster {
         raster.diffused((radius / self.unit_slope(self.size)).powi(2))
     }
 

@@ -25,7 +25,7 @@ pub(crate) fn ponds(
     flood: &Flood,
     known: &[Basin],
 ) -> Vec<Basin> {
-    let depths = flood.filled(ground).combined(ground, |level, bed| level - bed);
+    let depths = flood.depths(ground);
     let (width, depth) = (land.size.x, |at: &u32| depths.values[*at as usize]);
     let least = LEAST_SAMPLES.max((LEAST_AREA * depths.values.len() as f64) as usize);
     let mut hollows = regions(&depths.values, width, |depth| depth > 0.0);

@@ -60,7 +60,7 @@ pub(super) fn run(
         progress.reach(age as f32 / AGES as f32)?;
         let before = bed.clone();
         let flood = Flood::new(&bed, |_| false);
-        let ponded = flood.filled(&bed).combined(&bed, |level, bed| level - bed);
+        let ponded = flood.depths(&bed);
         if age > 0 && rivers > 0.0 {
             gorges::cut(
                 land,
@@ -74,7 +74,7 @@ pub(super) fn run(
         let heights = [&bed, &ponded, &snow_line, &cirque_floors];
         bed = Wear::new(land, &rock, &ice, heights).worn(climate, age, AGES);
         bed = failed(land, bed, &rock, &ice, &snow_line, climate.strength);
-        let lost = land.blurred(&before.combined(&bed, |old, new| old - new), REBOUND[1]);
+        let lost = land.diffused(&before.combined(&bed, |old, new| old - new), REBOUND[1]);
         bed.combine(&lost, |bed, lost| bed + REBOUND[0] * lost);
     }
     Ok(Glaciated { bed, ice })
@@ -84,14 +84,14 @@ pub(super) fn run(
 fn cirque_floors(land: &Land, ground: &Raster, snow_line: f32) -> Raster {
     let [share, radius, drop] = CIRQUE_FLOORS;
     let overall = snow_line.lerp(2.0, share);
-    land.blurred(ground, radius)
+    land.diffused(ground, radius)
         .mapped(|mean| ((mean - drop).midpoint(overall) - snow_line).max(0.0))
 }
 
 /// The snow line on `bed`. Snow lasts where the ground faces away from the sun, so most cirques do.
 fn shaded(land: &Land, bed: &Raster, open_snow_line: &Raster) -> Raster {
     let [lowering, breadth] = SHADE;
-    let (slopes, per_rise) = (land.blurred(bed, breadth), 0.5 / land.cell_sides().y);
+    let (slopes, per_rise) = (land.diffused(bed, breadth), 0.5 / land.cell_sides().y);
     Raster::from_rows(land.size, |row, lines| {
         let [north, _, south] = slopes.rows_around(row);
         for (column, (line, open)) in lines.iter_mut().zip(open_snow_line.row(row)).enumerate() {

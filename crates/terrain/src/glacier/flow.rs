@@ -32,7 +32,7 @@ const COARSEST_CELL: f32 = 0.1;
 /// Ice runs off the grid as if it ended so far beyond the edge.
 const RUN_OFF: f32 = 0.4;
 /// Thinner ice is only snow.
-const THIN: f32 = 0.0036;
+pub(super) const THIN: f32 = 0.0036;
 /// Flux over thickness in a valley glacier.
 const USUAL_SPEED: f32 = 20.0;
 

@@ -47,9 +47,9 @@ impl<'a> Imprint<'a> {
             ground,
             bed,
             slope: bed.steepness(land.cell_sides()),
-            thickness: land.blurred(&ice.thickness, 0.03),
+            thickness: land.diffused(&ice.thickness, 0.03),
             reached: land
-                .blurred(&cover, 0.2)
+                .diffused(&cover, 0.2)
                 .mapped(|share| climate.vigour() * share.smoothstep(0.02, 0.2)),
             tracts: land.noise_over(Purpose::Meanders, 1.0, 2)?,
         })
@@ -99,7 +99,7 @@ impl<'a> Imprint<'a> {
     /// The height of the crags. They are tallest on high crests.
     fn roughness(&self) -> Raster {
         const CREST: f32 = 0.043;
-        let mut roughness = self.land.blurred(self.bed, CREST);
+        let mut roughness = self.land.diffused(self.bed, CREST);
         roughness.change_samples(|at, around| {
             let height = self.bed.values[at];
             let is_crest = ((height - around) / CREST).smoothstep(0.05, 0.3);

@@ -3,7 +3,7 @@
 use glam::{FloatExt, USizeVec2, Vec2};
 
 use super::Climate;
-use super::flow::{Ice, magnitude};
+use super::flow::{Ice, THIN, magnitude};
 use super::rock::Rock;
 use crate::erosion::Land;
 use crate::float::positive;
@@ -82,10 +82,10 @@ impl<'a> Wear<'a> {
         let fluxes = ice.flux();
         let flux = magnitude(&fluxes);
         let [least, most] = TRUNK_FLUXES;
-        let no_spurs = land.blurred(bed, SPUR);
+        let no_spurs = land.diffused(bed, SPUR);
         // Thickness weighted by itself is about four fifths of the greatest.
-        let squares = land.blurred(&ice.thickness.clone().mapped(|own| own * own), 0.09);
-        let depth = squares.combined(&land.blurred(&ice.thickness, 0.09), |squares, mean| {
+        let squares = land.diffused(&ice.thickness.clone().mapped(|own| own * own), 0.09);
+        let depth = squares.combined(&land.diffused(&ice.thickness, 0.09), |squares, mean| {
             (1.25 * squares / (positive(mean) + 1e-3)).max(1e-4)
         });
         Self {
@@ -96,15 +96,15 @@ impl<'a> Wear<'a> {
             snow_line,
             cirque_floors,
             cell: land.cell_sides(),
-            no_knolls: land.blurred(bed, KNOLL),
-            no_cirques: land.blurred(bed, CIRQUE),
+            no_knolls: land.diffused(bed, KNOLL),
+            no_cirques: land.diffused(bed, CIRQUE),
             slope: no_spurs.steepness(land.cell_sides()),
             no_spurs,
-            fed: land.blurred(&flux.clone().mapped(|flux| flux.smoothstep(0.0, 0.08)), 0.02),
-            trunk: (land.blurred(&flux, 0.04))
+            fed: land.diffused(&flux.clone().mapped(|flux| flux.smoothstep(0.0, 0.08)), 0.02),
+            trunk: (land.diffused(&flux, 0.04))
                 .mapped(|flux| positive(flux).sqrt().smoothstep(least, most)),
-            speed: land.blurred(&ice.speed(flux), 0.018),
-            main_flux: fluxes.map(|own| land.blurred(&own, 0.107)),
+            speed: land.diffused(&ice.speed(flux), 0.018),
+            main_flux: fluxes.map(|own| land.diffused(&own, 0.107)),
             depth,
         }
     }
@@ -128,7 +128,7 @@ impl<'a> Wear<'a> {
     fn digging(&self, at: usize) -> f32 {
         let thickness = self.thickness.values[at];
         let sliding = self.speed.values[at].clamp(0.0, 4.0).sqrt();
-        let abrasion = ABRASION * sliding * thickness.smoothstep(0.0036, 0.014);
+        let abrasion = ABRASION * sliding * thickness.smoothstep(THIN, 0.014);
         let inside = (thickness / self.depth.values[at]).smoothstep(0.0, 0.4);
         let deepening = DEEPENING * self.trunk.values[at] * inside;
         // Thick ice bridges soft patches.

@@ -98,6 +98,11 @@ impl Flood {
         levels
     }
 
+    /// The depth of the lake that would stand on each sample.
+    pub fn depths(&self, ground: &Raster) -> Raster {
+        self.filled(ground).combined(ground, |level, bed| level - bed)
+    }
+
     /// Silts each hollow up by `share` of its depth. The silt rises by `tilt` a cell from where it
     /// spills, or less where it is thin.
     pub fn silt(&self, ground: &mut Raster, share: f32, tilt: &Raster) {
