@@ -125,7 +125,6 @@ fn in_a_small_window_commands_are_found_a_lake_is_foreseen_and_an_export_stays_o
     assert!(corner.min_element() > 50.0 && size.x > 500.0 && size.y > 400.0, "{corner} {size}");
     let find = |mouse: &mut Mouse<'_>, text: &str, name: &str| {
         mouse.click(Place::Menus, "Find a command (Ctrl+K)");
-        mouse.wait_until_drawn();
         desktop.xdotool(&format!("type {text}"));
         // The list moves with each letter.
         mouse.expect(text);

@@ -94,6 +94,10 @@ impl Session {
             _ => {}
         }
         let start = Instant::now();
+        // Whose a key is depends on the input before it, which a slow device may not have drawn.
+        if matches!(event, WindowEvent::KeyboardInput { .. }) && self.interface.has_unread_input() {
+            self.run_interface();
+        }
         let claims = self.interface.hear(&self.screen.window, event, self.controls.cursor);
         if let Some(action) = self.controls.interpret(event, claims, self.tools.tool()) {
             self.act(action);
@@ -138,15 +142,7 @@ impl Session {
             self.editor.complain(&error);
         }
         self.editor.catch_up();
-        let desk = UiContext {
-            editor: &mut self.editor,
-            tools: &mut self.tools,
-            view_state: &mut self.view_state,
-            costs: &self.screen.costs,
-            opening: self.opening.as_ref().map(Task::share_done),
-            actions: Vec::new(),
-        };
-        self.interface.run(&window, desk).into_iter().for_each(|action| self.act(action));
+        self.run_interface();
         self.editor.catch_up();
         if !self.tools.is_pressed() && !self.interface.is_in_gesture() {
             self.editor.end_gesture();
@@ -166,6 +162,20 @@ impl Session {
             window.request_redraw();
         }
         Ok(())
+    }
+
+    fn run_interface(&mut self) {
+        let desk = UiContext {
+            editor: &mut self.editor,
+            tools: &mut self.tools,
+            view_state: &mut self.view_state,
+            costs: &self.screen.costs,
+            opening: self.opening.as_ref().map(Task::share_done),
+            actions: Vec::new(),
+        };
+        for action in self.interface.run(&self.screen.window, desk) {
+            self.act(action);
+        }
     }
 
     /// Gives the renderer the landscape, if that or what is shown over it has changed.

@@ -153,6 +153,11 @@ impl Interface {
         }
     }
 
+    /// Whether it has heard anything since it was last laid out.
+    pub fn has_unread_input(&self) -> bool {
+        !self.input.egui_input().events.is_empty()
+    }
+
     /// Lays out one frame, and returns what the user asked for in it.
     pub fn run(&mut self, window: &Window, mut desk: UiContext<'_>) -> Vec<Action> {
         let height = window.inner_size().to_logical::<f32>(window.scale_factor()).height;
