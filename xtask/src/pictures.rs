@@ -73,7 +73,7 @@ const STILLS: &[Picture] = &[
     Picture {
         name: "dawn",
         scene: "alps",
-        flags: "--weather fog --set sun.elevation=7 --set air.fog.top=2500 --size 1280x720 \
+        flags: "--weather fog --set sun.elevation=7 --set air.fog.top=2250 --size 1280x720 \
          --eye -2500,3400,-9500 --target -500,2900,-2000 --fov 40",
     },
     Picture {
@@ -86,7 +86,7 @@ const STILLS: &[Picture] = &[
         scene: "canyon",
         flags: "--set sun={azimuth=236,elevation=9} --set air.density=0.00017 --size 1280x720 \
          --set sky.clouds={cover=0.15,altitude=1500,size=800} --set render.exposure=0.65 \
-         --eye 5600,420,-3000 --target 3000,500,-1000 --fov 36",
+         --eye 1300,420,3300 --target -1200,480,5000 --fov 36",
     },
     Picture { name: "mist", scene: "lake", flags: "--weather fog --size 1280x720" },
     Picture {

@@ -184,6 +184,22 @@ fn a_road_bridges_fords_or_banks_a_river() {
 }
 
 #[test]
+fn a_road_that_crosses_a_steep_river_at_a_slant_keeps_close_to_its_water() {
+    let river =
+        "[[terrain.steps]]\nkind = 'river'\npoints = [[0, 220], [0, 0]]\nwidth = 8\nmeander = 0\n";
+    let road = "[[terrain.steps]]\nkind = 'road'\npoints = [[-6, 200], [6, 20]]\nmax_grade = 2\n";
+    for crossing in ["crossing = 'bridge'", "crossing = 'ford'"] {
+        let scene = open(&[FLAT, HILLSIDE, river, road, crossing]);
+        let over_water =
+            |point: &DVec3| Some(point.y - scene.landscape().water_surface_at(point.xz())?);
+        let gaps = Vec::from_iter(scene.landscape().roads[0].line().iter().filter_map(over_water));
+        // The river drops 60 m under it, partly in falls that the road smooths over.
+        let mean = gaps.iter().map(|gap| gap.abs()).sum::<f64>() / gaps.len() as f64;
+        assert!(gaps.len() > 50 && mean < 5.0 && gaps.iter().all(|gap| gap.abs() < 15.0), "{gaps:?}");
+    }
+}
+
+#[test]
 fn a_road_bridges_the_streams_of_a_network() {
     let range = "[terrain]\nsize = [257, 257]\ncell_size = 8\n[[terrain.steps]]\nkind = 'uplift'\nheight = 90\n\
                  [[terrain.steps]]\nkind = 'streams'\nwidth = 12\n";

@@ -84,6 +84,8 @@ pub enum Action {
     ShowOnGround(GroundView),
 
     Open(Page),
+    /// [`Page::Export`], at its options for a film.
+    OpenFilmExport,
     Search,
     TogglePanels,
     /// Multiplies the size of the interface.

@@ -178,6 +178,7 @@ impl Session {
             }
             Action::ShowOnGround(view) => self.view_state.ground_layer.view = view,
             Action::Open(page) => self.interface.open(page),
+            Action::OpenFilmExport => self.interface.open_film_export(),
             Action::Search => self.interface.search(),
             Action::TogglePanels => self.interface.shows_panels ^= true,
             Action::Zoom(factor) => self.interface.zoom(factor),

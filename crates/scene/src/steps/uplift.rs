@@ -22,11 +22,10 @@ keys! {
         /// Of its hillsides. A range that is too high for its width has steeper ones.
         #[key(unit = "°", within = [5.0, 70.0])]
         pub slope: Option<Number> => slope,
-        /// The share that is left as tableland between canyons. `height` is then that of their lowest rims, and it swells up to a third higher.
+        /// How much is left as tableland between canyons. Above 0 the land has a cap of hard rock, and `height` and `slope` are those of its cliffs. Hills on it stand up to twice as high.
         #[key(within = [0.0, 0.9])]
         pub plateau: Option<Number> => plateau,
         /// 0 leaves broad, plain faces, and 1 furrows them finely.
-        #[key(fitted = "0.6 less `plateau`")]
         pub gullies: Option<Share> => gullies,
         /// About how broadly creeping soil rounds its crests.
         #[key(unit = "m", slider = |land| Scale::Log(land.cell / 4.0..=land.width / 20.0), fitted = "3% of `height`, and less with more `gullies`")]

@@ -31,21 +31,20 @@ const JOINT_GROOVE: f32 = 6.0;
 /// The rock under one range, on ever finer grids.
 pub(super) struct Bedrock {
     hardness: Hardness,
-    deformation: f32,
     joints: f32,
 }
 
 impl Bedrock {
-    /// Both run from 0 to 1: how uneven the rock is, and how deeply jointed.
-    pub fn new(deformation: f32, joints: f32) -> Self {
-        Self { hardness: Hardness::EVEN, deformation, joints }
+    /// `joints` runs from 0 to 1: how deeply jointed it is.
+    pub fn new(joints: f32) -> Self {
+        Self { hardness: Hardness::EVEN, joints }
     }
 
     /// Goes on to the grid of `ground`, and grooves that along the joints. Gives how much steeper than
     /// usual the rock stands.
     pub fn refine(&mut self, land: &Land, ground: &mut Raster) -> Result<Raster, Error> {
         let size = ground.size;
-        let [patchy, grained] = UNEVENNESS.map(|share| share * self.deformation);
+        let [patchy, grained] = UNEVENNESS;
         let changes = Hardness::patches(land, size)?
             .combined(&grain(land, size), |patch, grain| patchy * patch + grained * grain);
         let mut factors = self.hardness.refine(&changes).clone();
@@ -72,7 +71,7 @@ fn grain(land: &Land, size: USizeVec2) -> Raster {
 }
 
 /// On a grid of `size`: 1 on a joint, and 0 a cell from any.
-fn joints(land: &Land, size: USizeVec2) -> Raster {
+pub(super) fn joints(land: &Land, size: USizeVec2) -> Raster {
     let [first, second] = [0, 1].map(|set| set_of_joints(land, size, set));
     first.combined(&second, f32::max)
 }

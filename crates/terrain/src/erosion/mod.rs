@@ -5,18 +5,21 @@
 
 mod alluvium;
 mod bedrock;
+mod cap_rock;
 mod cones;
 mod erode;
 mod land;
 mod maps;
+mod overhang;
 mod ponds;
 mod progress;
+mod range;
 mod setting;
 mod sills;
 mod slide;
 mod stream_power;
+mod tableland;
 mod talus;
-mod uplands;
 mod uplift;
 
 pub use erode::Erosion;

@@ -9,6 +9,9 @@ use crate::raster::Raster;
 /// As shares of a range's width: how far apart the bends of the main valleys are, and about how far they swing.
 const BENDS: [f64; 2] = [0.19, 0.04];
 
+/// The main valleys are found on grids of up to this many samples a side.
+const MOST_MAIN_SIDE: usize = 140;
+
 /// Both on one grid.
 pub(super) struct Setting {
     pub base: Raster,
@@ -21,6 +24,28 @@ impl Setting {
         let rate =
             self.rate.resampled(size).mapped(|rate| if rate < 1e-3 { 0.0 } else { rate.min(1.0) });
         Self { base: self.base.resampled(size), rate }
+    }
+
+    /// How far `ground` stands over the base, where the land rises at all.
+    pub fn rise_of(&self, ground: Raster) -> Raster {
+        ground
+            .combined(&self.base, |top, base| (top - base).max(0.0))
+            .combined(&self.rate, |rise, rate| if rate > 0.0 { rise } else { 0.0 })
+    }
+
+    /// The share of the land that rises.
+    pub fn rising_share(&self) -> f64 {
+        let rising = self.rate.values.iter().filter(|&&rate| rate > 0.0).count();
+        rising as f64 / self.rate.values.len() as f64
+    }
+
+    /// On how many of `levels` the main valleys are found. A small range needs finer grids to have as many.
+    pub fn main_levels(&self, levels: &[USizeVec2]) -> usize {
+        let share = self.rising_share();
+        let is_main = |size: &USizeVec2| {
+            size.element_product() as f64 * share <= MOST_MAIN_SIDE.pow(2) as f64
+        };
+        levels.partition_point(is_main).max(1)
     }
 
     /// `ground` with bends in its main valleys, which rivers alone would leave straight.

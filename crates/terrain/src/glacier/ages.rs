@@ -5,7 +5,7 @@ use glam::FloatExt;
 use super::flow::Ice;
 use super::rock::Rock;
 use super::wear::Wear;
-use super::{Climate, gorges};
+use super::{Glaciation, gorges};
 use crate::Error;
 use crate::erosion::{Land, Progress, Purpose};
 use crate::hydrology::Flood;
@@ -17,7 +17,7 @@ const STEPS: usize = 60;
 /// Rivers work in full between the ages up to the first strength, and not at all from the second.
 const RIVER_STRENGTHS: [f32; 2] = [0.5, 1.1];
 /// How long they work in all. See [`gorges::cut`].
-const RIVER_DURATION: f32 = 2.0;
+const RIVER_DURATION: f32 = 3.0;
 /// How far the snow line wanders, and over what distance.
 const DRIFT: [f32; 2] = [0.12, 2.6];
 /// By how much the snow line is lower on a slope of 45° that faces north, and how broad a slope must be.
@@ -39,20 +39,22 @@ pub(super) struct Glaciated {
     pub bed: Raster,
     /// The last age's.
     pub ice: Ice,
+    /// See [`Rock::weathered`].
+    pub weathered: Raster,
 }
 
 pub(super) fn run(
     land: &Land,
     ground: &Raster,
-    climate: Climate,
+    glaciation: Glaciation,
     progress: &mut Progress,
 ) -> Result<Glaciated, Error> {
-    let rock = Rock::of(land, ground, climate.strength)?;
+    let rock = Rock::of(land, ground, glaciation.strength)?;
     let open_snow_line = (land.noise_over(Purpose::Swell, DRIFT[1], 2)?)
-        .mapped(|noise| climate.snow_line + DRIFT[0] * noise);
-    let cirque_floors = cirque_floors(land, ground, climate.snow_line);
+        .mapped(|noise| glaciation.snow_line + DRIFT[0] * noise);
+    let cirque_floors = cirque_floors(land, ground, glaciation.snow_line);
     let [with_rivers, without] = RIVER_STRENGTHS;
-    let rivers = ((without - climate.strength) / (without - with_rivers)).clamp(0.0, 1.0);
+    let rivers = ((without - glaciation.strength) / (without - with_rivers)).clamp(0.0, 1.0);
 
     let mut bed = ground.clone();
     let mut ice = Ice::grown(land, &bed, &shaded(land, &bed, &open_snow_line));
@@ -66,18 +68,18 @@ pub(super) fn run(
                 land,
                 &mut bed,
                 &flood,
-                RIVER_DURATION * climate.vigour() * rivers / AGES as f32,
+                RIVER_DURATION * glaciation.vigour() * rivers / AGES as f32,
             );
         }
         let snow_line = shaded(land, &bed, &open_snow_line);
         ice.settle(&bed, &snow_line, STEPS);
         let heights = [&bed, &ponded, &snow_line, &cirque_floors];
-        bed = Wear::new(land, &rock, &ice, heights).worn(climate, age, AGES);
-        bed = failed(land, bed, &rock, &ice, &snow_line, climate.strength);
+        bed = Wear::new(land, &rock, &ice, heights).worn(glaciation, age, AGES);
+        bed = failed(land, bed, &rock, &ice, &snow_line, glaciation.strength);
         let lost = land.diffused(&before.combined(&bed, |old, new| old - new), REBOUND[1]);
         bed.combine(&lost, |bed, lost| bed + REBOUND[0] * lost);
     }
-    Ok(Glaciated { bed, ice })
+    Ok(Glaciated { bed, ice, weathered: rock.weathered })
 }
 
 /// How far over the snow line each place's cirques wear down to. They rise towards a range's core.

@@ -27,7 +27,7 @@ pub(super) fn cut(land: &Land, bed: &mut Raster, flood: &Flood, duration: f32) {
             heights[link.from] = (heights[link.from] + power * graded) / (1.0 + power);
         }
     }
-    // A slot one cell wide would show the grid's steps.
-    let cut = incised.combined(bed, |new, old| old - new).softened();
+    // A slot one cell wide would show the grid's steps, and look etched into the trough's floor.
+    let cut = incised.combined(bed, |new, old| old - new).diffused(1.5);
     bed.combine(&cut, |height, cut| height - cut);
 }

@@ -2,14 +2,16 @@
 
 use glam::FloatExt;
 
-use super::Climate;
+use super::Glaciation;
 use super::ages::Glaciated;
 use crate::Error;
 use crate::erosion::{Land, Purpose};
 use crate::raster::Raster;
 
 /// The shares of the old gullies that go where ice has cut deeply: thin ice, and thick.
-const PLANING: [f32; 2] = [0.45, 0.7];
+const PLANING: [f32; 2] = [0.3, 0.7];
+/// The shares of the gullies, and of the crags, that the waste of weathered rock buries.
+const MANTLING: [f32; 2] = [0.8, 0.9];
 /// The height of crags, and how far apart the largest are.
 const CRAGS: [f32; 2] = [0.017, 0.17];
 /// The steepest that a crag on level ground stands, and the share of a wall's slope that adds to it.
@@ -20,14 +22,15 @@ const MORAINE: [f32; 3] = [0.02, 0.0005, 0.02];
 /// What the ice did, on its own grid.
 pub(super) struct Imprint<'a> {
     land: Land,
-    climate: Climate,
+    glaciation: Glaciation,
     /// As it was before.
     ground: &'a Raster,
     bed: &'a Raster,
+    weathered: &'a Raster,
     slope: Raster,
     /// The ice's, blurred.
     thickness: Raster,
-    /// From 0 far from all ice, where nothing may change, to its [vigour](Climate::vigour).
+    /// From 0 far from all ice, where nothing may change, to its [vigour](Glaciation::vigour).
     reached: Raster,
     /// Noise that makes some tracts rougher than others.
     tracts: Raster,
@@ -36,21 +39,22 @@ pub(super) struct Imprint<'a> {
 impl<'a> Imprint<'a> {
     pub fn new(
         land: Land,
-        climate: Climate,
+        glaciation: Glaciation,
         ground: &'a Raster,
-        Glaciated { bed, ice }: &'a Glaciated,
+        Glaciated { bed, ice, weathered }: &'a Glaciated,
     ) -> Result<Self, Error> {
         let cover = ice.thickness.clone().mapped(|thickness| thickness.smoothstep(0.0, 0.005));
         Ok(Self {
             land,
-            climate,
+            glaciation,
             ground,
             bed,
+            weathered,
             slope: bed.steepness(land.cell_sides()),
             thickness: land.diffused(&ice.thickness, 0.03),
             reached: land
                 .diffused(&cover, 0.2)
-                .mapped(|share| climate.vigour() * share.smoothstep(0.02, 0.2)),
+                .mapped(|share| glaciation.vigour() * share.smoothstep(0.02, 0.2)),
             tracts: land.noise_over(Purpose::Meanders, 1.0, 2)?,
         })
     }
@@ -86,7 +90,8 @@ impl<'a> Imprint<'a> {
             .combined(&self.reached, |cut, reached| cut * reached);
         let mut planing = cut.clone();
         planing.change_samples(|at, cut| {
-            PLANING[0].lerp(PLANING[1], self.is_thick(at)) * cut.smoothstep(0.0, 0.05)
+            let by_ice = PLANING[0].lerp(PLANING[1], self.is_thick(at)) * cut.smoothstep(0.0, 0.05);
+            by_ice.lerp(MANTLING[0], self.weathered.values[at] * self.reached.values[at])
         });
         let [cut, planing, mut worn] =
             [&cut, &planing, self.ground].map(|own| own.resized(ground.size));
@@ -103,10 +108,11 @@ impl<'a> Imprint<'a> {
         roughness.change_samples(|at, around| {
             let height = self.bed.values[at];
             let is_crest = ((height - around) / CREST).smoothstep(0.05, 0.3);
-            let is_high = (height - self.climate.snow_line).smoothstep(-0.07, 0.18);
+            let is_high = (height - self.glaciation.snow_line).smoothstep(-0.07, 0.18);
             let is_rough = self.tracts.values[at].smoothstep(-0.25, 0.25);
             let share = 0.25 + 0.3.lerp(1.0, is_high) * is_rough + 1.2 * is_high * is_crest;
-            CRAGS[0] * share * self.reached.values[at]
+            let is_bare = 1.0 - MANTLING[1] * self.weathered.values[at];
+            CRAGS[0] * share * is_bare * self.reached.values[at]
         });
         roughness
     }
@@ -116,9 +122,9 @@ impl<'a> Imprint<'a> {
         let [height, outer, inner] = MORAINE;
         let mut heights = self.slope.clone();
         heights.change_samples(|at, slope| {
-            let melts = (self.bed.values[at] - self.climate.snow_line).smoothstep(0.0, -0.08);
+            let melts = (self.bed.values[at] - self.glaciation.snow_line).smoothstep(0.0, -0.08);
             let share = melts * slope.smoothstep(0.45, 0.15) * (1.0 + self.tracts.values[at]);
-            height * share * self.climate.vigour()
+            height * share * self.glaciation.vigour()
         });
         (self.thickness.resized(fine.size)).combined(&heights.resized(fine.size), |ice, height| {
             let within = ice.smoothstep(outer, inner);

@@ -58,12 +58,12 @@ impl Default for Glacier {
 
 /// A [`Glacier`]'s keys, in the land's units.
 #[derive(Clone, Copy)]
-struct Climate {
+struct Glaciation {
     snow_line: f32,
     strength: f32,
 }
 
-impl Climate {
+impl Glaciation {
     /// The share of their usual size that all forms but troughs and basins have.
     fn vigour(self) -> f32 {
         (2.0 * self.strength).min(1.0)
@@ -92,13 +92,14 @@ impl Glacier {
         if !coarse.has_room() || is_too_low || snow_line >= 2.0 || self.strength == 0.0 {
             return Ok(());
         }
-        let climate = Climate { snow_line, strength: self.strength as f32 };
+        let glaciation = Glaciation { snow_line, strength: self.strength as f32 };
         let ground = original.resampled(coarse.size);
-        let glaciated = ages::run(&coarse, &ground, climate, &mut progress.until(0.8))?;
+        let glaciated = ages::run(&coarse, &ground, glaciation, &mut progress.until(0.8))?;
         if glaciated.ice.thickness.values.iter().all(|&thickness| thickness < SNOW[0]) {
             return Ok(());
         }
-        let worn = Imprint::new(coarse, climate, &ground, &glaciated)?.laid_on(&land, &original)?;
+        let worn =
+            Imprint::new(coarse, glaciation, &ground, &glaciated)?.laid_on(&land, &original)?;
         progress.reach(0.9)?;
         land.write_changes(field, &original, &worn, None);
         drop((original, worn));

@@ -2,7 +2,7 @@
 
 use glam::{FloatExt, USizeVec2, Vec2};
 
-use super::Climate;
+use super::Glaciation;
 use super::flow::{Ice, THIN, magnitude};
 use super::rock::Rock;
 use crate::erosion::Land;
@@ -22,15 +22,15 @@ const DEEPENING: f32 = 0.22;
 /// From a wall of 45°, in depths of the glacier.
 const WIDENING: f32 = 1.9;
 /// From a cirque's floor where it is level and soft, which makes the basin of a tarn.
-const BASIN: f32 = 0.17;
+const BASIN: f32 = 0.22;
 /// How many times the ground over the cirque floors falls to 1/e of its height, in a hollow.
 const SAPPING: f32 = 1.2;
 
 // The shares that each age takes or fills.
 /// Of what stands out from a trough's wall, along the flow.
 const TRUNCATION: f32 = 0.4;
-/// Of a spur that ice has overrun.
-const ROUNDING: f32 = 0.33;
+/// Of a spur that ice has overrun: in sound rock, and in weathered rock.
+const ROUNDING: [f32; 2] = [0.165, 0.33];
 /// Of a gorge under thick ice.
 const TILL: f32 = 0.25;
 
@@ -110,8 +110,8 @@ impl<'a> Wear<'a> {
     }
 
     /// The bed after this `age`, which is one of so many `ages`.
-    pub fn worn(&self, climate: Climate, age: usize, ages: usize) -> Raster {
-        let (strength, vigour) = (climate.strength, climate.vigour());
+    pub fn worn(&self, glaciation: Glaciation, age: usize, ages: usize) -> Raster {
+        let (strength, vigour) = (glaciation.strength, glaciation.vigour());
         let spur_length = SPUR_LENGTHS[age % SPUR_LENGTHS.len()];
         let mut bed = self.bed.clone();
         bed.change_samples(|at, height| {
@@ -173,13 +173,15 @@ impl<'a> Wear<'a> {
         BASIN * is_floor * is_cirque * is_soft * is_shallow
     }
 
-    /// Rounds off all but the peaks that stand out of the greatest ice, and chokes gorges with till.
+    /// Rounds off all but the sound peaks that stand out of the greatest ice, and chokes gorges with till.
     fn rounding(&self, at: usize) -> f32 {
         let (height, no_knolls) = (self.bed.values[at], self.no_knolls.values[at]);
-        let overrun = self.over_snow_line(at).smoothstep(0.39, 0.18);
+        let weathered = self.rock.weathered.values[at];
+        let overrun = self.over_snow_line(at).smoothstep(0.39, 0.18).max(0.8 * weathered);
         let spur = positive(height.lerp(no_knolls, 0.7) - self.no_spurs.values[at]);
         let gorge = positive(no_knolls - height);
-        ROUNDING * overrun * spur - TILL * self.thickness.values[at].smoothstep(0.02, 0.07) * gorge
+        let till = TILL * self.thickness.values[at].smoothstep(0.02, 0.07) * gorge;
+        ROUNDING[0].lerp(ROUNDING[1], weathered) * overrun * spur - till
     }
 
     /// Cuts spurs off a trough's walls, and drives the walls back for a `duration` of all the ages.

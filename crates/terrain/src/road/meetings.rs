@@ -1,6 +1,5 @@
 //! Where a road meets rivers and earlier roads.
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use glam::{DVec2, FloatExt, Vec3Swizzles};
@@ -48,8 +47,30 @@ pub(super) struct Stations<'a> {
     pub flat: f64,
 }
 
+/// Stations in a row that are within the width of another course.
+struct Run {
+    first: usize,
+    /// That one's, under each. There is at least one.
+    sections: Vec<Section>,
+}
+
+impl Run {
+    fn last(&self) -> usize {
+        self.first + self.sections.len() - 1
+    }
+
+    /// Of the other course, under the one of them that is nearest to `station`.
+    fn level_near(&self, station: usize) -> f64 {
+        self.sections[station.clamp(self.first, self.last()) - self.first].level
+    }
+
+    fn middle(&self) -> Section {
+        self.sections[self.sections.len() / 2]
+    }
+}
+
 impl Stations<'_> {
-    /// Under each bridge, `heights` become a straight line from bank to bank.
+    /// Under each bridge, `heights` run evenly from bank to bank, and fall as the water does.
     pub fn meet(&self, network: &Network, heights: &mut [f64]) -> Meetings {
         let mut meetings = Meetings::default();
         for river in &network.rivers {
@@ -62,20 +83,18 @@ impl Stations<'_> {
     }
 
     fn cross(&self, river: &RiverCourse, heights: &mut [f64], meetings: &mut Meetings) {
-        for (run, water) in self.runs_over(river.sections()) {
-            let width = 2.0 * water.half_width;
+        for run in self.runs_over(river.sections()) {
+            let width = 2.0 * run.middle().half_width;
             match self.road.crossing {
-                Crossing::Ford => {
-                    let level = water.level - FORD_DEPTH;
-                    meetings.limit(run, level, level);
-                }
+                Crossing::Ford => meetings.limit(&run, |water| [water - FORD_DEPTH; 2]),
                 Crossing::Bridge if width >= LEAST_BRIDGED && !river.is_dry() => {
-                    let deck = water.level + CLEARANCE[0] + CLEARANCE[1] * width;
-                    meetings.limit(run.clone(), deck, f64::INFINITY);
-                    let (first, last) = self.with_banks(run, heights);
+                    let clearance = CLEARANCE[0] + CLEARANCE[1] * width;
+                    meetings.limit(&run, |water| [water + clearance, f64::INFINITY]);
+                    let (first, last) = self.with_banks(&run, heights);
+                    let [from, to] = [first, last].map(|at| heights[at] - run.level_near(at));
                     for index in first + 1..last {
                         let share = (index - first) as f64 / (last - first) as f64;
-                        heights[index] = heights[first].lerp(heights[last], share);
+                        heights[index] = run.level_near(index) + from.lerp(to, share);
                     }
                     let middle = self.positions[first.midpoint(last)];
                     let span = (last - first) as f64 * self.spacing;
@@ -87,29 +106,25 @@ impl Stations<'_> {
     }
 
     fn join(&self, earlier: &RoadCourse, meetings: &mut Meetings) {
-        for (run, bed) in self.runs_over(earlier.sections()) {
-            let middle = self.positions[run.start().midpoint(*run.end())];
-            let reach = run.clone().count() as f64 * self.spacing + 12.0 * self.flat;
-            for station in run {
-                let under = earlier.sections().section_over(self.positions[station]);
-                let level = under.unwrap_or(bed).level;
-                meetings.limit(station..=station, level, level);
-            }
+        for run in self.runs_over(earlier.sections()) {
+            let middle = self.positions[run.first.midpoint(run.last())];
+            let reach = run.sections.len() as f64 * self.spacing + 12.0 * self.flat;
+            meetings.limit(&run, |bed| [bed; 2]);
             let line = Vec::from_iter(earlier.line().iter().map(|point| point.xz()));
-            meetings.spared.push(strips_near(&line, middle, reach, 2.0 * bed.half_width));
+            meetings.spared.push(strips_near(&line, middle, reach, 2.0 * run.middle().half_width));
         }
     }
 
-    /// Each run of stations within the width of another course, with that one's section in its middle.
-    fn runs_over(&self, other: &Sections) -> Vec<(RangeInclusive<usize>, Section)> {
+    fn runs_over(&self, other: &Sections) -> Vec<Run> {
         let over = |(index, at): (usize, &DVec2)| Some((index, other.section_over(*at)?));
         let stations = Vec::from_iter(self.positions.iter().enumerate().filter_map(over));
         let runs = stations.chunk_by(|before, after| before.0 + 1 == after.0);
-        runs.map(|run| (run[0].0..=run[run.len() - 1].0, run[run.len() / 2].1)).collect()
+        let sections = |run: &[(usize, Section)]| run.iter().map(|(_, section)| *section).collect();
+        runs.map(|run| Run { first: run[0].0, sections: sections(run) }).collect()
     }
 
     /// The first and the last station of a bridge over `run`.
-    fn with_banks(&self, run: RangeInclusive<usize>, heights: &[f64]) -> (usize, usize) {
+    fn with_banks(&self, run: &Run, heights: &[f64]) -> (usize, usize) {
         let climb = |start: usize, way: isize| {
             let next = |at: usize| at.checked_add_signed(way).filter(|next| *next < heights.len());
             let mut at = next(start).unwrap_or(start);
@@ -121,13 +136,17 @@ impl Stations<'_> {
             }
             at
         };
-        (climb(*run.start(), -1), climb(*run.end(), 1))
+        (climb(run.first, -1), climb(run.last(), 1))
     }
 }
 
 impl Meetings {
-    fn limit(&mut self, stations: RangeInclusive<usize>, least: f64, most: f64) {
-        self.limits.extend(stations.map(|station| Limit { station, least, most }));
+    /// `bounds` gives the least and the most level of a station, from that of the other course under it.
+    fn limit(&mut self, run: &Run, bounds: impl Fn(f64) -> [f64; 2]) {
+        for (station, section) in (run.first..).zip(&run.sections) {
+            let [least, most] = bounds(section.level);
+            self.limits.push(Limit { station, least, most });
+        }
     }
 }
 

@@ -6,6 +6,7 @@ mod ranges;
 mod refining;
 mod shapes;
 mod streams;
+mod tablelands;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -68,20 +68,6 @@ fn hard_beds_stand_as_cliffs_whether_level_or_tilted() {
 }
 
 #[test]
-fn a_plateau_is_left_between_canyons() {
-    let mut uplift = Uplift::new(600.0);
-    uplift.plateau = 0.5;
-    let (field, _) = shaped(flat(257, 9000.0), &[uplift.shared()]);
-    let tableland = mean(
-        slopes(&field).map(|(_, height, slope)| f64::from(height > 590.0 && slope.length() < 0.15)),
-    );
-    assert!(
-        (0.35..0.55).contains(&tableland) && field.statistics().unwrap().min < 200.0,
-        "{tableland}"
-    );
-}
-
-#[test]
 fn talus_lies_at_its_angle_against_a_cliff() {
     let (field, fields) = shaped(
         flat(257, 1536.0),

@@ -9,7 +9,7 @@ use super::UiContext;
 use super::form::Form;
 use super::theme::icon;
 use super::widgets::{caption, icon_button, slider, text_field};
-use crate::viewer::action::{Action, Page};
+use crate::viewer::action::Action;
 
 /// Of a new film, for each camera after the first.
 const USUAL_SECONDS: f64 = 5.0;
@@ -81,6 +81,6 @@ fn film(ui: &mut Ui, desk: &mut UiContext<'_>) {
             (icons::PLAY, "Play")
         };
         desk.actions.extend(ui.button((icon(glyph), name)).clicked().then_some(Action::ToggleFilm));
-        desk.actions.extend(ui.button("Export…").clicked().then_some(Action::Open(Page::Export)));
+        desk.actions.extend(ui.button("Export…").clicked().then_some(Action::OpenFilmExport));
     });
 }

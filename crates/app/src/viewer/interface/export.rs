@@ -64,6 +64,10 @@ impl Default for ExportPage {
 }
 
 impl ExportPage {
+    pub fn choose_film(&mut self) {
+        self.target = Target::Film;
+    }
+
     pub fn show(&mut self, ui: &mut Ui, desk: &mut UiContext<'_>) {
         title(ui, icons::EXPORT, "Export");
         ui.horizontal_wrapped(|ui| {

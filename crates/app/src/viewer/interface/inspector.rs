@@ -20,7 +20,7 @@ use crate::viewer::commands::{TIMES_OF_DAY, section_title};
 #[derive(Default)]
 pub struct Inspector {
     form: Form,
-    export: ExportPage,
+    pub export: ExportPage,
 }
 
 impl Inspector {

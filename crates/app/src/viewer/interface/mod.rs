@@ -288,6 +288,11 @@ impl Interface {
         (self.page, self.shows_panels) = ((!is_shown).then_some(page), true);
     }
 
+    pub fn open_film_export(&mut self) {
+        self.inspector.export.choose_film();
+        self.open(Page::Export);
+    }
+
     pub fn search(&mut self) {
         (self.menus.wants_focus, self.shows_panels) = (true, true);
     }
