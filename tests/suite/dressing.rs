@@ -63,6 +63,24 @@ fn a_model_leans_in_the_picture_as_in_its_level() {
 }
 
 #[test]
+fn a_bridge_is_a_model_in_every_level() {
+    let studio = Studio::with_scene(
+        "[terrain]\nsize = [129, 129]\ncell_size = 2\nsteps = [\n\
+         { kind = 'river', points = [[0, -120], [0, 120]], width = 14 },\n\
+         { kind = 'road', points = [[-100, 0], [100, 0]] }]",
+    );
+    for engine in ["unreal", "unity", "godot", "gltf"] {
+        studio.succeed(&format!("export scene.toml --for {engine} -o {engine}"));
+        assert!(studio.text(&format!("{engine}/instances.csv")).contains("bridge-1"));
+        let models = std::fs::read_dir(studio.path(&format!("{engine}/models"))).unwrap();
+        let is_bridge =
+            |file: &std::fs::DirEntry| file.file_name().to_string_lossy().contains("bridge");
+        let bridge = models.flatten().find(is_bridge).unwrap();
+        assert!(bridge.metadata().unwrap().len() > 10_000);
+    }
+}
+
+#[test]
 fn farmland_is_alike_in_a_picture_a_map_and_a_world() {
     let farmland = "[[farmland]]\npoints = [[-200, -100], [0, -100], [0, 100], [-200, 100]]\ncrops = ['ploughed']\n\
                     size = 400\nboundary = 'none'\ntrees = 0";

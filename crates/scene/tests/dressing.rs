@@ -195,7 +195,10 @@ fn a_road_that_crosses_a_steep_river_at_a_slant_keeps_close_to_its_water() {
         let gaps = Vec::from_iter(scene.landscape().roads[0].line().iter().filter_map(over_water));
         // The river drops 60 m under it, partly in falls that the road smooths over.
         let mean = gaps.iter().map(|gap| gap.abs()).sum::<f64>() / gaps.len() as f64;
-        assert!(gaps.len() > 50 && mean < 5.0 && gaps.iter().all(|gap| gap.abs() < 15.0), "{gaps:?}");
+        assert!(
+            gaps.len() > 50 && mean < 5.0 && gaps.iter().all(|gap| gap.abs() < 15.0),
+            "{gaps:?}"
+        );
     }
 }
 

@@ -56,14 +56,13 @@ pub fn write(
     files: &ModelFiles,
     scene: &tarnfall_scene::Scene,
 ) -> Result<()> {
-    let is_generated = model.species().is_some();
-    if !is_generated {
+    if model.is_from_file() {
         folder.put(&files.file, scene.packed_model(model.name())?)?;
     }
     let finest = model.shapes().iter().map(|shape| &shape.levels[0]).zip(&files.shapes);
     let coarser = model.shapes().iter().flat_map(|shape| &shape.levels[1..]);
     let coarser = coarser.zip(files.levels.iter().map(|level| &level.file));
-    for (level, name) in finest.filter(|_| is_generated).chain(coarser) {
+    for (level, name) in finest.filter(|_| !model.is_from_file()).chain(coarser) {
         let mut glb = Glb::default();
         let mesh = Textures::default().mesh(&mut glb, &files.name, level)?;
         glb.place(&files.name, mesh, None);

@@ -27,6 +27,7 @@ const SOLE: f32 = 0.03;
 pub struct Model {
     name: String,
     species: Option<Species>,
+    is_from_file: bool,
     /// Whether it is its species with no leaves, or no moss.
     pub(crate) is_bare: bool,
     /// A generated model's are made when they are first needed.
@@ -210,13 +211,24 @@ impl Model {
             foot: shape.foot(),
             name: name.into(),
             species: None,
+            is_from_file: false,
             is_bare: false,
             shapes: vec![shape].into(),
             measures,
         })
     }
 
-    /// A species' name, or a file's.
+    /// The same for `parts` that were read from the file of this `name`.
+    pub fn from_file(name: impl Into<String>, parts: Vec<Part>) -> Result<Self, Error> {
+        Ok(Self { is_from_file: true, ..Self::new(name, parts)? })
+    }
+
+    /// Whether its name is a file's. That of a species, or of a bridge, is not.
+    pub fn is_from_file(&self) -> bool {
+        self.is_from_file
+    }
+
+    /// A species' name, a file's, or the one that it was given.
     pub fn name(&self) -> &str {
         &self.name
     }

@@ -341,6 +341,7 @@ impl Species {
         Arc::new(Model {
             name: name.into(),
             species: Some(self),
+            is_from_file: false,
             is_bare,
             shapes: OnceLock::new(),
             foot: self.traits().foot,

@@ -39,7 +39,7 @@ impl<'a> Models<'a> {
             return Ok(known.clone());
         }
         let parts = parts_of(read(name, self.site.origin, table)?)?;
-        let model = Arc::new(Model::new(name.as_str(), parts)?);
+        let model = Arc::new(Model::from_file(name.as_str(), parts)?);
         self.known.insert(name.as_str().into(), model.clone());
         Ok(model)
     }
