@@ -92,9 +92,9 @@ impl Stations<'_> {
                     meetings.limit(&run, |water| [water + clearance, f64::INFINITY]);
                     let (first, last) = self.with_banks(&run, heights);
                     let [from, to] = [first, last].map(|at| heights[at] - run.level_near(at));
-                    for index in first + 1..last {
+                    for (index, height) in (first..).zip(&mut heights[first..last]).skip(1) {
                         let share = (index - first) as f64 / (last - first) as f64;
-                        heights[index] = run.level_near(index) + from.lerp(to, share);
+                        *height = run.level_near(index) + from.lerp(to, share);
                     }
                     let middle = self.positions[first.midpoint(last)];
                     let span = (last - first) as f64 * self.spacing;
