@@ -26,14 +26,22 @@ const SOLE: f32 = 0.03;
 #[derive(Debug)]
 pub struct Model {
     name: String,
-    species: Option<Species>,
-    is_from_file: bool,
+    source: Source,
     /// Whether it is its species with no leaves, or no moss.
     pub(crate) is_bare: bool,
     /// A generated model's are made when they are first needed.
     shapes: OnceLock<Vec<Shape>>,
     measures: Measures,
     foot: f32,
+}
+
+/// Where a model's shapes come from.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Source {
+    Species(Species),
+    File,
+    /// A program gave them, as a road does for its bridge.
+    Parts,
 }
 
 /// A model's size and colour, over all its shapes.
@@ -210,8 +218,7 @@ impl Model {
         Ok(Self {
             foot: shape.foot(),
             name: name.into(),
-            species: None,
-            is_from_file: false,
+            source: Source::Parts,
             is_bare: false,
             shapes: vec![shape].into(),
             measures,
@@ -220,12 +227,12 @@ impl Model {
 
     /// The same for `parts` that were read from the file of this `name`.
     pub fn from_file(name: impl Into<String>, parts: Vec<Part>) -> Result<Self, Error> {
-        Ok(Self { is_from_file: true, ..Self::new(name, parts)? })
+        Ok(Self { source: Source::File, ..Self::new(name, parts)? })
     }
 
     /// Whether its name is a file's. That of a species, or of a bridge, is not.
     pub fn is_from_file(&self) -> bool {
-        self.is_from_file
+        self.source == Source::File
     }
 
     /// A species' name, a file's, or the one that it was given.
@@ -235,7 +242,10 @@ impl Model {
 
     /// What it is, if it is generated.
     pub fn species(&self) -> Option<Species> {
-        self.species
+        match self.source {
+            Source::Species(species) => Some(species),
+            Source::File | Source::Parts => None,
+        }
     }
 
     /// Its size and colour.
@@ -245,7 +255,7 @@ impl Model {
 
     /// Whether it is [a tuft](Species::is_tuft).
     pub fn is_tuft(&self) -> bool {
-        self.species.is_some_and(Species::is_tuft)
+        self.species().is_some_and(Species::is_tuft)
     }
 
     /// Metres from its axis to where it must still meet the ground.
@@ -255,13 +265,13 @@ impl Model {
 
     /// How many shapes it has. Unlike [`Model::shapes`], this does not make them.
     pub fn shape_count(&self) -> usize {
-        if self.species.is_some() { Species::SHAPES } else { 1 }
+        if self.species().is_some() { Species::SHAPES } else { 1 }
     }
 
     /// Its forms. A generated model's take some tens of milliseconds, once.
     pub fn shapes(&self) -> &[Shape] {
         self.shapes
-            .get_or_init(|| self.species.map(|own| own.shapes(self.is_bare)).unwrap_or_default())
+            .get_or_init(|| self.species().map(|own| own.shapes(self.is_bare)).unwrap_or_default())
     }
 }
 

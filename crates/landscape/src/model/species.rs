@@ -340,8 +340,7 @@ impl Species {
         }
         Arc::new(Model {
             name: name.into(),
-            species: Some(self),
-            is_from_file: false,
+            source: super::Source::Species(self),
             is_bare,
             shapes: OnceLock::new(),
             foot: self.traits().foot,
