@@ -1,18 +1,21 @@
-//! A dab of the brush as the editor takes it, from the stroke to the picture.
+//! Edits as the editor takes them, from the stroke to the picture.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use tarnfall_gpu::{Device, DeviceOptions, Extent, Format, Image, ImageDesc, ImageLayer, Queue};
 use tarnfall_render::{Camera, Frame, Renderer};
 use tarnfall_scene::keys::{Quality, RenderKeys};
-use tarnfall_scene::{LoadOptions, Override, Scene, Silent};
+use tarnfall_scene::{Blueprint, LoadOptions, Override, Scene, Silent};
 use tarnfall_terrain::glam::{DVec2, DVec3};
-use tarnfall_terrain::{Brush, Sculpt};
+use tarnfall_terrain::{Brush, Sculpt, Window};
 
 use crate::clock::time;
 use crate::land::{CELL, Land};
 use crate::table::{duration, print_table};
 
 const SIZE: Extent = Extent::new(1280, 720);
+/// In the middle of the land, and half as wide.
+const RANGE: &str =
+    "[{ kind = 'uplift', mask.circle = { center = [0, 0], radius = 3000, fade = 1000 } }]";
 
 struct Desk {
     scene: Scene,
@@ -31,13 +34,40 @@ const JOBS: [(&str, Job); 4] = [
     ("The same with its shadows, layers and light", |it| it.dab().and_then(|()| it.settle())),
 ];
 
+type Stage = fn(&mut Desk, &Blueprint) -> Result<()>;
+
+const STAGES: [(&str, Stage); 3] = [
+    ("Its coarse preview, on the device", Desk::preview),
+    ("That and the frame that shows it", |it, range| it.preview(range).and_then(|()| it.draw())),
+    ("The finished range, on the device", |it, range| it.revise(range).map(drop)),
+];
+
 pub fn report(land: &Land) -> Result<()> {
+    dab(land)?;
+    range(land)
+}
+
+fn dab(land: &Land) -> Result<()> {
     let (mut desk, mut lines) = (Desk::new(land)?, Vec::new());
     for (work, job) in JOBS {
         desk.settle()?;
         lines.push([work.into(), duration(time(land.runs, || (), |()| job(&mut desk))?.0.wall)]);
     }
     print_table(["A brush 64 cells across, at 1280×720 and `medium`", "Time"], &lines);
+    Ok(())
+}
+
+fn range(land: &Land) -> Result<()> {
+    let (mut desk, mut lines) = (Desk::new(land)?, Vec::new());
+    let mut draft = desk.scene.draft().clone();
+    draft.set("terrain.steps", RANGE.parse::<toml::Value>()?)?;
+    let range = desk.scene.blueprint().with_draft(draft);
+    desk.settle()?;
+    for (work, stage) in STAGES {
+        let (cost, ()) = time(land.runs, || (), |()| stage(&mut desk, &range))?;
+        lines.push([work.into(), duration(cost.wall)]);
+    }
+    print_table(["A range 6 km across", "Time"], &lines);
     Ok(())
 }
 
@@ -62,10 +92,25 @@ impl Desk {
         let (mut draft, dab) =
             (self.scene.draft().clone(), Brush::new(32.0 * CELL).dab(DVec2::ZERO)?);
         self.scene.sculpt(&mut draft, &[dab], Sculpt::Raise)?;
-        let revision = self.scene.revised(&self.scene.blueprint().with_draft(draft), &Silent)?;
-        self.scene = revision.scene;
+        self.scene = self.revise(&self.scene.blueprint().with_draft(draft))?;
+        Ok(())
+    }
+
+    fn preview(&mut self, blueprint: &Blueprint) -> Result<()> {
+        let coarse = self.scene.preview(blueprint).context("the land is too small to preview")?;
+        self.show(&coarse, None)
+    }
+
+    /// Shows the scene of `blueprint`, and gives it.
+    fn revise(&mut self, blueprint: &Blueprint) -> Result<Scene> {
+        let revision = self.scene.revised(blueprint, &Silent)?;
+        self.show(&revision.scene, revision.changed)?;
+        Ok(revision.scene)
+    }
+
+    fn show(&mut self, scene: &Scene, changed: Option<Window>) -> Result<()> {
         let mut encoder = self.queue.begin()?;
-        self.renderer.update(&mut encoder, self.scene.landscape().clone(), revision.changed)?;
+        self.renderer.update(&mut encoder, scene.landscape().clone(), changed)?;
         let submission = encoder.submit()?;
         Ok(self.queue.wait(submission)?)
     }

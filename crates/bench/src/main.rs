@@ -89,7 +89,7 @@ struct Arguments {
     /// Times a frame with one lake and with ten, and no rows
     #[arg(long, group = "table", conflicts_with = "rows")]
     lakes: bool,
-    /// Times a dab of the brush as the editor takes it, and no rows
+    /// Times a dab of the brush and a range as the editor takes them, and no rows
     #[arg(long, group = "table", conflicts_with = "rows")]
     editing: bool,
     /// Counts the editor's frames in a window under Xvfb, and no rows
