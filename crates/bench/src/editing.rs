@@ -14,8 +14,8 @@ use crate::table::{duration, print_table};
 
 const SIZE: Extent = Extent::new(1280, 720);
 /// In the middle of the land, and half as wide.
-const RANGE: &str =
-    "[{ kind = 'uplift', mask.circle = { center = [0, 0], radius = 3000, fade = 1000 } }]";
+const RANGE: &str = "terrain.steps = \
+    [{ kind = 'uplift', mask.circle = { center = [0, 0], radius = 3000, fade = 1000 } }]";
 
 struct Desk {
     scene: Scene,
@@ -59,9 +59,8 @@ fn dab(land: &Land) -> Result<()> {
 
 fn range(land: &Land) -> Result<()> {
     let (mut desk, mut lines) = (Desk::new(land)?, Vec::new());
-    let mut draft = desk.scene.draft().clone();
-    draft.set("terrain.steps", RANGE.parse::<toml::Value>()?)?;
-    let range = desk.scene.blueprint().with_draft(draft);
+    let mut range = desk.scene.blueprint().clone();
+    range.apply(&[RANGE.parse().map_err(anyhow::Error::msg)?])?;
     desk.settle()?;
     for (work, stage) in STAGES {
         let (cost, ()) = time(land.runs, || (), |()| stage(&mut desk, &range))?;
