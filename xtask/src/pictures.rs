@@ -84,9 +84,9 @@ const STILLS: &[Picture] = &[
     Picture {
         name: "rays",
         scene: "canyon",
-        flags: "--set sun={azimuth=236,elevation=9} --set air.density=0.00017 --size 1280x720 \
+        flags: "--set sun={azimuth=328,elevation=7} --set air.density=0.00017 --size 1280x720 \
          --set sky.clouds={cover=0.15,altitude=1500,size=800} --set render.exposure=0.65 \
-         --eye 1300,420,3300 --target -1200,480,5000 --fov 36",
+         --eye 1400,230,2500 --target 200,330,700 --fov 36",
     },
     Picture { name: "mist", scene: "lake", flags: "--weather fog --size 1280x720" },
     Picture {

@@ -15,19 +15,20 @@ use crate::float::{larger, positive, smaller};
 use crate::hydrology::{Drainage, Flood};
 use crate::raster::{LEAST_DROP, Raster};
 
-/// From the top down. The foot of the cap wears faster than its top, which keeps its cliffs sheer.
+/// From the top down. The foot of the cap wears faster than its top, which keeps its cliffs sheer. They
+/// retreat far more slowly than rivers cut, or the walls between side canyons would fall into knobs.
 const BEDS: [Bed; 5] = [
     Bed { depth: -0.03, cutting: 0.03, retreat: 0.009, hardness: 0.0, slope: 0.35 },
-    Bed { depth: 0.03, cutting: 0.013, retreat: 0.002, hardness: 1.0, slope: 0.35 },
-    Bed { depth: 0.55, cutting: 0.018, retreat: 0.004, hardness: 1.0, slope: 0.6 },
-    Bed { depth: 0.61, cutting: 0.013, retreat: 0.003, hardness: 0.0, slope: 0.6 },
-    Bed { depth: 0.85, cutting: 0.007, retreat: 0.0015, hardness: 0.0, slope: 0.6 },
+    Bed { depth: 0.03, cutting: 0.016, retreat: 0.0004, hardness: 1.0, slope: 0.35 },
+    Bed { depth: 0.45, cutting: 0.02, retreat: 0.0008, hardness: 1.0, slope: 0.6 },
+    Bed { depth: 0.51, cutting: 0.02, retreat: 0.001, hardness: 0.0, slope: 0.6 },
+    Bed { depth: 0.85, cutting: 0.015, retreat: 0.001, hardness: 0.0, slope: 0.6 },
 ];
 /// The slope that a river needs to carry its load, if it drains a unit square, and the most that any needs.
 const GRADES: [f32; 2] = [0.012, 0.1];
 /// A stream begins to cut where it drains a square so many times as wide as a range's gully does: in soft
 /// rock, and in hard.
-const STREAM_HEADS: [f32; 2] = [1.5, 8.0];
+const STREAM_HEADS: [f32; 2] = [1.5, 20.0];
 /// For each unit of `creep`: the variance by which soil spreads in a unit of time.
 const SPREADING: f64 = 0.1;
 /// The natural log of the most by which patches of rock are weaker, and how many cells apart those are.

@@ -21,7 +21,7 @@ const SWELL: (f32, f64) = (0.7, 25.0);
 /// The same for the soft beds over it.
 const HILLS: (f32, f64) = (0.3, 14.0);
 /// Their thickness on a lone mesa, and on a tableland that covers all the land.
-const COVERS: [f32; 2] = [0.15, 0.7];
+const COVERS: [f32; 2] = [0.15, 0.5];
 /// Of such a one: by how much it rises across that to the north, and its soft beds to
 /// the east and the west. So its water gathers in one river.
 const TILTS: [f32; 2] = [0.4, 0.3];
@@ -38,8 +38,13 @@ const MAIN_SHARE: f32 = 0.55;
 /// There each step is so many times as long as the last, so that few suffice however slow the work.
 const HASTENING: f32 = 1.03;
 const MOST_STEPS: i32 = 200;
-/// The steps on the next grid, and the fewest on any. Each finer one has a quarter as many, half as long.
+/// The steps on the next grid, and the fewest on any. Each finer one has a quarter as many.
 const FINER_STEPS: [usize; 2] = [20, 3];
+/// Their length on each finer grid, as a share of the last. Longer ones would notch the cliffs.
+const SHORTENING: f32 = 0.35;
+/// The height of the bumps that each finer grid adds: as the rise of the ground over so many cells, and on
+/// level ground in cells.
+const BUMPS: [f32; 2] = [0.7, 0.1];
 
 /// The ground of the tableland that `uplift` raises on `setting`.
 pub(super) fn raise(
@@ -55,7 +60,7 @@ pub(super) fn raise(
     for (halvings, (&size, &done)) in levels.iter().zip(&done).skip(main + 1).enumerate() {
         ground = match halvings {
             // Unsoftened, a slot that is one cell wide would become a string of pits.
-            0 => grooved(uplift, land, ground.softened().resized(size))?,
+            0 => grooved(uplift, land, ground.crept().resized(size))?,
             _ => roughened(land, &ground, size)?,
         };
         let mut rock = CapRock::new(uplift, land, setting.resampled(size), rim.resized(size))?;
@@ -63,7 +68,7 @@ pub(super) fn raise(
         let steps = (FINER_STEPS[0] >> (2 * halvings)).max(FINER_STEPS[1]);
         for step in 0..steps {
             progress.reach(step as f32 / steps as f32)?;
-            rock.wear(&mut ground, 0.5_f32.powi(halvings as i32));
+            rock.wear(&mut ground, SHORTENING.powi(halvings as i32));
         }
         ground.change_rim_as_inside(&before);
         rim = rock.rim;
@@ -80,11 +85,13 @@ fn grooved(uplift: &Uplift, land: &Land, ground: Raster) -> Result<Raster, Error
     Ok(ground.combined(&depths, |height, depth| height - depth))
 }
 
-/// `coarse` on a grid of `size`, with buttresses, and with hollows that start gullies.
+/// `coarse` on a grid of `size`, with buttresses and hummocks, and with hollows that start gullies.
 fn roughened(land: &Land, coarse: &Raster, size: USizeVec2) -> Result<Raster, Error> {
     let ground = land.refined(coarse, size)?;
+    let (buttress, hummock) = (BUMPS[0], BUMPS[1] * land.unit_slope(size));
+    let heights = ground.steepness(land.spacing(size)).mapped(|slope| buttress * slope + hummock);
     let bumps = (land.noise(size, Purpose::Bumps, 5.0, 2)?)
-        .combined(&ground.steepness(land.spacing(size)), |noise, slope| noise * slope);
+        .combined(&heights, |noise, height| noise * height);
     Ok(ground.combined(&bumps, |height, bump| height + bump))
 }
 
