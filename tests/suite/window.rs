@@ -78,7 +78,6 @@ fn under_wayland_it_has_a_title_bar_takes_keys_and_the_pointer_and_fills_the_scr
     viewer.expect("fly");
     // Weston draws no title bars, so the program's own is a surface beside its picture.
     has_heard(".get_subsurface(");
-    desktop.xdotool(&format!("windowfocus --sync {}", viewer.window));
     // A window hears this once it has the keyboard.
     has_heard(".modifiers(");
     viewer.press("space", "paused");

@@ -40,9 +40,11 @@ impl Desktop {
         weston.env("DISPLAY", &desktop.display).env("XDG_RUNTIME_DIR", sockets.path());
         let _process = Running(weston.spawn().expect("Weston is missing"));
         let window = wait_for("Weston", || {
-            let window = desktop.xdotool("search --class weston");
+            let window = desktop.xdotool("search --onlyvisible --class weston");
             (sockets.path().join("wayland-0").exists() && !window.is_empty()).then_some(window)
         });
+        // Later, this would take the keyboard from a window and give it back, as keys are pressed.
+        desktop.xdotool(&format!("windowfocus --sync {window}"));
         Self { weston: Some(Weston { _process, window, sockets }), ..desktop }
     }
 
@@ -87,6 +89,17 @@ pub struct Viewer<'a> {
     desktop: &'a Desktop,
     studio: &'a Studio,
     process: Running,
+}
+
+/// A failed test shows the end of the log, which goes with its folder.
+impl Drop for Viewer<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            let log = self.log();
+            let lines = Vec::from_iter(log.lines());
+            eprintln!("{}", lines[lines.len().saturating_sub(100)..].join("\n"));
+        }
+    }
 }
 
 impl<'a> Viewer<'a> {
